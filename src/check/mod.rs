@@ -1,0 +1,137 @@
+//! The gate on a data set: its own problems, and the rows that break a rule of the tables.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Context, Result};
+
+use crate::law::print::Status;
+use crate::law::statutes::Certainty;
+use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, ProvisionRow, QuestionRow};
+use crate::tables::declare::Table;
+use crate::tables::problems::{Code, Problem};
+use crate::tables::publish::{Set, Tables};
+use crate::tables::results::{ResponseRow, ScoreRow, SummaryRow};
+
+/// Every problem, acknowledged or not, errors first.
+pub fn check(tables: &Tables) -> Result<Vec<Problem>> {
+    let dataset = tables.listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
+    let mut rules = Rules { tables, broken: Vec::new() };
+    rules.files_are_as_published(tables.altered(&dataset), "build");
+    let (mut problems, questions) = rules.dataset()?;
+    match tables.listing(Set::Results) {
+        Some(results) if results.made_from == dataset.id() => {
+            rules.files_are_as_published(tables.altered(&results), "score");
+            rules.results(&questions)?;
+        }
+        Some(_) => problems
+            .push(Problem::warning(Code::BrokenRule, "the scores are of an earlier data set; run `aplikant score`")),
+        None => {}
+    }
+    problems.append(&mut rules.broken);
+    problems.sort_by_key(|problem| (problem.severity, problem.code));
+    Ok(problems)
+}
+
+struct Rules<'a> {
+    tables: &'a Tables,
+    broken: Vec<Problem>,
+}
+
+impl Rules<'_> {
+    fn files_are_as_published(&mut self, altered: Vec<&str>, command: &str) {
+        for table in altered {
+            let message = format!("the file is not the one that was published; run `aplikant {command}`");
+            self.broken.push(Problem::error(Code::BrokenRule, message).about(table));
+        }
+    }
+
+    /// Reads a table, whose keys must be unique.
+    fn read<T: Table>(&mut self) -> Result<Vec<T>> {
+        let mut rows: Vec<T> = self.tables.read()?;
+        rows.sort_by(|a, b| a.key().cmp(&b.key()));
+        for twins in rows.windows(2).filter(|pair| pair[0].key() == pair[1].key()) {
+            self.require(&twins[1..], "another row has the same key", |_| false);
+        }
+        Ok(rows)
+    }
+
+    fn require<T: Table>(&mut self, rows: &[T], fault: &str, holds: impl Fn(&T) -> bool) {
+        for row in rows.iter().filter(|row| !holds(row)) {
+            self.broken.push(Problem::error(Code::BrokenRule, fault).about(format_args!(
+                "{} {}",
+                T::NAME,
+                row.key_text()
+            )));
+        }
+    }
+
+    fn dataset(&mut self) -> Result<(Vec<Problem>, Vec<QuestionRow>)> {
+        let (documents, problems) = (self.read::<DocumentRow>()?, self.read::<Problem>()?);
+        let (exams, questions) = (self.read::<ExamRow>()?, self.read::<QuestionRow>()?);
+        let (versions, provisions) = (self.read::<ActVersionRow>()?, self.read::<ProvisionRow>()?);
+        let hashes: HashSet<&String> = documents.iter().map(|document| &document.sha256).collect();
+        let version_ids: HashSet<&String> = versions.iter().map(|version| &version.id).collect();
+        let question_ids: HashSet<&String> = questions.iter().map(|question| &question.id).collect();
+        let explained: HashSet<&String> =
+            problems.iter().flat_map(|problem| problem.document.iter().chain(&problem.record)).collect();
+        let with_provisions: HashSet<&String> = provisions.iter().map(|provision| &provision.version_id).collect();
+        let mut counts = HashMap::<_, u32>::new();
+        questions.iter().for_each(|question| *counts.entry(question.exam_id).or_default() += 1);
+
+        self.require(&documents, "it is not used, and no problem says why", |row| {
+            matches!(row.status, DocumentStatus::Used | DocumentStatus::Superseded) || explained.contains(&row.sha256)
+        });
+        self.require(&problems, "its document is not in `documents`", |row| {
+            row.document.as_ref().is_none_or(|it| hashes.contains(it))
+        });
+        self.require(&exams, "its sheet or key is not in `documents`", |row| {
+            hashes.contains(&row.sheet) && hashes.contains(&row.key)
+        });
+        self.require(&exams, "it has fewer questions than its cover states", |row| {
+            counts.get(&row.id) >= Some(&row.question_count)
+        });
+        self.require(&questions, "its exam is not in `exams`", |row| exams.iter().any(|exam| exam.id == row.exam_id));
+        self.require(&questions, "its id is not that of its exam and number", |row| {
+            row.id == row.exam_id.question_id(row.number)
+        });
+        self.require(&questions, "its duplicate_group is no question", |row| {
+            question_ids.contains(&row.duplicate_group)
+        });
+        self.require(&questions, "a part is missing, and no problem says why", |row| {
+            let texts = [&row.question, &row.choice_a, &row.choice_b, &row.choice_c, &row.legal_basis];
+            let is_whole = texts.into_iter().all(Option::is_some) && row.answer.is_some() && row.area.is_some();
+            is_whole || row.erratum.is_some() || explained.contains(&row.id)
+        });
+        self.require(&questions, "its wording and provision_text disagree", |row| {
+            row.provision_text.is_none() == (row.wording == Certainty::Missing)
+        });
+        self.require(&questions, "its provision's print is not in `act_versions`", |row| {
+            row.provisions.iter().filter_map(|cited| cited.version_id.as_ref()).all(|id| version_ids.contains(id))
+        });
+        self.require(&versions, "its document is not in `documents`", |row| hashes.contains(&row.document));
+        self.require(&versions, "it has no provisions", |row| with_provisions.contains(&row.id));
+        self.require(&provisions, "its print is not in `act_versions`", |row| version_ids.contains(&row.version_id));
+        self.require(&provisions, "it is in force and has no text", |row| {
+            row.status != Status::InForce || row.full_text.is_some()
+        });
+        self.require(&provisions, "it ends before it starts", |row| {
+            row.valid_from.zip(row.valid_to).is_none_or(|(from, to)| from < to)
+        });
+        Ok((problems, questions))
+    }
+
+    fn results(&mut self, questions: &[QuestionRow]) -> Result<()> {
+        let (responses, scores, summary) =
+            (self.read::<ResponseRow>()?, self.read::<ScoreRow>()?, self.read::<SummaryRow>()?);
+        let item_ids: HashSet<&String> = questions.iter().map(|question| &question.id).collect();
+        let scored: HashSet<_> =
+            scores.iter().map(|row| (&row.model, &row.run, &row.task, &row.item_id, row.repeat)).collect();
+        let runs: HashSet<_> = scores.iter().map(|row| (&row.model, &row.run, &row.task)).collect();
+        self.require(&scores, "its item is not in the data set", |row| item_ids.contains(&row.item_id));
+        self.require(&responses, "it is neither scored nor marked as left out", |row| {
+            row.left_out.is_some() || scored.contains(&(&row.model, &row.run, &row.task, &row.item_id, row.repeat))
+        });
+        self.require(&summary, "its run has no scores", |row| runs.contains(&(&row.model, &row.run, &row.task)));
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use chrono::NaiveDate;
+use clap::{Parser, Subcommand};
+
+use crate::build::worker;
+use crate::eval::ModelName;
+use crate::law::date::parse_date;
+use crate::store::replies::{DEFAULT_RUN, checked_name};
+use crate::tables::results::Profile;
+
+/// A benchmark of what language models know of Polish law
+#[derive(Debug, Parser)]
+#[command(name = "aplikant", version, after_help = "Try it with no files: aplikant run sample")]
+pub struct Args {
+    /// The workspace, which holds pipelines/, raw/ and processed/
+    #[arg(short = 'C', value_name = "DIR", default_value = ".", global = true)]
+    pub workspace: PathBuf,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Run the stages that a pipeline file names, skipping what is current
+    #[command(after_help = "Example: aplikant run sample")]
+    Run {
+        /// A file in pipelines/, without its .toml
+        #[arg(default_value = "baselines")]
+        pipeline: String,
+    },
+    /// Write the default pipelines/ for editing; existing files are kept
+    #[command(after_help = "Example: aplikant -C my-workspace init")]
+    Init,
+    /// Store question sheets, keys and statutes (PDF or DOCX) in raw/
+    #[command(after_help = "Example: aplikant add exams/ kodeks-cywilny.pdf")]
+    Add {
+        /// Files or folders
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+    /// Turn raw/ into the tables of processed/
+    #[command(after_help = "Example: aplikant build")]
+    Build,
+    /// List the data set's problems and the rows that break a rule; fail on any unacknowledged error
+    #[command(after_help = "Example: aplikant check")]
+    Check,
+    /// Print a provision's wording on a day, its source and how sure it is
+    #[command(after_help = "Example: aplikant show \"art. 118 k.c.\" --on 2018-01-01")]
+    Show {
+        /// Such as "art. 75^1 § 1 k.c." or "art. 187 § 1 DU/1964/93"
+        #[arg(required = true)]
+        citation: Vec<String>,
+        /// The day, such as 2025-09-27 or 27.09.2025 [default: today]
+        #[arg(long, value_name = "DATE", value_parser = parse_date)]
+        on: Option<NaiveDate>,
+        /// List all its wordings, each as a word diff against the one before
+        #[arg(long, conflicts_with = "on")]
+        history: bool,
+        /// Print one line of JSON for each cited provision
+        #[arg(long)]
+        json: bool,
+    },
+    /// Have a model answer a task's items, and store its replies in raw/
+    #[command(after_help = "Example: aplikant eval --model baseline/retrieval")]
+    Eval {
+        /// baseline/random or baseline/retrieval
+        #[arg(long, value_name = "PROVIDER/NAME")]
+        model: ModelName,
+        /// The task to answer
+        #[arg(long, default_value = "exams")]
+        task: String,
+        /// Keeps these replies apart from the model's others
+        #[arg(long, value_name = "NAME", default_value = DEFAULT_RUN, value_parser = checked_name)]
+        run: String,
+        /// Ask only this many items, the same ones for every model
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+        limit: Option<u32>,
+        /// The seed of baseline/random
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
+    /// Store replies made elsewhere, from JSON Lines of {item_id, model, reply}
+    #[command(after_help = "Example: aplikant import replies/*.jsonl")]
+    Import {
+        /// JSON Lines files
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// The run of the lines that name none
+        #[arg(long, value_name = "NAME", default_value = DEFAULT_RUN, value_parser = checked_name)]
+        run: String,
+    },
+    /// Score the stored replies and print the leaderboard
+    #[command(after_help = "Example: aplikant score --profile reference")]
+    Score {
+        /// How the text metrics are computed: default or reference
+        #[arg(long, default_value = "default")]
+        profile: Profile,
+    },
+    /// Compute the text metrics for JSON Lines of {prediction, reference, corpus} on stdin
+    #[command(after_help = "Example: aplikant metrics --corpora corpora/ < pairs.jsonl")]
+    Metrics {
+        /// How they are computed: default or reference
+        #[arg(long, default_value = "default")]
+        profile: Profile,
+        /// Holds CORPUS.json, from article number to text; without it rouge_n_tfidf is null
+        #[arg(long, value_name = "DIR")]
+        corpora: Option<PathBuf>,
+    },
+    #[command(name = worker::SUBCOMMAND, hide = true)]
+    ParseDocument,
+}

@@ -1,0 +1,85 @@
+//! Flags to settings, and results to an exit code.
+
+mod args;
+
+use std::io::{BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use chrono::{NaiveDate, Utc};
+use clap::Parser;
+
+use self::args::{Args, Command};
+use crate::config::{self, Config};
+use crate::eval::Settings;
+use crate::pipeline::{self, Outcome};
+use crate::progress::{self, printable};
+use crate::verify::show;
+use crate::workspace::Workspace;
+
+pub fn main() -> ExitCode {
+    let Args { workspace, command } = Args::parse();
+    let mut out = BufWriter::new(std::io::stdout());
+    let outcome =
+        run(&Workspace::at(workspace), command, &mut out).and_then(|outcome| Ok(out.flush().map(|()| outcome)?));
+    match outcome {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::FAILURE,
+        // The reader, such as `head`, has what it wanted.
+        Err(error) if error.downcast_ref::<std::io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            progress::error(format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<Outcome> {
+    match command {
+        Command::Run { pipeline } => return pipeline::run(workspace, &pipeline, out),
+        Command::Init => config::init(workspace)?.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?,
+        Command::Add { paths } => return pipeline::add(workspace, &paths),
+        Command::Build => pipeline::build(workspace)?,
+        Command::Check => return pipeline::check(workspace, out),
+        Command::Show { citation, on, history, json } => {
+            let day = (!history).then(|| on.unwrap_or_else(|| Utc::now().date_naive()));
+            return show(workspace, &citation.join(" "), day, json, out);
+        }
+        Command::Eval { model, task, run, limit, seed } => {
+            pipeline::eval(workspace, &task, &Settings { model, run, limit: limit.map(|limit| limit as usize), seed })?;
+        }
+        Command::Import { files, run } => return pipeline::import(workspace, &files, &run),
+        Command::Score { profile } => pipeline::score(workspace, profile, out)?,
+        Command::Metrics { profile, corpora } => {
+            let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
+            return Ok(Outcome::with_failures(failures));
+        }
+        Command::ParseDocument => crate::build::worker::serve()?,
+    }
+    Ok(Outcome::Done)
+}
+
+/// Without a `day`, the history.
+fn show(
+    workspace: &Workspace,
+    citation: &str,
+    day: Option<NaiveDate>,
+    json: bool,
+    out: &mut impl Write,
+) -> Result<Outcome> {
+    let tables = pipeline::current_tables(workspace)?;
+    let mut failures = 0;
+    for (index, lookup) in show::look_up(citation, &Config::load(workspace)?.registry, &tables)?.iter().enumerate() {
+        let not_found = lookup.not_found().inspect(|why| progress::error(why));
+        failures += usize::from(not_found.is_some());
+        if json {
+            writeln!(out, "{}", day.map_or_else(|| lookup.history_json(), |day| lookup.json_on(day)))?;
+        } else if not_found.is_none() {
+            let text = day.map_or_else(|| lookup.history_text(), |day| lookup.text_on(day))?;
+            write!(out, "{}{}", if index > 0 { "\n" } else { "" }, printable(&text))?;
+        }
+    }
+    Ok(Outcome::with_failures(failures))
+}

@@ -1,0 +1,109 @@
+//! The files of `pipelines/`. A workspace that lacks one uses the copy built into the program.
+
+mod acts;
+pub mod errata;
+pub mod exams;
+pub mod pipeline;
+mod values;
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use include_dir::{Dir, File, include_dir};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use self::errata::Errata;
+use self::exams::ExamSettings;
+use crate::law::registry::Registry;
+use crate::text::{decode, sha256};
+use crate::workspace::{Workspace, write_whole};
+
+/// The version of the files in `pipelines/`.
+const FORMAT: u32 = 1;
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/pipelines");
+
+/// What a build depends on.
+pub struct Config {
+    pub registry: Registry,
+    pub errata: Errata,
+    pub exams: ExamSettings,
+    /// Changes whenever one of the files does.
+    pub fingerprint: String,
+}
+
+impl Config {
+    pub fn load(workspace: &Workspace) -> Result<Self> {
+        let [acts, errata, exams] =
+            ["acts.toml", "errata.toml", "exams.toml"].map(|name| Source::read(workspace, name));
+        let (acts, errata, exams) = (acts?, errata?, exams?);
+        Ok(Self {
+            fingerprint: sha256([&acts, &errata, &exams].map(|source| sha256(&source.text)).concat()),
+            registry: acts
+                .parse::<acts::ActList>()?
+                .into_registry()
+                .with_context(|| acts.path.display().to_string())?,
+            errata: errata.parse()?,
+            exams: exams.parse()?,
+        })
+    }
+}
+
+/// A file of `pipelines/`, with Unix line ends.
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(workspace: &Workspace, name: &str) -> Result<Self> {
+        let path = workspace.pipelines().join(name);
+        let bytes = match (std::fs::read(&path), BUILT_IN.get_file(name)) {
+            (Err(error), Some(built_in)) if error.kind() == ErrorKind::NotFound => built_in.contents().to_vec(),
+            (bytes, _) => bytes.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        let text = decode(&bytes).with_context(|| path.display().to_string())?.replace("\r\n", "\n");
+        Ok(Self { path, text })
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: Option<u32>,
+        }
+        let parse = || {
+            let format = toml::from_str::<Version>(&self.text)?.format.unwrap_or(FORMAT);
+            ensure!(format <= FORMAT, "format {format} needs a newer aplikant");
+            Ok(toml::from_str(&self.text)?)
+        };
+        parse().with_context(|| self.path.display().to_string())
+    }
+}
+
+/// Writes each built-in file that the workspace lacks, and gives their paths.
+pub fn init(workspace: &Workspace) -> Result<Vec<PathBuf>> {
+    let prompts = BUILT_IN.get_dir("prompts").into_iter().flat_map(Dir::files);
+    let mut written = Vec::new();
+    for file in BUILT_IN.files().chain(prompts) {
+        let path = workspace.pipelines().join(file.path());
+        if !path.exists() {
+            write_whole(&path, file.contents())?;
+            written.push(path);
+        }
+    }
+    Ok(written)
+}
+
+/// The sample's files that have this extension.
+pub fn sample_files(extension: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    let files = BUILT_IN.get_dir("sample").into_iter().flat_map(Dir::files);
+    let named = |file: &'static File| Some((file.path().file_name()?.to_str()?, file.contents()));
+    files.filter(move |file| file.path().extension().is_some_and(|it| it == extension)).filter_map(named)
+}
+
+pub fn built_in_registry() -> Registry {
+    let text = BUILT_IN.get_file("acts.toml").and_then(File::contents_utf8).unwrap_or_default();
+    let registry = toml::from_str::<acts::ActList>(text).map_err(Into::into).and_then(acts::ActList::into_registry);
+    registry.expect("the built-in acts.toml is valid")
+}

@@ -1,0 +1,51 @@
+//! A pipeline file: the stages that `run` goes through.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::Source;
+use super::values::one_or_more;
+use crate::law::keywords;
+use crate::workspace::Workspace;
+
+keywords! {
+    /// In the order in which they run.
+    pub enum Stage {
+        Add = "add",
+        Build = "build",
+        Check = "check",
+        Eval = "eval",
+        Score = "score",
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pipeline {
+    #[serde(default, rename = "format")]
+    _format: u32,
+    #[serde(deserialize_with = "one_or_more")]
+    pub stages: Vec<Stage>,
+    /// Runs on the built-in sample, in a workspace of its own.
+    #[serde(default)]
+    pub sample: bool,
+    /// What `add` takes, from the workspace's root.
+    #[serde(default, deserialize_with = "one_or_more")]
+    pub paths: Vec<PathBuf>,
+    /// What `eval` asks.
+    #[serde(default, deserialize_with = "one_or_more")]
+    pub models: Vec<String>,
+}
+
+impl Pipeline {
+    /// `name` is a file of `pipelines/` without its `.toml`, or the path of a file with it.
+    pub fn load(workspace: &Workspace, name: &str) -> Result<Self> {
+        let file = match std::path::absolute(name) {
+            Ok(path) if name.ends_with(".toml") && path.is_file() => path.display().to_string(),
+            _ => format!("{}.toml", name.trim_end_matches(".toml")),
+        };
+        Source::read(workspace, &file)?.parse()
+    }
+}

@@ -1,0 +1,141 @@
+//! PDF and DOCX files as pages of positioned lines. This module knows no law.
+
+mod docx;
+mod glyphs;
+mod pdf;
+mod pdf_repair;
+
+use serde::{Deserialize, Serialize};
+
+/// A file's format, told from its first bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Pdf,
+    Zip,
+    LegacyOffice,
+    Markup,
+    Empty,
+    Other,
+}
+
+impl Format {
+    pub fn of(bytes: &[u8]) -> Self {
+        // A PDF's signature may stand anywhere in its first kilobyte.
+        let head = &bytes[..bytes.len().min(1024)];
+        match head {
+            [] => Self::Empty,
+            [b'P', b'K', 3, 4, ..] => Self::Zip,
+            [0xD0, 0xCF, 0x11, 0xE0, ..] => Self::LegacyOffice,
+            _ if head.windows(5).any(|window| window == b"%PDF-") => Self::Pdf,
+            _ if head.trim_ascii_start().starts_with(b"<") => Self::Markup,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Why a file gave no text.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("the file is empty")]
+    Empty,
+    #[error("an HTML or XML file, not a PDF or DOCX; a failed download often looks like this")]
+    Markup,
+    #[error("an old Word file (.doc) or an encrypted one; save it as DOCX and add that")]
+    LegacyOffice,
+    #[error("neither a PDF nor a DOCX file")]
+    OtherFormat,
+    #[error("a damaged or incomplete PDF: {0}")]
+    Pdf(String),
+    #[error("the PDF needs a password")]
+    Encrypted,
+    #[error("a scan: none of its {0} pages has a text layer")]
+    NoTextLayer(usize),
+    #[error("not a readable DOCX: {0}")]
+    Docx(String),
+    #[error("too large: {0}")]
+    TooLarge(String),
+}
+
+pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
+    match Format::of(bytes) {
+        Format::Pdf => pdf::read(bytes),
+        Format::Zip => docx::read(bytes),
+        Format::LegacyOffice => Err(ReadError::LegacyOffice),
+        Format::Markup => Err(ReadError::Markup),
+        Format::Empty => Err(ReadError::Empty),
+        Format::Other => Err(ReadError::OtherFormat),
+    }
+}
+
+/// One page. Lengths are in points from the top left corner.
+/// A DOCX is a single page without geometry, with a line for each paragraph.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Page {
+    pub number: u32,
+    pub height: f32,
+    /// In the order in which the file draws them, which for Word's output is reading order.
+    pub lines: Vec<Line>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Line {
+    pub spans: Vec<Span>,
+    pub left: f32,
+    pub right: f32,
+    /// Where the second word starts: the text of a list item with a hanging label.
+    pub second_word: f32,
+    pub baseline: f32,
+    /// The size of the largest type in the line.
+    pub size: f32,
+}
+
+/// A stretch of text that is all on the baseline or all raised.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub text: String,
+    pub raised: bool,
+}
+
+impl Line {
+    /// Appends text, with any white space as single spaces on the baseline.
+    pub fn push(&mut self, text: &str, raised: bool) {
+        for character in text.chars() {
+            let blank = character.is_whitespace();
+            if blank && self.spans.last().is_none_or(|span| span.text.ends_with(' ')) {
+                continue;
+            }
+            let (character, raised) = match superscript_digit(character) {
+                Some(digit) => (digit, true),
+                None if blank => (' ', false),
+                None => (character, raised),
+            };
+            match self.spans.last_mut() {
+                Some(span) if span.raised == raised => span.text.push(character),
+                _ => self.spans.push(Span { text: character.into(), raised }),
+            }
+        }
+    }
+
+    /// The line with each raised number or letter written after `^`, as in `75^1`.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        for span in &self.spans {
+            if span.raised && span.text.starts_with(char::is_alphanumeric) {
+                text.truncate(text.trim_end().len());
+                text.push('^');
+            }
+            text.push_str(&span.text);
+        }
+        text.truncate(text.trim_end().len());
+        text
+    }
+}
+
+fn superscript_digit(character: char) -> Option<char> {
+    if character.is_ascii() {
+        return None;
+    }
+    let value = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == character)?;
+    char::from_digit(value as u32, 10)
+}

@@ -1,0 +1,135 @@
+//! How an act is identified.
+
+use std::fmt;
+use std::str::FromStr;
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use super::date::first_date;
+use super::{ParseError, keywords, serde_as_text};
+use crate::text::regex;
+use crate::text::stem::stem;
+use crate::text::words::Words;
+
+/// The ELI id of a base act, such as `DU/1964/93`, or of EU law, such as `EU/TUE` or `EU/2012/650`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ActId(String);
+
+impl ActId {
+    pub(crate) const PATTERN: &str = r"(?i-u:(?:DU|MP|EU)/[0-9]{4}/[0-9]{1,5}|EU/[A-Z]{2,8})";
+
+    pub fn is_european(&self) -> bool {
+        self.0.starts_with("EU/")
+    }
+
+    pub(crate) fn in_journal(year: &str, position: &str) -> Self {
+        Self(format!("DU/{year}/{position}"))
+    }
+}
+
+impl fmt::Display for ActId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl FromStr for ActId {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        match regex!(format!("^{}$", ActId::PATTERN)).is_match(text.trim()) {
+            true => Ok(Self(text.trim().to_uppercase())),
+            false => Err(ParseError::new(text, "an act id such as DU/1964/93 or EU/TUE")),
+        }
+    }
+}
+
+serde_as_text!(ActId);
+
+keywords! {
+    /// The eight areas of law that results are given for.
+    pub enum Area {
+        Civil = "civil",
+        CivilProcedure = "civil_procedure",
+        Criminal = "criminal",
+        CriminalProcedure = "criminal_procedure",
+        Commercial = "commercial",
+        Labour = "labour",
+        Administrative = "administrative",
+        Constitutional = "constitutional",
+    }
+}
+
+/// An act's date and title, as a citation or a title page gives them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ActName {
+    pub date: Option<NaiveDate>,
+    /// Without `Ustawa z dnia …`: `Kodeks cywilny`, `o własności lokali`.
+    pub title: String,
+}
+
+impl ActName {
+    /// Reads `Ustawa z dnia 23 kwietnia 1964 r. – Kodeks cywilny`, or the title alone.
+    pub fn from_full_title(text: &str) -> Self {
+        let opening = regex!(r"^\s*(?i:ustawa\s+)?(?:z dnia \S+ (?:\S+ [0-9]{4} ?)?r?\.?)?[-–\s]*").find(text);
+        let (opening, title) = text.split_at(opening.map_or(0, |opening| opening.end()));
+        Self { date: first_date(opening), title: title.trim_end_matches(['.', ' ']).to_owned() }
+    }
+
+    /// Whether no date contradicts, and one title is the other or its beginning.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let (own, theirs) = (Words::of(&self.title), Words::of(&other.title));
+        let shared =
+            own.iter().zip(theirs.iter()).try_fold(0, |count, (a, b)| (stem(a) == stem(b)).then_some(count + 1));
+        match (self.date, other.date) {
+            (Some(own), Some(theirs)) => own == theirs && shared.is_some(),
+            _ => shared.is_some_and(|count| count >= 2),
+        }
+    }
+}
+
+impl fmt::Display for ActName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.date {
+            Some(date) => write!(formatter, "ustawa z dnia {} r. {}", date.format("%d.%m.%Y"), self.title),
+            None => write!(formatter, "ustawa {}", self.title),
+        }
+    }
+}
+
+/// The act that a citation points to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ActRef {
+    Known(ActId),
+    /// Named by date or title, but with no known id.
+    Unlisted(ActName),
+    Unnamed,
+}
+
+impl ActRef {
+    pub fn id(&self) -> Option<&ActId> {
+        match self {
+            Self::Known(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Known(own), Self::Known(theirs)) => own == theirs,
+            (Self::Unlisted(own), Self::Unlisted(theirs)) => own.is_same(theirs),
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for ActRef {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Known(id) => id.fmt(formatter),
+            Self::Unlisted(name) => name.fmt(formatter),
+            Self::Unnamed => formatter.write_str("(no act named)"),
+        }
+    }
+}

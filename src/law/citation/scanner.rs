@@ -1,0 +1,115 @@
+//! The small parts of a citation: markers, numbers and sentences.
+
+use regex::{Captures, Regex};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::law::unit::{Level, Number};
+use crate::text::regex;
+
+/// An index in any of its spellings: `^1`, `^{1}`, `¹`, `(1)`, `[1]`, `<sup>1</sup>`.
+pub const INDEX: &str = r"(?x: \s?\^ [0-9]{1,3}[a-z]{0,3}
+    | (?:\^[({\[] | \s?[(\[] | \s?<sup>) \s* [0-9]{1,3}[a-z]{0,3} \s* (?:[)}\]] | </sup>)
+    | \s?⁽? [⁰¹²³⁴-⁹]{1,3} [a-zᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖ]{0,3} ⁾? )";
+
+/// An index that `INDEX` matched, spelled as the tables do.
+pub fn plain_index(index: &str) -> String {
+    let bare = index.replace("<sup>", "").replace("</sup>", "");
+    std::iter::once('^').chain(bare.nfkc().filter(|it| it.is_alphanumeric())).collect()
+}
+
+/// The unread rest of a text.
+#[derive(Clone)]
+pub struct Scanner<'a>(&'a str);
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self(text)
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.0
+    }
+
+    pub fn advance(&mut self, bytes: usize) {
+        self.0 = &self.0[bytes..];
+    }
+
+    /// Runs `read`, and takes back what it consumed if it finds nothing.
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut trial = self.clone();
+        let found = read(&mut trial)?;
+        *self = trial;
+        Some(found)
+    }
+
+    /// Consumes a match of `pattern`, which starts with `^`.
+    pub fn take(&mut self, pattern: &Regex) -> Option<Captures<'a>> {
+        let found = pattern.captures(self.0)?;
+        self.advance(found[0].len());
+        Some(found)
+    }
+
+    pub fn skip(&mut self, pattern: &Regex) -> bool {
+        pattern.find(self.0).map(|found| self.advance(found.end())).is_some()
+    }
+
+    /// A marker with its number: `art. 5`, `§2`, `ust 3`, `pkt. 4)`, `lit. a`, `tiret drugie`.
+    pub fn marked_number(&mut self) -> Option<(Level, Number)> {
+        let marker = self.take(regex!(
+            r"(?xi) ^\s* (?: (art(?:yku[łl][a-zó]{0,3})?) | (§+ | par(?:agraf[a-z]{0,2})?) | (ust(?:ęp[a-z]{0,2})?)
+             | (pkt | punk(?:t[a-z]{0,2}|cie) | p\.) | (lit(?:er[aąęy])?) | (tiret) ) \.?"
+        ))?;
+        let levels = [Level::Article, Level::Paragraph, Level::Section, Level::Point, Level::Letter, Level::Tiret];
+        let level = levels[marker.iter().skip(1).position(|group| group.is_some())?];
+        let number = match level {
+            Level::Tiret => Number::new(&self.ordinal()?.to_string()),
+            _ => self.number(level)?,
+        };
+        Some((level, number))
+    }
+
+    pub fn number(&mut self, level: Level) -> Option<Number> {
+        let mut number = if level == Level::Letter {
+            let letters = self.take(regex!(r"^\s*[„\x22]?([a-zł]{1,2})\b[”\x22]?"))?;
+            // `lit. a i b k.c.` lists two letters, and in `lit. a, z tym` the z is a word.
+            let is_word = matches!(&letters[1], "w" | "z" | "o" | "na" | "do" | "że" | "to" | "co" | "po" | "od");
+            (!is_word || self.0.starts_with(')')).then(|| letters[1].to_owned())?
+        } else {
+            let digits = self.take(regex!(r"^\s*([0-9]{1,6})"))?;
+            let letters = self.take(regex!(r"^[a-złA-Z]{1,4}(?:(?-u:\b)|$)"));
+            format!("{}{}", &digits[1], letters.as_ref().map_or("", |letters| &letters[0]))
+        };
+        if let Some(index) = self.take(regex!(format!("^{INDEX}"))) {
+            number += &plain_index(&index[0]);
+        }
+        if level >= Level::Point {
+            self.skip(regex!(r"^\)"));
+        }
+        Some(Number::new(&number))
+    }
+
+    /// `zd. 2` or `zdanie drugie`. The inner `None` is for the last sentence, or several.
+    pub fn sentence(&mut self) -> Option<Option<u32>> {
+        self.skip(regex!(r"^\s*,?\s*(?i:zdani[aeu]|zd\.?)")).then_some(())?;
+        if self.skip(regex!(r"^\s*ostatni[a-z]*")) {
+            return Some(None);
+        }
+        let first = self.ordinal()?;
+        let another = |scanner: &mut Self| {
+            scanner.skip(regex!(r"^\s*(?:i\s|[-–])")).then_some(())?;
+            scanner.ordinal().filter(|&next| next > first && next < 10)
+        };
+        Some(self.attempt(another).is_none().then_some(first))
+    }
+
+    fn ordinal(&mut self) -> Option<u32> {
+        const WORDS: [&str; 9] = ["pierw", "drug", "trzec", "czwart", "piąt", "szóst", "siódm", "ósm", "dziewiąt"];
+        let word = self.take(regex!(r"^\s*([0-9]{1,2}|[a-zA-Ząó]+)"))?[1].to_lowercase();
+        word.parse().ok().or_else(|| WORDS.iter().position(|it| word.starts_with(it)).map(|index| index as u32 + 1))
+    }
+
+    /// Whether the number just read counts something, as in `art. 5, 14 dni`.
+    pub fn is_at_quantity(&self) -> bool {
+        regex!(r"^\s*(?:%|zł|dni|lat|miesi|tygod|godzin|r\.|roku|[.,][0-9])").is_match(self.0)
+    }
+}

@@ -1,0 +1,62 @@
+//! What identifies an entrance exam, and the rules that all of them share.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{ParseError, keywords, serde_as_text};
+
+keywords! {
+    pub enum ExamType {
+        AdvocatesAndAdvisers = "adwokacka-radcowska",
+        Bailiffs = "komornicza",
+        Notaries = "notarialna",
+    }
+}
+
+keywords! {
+    pub enum Letter {
+        A = "A",
+        B = "B",
+        C = "C",
+    }
+}
+
+impl Letter {
+    pub const ALL: [Self; 3] = [Self::A, Self::B, Self::C];
+}
+
+/// Such as `2025-notarialna`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExamId {
+    pub year: i32,
+    pub exam_type: ExamType,
+}
+
+impl ExamId {
+    pub fn question_id(self, number: u32) -> String {
+        format!("{self}-{number:03}")
+    }
+
+    /// The points needed to pass. Bailiffs needed 90 until 2012.
+    pub fn pass_mark(self) -> u32 {
+        if self.exam_type == ExamType::Bailiffs && self.year < 2013 { 90 } else { 100 }
+    }
+}
+
+impl fmt::Display for ExamId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}-{}", self.year, self.exam_type)
+    }
+}
+
+impl FromStr for ExamId {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let invalid = || ParseError::new(text, "an exam id such as 2025-notarialna");
+        let (year, exam_type) = text.trim().split_once('-').ok_or_else(invalid)?;
+        Ok(Self { year: year.parse().map_err(|_| invalid())?, exam_type: exam_type.parse()? })
+    }
+}
+
+serde_as_text!(ExamId);

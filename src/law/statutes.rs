@@ -1,0 +1,273 @@
+//! All prints of all acts, merged into the wording of a unit on a day.
+
+use chrono::NaiveDate;
+use rustc_hash::FxHashMap;
+
+use super::act::ActRef;
+use super::citation::Citation;
+use super::keywords;
+use super::print::{Print, Provision, Status};
+use super::unit::{Number, Unit};
+use crate::text::words::Words;
+
+keywords! {
+    /// How sure a text is for a day.
+    pub enum Certainty {
+        Confirmed = "confirmed",
+        Nearest = "nearest",
+        Changed = "changed",
+        Missing = "missing",
+    }
+}
+
+/// What one print says of a unit on a day.
+#[derive(Debug, Clone, Copy)]
+pub struct Reading<'a> {
+    pub print: &'a Print,
+    /// `None` where the print has no such unit that day.
+    pub provision: Option<&'a Provision>,
+    /// The dated changes on either side of the day.
+    pub from: Option<NaiveDate>,
+    pub to: Option<NaiveDate>,
+}
+
+impl<'a> Reading<'a> {
+    /// `None` if the unit is not in force.
+    pub fn text(&self) -> Option<&'a str> {
+        self.provision.filter(|provision| provision.status == Status::InForce)?.full_text.as_deref()
+    }
+
+    fn is_silent(&self) -> bool {
+        self.provision.is_some_and(|provision| matches!(provision.status, Status::Omitted | Status::NotPrinted))
+    }
+
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let same_text = match (self.text(), other.text()) {
+            (Some(own), Some(theirs)) => own == theirs || Words::of(own).same_letters(&Words::of(theirs)),
+            (own, theirs) => own == theirs,
+        };
+        same_text && self.is_silent() == other.is_silent()
+    }
+
+    /// Whether `day` is the print's own, or lies between that and a change that the print dates.
+    fn dates(&self, day: NaiveDate) -> bool {
+        let as_of = self.print.as_of;
+        day == as_of || self.from == Some(day) || if day < as_of { self.from.is_some() } else { self.to.is_some() }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Wording<'a> {
+    pub certainty: Certainty,
+    /// `None` exactly when the wording is `Missing`.
+    pub reading: Option<Reading<'a>>,
+    /// The other side, when it is `Changed`.
+    pub other: Option<Reading<'a>>,
+}
+
+impl<'a> Wording<'a> {
+    const MISSING: Self = Self { certainty: Certainty::Missing, reading: None, other: None };
+
+    fn of(reading: Reading<'a>, is_confirmed: bool) -> Self {
+        let certainty = if is_confirmed { Certainty::Confirmed } else { Certainty::Nearest };
+        Self { certainty, reading: Some(reading), other: None }
+    }
+
+    pub fn text(&self) -> Option<&'a str> {
+        self.reading?.text()
+    }
+
+    pub fn other_text(&self) -> Option<&'a str> {
+        self.other?.text()
+    }
+}
+
+struct IndexedPrint {
+    print: Print,
+    by_article: FxHashMap<Number, Vec<usize>>,
+}
+
+impl IndexedPrint {
+    fn article(&self, number: &Number) -> impl Iterator<Item = &Provision> {
+        self.by_article.get(number).into_iter().flatten().map(|&index| &self.print.provisions[index])
+    }
+
+    fn periods<'a>(&'a self, unit: &Unit) -> impl Iterator<Item = &'a Provision> {
+        self.article(unit.article()).filter(|provision| provision.unit.is_same(unit))
+    }
+
+    fn read(&self, unit: &Unit, day: NaiveDate) -> Reading<'_> {
+        let boundaries =
+            || self.periods(unit).flat_map(|provision| [provision.valid_from, provision.valid_to]).flatten();
+        let covering = self.periods(unit).find(|provision| provision.covers(day));
+        // Where an outer unit's wording is not printed, neither is whether this one was in it.
+        let outer = || {
+            let is_silent = |outer: &&Provision| {
+                outer.text.is_none() && matches!(outer.status, Status::Omitted | Status::NotPrinted)
+            };
+            self.article(unit.article()).filter(is_silent).find(|outer| outer.unit.contains(unit) && outer.covers(day))
+        };
+        Reading {
+            print: &self.print,
+            provision: covering.or_else(|| self.periods(unit).next().is_none().then(outer)?),
+            from: boundaries().filter(|&boundary| boundary <= day).max(),
+            to: boundaries().filter(|&boundary| boundary > day).min(),
+        }
+    }
+}
+
+pub struct Statutes {
+    /// Oldest first.
+    prints: Vec<IndexedPrint>,
+}
+
+impl Statutes {
+    pub fn new(mut prints: Vec<Print>) -> Self {
+        prints.sort_by(|a, b| (a.as_of, &a.id).cmp(&(b.as_of, &b.id)));
+        let index = |print: Print| {
+            let mut by_article = FxHashMap::<Number, Vec<usize>>::default();
+            for (position, provision) in print.provisions.iter().enumerate() {
+                by_article.entry(provision.unit.article().clone()).or_default().push(position);
+            }
+            IndexedPrint { print, by_article }
+        };
+        Self { prints: prints.into_iter().map(index).collect() }
+    }
+
+    pub fn prints(&self) -> impl Iterator<Item = &Print> {
+        self.prints.iter().map(|indexed| &indexed.print)
+    }
+
+    /// For each act, the print whose day is nearest to `day`.
+    pub fn nearest_prints(&self, day: NaiveDate) -> Vec<&Print> {
+        let mut prints: Vec<&Print> = self.prints().collect();
+        prints.sort_by_key(|print| (print.as_of - day).abs());
+        let mut nearest: Vec<&Print> = Vec::new();
+        for print in prints {
+            if !nearest.iter().any(|kept| kept.act.is_same(&print.act)) {
+                nearest.push(print);
+            }
+        }
+        nearest
+    }
+
+    pub fn into_prints(self) -> impl Iterator<Item = Print> {
+        self.prints.into_iter().map(|indexed| indexed.print)
+    }
+
+    fn prints_of<'a>(&'a self, act: &ActRef) -> impl DoubleEndedIterator<Item = &'a IndexedPrint> {
+        self.prints.iter().filter(move |indexed| indexed.print.act.is_same(act))
+    }
+
+    pub fn holds(&self, act: &ActRef) -> bool {
+        self.prints_of(act).next().is_some()
+    }
+
+    /// Whether any print has the unit, in force or not.
+    pub fn knows(&self, act: &ActRef, unit: &Unit) -> bool {
+        self.prints_of(act).any(|print| print.periods(unit).next().is_some())
+    }
+
+    pub fn wording(&self, act: &ActRef, unit: &Unit, day: NaiveDate) -> Wording<'_> {
+        if !self.knows(act, unit) {
+            return Wording::MISSING;
+        }
+        let earlier = self.prints_of(act).rfind(|indexed| indexed.print.as_of <= day);
+        let later = self.prints_of(act).find(|indexed| indexed.print.as_of > day);
+        // The earlier print may announce, with their dates, all the changes that the later one shows.
+        let is_foretold = earlier.zip(later).is_some_and(|(earlier, later)| {
+            earlier.read(unit, later.print.as_of).agrees_with(&later.read(unit, later.print.as_of))
+        });
+        let [before, after] = [earlier, later].map(|print| Some(print?.read(unit, day)).filter(|it| !it.is_silent()));
+        match (before, after) {
+            (None, None) => Wording::MISSING,
+            (Some(before), None) if later.is_some() => Wording::of(before, is_foretold || before.print.as_of == day),
+            (Some(only), None) | (None, Some(only)) => Wording::of(only, only.dates(day)),
+            (Some(before), Some(_)) if before.print.as_of == day => Wording::of(before, true),
+            (Some(before), Some(after)) if before.agrees_with(&after) => Wording::of(before, true),
+            (Some(_), Some(after)) if after.dates(day) => Wording::of(after, true),
+            (Some(before), Some(_)) if is_foretold => Wording::of(before, true),
+            (Some(before), Some(after)) => {
+                let mut sides = [before, after];
+                sides.sort_by_key(|side| (side.text().is_none(), (side.print.as_of - day).abs()));
+                Wording { certainty: Certainty::Changed, reading: Some(sides[0]), other: Some(sides[1]) }
+            }
+        }
+    }
+
+    /// Each print's readings of a unit, oldest print first, and within a print in order of time.
+    pub fn history(&self, act: &ActRef, unit: &Unit) -> Vec<Reading<'_>> {
+        let mut readings = Vec::new();
+        for indexed in self.prints_of(act) {
+            let mut reading = indexed.read(unit, NaiveDate::MIN);
+            readings.push(reading);
+            while let Some(next_change) = reading.to {
+                reading = indexed.read(unit, next_change);
+                readings.push(reading);
+            }
+            let pending = indexed.periods(unit).filter(|provision| provision.status == Status::Pending);
+            readings.extend(pending.map(|it| Reading { provision: Some(it), from: None, to: None, ..reading }));
+        }
+        readings
+    }
+
+    /// An act that the registry lacks is the act of a print with that title.
+    pub fn identify(&self, act: ActRef) -> ActRef {
+        let ActRef::Unlisted(name) = &act else { return act };
+        self.prints().find(|print| print.name.is_same(name)).map_or(act, |print| print.act.clone())
+    }
+
+    /// The grammar's second pass. An article that the act lacks, but has with an index, lost that index in copying.
+    pub fn resolve(&self, citation: Citation) -> Citation {
+        let citation = Citation { act: self.identify(citation.act), ..citation };
+        let cited = citation.unit.article();
+        if self.knows(&citation.act, &Unit::of_article(cited.clone())) {
+            return citation;
+        }
+        let unflattened = (1..cited.as_str().len()).filter_map(|cut| {
+            let (base, index) = cited.as_str().split_at_checked(cut)?;
+            Some(Number::new(&format!("{base}^{index}")))
+        });
+        let twins: Vec<_> = unflattened.filter(|it| self.knows(&citation.act, &Unit::of_article(it.clone()))).collect();
+        match <[Number; 1]>::try_from(twins) {
+            Ok([twin]) => Citation { unit: citation.unit.in_article(twin), ..citation },
+            Err(_) => citation,
+        }
+    }
+
+    /// Units that exist and that `unit` may stand for: those that read the same without their
+    /// indexes, then the parts of its article, then the articles on either side.
+    pub fn suggestions(&self, act: &ActRef, unit: &Unit) -> Vec<Unit> {
+        const MOST: usize = 6;
+        let mut articles: Vec<&Number> = self.prints_of(act).flat_map(|print| print.by_article.keys()).collect();
+        articles.sort_by_cached_key(|number| number.ranks());
+        articles.dedup();
+        let cited = unit.article();
+        let nearest_held = |unit: Unit| std::iter::successors(Some(unit), Unit::parent).find(|it| self.knows(act, it));
+
+        let twins = articles.iter().filter(|number| **number != cited && number.flattened() == cited.flattened());
+        let mut found: Vec<Unit> = twins.filter_map(|&twin| nearest_held(unit.in_article(twin.clone()))).collect();
+        if let Some(outer) = nearest_held(unit.clone()) {
+            let within = self.prints_of(act).flat_map(|print| print.article(cited)).map(|provision| &provision.unit);
+            let mut parts: Vec<&Unit> = within.filter(|part| part.parent().as_ref() == Some(&outer)).collect();
+            parts.sort_by_key(|part| {
+                (
+                    part.number().flattened() != unit.number().flattened(),
+                    part.number().base().abs_diff(unit.number().base()),
+                )
+            });
+            found.extend(parts.into_iter().cloned().chain([outer]));
+        } else {
+            let next = articles.partition_point(|number| *number < cited);
+            let neighbours = &articles[next.saturating_sub(1)..articles.len().min(next + 1)];
+            found.extend(neighbours.iter().map(|&number| Unit::of_article(number.clone())));
+        }
+        let mut distinct = Vec::new();
+        for unit in found {
+            if !distinct.contains(&unit) && distinct.len() < MOST {
+                distinct.push(unit);
+            }
+        }
+        distinct
+    }
+}

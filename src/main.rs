@@ -1,0 +1,5 @@
+//! The `aplikant` command.
+
+fn main() -> std::process::ExitCode {
+    aplikant::main()
+}

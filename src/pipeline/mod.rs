@@ -1,0 +1,59 @@
+//! The order of the stages, and which of them are out of date.
+
+mod stages;
+
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+
+pub use self::stages::{Outcome, add, build, check, current_tables, eval, import, score};
+use crate::config::pipeline::{Pipeline, Stage};
+use crate::config::sample_files;
+use crate::eval::Settings;
+use crate::progress;
+use crate::store::documents::DocumentWriter;
+use crate::store::replies::DEFAULT_RUN;
+use crate::tables::results::Profile;
+use crate::workspace::{Workspace, write_whole};
+
+/// Goes through a pipeline's stages. One that fails in part does not stop the others, but `check` is a gate.
+pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Outcome> {
+    let mut pipeline = Pipeline::load(workspace, name)?;
+    ensure!(!pipeline.sample || pipeline.paths.is_empty(), "{name}: the sample takes no `paths`");
+    let models = pipeline.models.iter().map(|model| model.parse()).collect::<Result<Vec<_>, _>>()?;
+    let paths: Vec<_> = pipeline.paths.iter().map(|path| workspace.root().join(path)).collect();
+    let workspace = &if pipeline.sample { sample_workspace(workspace)? } else { workspace.clone() };
+    pipeline.stages.sort();
+    pipeline.stages.dedup();
+
+    let mut outcome = Outcome::Done;
+    for stage in pipeline.stages {
+        match stage {
+            Stage::Add => outcome = add(workspace, &paths)?,
+            Stage::Build => build(workspace)?,
+            Stage::Check if check(workspace, out)? == Outcome::Failed => return Ok(Outcome::Failed),
+            Stage::Check => {}
+            Stage::Eval => {
+                for &model in &models {
+                    eval(workspace, "exams", &Settings { model, run: DEFAULT_RUN.into(), limit: None, seed: 0 })?;
+                }
+            }
+            Stage::Score => score(workspace, Profile::Default, out)?,
+        }
+    }
+    Ok(outcome)
+}
+
+/// The sample has a workspace of its own, so that nothing made up reaches the user's `raw/` or tables.
+fn sample_workspace(workspace: &Workspace) -> Result<Workspace> {
+    let sample = Workspace::at(workspace.processed().join("sample"));
+    progress::note(format_args!("running a made-up exam and act in {}", sample.root().display()));
+    for (name, bytes) in sample_files("toml") {
+        write_whole(&sample.pipelines().join(name), bytes)?;
+    }
+    let mut documents = DocumentWriter::open(&sample)?;
+    for (name, bytes) in sample_files("pdf") {
+        documents.store(name, bytes)?;
+    }
+    Ok(sample)
+}

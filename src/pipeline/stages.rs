@@ -1,0 +1,153 @@
+//! Each stage as a user meets it: on a data set that is up to date, and with a report of what it did.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::config::Config;
+use crate::eval::Settings;
+use crate::eval::import::Imported;
+use crate::progress::{self, counted, printable};
+use crate::store::add::Added;
+use crate::store::documents::manifest;
+use crate::tables::dataset::{ActVersionRow, ExamRow, QuestionRow};
+use crate::tables::problems::{Code, Problem, Severity};
+use crate::tables::publish::{Publication, Set, Tables};
+use crate::tables::results::Profile;
+use crate::task;
+use crate::workspace::Workspace;
+
+/// More errors than this are left for `check` to list.
+const MOST_ERRORS_SHOWN: usize = 50;
+
+/// `Failed` is exit code 1: some whole file failed or a check did not pass, though the rest was done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    Failed,
+}
+
+impl Outcome {
+    pub fn with_failures(count: usize) -> Self {
+        if count == 0 { Self::Done } else { Self::Failed }
+    }
+}
+
+pub fn add(workspace: &Workspace, paths: &[PathBuf]) -> Result<Outcome> {
+    let Added { new, already_stored, restored, failed } = crate::store::add::add(workspace, paths)?;
+    let rest = others([(already_stored, "already stored"), (restored, "restored"), (failed, "failed")]);
+    progress::note(format_args!("added {}{rest}", counted(new, "document")));
+    Ok(Outcome::with_failures(failed))
+}
+
+fn others<const N: usize>(counts: [(usize, &str); N]) -> String {
+    counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("; {count} {what}")).collect()
+}
+
+pub fn build(workspace: &Workspace) -> Result<()> {
+    let publication = Publication::begin(workspace)?;
+    let (entries, config) = (manifest(workspace)?, Config::load(workspace)?);
+    ensure!(!entries.is_empty(), "{} holds no documents; run `aplikant add PATH` first", workspace.raw().display());
+    let tables = publication.current();
+    let is_current = tables.listing(Set::Dataset).is_some_and(|listing| {
+        listing.is_final
+            && listing.made_from == crate::build::fingerprint(&entries, &config)
+            && tables.altered(&listing).is_empty()
+    });
+    if is_current {
+        drop(publication);
+    } else {
+        crate::build::build(workspace, &entries, &config, publication)?;
+    }
+    report_build(&Tables::open(workspace)?, if is_current { "up to date" } else { "built" })
+}
+
+fn report_build(tables: &Tables, verb: &str) -> Result<()> {
+    let mut problems: Vec<Problem> = tables.read()?;
+    problems.retain(|problem| problem.acknowledged.is_none());
+    let (errors, warnings): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| problem.severity == Severity::Error);
+    let is_of_whole_file = |problem: &&Problem| problem.record.is_none() && problem.page.is_none();
+    let (of_files, within): (Vec<&Problem>, Vec<_>) = errors.iter().copied().partition(is_of_whole_file);
+    of_files.into_iter().chain(within.into_iter().take(MOST_ERRORS_SHOWN)).for_each(progress::error);
+    warnings
+        .iter()
+        .filter(|problem| matches!(problem.code, Code::Superseded | Code::StaleErratum))
+        .for_each(progress::warn);
+
+    let questions: Vec<QuestionRow> = tables.read()?;
+    let with_text = questions.iter().filter(|question| question.provision_text.is_some()).count();
+    let exams = counted(tables.read::<ExamRow>()?.len(), "exam");
+    let prints = counted(tables.read::<ActVersionRow>()?.len(), "statute print");
+    progress::note(format_args!(
+        "{verb}: {exams}, {} ({with_text} with their provision), {prints}",
+        counted(questions.len(), "question")
+    ));
+    if !problems.is_empty() {
+        let (errors, warnings) = (counted(errors.len(), "error"), counted(warnings.len(), "warning"));
+        progress::note(format_args!("{errors} and {warnings}; `aplikant check` lists them"));
+    }
+    Ok(())
+}
+
+/// The tables, built first if `raw/`, `pipelines/` or the program has changed, or a build was killed.
+pub fn current_tables(workspace: &Workspace) -> Result<Tables> {
+    tables_built_if(workspace, |tables| {
+        tables.listing(Set::Dataset).is_some_and(|listing| !tables.altered(&listing).is_empty())
+    })
+}
+
+fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables) -> bool) -> Result<Tables> {
+    let (tables, entries) = (Tables::open(workspace)?, manifest(workspace)?);
+    let fingerprint = crate::build::fingerprint(&entries, &Config::load(workspace)?);
+    // Tables that came without their documents are used as they are.
+    let is_current =
+        tables.listing(Set::Dataset).is_some_and(|listing| listing.made_from == fingerprint || entries.is_empty());
+    if is_current && !is_damaged(&tables) {
+        return Ok(tables);
+    }
+    drop(tables);
+    if !entries.is_empty() {
+        progress::note("the tables are out of date, so they are built first");
+    }
+    build(workspace)?;
+    Tables::open(workspace)
+}
+
+pub fn check(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
+    // A table that was altered is for the check to find, not to be replaced unseen.
+    let problems = crate::check::check(&tables_built_if(workspace, |_| false)?)?;
+    let open: Vec<&Problem> = problems.iter().filter(|problem| problem.acknowledged.is_none()).collect();
+    for problem in &open {
+        writeln!(out, "{}: {}", problem.severity, printable(&problem.to_string()))?;
+    }
+    out.flush()?;
+    let errors = open.iter().filter(|problem| problem.is_open_error()).count();
+    let (warnings, rest) =
+        (counted(open.len() - errors, "warning"), others([(problems.len() - open.len(), "acknowledged")]));
+    progress::note(format_args!("checked: {}, {warnings}{rest}", counted(errors, "error")));
+    Ok(Outcome::with_failures(errors))
+}
+
+pub fn eval(workspace: &Workspace, task: &str, settings: &Settings) -> Result<()> {
+    let tables = current_tables(workspace)?;
+    let tasks = task::load_all(workspace, &tables, Profile::Default)?;
+    let done = crate::eval::eval(workspace, tables, task::named(&tasks, task)?, settings)?;
+    let rest = others([(done.already_stored, "already stored")]);
+    progress::note(format_args!("{}: {}{rest}", settings.model, counted(done.asked, "new reply")));
+    Ok(())
+}
+
+pub fn import(workspace: &Workspace, paths: &[PathBuf], run: &str) -> Result<Outcome> {
+    let tasks = task::load_all(workspace, &current_tables(workspace)?, Profile::Default)?;
+    let Imported { new, already_stored, refused_lines, failed_files } =
+        crate::eval::import::import(workspace, &tasks, paths, run)?;
+    let rest = others([(already_stored, "already stored"), (refused_lines, "refused")]);
+    progress::note(format_args!("imported {}{rest}", counted(new, "reply")));
+    Ok(Outcome::with_failures(failed_files))
+}
+
+pub fn score(workspace: &Workspace, profile: Profile, out: &mut impl Write) -> Result<()> {
+    drop(current_tables(workspace)?);
+    Ok(write!(out, "{}", crate::score::score(workspace, profile)?)?)
+}

@@ -1,0 +1,58 @@
+//! Decides which stored replies are scored, and under which run.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::store::replies::{Finish, Origin, Reply};
+use crate::tables::results::LeftOut;
+use crate::task::{self, Task};
+
+pub struct Selected {
+    pub reply: Reply,
+    /// The reply's run, with `~HASH` added if the run has since been asked in another way.
+    pub run: String,
+    pub attempt: u32,
+    pub left_out: Option<LeftOut>,
+}
+
+/// Of the replies to one item, the latest that did not fail is scored. `replies` are oldest first;
+/// the result is in the order of the tables' keys.
+pub fn select(replies: Vec<Reply>, tasks: &[Box<dyn Task>]) -> Vec<Selected> {
+    let run_of = |reply: &Reply| (reply.key.model.clone(), reply.key.run.clone(), reply.key.task.clone());
+    let latest_setups: HashMap<_, String> = replies.iter().map(|reply| (run_of(reply), setup(reply))).collect();
+    let mut by_item = BTreeMap::<_, Vec<Reply>>::new();
+    for reply in replies {
+        let is_latest = latest_setups[&run_of(&reply)] == setup(&reply);
+        let (model, run, task) = run_of(&reply);
+        let run = if is_latest { run } else { format!("{run}~{}", setup(&reply)) };
+        by_item.entry((model, run, task, reply.key.item_id.clone(), reply.key.repeat)).or_default().push(reply);
+    }
+
+    let mut selected = Vec::new();
+    for ((_, run, task, item_id, _), attempts) in by_item {
+        let item = task::named(tasks, &task).ok().and_then(|task| task.item(&item_id));
+        let fault = |reply: &Reply| match (item, &reply.origin) {
+            (None, _) => Some(LeftOut::ItemGone),
+            (Some(item), _) if item.gold.is_none() => Some(LeftOut::ItemAnnulled),
+            (Some(item), Origin::Asked { input_hash, .. }) if *input_hash != item.input.hash() => {
+                Some(LeftOut::ItemChanged)
+            }
+            _ => None,
+        };
+        let usable = (0..attempts.len()).filter(|&attempt| fault(&attempts[attempt]).is_none());
+        let scored = usable.max_by_key(|&attempt| attempts[attempt].finish != Finish::Failed);
+        for (attempt, reply) in attempts.into_iter().enumerate() {
+            let left_out =
+                scored.map_or_else(|| fault(&reply), |scored| (attempt != scored).then_some(LeftOut::Replaced));
+            selected.push(Selected { reply, run: run.clone(), attempt: attempt as u32, left_out });
+        }
+    }
+    selected
+}
+
+/// A short name for the prompt and settings that a reply was made with.
+fn setup(reply: &Reply) -> String {
+    match &reply.origin {
+        Origin::Asked { setup_hash, .. } => setup_hash.chars().take(8).collect(),
+        Origin::Imported { .. } => "imported".into(),
+    }
+}

@@ -1,0 +1,85 @@
+//! Takes files and folders from disk into `raw/`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+use super::documents::{DocumentWriter, Stored};
+use crate::progress::{self, Progress};
+use crate::workspace::Workspace;
+
+/// The largest statute print has about 3 MiB.
+const MAX_FILE_MIB: u64 = 256;
+
+#[derive(Debug, Default)]
+pub struct Added {
+    pub new: usize,
+    pub already_stored: usize,
+    pub restored: usize,
+    pub failed: usize,
+}
+
+pub fn add(workspace: &Workspace, paths: &[PathBuf]) -> Result<Added> {
+    let own_folders: Vec<PathBuf> = [workspace.raw(), workspace.processed(), workspace.pipelines()]
+        .iter()
+        .filter_map(|it| it.canonicalize().ok())
+        .collect();
+    let is_wanted = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_own =
+            entry.file_type().is_dir() && entry.path().canonicalize().is_ok_and(|path| own_folders.contains(&path));
+        // What file managers and Word leave beside documents.
+        let is_litter = name.starts_with('.')
+            || name.starts_with("~$")
+            || ["Thumbs.db", "desktop.ini", "__MACOSX"].contains(&&*name);
+        let is_passed_over = entry.depth() > 0 && (is_own || is_litter);
+        if is_passed_over {
+            progress::note(format_args!("passed over {}", entry.path().display()));
+        }
+        !is_passed_over
+    };
+
+    let (mut added, mut files, mut failures) = (Added::default(), Vec::new(), Vec::new());
+    for path in paths {
+        let found_before = files.len() + failures.len();
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => files.push(entry.into_path()),
+                Err(error) => {
+                    let reason = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                    failures.push(format!("{}: {reason}", error.path().unwrap_or(path).display()));
+                }
+            }
+        }
+        if files.len() + failures.len() == found_before {
+            progress::warn(format_args!("{}: the folder holds no files", path.display()));
+        }
+    }
+
+    let mut writer = DocumentWriter::open(workspace)?;
+    let bar = Progress::new("adding", files.len());
+    for path in &files {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        match read(path).with_context(|| path.display().to_string()) {
+            Ok(bytes) => match writer.store(&name, &bytes)? {
+                Stored::New => added.new += 1,
+                Stored::Already => added.already_stored += 1,
+                Stored::Restored => added.restored += 1,
+            },
+            Err(error) => failures.push(format!("{error:#}")),
+        }
+        bar.advance();
+    }
+    drop(bar);
+    failures.iter().for_each(progress::error);
+    Ok(Added { failed: failures.len(), ..added })
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    ensure!(metadata.is_file(), "not a regular file");
+    ensure!(metadata.len() <= MAX_FILE_MIB << 20, "larger than the limit of {MAX_FILE_MIB} MiB");
+    Ok(std::fs::read(path)?)
+}

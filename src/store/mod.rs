@@ -1,0 +1,6 @@
+//! `raw/`: everything that came from outside. It is only ever added to.
+
+pub mod add;
+pub mod documents;
+pub mod replies;
+mod segments;

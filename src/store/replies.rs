@@ -1,0 +1,114 @@
+//! Models' replies, as they were given. Nothing about the right answer is stored or hashed here,
+//! so correcting a key or a statute orphans no reply.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::segments::{self, Writer};
+use crate::law::exam::Letter;
+use crate::law::keywords;
+use crate::workspace::Workspace;
+
+pub const DEFAULT_RUN: &str = "default";
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ReplyKey {
+    pub model: String,
+    pub run: String,
+    pub task: String,
+    pub item_id: String,
+    pub repeat: u32,
+    /// Of the rendered prompt and the responder's settings. `None` in an import.
+    pub prompt_hash: Option<String>,
+    /// The hash of the reply that this one is a verdict on.
+    pub judges: Option<String>,
+}
+
+keywords! {
+    /// How a request ended.
+    pub enum Finish {
+        Complete = "complete",
+        Truncated = "truncated",
+        Refused = "refused",
+        /// The transport's fault, not the model's.
+        Failed = "failed",
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Reply {
+    #[serde(flatten)]
+    pub key: ReplyKey,
+    pub stored_at: DateTime<Utc>,
+    pub origin: Origin,
+    pub finish: Finish,
+    pub text: Option<String>,
+    pub model_version: Option<String>,
+    pub calls: Vec<Call>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    Imported {
+        file: String,
+        line: usize,
+    },
+    Asked {
+        /// Of the prompt template and `settings`: what all the replies of a run must share to be pooled.
+        setup_hash: String,
+        /// Of what the item showed, to tell when it has changed since.
+        input_hash: String,
+        settings: BTreeMap<String, serde_json::Value>,
+        /// The sheet's options in the order in which they were shown as A, B and C.
+        choice_order: Vec<Letter>,
+    },
+}
+
+/// One billable request behind a reply.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Call {
+    pub model: String,
+    /// The server's response, as it came.
+    pub body: Option<String>,
+    pub tokens: PerTokenKind<u64>,
+    pub usd_per_million: PerTokenKind<f64>,
+    pub cost_usd: Option<f64>,
+}
+
+/// The kinds do not overlap: `input` leaves out cached tokens, and `output` reasoning ones.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct PerTokenKind<T> {
+    pub input: Option<T>,
+    pub cache_read: Option<T>,
+    pub cache_write: Option<T>,
+    pub output: Option<T>,
+    pub reasoning: Option<T>,
+}
+
+/// Every stored reply, oldest first. A line that stands in two segments counts once.
+pub fn read(workspace: &Workspace) -> Result<Vec<Reply>> {
+    let mut replies: Vec<Reply> = segments::read(&workspace.raw().join("replies"))?;
+    replies.sort_by_key(|reply| reply.stored_at);
+    let mut seen = HashSet::new();
+    replies.retain(|reply| seen.insert((reply.key.clone(), reply.stored_at)));
+    Ok(replies)
+}
+
+pub fn writer(workspace: &Workspace) -> Writer<Reply> {
+    Writer::new(workspace.raw().join("replies"))
+}
+
+/// A model's or a run's name: one line of at most 200 characters.
+pub fn checked_name(name: &str) -> Result<String, String> {
+    match name.trim() {
+        "" => Err("the name is empty".into()),
+        name if name.chars().count() > 200 || name.contains(char::is_control) => {
+            Err("a name is one line of at most 200 characters".into())
+        }
+        name => Ok(name.to_owned()),
+    }
+}

@@ -1,0 +1,67 @@
+//! Generates `schemas/` and the data dictionary from the tables' declarations, and fails when they are stale.
+//! `make schemas` rewrites them.
+
+use std::path::Path;
+
+use super::FORMAT;
+use super::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
+use super::declare::{Column, Table};
+use super::problems::Problem;
+use super::results::{ResponseRow, ScoreRow, SummaryRow};
+use super::schema::{schema, type_name};
+
+fn dictionary_rows(prefix: &str, columns: &[Column]) -> String {
+    let row = |Column { field, description, words, members }: &Column| {
+        let name = format!("{prefix}{}", field.name());
+        let values = if words.is_empty() { String::new() } else { format!(" Values: `{}`.", words.join("`, `")) };
+        let (data_type, nullable) = (type_name(field.data_type()), if field.is_nullable() { "yes" } else { "" });
+        format!("| `{name}` | `{data_type}` | {nullable} | {description}{values} |\n")
+            + &dictionary_rows(&format!("{name}[]."), members)
+    };
+    columns.iter().map(row).collect()
+}
+
+/// A table's schema file, and its section of the dictionary.
+fn describe<T: Table>() -> ((String, String), String) {
+    let schema = schema::<T>();
+    let (name, description, key, rows) =
+        (T::NAME, T::DESCRIPTION, T::KEY.join("`, `"), dictionary_rows("", &T::members()));
+    let section = format!(
+        "\n## {name}\n\n{description} Key: `{key}`.\n\n| column | type | nullable | meaning |\n|---|---|---|---|\n{rows}"
+    );
+    ((format!("schemas/{name}.json"), format!("{schema:#}\n")), section)
+}
+
+#[test]
+fn generated_files_are_current() {
+    let (mut files, sections): (Vec<_>, String) = [
+        describe::<QuestionRow>(),
+        describe::<ExamRow>(),
+        describe::<ProvisionRow>(),
+        describe::<ActVersionRow>(),
+        describe::<DocumentRow>(),
+        describe::<Problem>(),
+        describe::<ResponseRow>(),
+        describe::<ScoreRow>(),
+        describe::<SummaryRow>(),
+    ]
+    .into_iter()
+    .unzip();
+    let introduction = format!(
+        "# Data dictionary\n\n<!-- Generated from src/tables by `make schemas`. -->\n\n\
+         Each table is `processed/NAME.parquet`: compressed with Zstd, sorted by its key, and with the format\n\
+         version ({FORMAT}) under `aplikant.format` in the file's metadata. Unknown is null, never zero or empty text.\n\
+         `schemas/` has the same facts as JSON, as does `aplikant.schema` in the metadata.\n"
+    );
+    files.push(("docs/tables.md".into(), introduction + &sections));
+    for (name, content) in files {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(&name);
+        if std::env::var_os("APLIKANT_REGENERATE").is_some() {
+            std::fs::write(&path, &content).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(&path).is_ok_and(|stored| stored == content),
+            "{name} is stale; run `make schemas`"
+        );
+    }
+}

@@ -1,0 +1,15 @@
+//! Row types, and their Parquet files in `processed/`.
+
+pub mod dataset;
+pub mod declare;
+#[cfg(test)]
+mod dictionary;
+mod parquet;
+pub mod problems;
+pub mod publish;
+pub mod results;
+mod schema;
+mod statutes;
+
+/// The version of the tables' columns, written into each file's metadata.
+const FORMAT: u32 = 1;

@@ -1,0 +1,78 @@
+//! One writer and one reader for every table.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use arrow_array::cast::AsArray;
+use arrow_array::{BooleanArray, RecordBatch};
+use arrow_schema::{FieldRef, Schema};
+use parquet::arrow::arrow_reader::{ArrowPredicateFn, ParquetRecordBatchReaderBuilder, RowFilter};
+use parquet::arrow::{ArrowWriter, ProjectionMask};
+use parquet::basic::{Compression, ZstdLevel};
+use parquet::file::metadata::KeyValue;
+use parquet::file::properties::WriterProperties;
+
+use super::FORMAT;
+use super::declare::Table;
+use super::schema::schema;
+
+const FORMAT_KEY: &str = "aplikant.format";
+/// Small enough that looking up one article unpacks little else.
+const ROW_GROUP: usize = 4096;
+
+/// The rows sorted by key, as a Parquet file. Two rows with one key are refused.
+pub fn encode<T: Table>(mut rows: Vec<T>) -> Result<Vec<u8>> {
+    rows.sort_by(|a, b| a.key().cmp(&b.key()));
+    if let Some(twins) = rows.windows(2).find(|pair| pair[0].key() == pair[1].key()) {
+        bail!("two rows of {} have the key ({}) = {}", T::NAME, T::KEY.join(", "), twins[0].key_text());
+    }
+    let fields: Vec<FieldRef> = T::members().into_iter().map(|column| Arc::new(column.field)).collect();
+    let metadata = [(FORMAT_KEY, FORMAT.to_string()), ("aplikant.schema", schema::<T>().to_string())];
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        .set_key_value_metadata(Some(
+            metadata.into_iter().map(|(key, value)| KeyValue::new(key.into(), value)).collect(),
+        ))
+        .build();
+    let mut writer = ArrowWriter::try_new(Vec::new(), Arc::new(Schema::new(fields.clone())), Some(properties))?;
+    for group in rows.chunks(ROW_GROUP) {
+        writer.write(&serde_arrow::to_record_batch(&fields, &group)?)?;
+        writer.flush()?;
+    }
+    Ok(writer.into_inner()?)
+}
+
+/// The rows whose text in `column` is one of `values`.
+pub struct Filter {
+    pub column: &'static str,
+    pub values: Vec<String>,
+}
+
+pub fn read<T: Table>(path: &Path, filters: Vec<Filter>) -> Result<Vec<T>> {
+    let read = || {
+        let builder = ParquetRecordBatchReaderBuilder::try_new(File::open(path)?)?;
+        let mut metadata = builder.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+        let format =
+            metadata.find(|pair| pair.key == FORMAT_KEY).and_then(|pair| pair.value.as_ref()?.parse::<u32>().ok());
+        ensure!(format.is_none_or(|format| format <= FORMAT), "its format needs a newer aplikant");
+
+        let predicates = filters.into_iter().map(|Filter { column, values }| {
+            let is_wanted = move |batch: RecordBatch| {
+                let texts = batch.column(0).as_string::<i32>().iter();
+                Ok(texts
+                    .map(|text| Some(values.iter().any(|value| Some(value.as_str()) == text)))
+                    .collect::<BooleanArray>())
+            };
+            Box::new(ArrowPredicateFn::new(ProjectionMask::columns(builder.parquet_schema(), [column]), is_wanted)) as _
+        });
+        let filter = RowFilter::new(predicates.collect());
+        let mut rows = Vec::new();
+        for batch in builder.with_row_filter(filter).build()? {
+            rows.extend(serde_arrow::from_record_batch::<Vec<T>>(&batch?)?);
+        }
+        Ok(rows)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,111 @@
+//! What could not be read or used, and why.
+
+use std::fmt;
+
+use super::declare::{stored_as, table};
+use crate::law::keywords;
+
+keywords! {
+    pub enum Severity {
+        /// Data is lost or may be wrong. `check` fails unless the errata acknowledge it.
+        Error = "error",
+        Warning = "warning",
+    }
+}
+
+keywords! {
+    /// The kinds of problem. `docs/problems.md` says what to do about each.
+    pub enum Code {
+        Unreadable = "unreadable",
+        NoTextLayer = "no_text_layer",
+        UnknownDocument = "unknown_document",
+        SheetWithoutKey = "sheet_without_key",
+        KeyWithoutSheet = "key_without_sheet",
+        Superseded = "superseded",
+        BadQuestion = "bad_question",
+        BadKeyRow = "bad_key_row",
+        LawDateUnknown = "law_date_unknown",
+        BasisUnread = "basis_unread",
+        ActUnlisted = "act_unlisted",
+        ActNotHeld = "act_not_held",
+        ProvisionMissing = "provision_missing",
+        WeakLink = "weak_link",
+        StaleErratum = "stale_erratum",
+        Numbering = "numbering",
+        Bracket = "bracket",
+        UndatedChange = "undated_change",
+        StrayMark = "stray_mark",
+        StrayText = "stray_text",
+        BrokenRule = "broken_rule",
+    }
+}
+
+stored_as!(keywords: Severity, Code);
+
+table! {
+    "problems" keyed by severity, code, document_name, document, page, record, message;
+    /// One row for everything that could not be read or used, or that deserves a look.
+    pub struct Problem {
+        /// The `sha256` of the document; null for a problem of no single document.
+        pub document: Option<String>,
+        /// The document's `name`.
+        pub document_name: Option<String>,
+        /// The exam, question, act or unit concerned.
+        pub record: Option<String>,
+        /// The page of a PDF, from 1.
+        pub page: Option<u32>,
+        /// An error makes `check` fail unless it is acknowledged.
+        pub severity: Severity,
+        /// The kind of problem.
+        pub code: Code,
+        /// What is wrong.
+        pub message: String,
+        /// The reason with which the errata acknowledge it.
+        pub acknowledged: Option<String>,
+    }
+}
+
+impl Problem {
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
+        Self {
+            document: None,
+            document_name: None,
+            record: None,
+            page: None,
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            acknowledged: None,
+        }
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, message) }
+    }
+
+    pub fn about(self, record: impl ToString) -> Self {
+        Self { record: Some(record.to_string()), ..self }
+    }
+
+    pub fn on_page(self, page: u32) -> Self {
+        Self { page: Some(page), ..self }
+    }
+
+    pub fn in_document(self, sha256: &str, name: &str) -> Self {
+        Self { document: Some(sha256.to_owned()), document_name: Some(name.to_owned()), ..self }
+    }
+
+    pub fn is_open_error(&self) -> bool {
+        self.severity == Severity::Error && self.acknowledged.is_none()
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let page = self.page.map(|page| format!("page {page}"));
+        let place: Vec<&str> =
+            [&self.document_name, &page, &self.record].into_iter().filter_map(Option::as_deref).collect();
+        let separator = if place.is_empty() { "" } else { ": " };
+        write!(formatter, "{}{separator}{} [{}]", place.join(", "), self.message, self.code)
+    }
+}

@@ -1,0 +1,158 @@
+//! Puts tables in place so that a killed command leaves each one whole, and the next command
+//! can tell whether they belong together.
+//!
+//! Tables are written aside and renamed one by one; a listing of their hashes is written last.
+//! A writer holds the folder's lock alone, and readers share it.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::FORMAT;
+use super::declare::Table;
+use super::parquet::{self, Filter};
+use crate::progress;
+use crate::text::sha256;
+use crate::workspace::{Workspace, create_folder, write_whole};
+
+/// Tables that are published together.
+#[derive(Debug, Clone, Copy)]
+pub enum Set {
+    Dataset,
+    Results,
+}
+
+impl Set {
+    fn file_name(self) -> &'static str {
+        match self {
+            Self::Dataset => "dataset.json",
+            Self::Results => "results.json",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Listing {
+    pub format: u32,
+    /// For the data set, a hash of its inputs. For results, the `id` of the data set.
+    pub made_from: String,
+    /// False if the same inputs might give more on another try.
+    pub is_final: bool,
+    /// The SHA-256 of each table's file.
+    pub tables: BTreeMap<String, String>,
+}
+
+impl Listing {
+    /// Identifies the tables' content.
+    pub fn id(&self) -> String {
+        sha256(self.tables.values().map(String::as_str).collect::<String>())
+    }
+}
+
+/// `processed/`, locked for as long as this lives.
+pub struct Tables {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Tables {
+    pub fn open(workspace: &Workspace) -> Result<Self> {
+        Self::lock(workspace, File::try_lock_shared, File::lock_shared)
+    }
+
+    fn lock(
+        workspace: &Workspace,
+        try_lock: fn(&File) -> Result<(), TryLockError>,
+        wait: fn(&File) -> std::io::Result<()>,
+    ) -> Result<Self> {
+        let folder = workspace.processed();
+        create_folder(&folder)?;
+        let path = folder.join(".lock");
+        let lock = || -> std::io::Result<File> {
+            // Someone else's workspace can be read without the right to write in it.
+            let file = File::options()
+                .read(true)
+                .append(true)
+                .create(true)
+                .open(&path)
+                .or_else(|error| File::open(&path).or(Err(error)))?;
+            if try_lock(&file).is_err() {
+                progress::note(format_args!("waiting for another command to finish with {}", folder.display()));
+                wait(&file)?;
+            }
+            Ok(file)
+        };
+        let _lock = lock().with_context(|| format!("cannot lock {}", path.display()))?;
+        Ok(Self { folder, _lock })
+    }
+
+    fn path(&self, table: &str) -> PathBuf {
+        self.folder.join(format!("{table}.parquet"))
+    }
+
+    /// `None` if the set was never published.
+    pub fn listing(&self, set: Set) -> Option<Listing> {
+        serde_json::from_slice(&std::fs::read(self.folder.join(set.file_name())).ok()?).ok()
+    }
+
+    /// The listed tables whose files are missing or are not those listed.
+    pub fn altered<'a>(&self, listing: &'a Listing) -> Vec<&'a str> {
+        let is_as_listed =
+            |name: &str, hash: &str| std::fs::read(self.path(name)).is_ok_and(|bytes| sha256(bytes) == hash);
+        listing.tables.iter().filter(|(name, hash)| !is_as_listed(name, hash)).map(|(name, _)| name.as_str()).collect()
+    }
+
+    pub fn read<T: Table>(&self) -> Result<Vec<T>> {
+        self.read_where(Vec::new())
+    }
+
+    pub(super) fn read_where<T: Table>(&self, filters: Vec<Filter>) -> Result<Vec<T>> {
+        parquet::read(&self.path(T::NAME), filters)
+    }
+}
+
+/// Tables on their way into `processed/`, which nothing else can read or write meanwhile.
+pub struct Publication {
+    tables: Tables,
+    staged: BTreeMap<String, String>,
+}
+
+impl Publication {
+    pub fn begin(workspace: &Workspace) -> Result<Self> {
+        let publication =
+            Self { tables: Tables::lock(workspace, File::try_lock, File::lock)?, staged: BTreeMap::new() };
+        // What a killed command left; usually there is nothing.
+        let _ = std::fs::remove_dir_all(publication.staging());
+        Ok(publication)
+    }
+
+    /// The tables as they are until this is published.
+    pub fn current(&self) -> &Tables {
+        &self.tables
+    }
+
+    fn staging(&self) -> PathBuf {
+        self.tables.folder.join(".staging")
+    }
+
+    pub fn stage<T: Table>(&mut self, rows: Vec<T>) -> Result<()> {
+        let bytes = parquet::encode(rows).with_context(|| format!("cannot write the table {}", T::NAME))?;
+        write_whole(&self.staging().join(T::NAME), &bytes)?;
+        self.staged.insert(T::NAME.to_owned(), sha256(bytes));
+        Ok(())
+    }
+
+    pub fn publish(self, set: Set, made_from: String, is_final: bool) -> Result<()> {
+        let listing = Listing { format: FORMAT, made_from, is_final, tables: self.staged.clone() };
+        write_whole(&self.staging().join(set.file_name()), &serde_json::to_vec_pretty(&listing)?)?;
+        let tables = self.staged.keys().map(|name| (name.as_str(), self.tables.path(name)));
+        for (name, target) in tables.chain([(set.file_name(), self.tables.folder.join(set.file_name()))]) {
+            std::fs::rename(self.staging().join(name), &target)
+                .with_context(|| format!("cannot write {}", target.display()))?;
+        }
+        Ok(std::fs::remove_dir(self.staging())?)
+    }
+}

@@ -1,0 +1,171 @@
+//! Reads what a model meant: JSON that may be fenced, broken or cut short, or else prose.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::law::exam::Letter;
+use crate::text::regex;
+use crate::text::words::Words;
+
+/// Words in quotation marks are a quotation of the provision if there are this many.
+const SHORTEST_QUOTATION: usize = 4;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Understood {
+    /// `None` if the reply gives no letter, or more than one.
+    pub letter: Option<Letter>,
+    pub basis: String,
+    pub quotation: String,
+    pub is_cut_short: bool,
+}
+
+pub fn understand(reply: &str, choices: &[&str]) -> Understood {
+    let after_thinking = regex!(r"(?i)</think(?:ing)?>|\[/THINK\]").split(reply).last().unwrap_or(reply);
+    let (text, still_thinking) = match regex!(r"(?i)<think(?:ing)?>|\[THINK\]").find(after_thinking) {
+        Some(open) => (&after_thinking[..open.start()], true),
+        None => (after_thinking, false),
+    };
+    let understood = from_fields(text, choices).unwrap_or_else(|| from_prose(text, choices));
+    Understood { is_cut_short: understood.is_cut_short || still_thinking, ..understood }
+}
+
+/// Fields are found one by one, so that a fault elsewhere in the JSON costs nothing.
+fn from_fields(text: &str, choices: &[&str]) -> Option<Understood> {
+    let field = regex!(
+        r#"(?xi) (?:["'„“”]|[{,]\s*) (?: (?<answer>answer|odpowied[źz])
+           | (?<quotation>legal[_\x20]?basis[_\x20]?content|tre[śs][ćc](?:[_\x20](?:przepisu|podstawy(?:[_\x20]prawnej)?))?)
+           | legal[_\x20]?basis | podstawa(?:[_\x20]prawna)? ) (?<closed>["'”“])? \s*:\s*"#
+    );
+    let (mut understood, mut letters, mut read_to) = (None::<Understood>, BTreeSet::new(), 0);
+    let is_object = text.trim_start().starts_with('{') || text.contains("```");
+    while let Some(found) = field.captures_at(text, read_to) {
+        read_to = found.get(0)?.end();
+        if found.name("closed").is_none() && !is_object {
+            continue;
+        }
+        let (value, length, is_cut_short) = value_at(&text[read_to..]);
+        read_to += length;
+        let understood = understood.get_or_insert_default();
+        understood.is_cut_short |= is_cut_short;
+        if found.name("answer").is_some() {
+            letters.extend(letter_of(&value, choices));
+        } else if found.name("quotation").is_some() {
+            understood.quotation = value;
+        } else {
+            understood.basis = value;
+        }
+    }
+    understood.map(|understood| Understood { letter: only(letters), ..understood })
+}
+
+/// The value that `text` starts with, its length in bytes, and whether the text ends inside it.
+fn value_at(text: &str) -> (String, usize, bool) {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    if let Some(Ok(value)) = values.next()
+        && regex!(r#"^\s*(?:$|[}\]`]|,\s*(?:$|[}"']|\w+\s*:))|^[ \t\r]*\n"#).is_match(&text[values.byte_offset()..])
+    {
+        return (flatten(&value), values.byte_offset(), false);
+    }
+    // A string with raw line breaks or quotation marks in it ends where the next field or the object does.
+    let Some(opening) = regex!(r#"^\[?\s*["'„“]"#).find(text) else {
+        let end = text.find([',', '\n', '}']).unwrap_or(text.len());
+        return (text[..end].to_owned(), end, false);
+    };
+    let inside = &text[opening.end()..];
+    let end = regex!(r#"["'”]\s*(?:[\],]*\s*\}|,?\s*["'„“][\w ]+["'”]\s*:|,\s*\w+\s*:|\s*```|$)"#).find(inside);
+    let content = &inside[..end.map_or(inside.len(), |end| end.start())];
+    (unescaped(content), opening.end() + content.len(), end.is_none())
+}
+
+fn unescaped(content: &str) -> String {
+    let escape = regex!(r"\\(?:u[0-9a-fA-F]{4}|[^u]|u[0-9a-fA-F]*$|$)");
+    escape
+        .replace_all(content, |found: &regex::Captures| {
+            serde_json::from_str::<String>(&format!("\"{}\"", &found[0])).unwrap_or_default()
+        })
+        .into()
+}
+
+fn flatten(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(flatten).collect::<Vec<_>>().join("; "),
+        Value::Object(fields) => fields.values().map(flatten).collect::<Vec<_>>().join("; "),
+        other => other.to_string(),
+    }
+}
+
+fn only(letters: BTreeSet<Letter>) -> Option<Letter> {
+    letters.first().copied().filter(|_| letters.len() == 1)
+}
+
+/// The letter in a text that is nothing but an answer: `B`, `b)`, `Odpowiedź B`, `B. treść`, or an option's words.
+fn letter_of(answer: &str, choices: &[&str]) -> Option<Letter> {
+    let chosen_by_words = |text: &str| {
+        let words = Words::of(text);
+        only(
+            Letter::ALL
+                .into_iter()
+                .zip(choices)
+                .filter(|(_, choice)| Words::of(choice) == words)
+                .map(|(letter, _)| letter)
+                .collect(),
+        )
+    };
+    let found = regex!(r#"(?is)^[\W_]*(?:(?:odpowiedź|opcja|wariant|answer|option)\W+)?([abc])\b[*_"'”]*(.*)"#)
+        .captures(answer);
+    let Some(found) = found else { return chosen_by_words(answer) };
+    let (letter, rest) = (found[1].parse().ok()?, &found[2]);
+    let is_labelled = regex!(r"^[ \t\r]*(?:$|[-–—.,:;()\]\n])").is_match(rest) || chosen_by_words(rest) == Some(letter);
+    let names_another = regex!(r"^[.)\s*]*(?:[,;/]|lub|albo|i|oraz|czy|or|and)[\s*(]*(?:[ABC]\b|[abc](?:$|[.),/]))|\s[ABC]\)|\n[\s*]*[ABC][.):]").is_match(rest);
+    if is_labelled && !names_another { Some(letter) } else { chosen_by_words(answer) }
+}
+
+fn from_prose(text: &str, choices: &[&str]) -> Understood {
+    let (basis, quotation) = split_quotation(text);
+    Understood { letter: letter_in_prose(&basis, choices), basis, quotation, is_cut_short: false }
+}
+
+fn letter_in_prose(text: &str, choices: &[&str]) -> Option<Letter> {
+    let verdict = regex!(
+        r#"(?x) (?i: \b(?:prawidłow|poprawn|właściw)[aą] (?:\s+(?:odpowied\w+|opcj\w+|jest|to|brzmi|będzie))* | \bwybieram (?:\s+(?:odpowiedź|opcję))?
+                   | \b(?:odpowiedź|answer) [\s*]* (?::|\sto\b|\sbrzmi|\sis\b) )
+                [\s*_:"'„(–—-]+ (?<stated>[ABC]\b|[abc]\)) (?<after>[^\n]{0,40})
+              | \b(?<judged>[ABC]) [\s*)"”]+ (?:jest|is) \s+ (?:prawidłow|poprawn|correct)"#
+    );
+    let mut letters = BTreeSet::new();
+    for found in verdict.captures_iter(text) {
+        let after = found.name("after").map_or("", |after| after.as_str());
+        let is_denied =
+            text[..found.get(0)?.start()].trim_end().ends_with("nie jest") || after.trim_start().starts_with("nie ");
+        let second = regex!(r"^[.)\s*]*(?:[,/]|lub|albo|i|oraz|czy|or|and)[\s*(]*([ABC])\b").captures(after);
+        let named = [found.name("stated"), found.name("judged"), second.and_then(|second| second.get(1))];
+        letters.extend(
+            named
+                .into_iter()
+                .flatten()
+                .filter(|_| !is_denied)
+                .filter_map(|letter| letter.as_str()[..1].parse::<Letter>().ok()),
+        );
+    }
+    if letters.is_empty() { letter_of(text, choices) } else { only(letters) }
+}
+
+/// Prose without its quotation, whose own references are no legal basis, and the quotation.
+fn split_quotation(text: &str) -> (String, String) {
+    let labelled = regex!(
+        r"(?is)(?:treść(?: przepisu| podstawy(?: prawnej)?)?|legal.basis.content)[\s*]*:[\s*]*(.+?)(?:\n\s*\n|$)"
+    );
+    let quoted = regex!(r#"[„“"]([^„“”"]+)[”“"]|(?m)^> ?(.+(?:\n>.+)*)"#);
+    let marked = quoted.captures_iter(text).filter_map(|found| found.get(1).or(found.get(2)));
+    let longest =
+        marked.filter(|it| it.as_str().split_whitespace().count() >= SHORTEST_QUOTATION).max_by_key(|it| it.len());
+    match labelled.captures(text).and_then(|found| found.get(1)).or(longest) {
+        Some(quotation) => {
+            (format!("{}\n{}", &text[..quotation.start()], &text[quotation.end()..]), quotation.as_str().to_owned())
+        }
+        None => (text.to_owned(), String::new()),
+    }
+}

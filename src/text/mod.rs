@@ -1,0 +1,32 @@
+//! Words, stems, ROUGE and diffs. This module knows no law.
+
+pub mod diff;
+pub mod hyphens;
+pub mod idf;
+pub mod rouge;
+pub mod stem;
+pub mod words;
+
+use sha2::{Digest, Sha256};
+
+/// The SHA-256 of `bytes` in lower-case hex.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A file that someone typed or saved, as text. A byte-order mark selects UTF-16 and is dropped.
+pub fn decode(bytes: &[u8]) -> anyhow::Result<std::borrow::Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    anyhow::ensure!(!malformed, "not UTF-8 text; save it as UTF-8");
+    Ok(text)
+}
+
+/// A regular expression that is compiled on first use.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static REGEX: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new(&$pattern).expect("the pattern is a constant"));
+        &*REGEX
+    }};
+}
+pub(crate) use regex;

@@ -1,0 +1,62 @@
+//! Two ways to cut a text into comparable words.
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
+
+/// Lower-case words, kept in one buffer with a space between them.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Words(String);
+
+impl Words {
+    /// Runs of letters, digits and `^`, and the signs `§` and `%`, whatever the Unicode form and punctuation.
+    pub fn of(text: &str) -> Self {
+        let mut words = String::with_capacity(text.len());
+        let mut open = false;
+        let mut push = |character: char| {
+            let sign = matches!(character, '§' | '%');
+            if sign || character == '^' || character.is_alphanumeric() {
+                if !words.is_empty() && (sign || !open) {
+                    words.push(' ');
+                }
+                words.extend(character.to_lowercase());
+                open = !sign;
+            } else if !is_invisible(character) {
+                open = false;
+            }
+        };
+        if is_nfkc_quick(text.chars()) == IsNormalized::Yes {
+            text.chars().for_each(&mut push);
+        } else {
+            text.nfkc().for_each(&mut push);
+        }
+        Self(words)
+    }
+
+    /// As PolishLawLLM-Benchmark cuts: ASCII punctuation but `^` is deleted, and Python's white space parts words.
+    pub fn as_reference(text: &str) -> Self {
+        let kept: String = text.chars().filter(|&it| it == '^' || !it.is_ascii_punctuation()).collect();
+        let lower = kept.to_lowercase();
+        Self(lower.split(is_python_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.split_ascii_whitespace()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether the texts differ at most in where words are parted, as two typesettings of one text do.
+    pub fn same_letters(&self, other: &Self) -> bool {
+        self.iter().flat_map(str::bytes).eq(other.iter().flat_map(str::bytes))
+    }
+}
+
+pub fn is_python_space(character: char) -> bool {
+    character.is_whitespace() || ('\u{1c}'..='\u{1f}').contains(&character)
+}
+
+/// Soft hyphens and zero-width characters, which can stand inside a word.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')
+}

@@ -1,0 +1,3 @@
+//! Citations against the statutes.
+
+pub mod show;
