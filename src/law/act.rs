@@ -17,13 +17,13 @@ use crate::text::words::Words;
 pub struct ActId(String);
 
 impl ActId {
-    pub(crate) const PATTERN: &str = r"(?i-u:(?:DU|MP|EU)/[0-9]{4}/[0-9]{1,5}|EU/[A-Z]{2,8})";
+    pub const PATTERN: &str = r"(?i-u:(?:DU|MP|EU)/[0-9]{4}/[0-9]{1,5}|EU/[A-Z]{2,8})";
 
     pub fn is_european(&self) -> bool {
         self.0.starts_with("EU/")
     }
 
-    pub(crate) fn in_journal(year: &str, position: &str) -> Self {
+    pub fn in_journal(year: &str, position: &str) -> Self {
         Self(format!("DU/{year}/{position}"))
     }
 }

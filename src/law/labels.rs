@@ -8,7 +8,7 @@ use super::citation::{INDEX, plain_index};
 use crate::text::regex;
 
 /// `text` without `Art. 5.`, `§ 2.`, `3.`, `4)` and `a)` where they are labels and not references,
-/// and with every index spelled with `^`.
+/// without `(uchylony)` in place of a part, and with every index spelled with `^`.
 pub fn without_labels(text: &str) -> Cow<'_, str> {
     let has_label_or_index = |character: char| character.is_numeric() || character == ')';
     if !text.contains(has_label_or_index) {
@@ -16,6 +16,7 @@ pub fn without_labels(text: &str) -> Cow<'_, str> {
     }
     let indexed = regex!(format!("([0-9][a-z]{{0,3}})({INDEX})"));
     let text = indexed.replace_all(text, |found: &Captures| format!("{}{}", &found[1], plain_index(&found[2])));
+    let text = regex!(r"\((?:uchylon|pominięt|skreślon|utracił)[a-z ]{0,8}\)").replace_all(&text, ".");
     let text = without_leading_citation(&text);
 
     const NUMBER: &str = r"[0-9]{1,4}[a-zł]{0,4}(?:\^[0-9]{1,3}[a-z]{0,3})?";
@@ -34,7 +35,7 @@ pub fn without_labels(text: &str) -> Cow<'_, str> {
             open_brackets -= usize::from(closes_bracket);
             !closes_bracket
         } else {
-            starts_sentence(before) && after.contains(char::is_alphabetic)
+            starts_sentence(before) && !after.trim().is_empty()
         };
         if stands_alone && is_label {
             kept.push_str(before);

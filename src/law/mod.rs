@@ -38,7 +38,7 @@ macro_rules! keywords {
         }
 
         impl $name {
-            pub(crate) const WORDS: &[&str] = &[$($word),+];
+            pub const WORDS: &[&str] = &[$($word),+];
         }
 
         impl std::fmt::Display for $name {
@@ -72,7 +72,7 @@ pub struct ParseError {
 }
 
 impl ParseError {
-    pub(crate) fn new(text: &str, expected: impl Into<String>) -> Self {
+    pub fn new(text: &str, expected: impl Into<String>) -> Self {
         Self { text: text.to_owned(), expected: expected.into() }
     }
 }

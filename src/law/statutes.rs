@@ -93,7 +93,10 @@ impl IndexedPrint {
     }
 
     fn periods<'a>(&'a self, unit: &Unit) -> impl Iterator<Item = &'a Provision> {
-        self.article(unit.article()).filter(|provision| provision.unit.is_same(unit))
+        let is_printed = |unit: &Unit| self.article(unit.article()).any(|provision| provision.unit.is_same(unit));
+        let unlabelled = unit.without_first_paragraph().filter(|_| !is_printed(unit));
+        self.article(unit.article())
+            .filter(move |provision| provision.unit.is_same(unlabelled.as_ref().unwrap_or(unit)))
     }
 
     fn read(&self, unit: &Unit, day: NaiveDate) -> Reading<'_> {

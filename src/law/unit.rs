@@ -14,7 +14,7 @@ pub struct Number(String);
 type Rank = (u32, Vec<usize>);
 
 impl Number {
-    pub(crate) fn new(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         Self(text.to_lowercase())
     }
 
@@ -24,12 +24,16 @@ impl Number {
     }
 
     /// The number as it reads once its index is no longer raised: `751` for `75^1`.
-    pub(crate) fn flattened(&self) -> String {
+    pub fn flattened(&self) -> String {
         self.0.replace('^', "")
     }
 
+    pub fn has_index(&self) -> bool {
+        self.0.contains('^')
+    }
+
     /// The leading digits: 385 for `385^1`, 0 for `a`.
-    pub(crate) fn base(&self) -> u32 {
+    pub fn base(&self) -> u32 {
         self.ranks()[0].0
     }
 
@@ -43,12 +47,12 @@ impl Number {
     }
 
     /// Whether this can be the first of a list.
-    pub(crate) fn is_first(&self) -> bool {
+    pub fn is_first(&self) -> bool {
         matches!(self.as_str(), "1" | "a")
     }
 
     /// Whether this can stand right after `previous`, with no number left out.
-    pub(crate) fn follows(&self, previous: &Self) -> bool {
+    pub fn follows(&self, previous: &Self) -> bool {
         let (own, before) = (self.ranks(), previous.ranks());
         let Some(depth) = (0..own.len()).find(|&depth| before.get(depth) != Some(&own[depth])) else { return false };
         let ((digits, letters), (digits_before, letters_before)) =
@@ -58,7 +62,7 @@ impl Number {
     }
 
     /// The numbers that the range from this one to `last` must hold: `5–7`, `3a–3c`, `392–393^2`.
-    pub(crate) fn through(&self, last: &Self) -> Vec<Self> {
+    pub fn through(&self, last: &Self) -> Vec<Self> {
         const LONGEST_RANGE: u32 = 500;
         let mut numbers = vec![self.clone(), last.clone()];
         let mut count_up = |stem: &str, to: u32| {
@@ -98,7 +102,7 @@ impl fmt::Display for Number {
 
 /// The kinds of unit, outermost first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Level {
+pub enum Level {
     Article,
     Paragraph,
     Section,
@@ -130,7 +134,7 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub(crate) fn of_article(number: Number) -> Self {
+    pub fn of_article(number: Number) -> Self {
         Self { steps: vec![(Level::Article, number)] }
     }
 
@@ -139,32 +143,39 @@ impl Unit {
         &self.steps[0].1
     }
 
-    pub(crate) fn level(&self) -> Level {
+    pub fn level(&self) -> Level {
         self.steps[self.steps.len() - 1].0
     }
 
-    pub(crate) fn number(&self) -> &Number {
+    pub fn number(&self) -> &Number {
         &self.steps[self.steps.len() - 1].1
     }
 
-    pub(crate) fn levels(&self) -> impl DoubleEndedIterator<Item = Level> {
+    pub fn levels(&self) -> impl DoubleEndedIterator<Item = Level> {
         self.steps.iter().map(|(level, _)| *level)
     }
 
     /// This unit cut back to what lies above `level`, and then one step down to `number`.
-    pub(crate) fn with(&self, level: Level, number: Number) -> Self {
+    pub fn with(&self, level: Level, number: Number) -> Self {
         let mut steps: Vec<_> = self.steps.iter().filter(|(own, _)| own.rank() < level.rank()).cloned().collect();
         steps.push((level, number));
         Self { steps }
     }
 
-    pub(crate) fn in_article(&self, number: Number) -> Self {
+    pub fn in_article(&self, number: Number) -> Self {
         let mut unit = self.clone();
         unit.steps[0].1 = number;
         unit
     }
 
-    pub(crate) fn parent(&self) -> Option<Self> {
+    /// `art. 499 pkt 1` for `art. 499 § 1 pkt 1`: prints leave the label off a § 1 whose siblings are repealed.
+    pub fn without_first_paragraph(&self) -> Option<Self> {
+        let (level, number) = self.steps.get(1).filter(|_| self.steps.len() > 2)?;
+        (level.rank() == Level::Paragraph && number.is_first())
+            .then(|| Self { steps: [&self.steps[..1], &self.steps[2..]].concat() })
+    }
+
+    pub fn parent(&self) -> Option<Self> {
         (self.steps.len() > 1).then(|| Self { steps: self.steps[..self.steps.len() - 1].to_vec() })
     }
 
@@ -184,7 +195,7 @@ impl Unit {
     }
 
     /// The label that stands before the unit's words in a statute: `§ 2.`, `3)`, `a)` or a dash.
-    pub(crate) fn label(&self) -> String {
+    pub fn label(&self) -> String {
         let number = self.number();
         match self.level() {
             Level::Article => format!("Art. {number}."),

@@ -20,8 +20,7 @@ pub struct Metrics {
 impl Metrics {
     pub fn of(prediction: &str, gold: &str, idf: Option<&Idf>, profile: Profile) -> Self {
         let (prediction, gold) = (words(prediction, profile), words(gold, profile));
-        let is_same = prediction == gold;
-        if profile == Profile::Default && is_same && !gold.is_empty() {
+        if profile == Profile::Default && prediction.same_letters(&gold) && !gold.is_empty() {
             return Self { exact_match: 1.0, rouge_n: 1.0, rouge_n_tfidf: idf.map(|_| 1.0), rouge_w: 1.0 };
         }
         let comparison = Comparison::new(&prediction, &gold);
@@ -31,7 +30,7 @@ impl Metrics {
             Profile::Reference => idf.and_then(|idf| weighted_recall(&comparison, idf)),
         };
         // The reference counts two texts without a word as a match.
-        let exact_match = f64::from(is_same && profile == Profile::Reference);
+        let exact_match = f64::from(profile == Profile::Reference && prediction == gold);
         Self { exact_match, rouge_n: comparison.rouge_n(), rouge_n_tfidf, rouge_w: comparison.rouge_w() }
     }
 

@@ -46,9 +46,17 @@ impl Words {
         self.0.is_empty()
     }
 
-    /// Whether the texts differ at most in where words are parted, as two typesettings of one text do.
+    /// Whether the texts differ at most in where words are parted, as `nie później` and `niepóźniej`
+    /// do. Two numbers stay apart: `1–3` is not `13`.
     pub fn same_letters(&self, other: &Self) -> bool {
-        self.iter().flat_map(str::bytes).eq(other.iter().flat_map(str::bytes))
+        self.letters().eq(other.letters())
+    }
+
+    fn letters(&self) -> impl Iterator<Item = u8> {
+        let bytes = self.0.as_bytes();
+        let is_kept =
+            |&at: &usize| bytes[at] != b' ' || (bytes[at - 1].is_ascii_digit() && bytes[at + 1].is_ascii_digit());
+        (0..bytes.len()).filter(is_kept).map(|at| bytes[at])
     }
 }
 

@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 
 use super::furniture::{Body, MarginNote};
 use super::outline::{Outline, Position, Role};
-use super::period::{Effect, Period, UNDATED};
+use super::period::{Effect, PAST, Period, UNDATED};
 use crate::law::citation;
 use crate::law::date::dates_in;
 use crate::law::registry::Registry;
@@ -21,47 +21,86 @@ const PAGE: f32 = 700.0;
 
 pub fn periods(body: &Body, outline: &Outline, problems: &mut Vec<Problem>) -> Vec<Period> {
     let mut periods = pair(body, outline, problems);
+    let changed: Vec<&Number> = periods.iter().flat_map(|period| articles_of(&period.stretch, outline)).collect();
+    let last_page =
+        outline.0.iter().rposition(|role| !matches!(role, Role::Skipped)).map_or(0, |line| body.lines[line].page);
+    let is_about_change = |note: &&MarginNote| !note.text.starts_with("Opracowano") && note.page <= last_page;
     let notes: Vec<Note> =
-        body.margin_notes.iter().filter(|note| !note.text.starts_with("Opracowano")).map(Note::read).collect();
+        body.margin_notes.iter().filter(is_about_change).map(|note| Note::read(note, &changed)).collect();
     let mut used = vec![false; notes.len()];
-    for index in 0..periods.len() {
-        let period = &periods[index];
-        if period.stretch.is_empty() {
-            continue;
-        }
-        // The note stands beside the new wording, which the old one leads up to.
-        let is_successor = |next: &&Period| {
-            period.effect == Effect::Ends
-                && next.effect == Effect::Starts
-                && is_blank(body, period.stretch.end..next.stretch.start)
-        };
-        let dated =
-            periods[index + 1..].iter().find(|next| next.stretch.start >= period.stretch.end).filter(is_successor);
-        let note = nearest_note(&notes, dated.unwrap_or(period), body, outline);
-        let day = note.and_then(|note| notes[note].day);
-        note.inspect(|&note| used[note] = true);
-        let (line, _) = period.stretch.start;
-        if note.is_none() && dated.is_none() && period.effect == Effect::Ends && period.brackets.len() == 2 {
+    for Change { members, stretch } in changes(&periods, body) {
+        let note = nearest_note(&notes, &stretch, body, outline).inspect(|&note| used[note] = true);
+        let mut report =
+            |code, message: &str| problems.push(outline.locate(Problem::warning(code, message), stretch.start.0, body));
+        let mut day = note.and_then(|note| notes[note].day);
+        let page = body.lines[stretch.start.0].page;
+        let is_unattended = note.is_none() && notes.iter().all(|note| note.source.page.abs_diff(page) > 1);
+        match (note, &members[..]) {
             // Square brackets of the statute's own, which the guards will point out.
-            (periods[index].stretch, periods[index].brackets) = (Range::default(), Vec::new());
-            continue;
+            (None, &[only]) if periods[only].effect == Effect::Ends => {
+                (periods[only].stretch, periods[only].brackets) = Default::default();
+            }
+            // The editors remove a note once its change is law, and now and then forget its brackets.
+            (None, _) if is_unattended => {
+                report(Code::Bracket, "new wording has no margin note, and is taken to be in force");
+                day = Some(PAST);
+            }
+            (None, _) => {
+                report(Code::UndatedChange, "a change has no margin note; the earlier wording is kept in force")
+            }
+            (Some(note), _) if day.is_none() => {
+                report(
+                    Code::UndatedChange,
+                    &format!("the note on `{}` gives no date; the earlier wording is kept in force", notes[note].gist),
+                );
+            }
+            _ => {}
         }
-        if day.is_none() && dated.is_none() {
-            let reason = note
-                .map_or("has no margin note".into(), |note| format!("has a note with no date: `{}`", notes[note].gist));
-            let problem = Problem::warning(
-                Code::UndatedChange,
-                format!("a change {reason}; the earlier wording is kept in force"),
-            );
-            problems.push(locate(problem, line, body, outline));
-        }
-        periods[index].day = day.unwrap_or(UNDATED);
+        members.into_iter().for_each(|member| periods[member].day = day.unwrap_or(UNDATED));
     }
-    for (note, _) in notes.iter().zip(used).filter(|(note, used)| !used && !note.is_about_heading()) {
+    for (note, _) in notes.iter().zip(used).filter(|(note, used)| !used && !note.gist.contains("tytuł")) {
         let message = format!("no bracketed text goes with the margin note `{}`", note.source.text);
         problems.push(Problem::warning(Code::StrayText, message).on_page(note.source.page));
     }
     periods
+}
+
+/// An old wording with the new one right after it, or either alone.
+struct Change {
+    members: Vec<usize>,
+    stretch: Range<Position>,
+}
+
+fn changes(periods: &[Period], body: &Body) -> Vec<Change> {
+    let (mut changes, mut successors) = (Vec::new(), Vec::new());
+    for (index, period) in periods.iter().enumerate().filter(|(_, period)| !period.stretch.is_empty()) {
+        if successors.contains(&index) {
+            continue;
+        }
+        let is_successor = |&next: &usize| {
+            (period.effect, periods[next].effect) == (Effect::Ends, Effect::Starts)
+                && is_blank(body, period.stretch.end..periods[next].stretch.start)
+        };
+        let next = (index + 1..periods.len())
+            .find(|&next| periods[next].stretch.start >= period.stretch.end)
+            .filter(is_successor);
+        successors.extend(next);
+        let stretch = period.stretch.start..periods[next.unwrap_or(index)].stretch.end;
+        changes.push(Change { members: std::iter::once(index).chain(next).collect(), stretch });
+    }
+    changes
+}
+
+/// The first and last line of a stretch.
+fn lines_of(stretch: &Range<Position>) -> [usize; 2] {
+    [stretch.start.0, if stretch.end.1 == 0 { stretch.end.0.saturating_sub(1) } else { stretch.end.0 }]
+}
+
+fn articles_of<'a>(stretch: &Range<Position>, outline: &'a Outline) -> Vec<&'a Number> {
+    let [first, last] = lines_of(stretch);
+    let within =
+        (first..=last).filter_map(|line| outline.labels(line).first()).filter(|label| label.level == Level::Article);
+    within.flat_map(|label| &label.numbers).chain(outline.article_at(first)).collect()
 }
 
 /// Every bracket in the provisions, paired up or else taken as a misprint, in order of position.
@@ -97,7 +136,7 @@ fn pair(body: &Body, outline: &Outline, problems: &mut Vec<Problem>) -> Vec<Peri
                 }
                 None => {
                     let problem = Problem::warning(Code::Bracket, format!("`{bracket}` closes nothing and is dropped"));
-                    problems.push(locate(problem, line, body, outline));
+                    problems.push(outline.locate(problem, line, body));
                     periods.push(period(effect, (line, offset)..(line, offset), vec![(line, offset)]));
                 }
             }
@@ -110,7 +149,7 @@ fn pair(body: &Body, outline: &Outline, problems: &mut Vec<Problem>) -> Vec<Peri
         };
         let message =
             format!("`{}` is never closed, and is taken to end with its unit", &body.lines[line].text[offset..=offset]);
-        problems.push(locate(Problem::warning(Code::Bracket, message), line, body, outline));
+        problems.push(outline.locate(Problem::warning(Code::Bracket, message), line, body));
         periods.push(period(effect, start..end, vec![start]));
     }
     periods.sort_by_key(|period| period.stretch.start);
@@ -125,11 +164,6 @@ fn is_blank(body: &Body, Range { start, end }: Range<Position>) -> bool {
     })
 }
 
-fn locate(problem: Problem, line: usize, body: &Body, outline: &Outline) -> Problem {
-    let record = outline.article_at(line).map(|article| format!("art. {article}"));
-    Problem { record, ..problem.on_page(body.lines[line].page) }
-}
-
 struct Note<'a> {
     source: &'a MarginNote,
     /// The words that say what changes.
@@ -139,18 +173,15 @@ struct Note<'a> {
 }
 
 impl<'a> Note<'a> {
-    fn read(source: &'a MarginNote) -> Self {
+    /// An article that is not among the `changed` is a misprint.
+    fn read(source: &'a MarginNote, changed: &[&Number]) -> Self {
         let text = &source.text;
         let gist = text[..regex!(r"we[js]|wchodz|trac[ią]|\(Dz|$").find(text).map_or(0, |end| end.start())].trim_end();
-        let articles =
-            citation::parse(gist, &Registry::default()).into_iter().map(|it| it.unit.article().clone()).collect();
+        let named = citation::parse(gist, &Registry::default()).into_iter().map(|it| it.unit.article().clone());
+        let articles = named.filter(|article| changed.contains(&article)).collect();
         let takes_effect = regex!(r"(?:życie|moc|obowiązywać)\s*(?:z|od|w)?\s*(?:dn\w*\.?)?\s*$");
         let day = dates_in(text).find(|(_, place)| takes_effect.is_match(&text[..place.start])).map(|(day, _)| day);
         Self { source, gist, articles, day }
-    }
-
-    fn is_about_heading(&self) -> bool {
-        self.articles.is_empty() && self.gist.contains("tytuł")
     }
 
     /// Whether it names the part that `label` starts: `§ 2` in `§ 1 i 2`, or in `§ 1–3`.
@@ -162,28 +193,27 @@ impl<'a> Note<'a> {
     }
 }
 
-/// The note that names a change's article, or else none that names another; of several, one that
-/// also names its unit; and of those the nearest.
-fn nearest_note(notes: &[Note], period: &Period, body: &Body, outline: &Outline) -> Option<usize> {
-    let (first, last) = (period.stretch.start.0, period.stretch.end.0.min(body.lines.len() - 1));
-    let articles = [first, last].map(|line| outline.article_at(line));
-    let label = outline.labels(outline.paragraph_start(first)).last();
+/// Of the notes that name a change's article, or else no article, one that also names its unit; and of those the nearest.
+fn nearest_note(notes: &[Note], stretch: &Range<Position>, body: &Body, outline: &Outline) -> Option<usize> {
+    let articles = articles_of(stretch, outline);
+    let label = outline.labels(outline.paragraph_start(stretch.start.0)).last();
     let height = |page: u32, y: f32| page as f32 * PAGE + y;
-    let [top, bottom] = [first, last].map(|line| height(body.lines[line].page, body.lines[line].baseline));
+    let [top, bottom] = lines_of(stretch).map(|line| height(body.lines[line].page, body.lines[line].baseline));
     let rank = |note: &Note| {
         let at = height(note.source.page, note.source.top);
         let distance = (top - at).max(at - bottom).max(0.0);
-        let names_article = articles.iter().flatten().any(|article| note.articles.contains(article));
+        let names_article = articles.iter().any(|article| note.articles.contains(article));
         let names_unit =
             || label.is_some_and(|label| label.numbers.first().is_some_and(|it| note.names(label.level, it)));
-        let reach = if names_article {
-            20.0
-        } else if note.articles.is_empty() {
-            1.0
-        } else {
-            0.2
+        let pages_reached = match (names_article, note.articles.is_empty()) {
+            (true, _) => 20.0,
+            (false, true) => 1.0,
+            (false, false) => 0.2,
         };
-        (distance <= reach * PAGE).then(|| (!names_article, !(names_article && names_unit()), distance as u32))
+        (distance <= pages_reached * PAGE).then(|| {
+            let fits = names_article || (note.articles.is_empty() && distance < PAGE / 20.0);
+            (!fits, !(fits && names_unit()), distance as u32)
+        })
     };
     notes.iter().enumerate().filter_map(|(index, note)| Some((rank(note)?, index))).min().map(|(_, index)| index)
 }

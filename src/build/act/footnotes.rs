@@ -23,16 +23,14 @@ pub fn periods(body: &Body, outline: &Outline, problems: &mut Vec<Problem>) -> V
             };
             let Some(stretch) = scope(outline, (line, *offset), footnote) else { continue };
             for (mut effect, clause) in effects(footnote, &text_line.text) {
-                let day = day_of(clause, body, Asked::Change, LONGEST_CHAIN).unwrap_or_else(|| {
+                let day = day_of(clause, body, Asked::Change, LONGEST_CHAIN);
+                // A change that is not said to lie ahead is already law.
+                let Some(day) = day.or((effect == Effect::Ends).then_some(UNDATED)) else { continue };
+                if day == UNDATED {
                     let message =
                         format!("footnote {mark} gives a change no date; the earlier wording is kept in force");
-                    let record = outline.article_at(line).map(|article| format!("art. {article}"));
-                    problems.push(Problem {
-                        record,
-                        ..Problem::warning(Code::UndatedChange, message).on_page(text_line.page)
-                    });
-                    UNDATED
-                });
+                    problems.push(outline.locate(Problem::warning(Code::UndatedChange, message), line, body));
+                }
                 // A unit printed twice has its earlier wording right above.
                 let is_earlier_wording =
                     |it: &Period| it.effect == Effect::Ends && it.day == day && it.stretch.end.0 == stretch.start.0;
@@ -89,22 +87,23 @@ enum Asked {
     Change,
 }
 
+/// `UNDATED` for a change that is still to come on a day not given.
 fn day_of(clause: &str, body: &Body, asked: Asked, links_left: usize) -> Option<NaiveDate> {
-    let takes_effect = regex!(r"w życie (?:z dniem|w dniu|od dnia)? ?|^Z dniem |(?i:obowiązuj[eą] do) dnia ");
-    let mut places = takes_effect.find_iter(clause);
+    let takes_effect = regex!(
+        r"(?:(?<future>wejd\w+|wchodz\w+)|\w+) w życie (?:z dniem|w dniu|od dnia)? ?|^Z dniem |(?<last>(?i:obowiązuj[eą] do) dnia )"
+    );
+    let mut places = takes_effect.captures_iter(clause);
     if let Some(place) = if asked == Asked::Act { places.next() } else { places.last() } {
-        let rest = &clause[place.end()..];
-        if let Some((day, _)) = dates_in(rest).next().filter(|(_, at)| at.start == 0) {
+        match dates_in(&clause[place.get(0)?.end()..]).next().filter(|(_, at)| at.start == 0) {
             // "Applies until the 18th" includes the 18th.
-            return if place.as_str().ends_with("do dnia ") { day.succ_opt() } else { Some(day) };
-        }
-        if !rest.starts_with("zmian") {
-            return None;
+            Some((day, _)) if place.name("last").is_some() => return day.succ_opt(),
+            Some((day, _)) => return Some(day),
+            None if place.name("future").is_some() => return Some(UNDATED),
+            None => {}
         }
     }
-    let link = regex!(r"(\w+),? o któr\w+ mowa w odnośniku (\w+)").captures(clause)?;
-    let asked = if link[1].starts_with("zmian") { Asked::Change } else { Asked::Act };
-    let target = body.footnotes.get(&link[2])?;
-    let opening = regex!(r"(?i)obowiązuj[eą] do ").split(target).next()?;
+    let link = regex!(r"(zmian\w*, o któr\w+ mowa )?w odnośniku (\w+)").captures(clause)?;
+    let asked = if link.get(1).is_some() { Asked::Change } else { Asked::Act };
+    let opening = regex!(r"(?i)obowiązuj[eą] do ").split(body.footnotes.get(&link[2])?).next()?;
     day_of(opening, body, asked, links_left.checked_sub(1)?)
 }

@@ -158,9 +158,9 @@ impl Body {
             }
             let text = line.text();
             let is_indented = line.left > column.left + column.size / 2.0;
-            let marked = regex!(r"^\^?(\d{1,3}|[IVX]{1,4})\)? (.*)").captures(&text);
+            let marked = regex!(r"^\^?(\d{1,3}|[IVX]{1,4})\)?(?:,? ?\^?[IVX]{1,4}\))?(?: |$)(.*)").captures(&text);
             if let Some(marked) =
-                marked.filter(|found| line.spans[0].raised || (!is_indented && found[0].contains(") ")))
+                marked.filter(|found| line.spans[0].raised || (!is_indented && found[0].contains(')')))
             {
                 self.footnotes.insert(marked[1].to_owned(), marked[2].to_owned());
                 new_marks.push(marked[1].to_owned());
@@ -183,7 +183,8 @@ impl Body {
         let (mut text, mut marks) = (String::new(), Vec::new());
         for span in &line.spans {
             // A mark can wrap onto a line of its own, where nothing shows that it is raised.
-            if !span.raised && line.size > 0.72 * self.column.size {
+            let is_wrapped_mark = line.size < 0.72 * self.column.size && line.spans.len() == 1 && span.text.len() <= 5;
+            if !span.raised && !is_wrapped_mark {
                 let spaced = text.is_empty() || text.ends_with(' ');
                 text.extend(span.text.trim_start_matches(|it| spaced && it == ' ').chars().map(plain_dash));
                 continue;

@@ -15,7 +15,8 @@ pub fn rank(text: &str) -> Option<usize> {
     let (keyword, number) = text.split_once(' ')?;
     let rank =
         KEYWORDS.iter().position(|it| keyword.starts_with(char::is_uppercase) && *it == keyword.to_lowercase())?;
-    let is_number = regex!(r"^(?:(?:\d+|[IVXLC]+) ?[a-zA-Z]{0,3}|\p{Lu}+(?: \p{Lu}+)?)(?:\^\w+)?\.?$").is_match(number);
+    let is_number = regex!(r"^(?:(?:\d+|[IVXLC]+) ?[a-zA-Z]{0,3}|\p{Lu}+(?: \p{Lu}+)?)(?:\^\w+)?\.?(?: \(\w+\)\.?)?$")
+        .is_match(number);
     is_number.then_some(rank)
 }
 

@@ -53,6 +53,6 @@ fn read_in_layout(pages: &[Page], layout: Layout, problems: &mut Vec<Problem>) -
         let message = format!("`{}` is laid out as a statute but has no article", title_page.name.title);
         return Err(Rejection::unknown(message));
     }
-    guards::check(&provisions, problems);
+    guards::check(&provisions, &outline.articles_after_empty_division(&body), problems);
     Ok(Statute { title_page, pages: pages.len() as u32, provisions })
 }

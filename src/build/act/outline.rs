@@ -68,6 +68,26 @@ impl Outline {
         if let Role::Unit(labels) = &self.0[line] { labels } else { &[] }
     }
 
+    /// Gives a problem the page and article of `line`.
+    pub fn locate(&self, problem: Problem, line: usize, body: &Body) -> Problem {
+        let record = self.article_at(line).map(|article| format!("art. {article}"));
+        Problem { record, ..problem.on_page(body.lines[line].page) }
+    }
+
+    /// The articles that come right after a division which is repealed or left out whole.
+    pub fn articles_after_empty_division(&self, body: &Body) -> Vec<&Number> {
+        let is_stub = |&line: &usize| {
+            matches!(self.0[line], Role::Heading { .. } | Role::Skipped)
+                && regex!("uchylon|pominięt").is_match(&body.lines[line].text)
+        };
+        let next_unit = |line| self.next_line(line, |role| matches!(role, Role::Unit(_) | Role::Repealed(_))).0;
+        let first_number = |line: usize| match self.0.get(line)? {
+            Role::Repealed(articles) => articles.first(),
+            _ => self.labels(line).first()?.numbers.first(),
+        };
+        (0..self.0.len()).filter(is_stub).map(next_unit).filter_map(first_number).collect()
+    }
+
     /// The number of the article that `line` is in.
     pub fn article_at(&self, line: usize) -> Option<&Number> {
         let mut labels = (0..=line).rev().filter_map(|line| self.labels(line).first());
@@ -188,21 +208,15 @@ impl<'a> Reader<'a> {
             return Some(headings::UNNAMED_RANK);
         }
         // With no keyword: a few centred lines that are no sentence, between a sentence and an article.
-        let is_centred =
-            |line: &TextLine| self.column.is_centred(line) && line.left > self.column.left + self.column.size;
-        if !is_centred(line)
-            || !self.is_after_sentence(index)
-            || !line.text.starts_with(|it: char| it.is_uppercase() || it.is_numeric())
-        {
-            return None;
-        }
-        let length = self.lines[index..]
-            .iter()
-            .take(3)
-            .take_while(|line| is_centred(line) && !line.text.starts_with("Art."))
-            .count();
-        let is_title = length > 0 && !self.above(index + length).ends_with(['.', ';', ',', ':', ')']);
-        (is_title && self.starts_article(index + length)).then_some(headings::UNNAMED_RANK)
+        let is_title = |&line: &usize| {
+            let TextLine { text, left, .. } = &self.lines[line];
+            let is_centred = self.column.is_centred(&self.lines[line]) && *left > self.column.left + self.column.size;
+            is_centred && !text.starts_with("Art.") && !self.above(line + 1).ends_with(['.', ';', ':', ')'])
+        };
+        let length = (index..self.lines.len()).take(3).take_while(is_title).count();
+        let is_capitalised = line.text.starts_with(|it: char| it.is_uppercase() || it.is_numeric());
+        (length > 0 && is_capitalised && self.is_after_sentence(index) && self.starts_article(index + length))
+            .then_some(headings::UNNAMED_RANK)
     }
 
     /// Reads a heading with its title, which runs to the next article or lower heading.
@@ -210,7 +224,10 @@ impl<'a> Reader<'a> {
         let is_next_heading = |line: usize| {
             // `KSIĘGA PIERWSZA` can have the title `CZĘŚĆ OGÓLNA`.
             let own_title = line == index + 1 && self.lines[line].text.starts_with("CZĘŚĆ") && rank > 0;
-            headings::rank(&self.lines[line].text).is_some() && !own_title
+            let (text, above) = (&self.lines[line].text, self.above(line));
+            let is_subheading = regex!(r"^\d+\. ").is_match(text)
+                || (!above.contains(char::is_lowercase) && regex!(r"^\p{Lu}\p{Ll}").is_match(text));
+            (headings::rank(text).is_some() && !own_title) || (line > index + 1 && is_subheading)
         };
         let is_title = |&line: &usize| {
             let looks_so = self.column.is_centred(&self.lines[line]) || headings::is_heading(&self.lines[line].text);
@@ -289,6 +306,12 @@ impl<'a> Reader<'a> {
         self.roles.push(Role::Unit(labels));
     }
 
+    fn is_above_outdented_words(&self, index: usize) -> bool {
+        let is_outdented =
+            |below: &TextLine| below.left < self.column.left + INDENT_TOLERANCE && Label::at(&below.text, 0).is_none();
+        !self.column.is_short(&self.lines[index]) && self.lines.get(index + 1).is_some_and(is_outdented)
+    }
+
     /// If the line starts the words after a list, the index in `open` of the unit that they belong to.
     fn closed_list_owner(&self, index: usize) -> Option<usize> {
         let line = &self.lines[index];
@@ -297,9 +320,14 @@ impl<'a> Reader<'a> {
         let is_sanction = regex!(r"^[\[<]?(?:– )?podlega(?:ją)? (?:karze|grzywnie)").is_match(&line.text);
         let is_after_item = self.is_after_short_line(index) || self.above(index).ends_with([',', ';', '.']);
         let is_outdented = line.left < item.text_left - INDENT_TOLERANCE;
+        // A paragraph's first line is indented just as far as a point's further lines.
+        let is_new_paragraph = item.level == Level::Point
+            && self.above(index).ends_with('.')
+            && line.text.starts_with(char::is_uppercase)
+            && (self.is_after_short_line(index) || self.is_above_outdented_words(index));
         let closes = match is_outdented {
             true => is_dashed || is_after_item,
-            false => is_sanction || (is_dashed && self.is_after_short_line(index)),
+            false => is_sanction || is_new_paragraph || (is_dashed && self.is_after_short_line(index)),
         };
         let outer = &self.open[..self.open.len() - 1];
         let is_owner = |unit: &OpenUnit| {

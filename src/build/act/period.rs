@@ -9,6 +9,9 @@ use super::outline::Position;
 /// Stands for the day of a change that the print announces without a date.
 pub const UNDATED: NaiveDate = NaiveDate::MAX;
 
+/// Stands for the day of a change that was law before the print was made.
+pub const PAST: NaiveDate = NaiveDate::MIN;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     /// The words are gone from this day.

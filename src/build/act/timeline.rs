@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::furniture::Body;
 use super::label::Label;
 use super::outline::{Outline, Position, Role};
-use super::period::{Period, UNDATED};
+use super::period::{PAST, Period, UNDATED};
 use super::tree::{Placed, Tree};
 use crate::law::print::{Layout, Provision, Status};
 use crate::law::unit::{Level, Unit};
@@ -25,18 +25,21 @@ pub fn provisions(
     let mut by_line = vec![Vec::new(); body.lines.len()];
     for period in periods {
         let lines = period.stretch.start.0..=period.stretch.end.0.min(body.lines.len() - 1);
-        by_line[lines].iter_mut().for_each(|on_line| on_line.push(period));
+        for line in lines.chain(period.brackets.iter().map(|(line, _)| *line)).collect::<BTreeSet<_>>() {
+            by_line[line].push(period);
+        }
     }
     let hyphens = if layout == Layout::Unified { Hyphens::Either } else { Hyphens::Break };
     let joiner = LineJoiner::new(body.lines.iter().map(|line| line.text.as_str()), hyphens);
     let text = DatedText { body, outline, by_line, joiner };
-    let changes: BTreeSet<NaiveDate> = periods.iter().filter(|it| !it.stretch.is_empty()).map(|it| it.day).collect();
+    let changes: BTreeSet<NaiveDate> =
+        periods.iter().filter(|it| !it.stretch.is_empty() && it.day != PAST).map(|it| it.day).collect();
 
     let mut rows: Vec<Placed> = Vec::new();
     let mut running: FxHashMap<Unit, usize> = FxHashMap::default();
     for start in std::iter::once(None).chain(changes.into_iter().map(Some)) {
         let mut before = std::mem::take(&mut running);
-        for mut placed in text.on(start.unwrap_or(NaiveDate::MIN)) {
+        for mut placed in text.on(start.unwrap_or(PAST)) {
             let unit = placed.provision.unit.clone();
             if placed.is_repeat {
                 let message = "the number is printed twice, and nothing dates either text; the first is used";

@@ -94,10 +94,10 @@ impl<'a> Tree<'a> {
                 self.joiner.join(text, words.trim_start());
             } else {
                 // Taking out one wording leaves the spaces that stood on either side of it.
-                if words.trim_start().starts_with(['.', ',', ';', ':', ')']) || words.starts_with(' ') {
+                let is_punctuation = words.trim_start().starts_with(['.', ',', ';', ':', ')']);
+                if is_punctuation || words.starts_with(' ') {
                     text.truncate(text.trim_end().len());
                 }
-                let is_punctuation = words.trim_start().starts_with(['.', ',', ';', ':', ')']);
                 text.push_str(if is_punctuation { words.trim_start() } else { words });
             }
             node.is_unprinted |= is_unprinted;
@@ -106,36 +106,64 @@ impl<'a> Tree<'a> {
 
     pub fn into_provisions(self) -> Vec<Placed> {
         // Children follow their parents, so from the back each unit finds its parts complete.
-        let mut written: Vec<(String, bool)> = vec![Default::default(); self.nodes.len()];
+        let mut written: Vec<Written> = vec![Written::default(); self.nodes.len()];
         let mut placed = Vec::with_capacity(self.nodes.len());
         for (index, node) in self.nodes.iter().enumerate().rev() {
-            let (opening, closing) = (node.opening.trim(), node.closing.trim());
-            let parts =
-                node.children.iter().map(|&child| format!("{} {}", self.nodes[child].unit.label(), written[child].0));
-            let lines: Vec<String> =
-                std::iter::once(opening.to_owned()).chain(parts).chain([closing.to_owned()]).collect();
-            let full_text = lines.join("\n").trim().to_owned();
-            let is_unprinted = node.is_unprinted || node.children.iter().any(|&child| written[child].1);
-
-            let status = if is_unprinted { Status::NotPrinted } else { status_of(&full_text) };
-            let has_own_words = !node.is_unprinted && matches!(status, Status::InForce | Status::NotPrinted);
-            let own = |text: &str| (has_own_words && !text.is_empty()).then(|| text.to_owned());
-            let provision = Provision {
-                unit: node.unit.clone(),
-                page: node.page,
-                place: node.place.clone(),
-                text: own(format!("{opening} {closing}").trim()),
-                closing: own(closing),
-                full_text: (status == Status::InForce).then(|| full_text.clone()),
-                status,
-                valid_from: None,
-                valid_to: None,
-            };
-            placed.push(Placed { line: node.line, provision, is_repeat: node.is_repeat });
-            written[index] = (full_text, is_unprinted);
+            // Where the first § has lost its label, the article's own words and points are that §.
+            let is_paragraph = |&child: &usize| self.nodes[child].unit.level().rank() == Level::Paragraph;
+            if let Some(position) = node.children.iter().position(is_paragraph).filter(|_| !node.opening.is_empty())
+                && let next = &self.nodes[node.children[position]].unit
+                && !next.number().is_first()
+            {
+                let mut first = node.placed(&self.write(node, &node.children[..position], &written));
+                first.provision.unit = node.unit.with(next.level(), Number::new("1"));
+                placed.push(first);
+            }
+            written[index] = self.write(node, &node.children, &written);
+            placed.push(node.placed(&written[index]));
         }
         placed.reverse();
         placed
+    }
+
+    fn write(&self, node: &Node, children: &[usize], written: &[Written]) -> Written {
+        let mut text = node.opening.trim().to_owned();
+        let closing_at = children.iter().rposition(|&child| self.nodes[child].unit.level() >= Level::Point);
+        for (position, &child) in children.iter().enumerate() {
+            text += &format!("\n{} {}", self.nodes[child].unit.label(), written[child].text);
+            if Some(position) == closing_at && !node.closing.is_empty() {
+                text += &format!("\n{}", node.closing.trim());
+            }
+        }
+        let is_unprinted = node.is_unprinted || children.iter().any(|&child| written[child].is_unprinted);
+        Written { text: text.trim().to_owned(), is_unprinted }
+    }
+}
+
+/// A unit with its parts.
+#[derive(Clone, Default)]
+struct Written {
+    text: String,
+    is_unprinted: bool,
+}
+
+impl Node {
+    fn placed(&self, whole: &Written) -> Placed {
+        let status = if whole.is_unprinted { Status::NotPrinted } else { status_of(&whole.text) };
+        let has_own_words = !self.is_unprinted && matches!(status, Status::InForce | Status::NotPrinted);
+        let own = |text: &str| (has_own_words && !text.trim().is_empty()).then(|| text.trim().to_owned());
+        let provision = Provision {
+            unit: self.unit.clone(),
+            page: self.page,
+            place: self.place.clone(),
+            text: own(&format!("{} {}", self.opening.trim(), self.closing.trim())),
+            closing: own(&self.closing),
+            full_text: (status == Status::InForce).then(|| whole.text.clone()),
+            status,
+            valid_from: None,
+            valid_to: None,
+        };
+        Placed { line: self.line, provision, is_repeat: self.is_repeat }
     }
 }
 

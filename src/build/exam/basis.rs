@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::law::act::ActRef;
 use crate::law::citation::{self, Citation};
+use crate::law::exam::Letter;
 use crate::law::registry::Registry;
 use crate::law::statutes::{Certainty, Statutes};
 use crate::progress::counted;
@@ -13,6 +14,8 @@ use crate::text::stem::search_terms;
 
 /// A right option with a smaller share of its words in the cited provisions is flagged.
 const WEAK_SHARE: f64 = 0.34;
+/// An option with at least this share repeats the provision.
+const ECHOED_SHARE: f64 = 0.66;
 
 pub struct Linker<'a> {
     statutes: &'a Statutes,
@@ -107,9 +110,14 @@ impl<'a> Linker<'a> {
             let terms: Vec<String> = search_terms(text).into_iter().filter(|term| term.chars().count() > 3).collect();
             terms.iter().filter(|term| cited_terms.contains(*term)).count() as f64 / terms.len() as f64
         };
-        let option = question.choice(question.answer?)?;
+        let answer = question.answer?;
+        let option = question.choice(answer)?;
+        // Where both other options are in the provision, the question asks which one is not.
+        let mut others =
+            Letter::ALL.into_iter().filter(|&letter| letter != answer).filter_map(|letter| question.choice(letter));
+        let asks_for_odd_one = others.all(|other| share_cited(other) >= ECHOED_SHARE);
         let share = share_cited(option);
-        (share < WEAK_SHARE).then(|| {
+        (share < WEAK_SHARE && !asks_for_odd_one).then(|| {
             let message =
                 format!("only {:.0}% of the words of the right option, `{option}`, are in {basis}", 100.0 * share);
             Problem::warning(Code::WeakLink, message)

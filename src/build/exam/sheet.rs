@@ -70,7 +70,14 @@ fn questions(lines: &[TextLine], cover: Cover, count: u32, problems: &mut Vec<Pr
         }
         let Some((number, _, question)) = read.last_mut() else { continue };
         let last_option = question.choices.iter().rposition(Option::is_some);
-        match option(&line.text) {
+        // The stop after an option's letter is sometimes left out.
+        let is_after_part = index > 0 && lines[index - 1].text.ends_with([':', ',', ';']);
+        let next_letter = Letter::ALL.get(last_option.map_or(0, |last| last + 1)).filter(|_| is_after_part);
+        let unstopped =
+            || next_letter.and_then(|&letter| Some((letter, line.text.strip_prefix(&format!("{letter} "))?)));
+        match option(&line.text)
+            .or_else(|| unstopped().filter(|&(letter, _)| !is_labelled_below(letter, &lines[index + 1..])))
+        {
             Some((letter, text)) if Some(letter as usize) > last_option => {
                 question.choices[letter as usize] = Some(text.to_owned())
             }
@@ -110,6 +117,11 @@ fn questions(lines: &[TextLine], cover: Cover, count: u32, problems: &mut Vec<Pr
         report(number, None, "the sheet has no question with this number".into());
     }
     questions
+}
+
+/// Whether the next option in `lines` has this letter.
+fn is_labelled_below(letter: Letter, lines: &[TextLine]) -> bool {
+    lines.iter().find_map(|line| option(&line.text)).is_some_and(|(next, _)| next == letter)
 }
 
 fn numbered(line: &str) -> Option<(u32, &str)> {

@@ -76,7 +76,7 @@ impl<'a> Scanner<'a> {
             (!is_word || self.0.starts_with(')')).then(|| letters[1].to_owned())?
         } else {
             let digits = self.take(regex!(r"^\s*([0-9]{1,6})"))?;
-            let letters = self.take(regex!(r"^[a-złA-Z]{1,4}(?:(?-u:\b)|$)"));
+            let letters = self.take(regex!(r"^[a-złA-Z]{1,4}\b"));
             format!("{}{}", &digits[1], letters.as_ref().map_or("", |letters| &letters[0]))
         };
         if let Some(index) = self.take(regex!(format!("^{INDEX}"))) {
