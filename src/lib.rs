@@ -37,6 +37,9 @@ mod progress;
 mod text;
 mod workspace;
 
+#[cfg(test)]
+mod properties;
+
 use std::process::ExitCode;
 use std::sync::LazyLock;
 

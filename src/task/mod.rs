@@ -2,7 +2,7 @@
 
 mod exams;
 pub mod quotation;
-mod reply;
+pub mod reply;
 
 use anyhow::{Result, bail};
 use chrono::NaiveDate;

@@ -42,12 +42,10 @@ struct Terms {
 
 impl Terms {
     fn of(question: &QuestionRow) -> Self {
+        // Every stem opens by naming its act, which would make any two short questions on one act alike.
+        let stem = question.question.as_deref().map(|stem| stem.split_once(", ").map_or(stem, |(_, rest)| rest));
         let with_options = |letters: &[Letter]| {
-            let texts = question
-                .question
-                .as_deref()
-                .into_iter()
-                .chain(letters.iter().filter_map(|&letter| question.choice(letter)));
+            let texts = stem.into_iter().chain(letters.iter().filter_map(|&letter| question.choice(letter)));
             texts.flat_map(search_terms).collect()
         };
         Self { whole: with_options(&Letter::ALL), statement: with_options(question.answer.as_slice()) }

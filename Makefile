@@ -1,0 +1,26 @@
+APLIKANT = cargo run --release --locked --quiet --
+
+.PHONY: sample build test bench schemas sample-pdfs
+
+# Builds the program and runs the made-up sample through every stage.
+sample: build
+	$(APLIKANT) run sample
+
+build:
+	cargo build --release --locked
+
+# The real-data tests run when APLIKANT_TESTDATA names their folder, and show as ignored otherwise.
+test:
+	cargo test --locked $(if $(APLIKANT_TESTDATA),-- --include-ignored)
+
+# Needs APLIKANT_TESTDATA and pdftotext.
+bench: build
+	benches/speed.sh target/release/aplikant
+
+# Rewrites schemas/ and docs/tables.md from the declarations in src/tables.
+schemas:
+	APLIKANT_REGENERATE=1 cargo test --locked --lib generated_files_are_current
+
+# Needs typst.
+sample-pdfs:
+	for name in act questions key; do typst compile --ignore-system-fonts pipelines/sample/$$name.typ || exit; done

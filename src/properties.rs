@@ -1,0 +1,92 @@
+//! Seeded property tests of the parsers and metrics that the binary does not expose one by one.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::citations;
+use crate::law::unit::{Number, Unit};
+use crate::tables::results::Profile;
+use crate::task::quotation::{self, Metrics};
+use crate::task::reply::understand;
+
+const NUMBER: &str = r"[1-9][0-9]{0,2}[a-hł]{0,2}(\^[1-9][0-9]?[a-c]?)?";
+
+fn unit() -> impl Strategy<Value = String> {
+    proptest::string::string_regex(&format!(r"art\. {NUMBER}( (§|ust\.) {NUMBER})?( pkt {NUMBER}( lit\. [a-h])?)?"))
+        .unwrap()
+}
+
+/// Pieces of citations, labels and JSON in any order.
+fn debris() -> impl Strategy<Value = String> {
+    let piece = r#"art\.|§|ust\.|pkt|lit\.|zd\.|i|w zw\. z|k\.c\.|ustawy|z dnia|o|"answer":|"legal_basis":|<think>|[-–0-9^¹()\[\]{}.,:"'„”\\ABłŻİ\n]{1,4}|\PC"#;
+    proptest::collection::vec((proptest::string::string_regex(piece).unwrap(), " ?"), 0..25)
+        .prop_map(|pieces| pieces.into_iter().map(|(piece, space)| piece + &space).collect())
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(500) })]
+
+    #[test]
+    fn a_unit_prints_as_it_was_parsed(text in unit()) {
+        prop_assert_eq!(text.parse::<Unit>().unwrap().to_string(), text);
+    }
+
+    #[test]
+    fn a_chain_gives_each_of_its_units_the_act_named_last(
+        units in proptest::collection::vec(unit(), 1..4),
+        link in " i |, | oraz | w zw\\. z | w związku z ",
+        act in r"k\.c\.|KC|k\. c\.|Kodeksu cywilnego|DU/1964/93|ustawy z dnia 23 kwietnia 1964 r\. – Kodeks cywilny",
+    ) {
+        let cited = citations(&format!("Zob. {} {act} i koniec.", units.join(&link)));
+        prop_assert_eq!(cited.iter().map(|it| it.unit()).collect::<Vec<_>>(), units);
+        prop_assert!(cited.iter().all(|it| it.act() == Some("DU/1964/93")));
+    }
+
+    #[test]
+    fn whatever_is_cited_in_debris_is_a_well_formed_unit(text in debris()) {
+        for cited in citations(&text) {
+            prop_assert!(cited.unit().parse::<Unit>().is_ok(), "{}", cited.unit());
+        }
+    }
+
+    #[test]
+    fn a_range_is_sorted_and_keeps_its_ends(first in NUMBER, last in NUMBER) {
+        let (first, last) = (Number::new(&first), Number::new(&last));
+        let range = first.through(&last);
+        prop_assert!(range.is_sorted() && range.contains(&first) && range.contains(&last));
+    }
+
+    #[test]
+    fn valid_json_is_read_exactly_and_a_cut_never_changes_its_letter(basis in debris(), quotation in debris(), cut in 0..200_usize) {
+        let [basis, quotation] = [basis, quotation].map(|text| text.replace("<think>", ""));
+        let reply = serde_json::json!({"answer": "B", "legal_basis": basis, "legal_basis_content": quotation}).to_string();
+        let understood = understand(&reply, &[]);
+        prop_assert_eq!((understood.basis, understood.quotation, understood.is_cut_short), (basis, quotation, false));
+        let letter = understand(&reply[..reply.floor_char_boundary(13 + cut)], &[]).letter;
+        prop_assert_eq!(letter.map(|letter| letter.to_string()), Some("B".into()));
+    }
+
+    #[test]
+    fn a_reply_with_no_letter_in_it_gives_none(reply in debris()) {
+        prop_assert_eq!(understand(&reply.replace(['A', 'B', 'C', 'a', 'b', 'c'], "x"), &[]).letter, None);
+    }
+
+    #[test]
+    fn metrics_lie_between_0_and_1_and_rouge_n_is_symmetric(a in debris(), b in debris()) {
+        for profile in [Profile::Default, Profile::Reference] {
+            let idf = quotation::idf([a.as_str(), "art. i o"].into_iter(), profile);
+            let (forth, back) = (Metrics::of(&a, &b, Some(&idf), profile), Metrics::of(&b, &a, Some(&idf), profile));
+            for value in [forth.exact_match, forth.rouge_n, forth.rouge_n_tfidf.unwrap_or(0.0), forth.rouge_w] {
+                prop_assert!((0.0..=1.0).contains(&value), "{forth:?}");
+            }
+            prop_assert!((forth.rouge_n - back.rouge_n).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn padding_a_quotation_lowers_every_default_metric(gold in "[a-e]{2}( [a-e]{2}){3,12}", padding in "( [a-z]{2}){1,9}") {
+        let idf = quotation::idf(gold.split(' '), Profile::Default);
+        let padded = Metrics::of(&format!("{gold}{padding}"), &gold, Some(&idf), Profile::Default);
+        prop_assert!([padded.exact_match, padded.rouge_n, padded.rouge_n_tfidf.unwrap(), padded.rouge_w].iter().all(|&value| value < 1.0));
+    }
+}

@@ -1,0 +1,43 @@
+/// A text, and what it cites as `act unit`, with `?` for an unknown act.
+const CASES: &[(&str, &[&str])] = &[
+    (
+        "art. 160 § 5 w zw. z art. 160 § 3 i 1 k.k.",
+        &["DU/1997/553 art. 160 § 5", "DU/1997/553 art. 160 § 3", "DU/1997/553 art. 160 § 1"],
+    ),
+    ("art. 22 § 2 i 3 pkt 1 k.k.s.", &["DU/1999/930 art. 22 § 2", "DU/1999/930 art. 22 § 3 pkt 1"]),
+    ("art. 98 § 1 i 108 § 1 kpc", &["DU/1964/296 art. 98 § 1", "DU/1964/296 art. 108 § 1"]),
+    ("art. 25 § 2^3 w zw. z § 2^2 pkt 1 k.p.", &["DU/1974/141 art. 25 § 2^3", "DU/1974/141 art. 25 § 2^2 pkt 1"]),
+    // The w is a word, not the end of k.k.w.
+    ("art. 10 § 2 k.k. w zw. z art. 5 k.c.", &["DU/1997/553 art. 10 § 2", "DU/1964/93 art. 5"]),
+    ("art. 4 k. k. w.", &["DU/1997/557 art. 4"]),
+    ("art. 54 § 1 k.r. i o", &["DU/1964/59 art. 54 § 1"]),
+    ("art. 5–7 Kodeksu karnego skarbowego", &["DU/1999/930 art. 5", "DU/1999/930 art. 6", "DU/1999/930 art. 7"]),
+    ("art. 3 ust. 1 lit. a i b TFUE", &["EU/TFUE art. 3 ust. 1 lit. a", "EU/TFUE art. 3 ust. 1 lit. b"]),
+    ("Art. 18³ᵃ §1 zdanie drugie KP", &["DU/1974/141 art. 18^3a § 1"]),
+    ("artykułu 385<sup>1</sup> Kodeksem cywilnym", &["DU/1964/93 art. 385^1"]),
+    ("art. 95ł ust. 1 Prawa o adwokaturze", &["DU/1982/124 art. 95ł ust. 1"]),
+    ("art. 43 Konstytucji RP", &["DU/1997/483 art. 43"]),
+    ("art. 3 rozporządzenia Parlamentu Europejskiego i Rady (UE) nr 650/2012", &["EU/2012/650 art. 3"]),
+    ("art. 6 rozporządzenia (UE) 2016/679", &["EU/2016/679 art. 6"]),
+    // Two acts of one date.
+    ("art. 15 ustawy z dnia 5 czerwca 1998 r. o samorządzie powiatowym", &["DU/1998/578 art. 15"]),
+    ("art. 15 ustawy z dnia 5 czerwca 1998 r.", &["? art. 15"]),
+    // Slips in a key: the title, then the date.
+    ("art. 2 ustawy z dnia 24 czerwca 1994 r o własnosci lokali", &["DU/1994/388 art. 2"]),
+    ("art. 2 ustawy z dnia 25 czerwca 1994 r. o własności lokali", &["DU/1994/388 art. 2"]),
+    // Other acts, whose titles begin like a listed one's.
+    ("art. 1 ustawy z dnia 23 listopada 2002 r. o Sądzie Najwyższym", &["? art. 1"]),
+    ("art. 1 ustawy o podatku dochodowym od osób prawnych", &["? art. 1"]),
+    ("art. 1 ustawy z dnia 6 czerwca 1997 r. – Przepisy wprowadzające Kodeks karny", &["? art. 1"]),
+    ("art. 5, 14 dni później", &["? art. 5"]),
+    ("§ 5 umowy, karta 12, artysta 7", &[]),
+];
+
+#[test]
+fn each_form_of_citation_is_read() {
+    for (text, expected) in CASES {
+        let cited: Vec<String> =
+            aplikant::citations(text).iter().map(|it| format!("{} {}", it.act().unwrap_or("?"), it.unit())).collect();
+        assert_eq!(cited, *expected, "{text}");
+    }
+}

@@ -1,0 +1,15 @@
+//! Tests through the binary and its tables. They share one executable, which saves linking time.
+
+mod bad_input;
+mod citations;
+mod errata;
+mod exams;
+mod metrics;
+mod real_data;
+mod replies;
+mod sample;
+mod show;
+mod statute_structure;
+mod statute_time;
+mod store;
+mod support;

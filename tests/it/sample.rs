@@ -1,0 +1,88 @@
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::support::{Workspace, column, papers, read_table};
+
+#[test]
+fn the_sample_reaches_a_leaderboard_and_leaves_the_users_data_alone() {
+    let workspace = Workspace::with_exam();
+    workspace.ok(&["run", "sample"]).says("| baseline/retrieval |     8 |").says("checked: 0 errors, 0 warnings");
+    let questions = read_table(&workspace.path("processed/sample/processed/questions.parquet"));
+    assert_eq!(column(&questions, "answer"), json!(["B", "C", "A", "B", "A", "C", "B", "A"]));
+    assert_eq!(questions[0]["citations"], json!([{"act": "DU/2099/1", "unit": "art. 1^1"}]));
+    assert_eq!(questions[3]["provision_text"], "Smoka wyprowadza się na spacer w kagańcu ogniotrwałym.");
+
+    workspace.ok(&["add", workspace.path("").to_str().unwrap()]).says("added 0 documents");
+    workspace.ok(&["build"]).says("up to date: 1 exam, 3 questions");
+    workspace.run(&["score"]).exits(1).says("no replies to score");
+    workspace.ok(&["run", "sample"]).says("0 new replies; 8 already stored");
+}
+
+#[test]
+fn a_pipeline_file_names_its_stages_and_check_is_a_gate() {
+    let workspace = Workspace::new();
+    workspace.write("papers/sheet.pdf", papers::sheet(&papers::QUESTIONS));
+    workspace.write(
+        "pipelines/mine.toml",
+        "stages = ['score', 'Eval', 'check', 'add']\npaths = 'papers'\nmodels = 'baseline/random'",
+    );
+    workspace.run(&["run", "mine"]).exits(1).says("sheet_without_key");
+    workspace.write("papers/key.pdf", papers::key(&papers::KEY));
+    workspace.ok(&["run", "mine"]).says("| baseline/random |     3 |");
+    workspace.run(&["run", "absent"]).exits(1).says("absent.toml");
+}
+
+#[test]
+fn init_writes_the_defaults_and_keeps_edits() {
+    let workspace = Workspace::with_exam();
+    workspace.ok(&["init"]).says("errata.toml").says("exams.txt");
+    workspace.ok(&["build"]).says("up to date");
+    workspace.write("pipelines/errata.toml", "# mine");
+    assert_eq!(workspace.ok(&["init"]).stdout, "");
+    assert_eq!(std::fs::read_to_string(workspace.path("pipelines/errata.toml")).unwrap(), "# mine");
+}
+
+#[test]
+fn a_rebuild_gives_the_same_bytes_even_after_being_killed() {
+    let workspace = Workspace::with_exam();
+    workspace.ok(&["run"]);
+    let names =
+        ["documents", "problems", "exams", "questions", "act_versions", "provisions", "responses", "scores", "summary"];
+    let files = || names.map(|name| std::fs::read(workspace.path(&format!("processed/{name}.parquet"))).unwrap());
+    let before = files();
+    for delay in [5, 40, 150] {
+        std::fs::remove_dir_all(workspace.path("processed")).unwrap();
+        let mut build = workspace.command(&["build"]).stderr(std::process::Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(delay));
+        build.kill().unwrap();
+        build.wait().unwrap();
+        workspace.ok(&["score"]);
+        assert!(files() == before, "the tables differ after a kill at {delay} ms");
+    }
+}
+
+#[test]
+fn tables_that_do_not_belong_together_are_found_and_rebuilt() {
+    let (workspace, other) = (Workspace::with_exam(), Workspace::built(&[papers::code("2099-01-01")]));
+    workspace.ok(&["check"]);
+    for table in ["processed/exams.parquet", "processed/act_versions.parquet"] {
+        std::fs::copy(other.path(table), workspace.path(table)).unwrap();
+    }
+    workspace
+        .run(&["check"])
+        .exits(1)
+        .says("exams: the file is not the one that was published")
+        .says(r#"questions ["2099-notarialna-002"]: its exam is not in `exams`"#)
+        .says("its print is not in `act_versions`");
+    workspace.ok(&["eval", "--model", "baseline/random"]).says("built first");
+    workspace.ok(&["check"]);
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let workspace = Workspace::new();
+    workspace.run(&["eval", "--model", "nobody/nothing"]).exits(2).says("baseline/retrieval");
+    workspace.run(&["show", "art. 1 k.c.", "--on", "01/02/2024"]).exits(2).says("2025-09-27");
+    workspace.run(&["build"]).exits(1).says("aplikant add");
+}

@@ -1,0 +1,159 @@
+//! A scratch workspace, and made-up documents to put in it.
+
+pub mod docx;
+pub mod papers;
+pub mod pdf;
+
+use std::fs::File;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use arrow_schema::DataType;
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Workspace {
+    folder: TempDir,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.stderr.contains(words) || self.stdout.contains(words), "no `{words}` in {self:#?}");
+        self
+    }
+
+    pub fn json(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+impl Workspace {
+    pub fn new() -> Self {
+        Self { folder: TempDir::new().unwrap() }
+    }
+
+    /// A workspace with these documents added in order, and built.
+    pub fn built(documents: &[Vec<u8>]) -> Self {
+        let workspace = Self::new();
+        for (index, bytes) in documents.iter().enumerate() {
+            workspace.add(&format!("document-{index}"), bytes);
+        }
+        workspace.ok(&["build"]);
+        workspace
+    }
+
+    /// The made-up exam and act of `papers`, built.
+    pub fn with_exam() -> Self {
+        Self::built(&[papers::sheet(&papers::QUESTIONS), papers::key(&papers::KEY), papers::code("2099-06-01")])
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, bytes).unwrap();
+        path.to_str().unwrap().to_owned()
+    }
+
+    pub fn add(&self, name: &str, bytes: &[u8]) -> Run {
+        self.ok(&["add", &self.write(&format!("input/{name}"), bytes)])
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_aplikant"));
+        command.arg("-C").arg(self.folder.path()).args(args);
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Run {
+        self.pipe(args, "")
+    }
+
+    pub fn pipe(&self, args: &[&str], stdin: &str) -> Run {
+        let mut input = tempfile::tempfile().unwrap();
+        input.write_all(stdin.as_bytes()).unwrap();
+        input.rewind().unwrap();
+        finish(self.command(args).stdin(input))
+    }
+
+    #[track_caller]
+    pub fn ok(&self, args: &[&str]) -> Run {
+        self.run(args).exits(0)
+    }
+
+    pub fn table(&self, name: &str) -> Vec<Value> {
+        read_table(&self.path(&format!("processed/{name}.parquet")))
+    }
+
+    /// The one row whose `column` is `value`.
+    #[track_caller]
+    pub fn row(&self, table: &str, column: &str, value: &str) -> Value {
+        let mut rows: Vec<Value> = self.table(table).into_iter().filter(|row| row[column] == value).collect();
+        assert_eq!(rows.len(), 1, "rows of {table} with {column} = {value}: {rows:#?}");
+        rows.remove(0)
+    }
+
+    pub fn problems(&self, code: &str) -> Vec<Value> {
+        self.table("problems").into_iter().filter(|problem| problem["code"] == code).collect()
+    }
+
+    pub fn show(&self, citation: &str, day: &str) -> Value {
+        self.run(&["show", citation, "--on", day, "--json"]).json().remove(0)
+    }
+
+    /// Imports and scores replies given as model, item and text.
+    pub fn score(&self, replies: &[(&str, &str, &str)]) -> Run {
+        let line = |(model, item, reply): &(&str, &str, &str)| {
+            format!("{}\n", serde_json::json!({"item_id": item, "model": model, "reply": reply}))
+        };
+        self.ok(&["import", &self.write("replies.jsonl", replies.iter().map(line).collect::<String>())]);
+        self.ok(&["score"])
+    }
+}
+
+pub fn finish(command: &mut Command) -> Run {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// Rows as JSON, with dates as `YYYY-MM-DD`.
+pub fn read_table(path: &Path) -> Vec<Value> {
+    let mut rows = Vec::new();
+    for batch in ParquetRecordBatchReaderBuilder::try_new(File::open(path).unwrap()).unwrap().build().unwrap() {
+        let batch = batch.unwrap();
+        for mut row in serde_arrow::from_record_batch::<Vec<Value>>(&batch).unwrap() {
+            for field in batch.schema().fields().iter().filter(|field| *field.data_type() == DataType::Date32) {
+                if let Some(days) = row[field.name()].as_i64() {
+                    row[field.name()] = chrono::NaiveDate::from_epoch_days(days as i32).unwrap().to_string().into();
+                }
+            }
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+/// The values of one column.
+pub fn column(rows: &[Value], name: &str) -> Value {
+    rows.iter().map(|row| row[name].clone()).collect()
+}
