@@ -237,40 +237,4 @@ impl Statutes {
             Err(_) => citation,
         }
     }
-
-    /// Units that exist and that `unit` may stand for: those that read the same without their
-    /// indexes, then the parts of its article, then the articles on either side.
-    pub fn suggestions(&self, act: &ActRef, unit: &Unit) -> Vec<Unit> {
-        const MOST: usize = 6;
-        let mut articles: Vec<&Number> = self.prints_of(act).flat_map(|print| print.by_article.keys()).collect();
-        articles.sort_by_cached_key(|number| number.ranks());
-        articles.dedup();
-        let cited = unit.article();
-        let nearest_held = |unit: Unit| std::iter::successors(Some(unit), Unit::parent).find(|it| self.knows(act, it));
-
-        let twins = articles.iter().filter(|number| **number != cited && number.flattened() == cited.flattened());
-        let mut found: Vec<Unit> = twins.filter_map(|&twin| nearest_held(unit.in_article(twin.clone()))).collect();
-        if let Some(outer) = nearest_held(unit.clone()) {
-            let within = self.prints_of(act).flat_map(|print| print.article(cited)).map(|provision| &provision.unit);
-            let mut parts: Vec<&Unit> = within.filter(|part| part.parent().as_ref() == Some(&outer)).collect();
-            parts.sort_by_key(|part| {
-                (
-                    part.number().flattened() != unit.number().flattened(),
-                    part.number().base().abs_diff(unit.number().base()),
-                )
-            });
-            found.extend(parts.into_iter().cloned().chain([outer]));
-        } else {
-            let next = articles.partition_point(|number| *number < cited);
-            let neighbours = &articles[next.saturating_sub(1)..articles.len().min(next + 1)];
-            found.extend(neighbours.iter().map(|&number| Unit::of_article(number.clone())));
-        }
-        let mut distinct = Vec::new();
-        for unit in found {
-            if !distinct.contains(&unit) && distinct.len() < MOST {
-                distinct.push(unit);
-            }
-        }
-        distinct
-    }
 }

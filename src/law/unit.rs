@@ -37,7 +37,7 @@ impl Number {
         self.ranks()[0].0
     }
 
-    pub(super) fn ranks(&self) -> Vec<Rank> {
+    pub fn ranks(&self) -> Vec<Rank> {
         let rank = |part: &str| {
             let letters = part.trim_start_matches(|it: char| it.is_ascii_digit());
             let place = |letter| "aąbcćdeęfghijklłmnńoópqrsśtuvwxyzźż".find(letter).unwrap_or(usize::MAX);

@@ -54,13 +54,16 @@ impl Leaderboard {
 fn table(entries: &[Entry]) -> Table {
     let mut table = Table::new();
     let metrics = entries[0].figures.iter().map(|figure| figure.metric.trim_end_matches("_correct"));
-    table.load_style(ASCII_MARKDOWN).set_header(["model", "items"].into_iter().chain(metrics));
+    table.load_style(ASCII_MARKDOWN).set_header(["model", "items"].into_iter().chain(metrics).chain(["with text"]));
     for entry in entries {
         let name = format!("{}{}", entry.name, if entry.is_imported { " *" } else { "" });
         let percent = |figure: &SummaryRow| {
             figure.value.map_or("-".into(), |value| format!("{:.1}", 100.0 * value / f64::from(figure.scale)))
         };
-        table.add_row([name, entry.items.len().to_string()].into_iter().chain(entry.figures.iter().map(percent)));
+        let fewest = entry.figures.iter().map(|figure| figure.n).min().map(|n| n.to_string());
+        table.add_row(
+            [name, entry.items.len().to_string()].into_iter().chain(entry.figures.iter().map(percent)).chain(fewest),
+        );
     }
     table.column_iter_mut().skip(1).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     table
@@ -82,7 +85,7 @@ impl fmt::Display for Leaderboard {
             if entries.iter().any(|entry| entry.figures.iter().any(|figure| figure.n != entry.figures[0].n)) {
                 writeln!(
                     formatter,
-                    "A mark that an item cannot give, such as a quotation with no statute at hand, is left out of the mean."
+                    "all_pass and the text metrics rest on the replies `with text`, whose provision is at hand."
                 )?;
             }
             for Entry { name, unreadable, failed, .. } in

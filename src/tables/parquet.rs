@@ -13,6 +13,7 @@ use parquet::arrow::{ArrowWriter, ProjectionMask};
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
+use serde::de::DeserializeOwned;
 
 use super::FORMAT;
 use super::declare::Table;
@@ -51,6 +52,15 @@ pub struct Filter {
 }
 
 pub fn read<T: Table>(path: &Path, filters: Vec<Filter>) -> Result<Vec<T>> {
+    read_columns(path, filters, T::members().iter().map(|column| column.field.name().as_str()))
+}
+
+/// Only the `columns`, into a type that has just those fields.
+pub fn read_columns<'a, T: DeserializeOwned>(
+    path: &Path,
+    filters: Vec<Filter>,
+    columns: impl IntoIterator<Item = &'a str>,
+) -> Result<Vec<T>> {
     let read = || {
         let builder = ParquetRecordBatchReaderBuilder::try_new(File::open(path)?)?;
         let mut metadata = builder.metadata().file_metadata().key_value_metadata().into_iter().flatten();
@@ -68,8 +78,9 @@ pub fn read<T: Table>(path: &Path, filters: Vec<Filter>) -> Result<Vec<T>> {
             Box::new(ArrowPredicateFn::new(ProjectionMask::columns(builder.parquet_schema(), [column]), is_wanted)) as _
         });
         let filter = RowFilter::new(predicates.collect());
+        let projection = ProjectionMask::columns(builder.parquet_schema(), columns);
         let mut rows = Vec::new();
-        for batch in builder.with_row_filter(filter).build()? {
+        for batch in builder.with_row_filter(filter).with_projection(projection).build()? {
             rows.extend(serde_arrow::from_record_batch::<Vec<T>>(&batch?)?);
         }
         Ok(rows)

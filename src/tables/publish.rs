@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
 use super::declare::Table;
-use super::parquet::{self, Filter};
+use super::parquet;
 use crate::progress;
 use crate::text::sha256;
 use crate::workspace::{Workspace, create_folder, write_whole};
@@ -89,7 +89,7 @@ impl Tables {
         Ok(Self { folder, _lock })
     }
 
-    fn path(&self, table: &str) -> PathBuf {
+    pub(super) fn path(&self, table: &str) -> PathBuf {
         self.folder.join(format!("{table}.parquet"))
     }
 
@@ -106,11 +106,7 @@ impl Tables {
     }
 
     pub fn read<T: Table>(&self) -> Result<Vec<T>> {
-        self.read_where(Vec::new())
-    }
-
-    pub(super) fn read_where<T: Table>(&self, filters: Vec<Filter>) -> Result<Vec<T>> {
-        parquet::read(&self.path(T::NAME), filters)
+        parquet::read(&self.path(T::NAME), Vec::new())
     }
 }
 

@@ -1,11 +1,13 @@
 //! The statutes, read back from `act_versions` and `provisions`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
+use serde::Deserialize;
 
 use super::dataset::{ActVersionRow, ProvisionRow};
-use super::parquet::Filter;
+use super::declare::Table;
+use super::parquet::{self, Filter};
 use super::publish::Tables;
 use crate::law::print::Provision;
 use crate::law::statutes::Statutes;
@@ -16,16 +18,32 @@ impl Tables {
         Ok(assemble(&self.read()?, self.read()?))
     }
 
-    /// Only these prints, and if `articles` is given, only those articles of them.
-    pub fn statutes_in(&self, versions: &[ActVersionRow], articles: Option<&[&Number]>) -> Result<Statutes> {
-        let mut filters =
-            vec![Filter { column: "version_id", values: versions.iter().map(|it| it.id.clone()).collect() }];
-        filters.extend(
-            articles
-                .map(|numbers| Filter { column: "article", values: numbers.iter().map(|it| it.to_string()).collect() }),
-        );
-        Ok(assemble(versions, self.read_where(filters)?))
+    /// Only these articles of these prints.
+    pub fn statutes_in(&self, versions: &[ActVersionRow], articles: &[Number]) -> Result<Statutes> {
+        let articles = Filter { column: "article", values: articles.iter().map(Number::to_string).collect() };
+        Ok(assemble(versions, parquet::read(&self.path(ProvisionRow::NAME), vec![in_prints(versions), articles])?))
     }
+
+    /// The numbers of the articles in these prints, in no order.
+    pub fn articles_in(&self, versions: &[ActVersionRow]) -> Result<Vec<Number>> {
+        #[derive(Deserialize)]
+        struct Row {
+            article: String,
+        }
+        let rows: Vec<Row> =
+            parquet::read_columns(&self.path(ProvisionRow::NAME), vec![in_prints(versions)], ["article"])?;
+        Ok(rows
+            .into_iter()
+            .map(|row| row.article)
+            .collect::<HashSet<_>>()
+            .iter()
+            .map(|article| Number::new(article))
+            .collect())
+    }
+}
+
+fn in_prints(versions: &[ActVersionRow]) -> Filter {
+    Filter { column: "version_id", values: versions.iter().map(|version| version.id.clone()).collect() }
 }
 
 fn assemble(versions: &[ActVersionRow], rows: Vec<ProvisionRow>) -> Statutes {

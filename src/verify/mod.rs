@@ -1,3 +1,4 @@
 //! Citations against the statutes.
 
 pub mod show;
+mod suggestions;

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use chrono::NaiveDate;
 use serde_json::{Value, json};
 
+use super::suggestions::nearest_units;
 use crate::law::act::ActRef;
 use crate::law::citation::{self, Citation};
 use crate::law::print::Status;
@@ -22,6 +23,8 @@ pub struct Lookup {
     citation: Citation,
     title: Option<String>,
     statutes: Statutes,
+    /// What may have been meant, if no print has the unit.
+    suggestions: Vec<String>,
     /// The file of each print, by the print's id.
     files: HashMap<String, String>,
 }
@@ -33,7 +36,7 @@ pub fn look_up(text: &str, registry: &Registry, tables: &Tables) -> Result<Vec<L
     let all_versions: Vec<ActVersionRow> = tables.read()?;
     let names: HashMap<String, String> =
         tables.read::<DocumentRow>()?.into_iter().map(|row| (row.sha256, row.name)).collect();
-    let title_pages = tables.statutes_in(&all_versions, Some(&[]))?;
+    let title_pages = Statutes::new(all_versions.iter().map(|version| version.print(Vec::new())).collect());
     let mut lookups = Vec::new();
     for citation in citations {
         if citation.act == ActRef::Unnamed {
@@ -42,17 +45,17 @@ pub fn look_up(text: &str, registry: &Registry, tables: &Tables) -> Result<Vec<L
         let citation = Citation { act: title_pages.identify(citation.act), ..citation };
         let versions: Vec<ActVersionRow> =
             all_versions.iter().filter(|it| it.act_ref().is_same(&citation.act)).cloned().collect();
-        let mut statutes = tables.statutes_in(&versions, Some(&[citation.unit.article()]))?;
-        if !statutes.knows(&citation.act, &citation.unit) {
-            // Suggestions come from the whole act.
-            statutes = tables.statutes_in(&versions, None)?;
-        }
+        let statutes = tables.statutes_in(&versions, std::slice::from_ref(citation.unit.article()))?;
+        let suggestions = match statutes.knows(&citation.act, &citation.unit) {
+            true => Vec::new(),
+            false => nearest_units(&citation, &versions, tables)?.iter().map(ToString::to_string).collect(),
+        };
         let title = versions.last().map(|version| version.title.clone());
         let files = versions
             .into_iter()
             .filter_map(|version| Some((version.id, names.get(&version.document)?.clone())))
             .collect();
-        lookups.push(Lookup { citation, title, statutes, files });
+        lookups.push(Lookup { citation, title, statutes, suggestions, files });
     }
     Ok(lookups)
 }
@@ -65,16 +68,9 @@ impl Lookup {
             None => Some(format!("no print of {act} is in the workspace; add its PDF from ISAP")),
             Some(_) if self.statutes.knows(act, unit) => None,
             Some(title) => {
-                Some(format!("no print of `{title}` has {unit}; the nearest are: {}", self.suggestions().join(", ")))
+                Some(format!("no print of `{title}` has {unit}; the nearest are: {}", self.suggestions.join(", ")))
             }
         }
-    }
-
-    fn suggestions(&self) -> Vec<String> {
-        let Citation { act, unit, .. } = &self.citation;
-        let suggestions =
-            if self.statutes.knows(act, unit) { Vec::new() } else { self.statutes.suggestions(act, unit) };
-        suggestions.iter().map(ToString::to_string).collect()
     }
 
     fn wording(&self, day: NaiveDate) -> Wording<'_> {
@@ -116,7 +112,7 @@ impl Lookup {
             "wording": wording.certainty,
             "source": wording.reading.map(|reading| self.reading_json(&reading)),
             "other": wording.other.map(|reading| self.reading_json(&reading)),
-            "suggestions": self.suggestions(),
+            "suggestions": self.suggestions,
         })
     }
 
@@ -175,7 +171,7 @@ impl Lookup {
             json!({"text": readings[0].provision.and_then(|it| it.full_text.as_ref()), "sources": sources})
         };
         let history: Vec<Value> = self.timeline().iter().map(wording).collect();
-        json!({"act": self.citation.act.id(), "unit": self.citation.unit, "history": history, "suggestions": self.suggestions()})
+        json!({"act": self.citation.act.id(), "unit": self.citation.unit, "history": history, "suggestions": self.suggestions})
     }
 
     pub fn history_text(&self) -> Result<String> {

@@ -19,8 +19,7 @@ fn endless_pdf() -> Vec<u8> {
 fn each_broken_file_is_named_with_its_cause_and_the_rest_is_built() {
     let workspace = Workspace::with_exam();
     let sheet = papers::sheet(&papers::QUESTIONS);
-    let odd_font =
-        regex::bytes::Regex::new("Identity-H").unwrap().replace(&sheet, b"Nonesuch-H").into_owned();
+    let odd_font = regex::bytes::Regex::new("Identity-H").unwrap().replace(&sheet, b"Nonesuch-H").into_owned();
     let cases = [
         ("cut.pdf", sheet[..sheet.len() / 2].to_vec(), "damaged or incomplete PDF"),
         ("empty.pdf", Vec::new(), "the file is empty"),
