@@ -1,10 +1,14 @@
 APLIKANT = cargo run --release --locked --quiet --
 
-.PHONY: sample build test bench schemas sample-pdfs
+.PHONY: sample dataset build test bench schemas sample-pdfs
 
 # Builds the program and runs the made-up sample through every stage.
 sample: build
 	$(APLIKANT) run sample
+
+# Fetches what is new from the Ministry, ISAP and the courts, and builds the tables.
+dataset: build
+	$(APLIKANT) run dataset
 
 build:
 	cargo build --release --locked

@@ -17,6 +17,7 @@ const PARSER: &[&str] = &[
     "src/build/rejection.rs",
     "src/document",
     "src/law",
+    "src/source",
     "src/tables/problems.rs",
     "src/text",
 ];

@@ -20,7 +20,10 @@ mod pipeline;
 mod build;
 mod check;
 mod eval;
+mod fetch;
 mod score;
+mod status;
+mod withdraw;
 
 mod task;
 
@@ -29,6 +32,9 @@ mod verify;
 mod config;
 mod store;
 mod tables;
+
+mod http;
+mod source;
 
 mod law;
 

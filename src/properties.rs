@@ -3,6 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::citations;
 use crate::law::unit::{Number, Unit};
 use crate::tables::results::Profile;
@@ -58,7 +60,7 @@ proptest! {
 
     #[test]
     fn valid_json_is_read_exactly_and_a_cut_never_changes_its_letter(basis in debris(), quotation in debris(), cut in 0..200_usize) {
-        let [basis, quotation] = [basis, quotation].map(|text| text.replace("<think>", ""));
+        let [basis, quotation] = [basis, quotation].map(|text| text.replace("<think>", "").replace('*', "").nfc().collect::<String>());
         let reply = serde_json::json!({"answer": "B", "legal_basis": basis, "legal_basis_content": quotation}).to_string();
         let understood = understand(&reply, &[]);
         prop_assert_eq!((understood.basis, understood.quotation, understood.is_cut_short), (basis, quotation, false));

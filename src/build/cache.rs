@@ -9,9 +9,11 @@ use rayon::prelude::*;
 
 use super::parse::Parsed;
 use super::rejection::Rejection;
-use super::worker;
+use super::ruling::spool::Spool;
+use super::{parse_text, worker};
+use crate::document::Format;
 use crate::progress::Progress;
-use crate::store::documents::{Entry, object_path};
+use crate::store::documents::{Entry, object_path, read_object};
 use crate::text::sha256;
 use crate::workspace::{Workspace, write_whole};
 
@@ -25,15 +27,15 @@ pub struct ParsedDocuments {
     pub is_final: bool,
 }
 
-pub fn parse_all(workspace: &Workspace, entries: &[Entry]) -> Result<ParsedDocuments> {
+pub fn parse_all(workspace: &Workspace, entries: &[&Entry], spool: &Spool) -> Result<ParsedDocuments> {
     let folder = current_folder(workspace);
     // The longest first, so that no core is left alone with one at the end.
-    let mut queue: Vec<(usize, &Entry)> = entries.iter().enumerate().collect();
+    let mut queue: Vec<(usize, &Entry)> = entries.iter().copied().enumerate().collect();
     queue.sort_by_key(|(_, entry)| Reverse(entry.bytes));
     let progress = Progress::new("reading documents", entries.len());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().min(MOST_WORKERS)).build()?;
     let parse = |(index, entry): (usize, &Entry)| {
-        let outcome = parse_one(workspace, &folder.join(&entry.sha256), entry)?;
+        let outcome = parse_one(workspace, &folder.join(&entry.sha256), entry, spool)?;
         progress.advance();
         Ok((index, outcome))
     };
@@ -43,6 +45,12 @@ pub fn parse_all(workspace: &Workspace, entries: &[Entry]) -> Result<ParsedDocum
     let or_problem =
         |(_, outcome): (_, Result<Parsed, String>)| outcome.unwrap_or_else(|why| Err(Rejection::unreadable(why)));
     Ok(ParsedDocuments { documents: outcomes.into_iter().map(or_problem).collect(), is_final })
+}
+
+/// Removes what was parsed from a withdrawn document.
+pub fn forget(workspace: &Workspace, entry: &Entry) -> Result<()> {
+    let cached = current_folder(workspace).join(&entry.sha256);
+    if cached.exists() { Ok(std::fs::remove_file(cached)?) } else { Ok(()) }
 }
 
 /// This parser's folder. Those of other versions are removed.
@@ -57,14 +65,18 @@ fn current_folder(workspace: &Workspace) -> PathBuf {
 }
 
 /// The inner error is a failure that is not cached.
-fn parse_one(workspace: &Workspace, cached: &Path, entry: &Entry) -> Result<Result<Parsed, String>> {
+fn parse_one(workspace: &Workspace, cached: &Path, entry: &Entry, spool: &Spool) -> Result<Result<Parsed, String>> {
     if let Some(parsed) = std::fs::read(cached).ok().and_then(|file| decode(&file)) {
         return Ok(Ok(parsed));
     }
-    let path = object_path(workspace, &entry.sha256);
-    if !std::fs::read(&path).is_ok_and(|bytes| sha256(bytes) == entry.sha256) {
+    let Some(bytes) = read_object(workspace, &entry.sha256) else {
         return Ok(Err("its file in raw/objects is missing or damaged; add the document again".into()));
+    };
+    if matches!(Format::of(&bytes), Format::Markup | Format::Other) {
+        return parse_text::parse(&bytes, entry, spool).map(Ok);
     }
+    drop(bytes);
+    let path = object_path(workspace, &entry.sha256);
     let encoded = match worker::run(File::open(&path)?)? {
         Ok(encoded) => encoded,
         Err(why) => return Ok(Err(why)),

@@ -17,12 +17,13 @@ pub struct Ledger {
 
 impl Ledger {
     /// Enters a document as used.
-    pub fn enter(&mut self, entry: &Entry, kind: Option<DocumentKind>, problems: Vec<Problem>) {
-        let Entry { sha256, name, url, bytes, .. } = entry.clone();
+    pub fn enter(&mut self, entry: &Entry, kind: Option<DocumentKind>, supplied: bool, problems: Vec<Problem>) {
+        let (sha256, name, bytes) = (entry.sha256.clone(), entry.name.clone(), entry.bytes);
+        let url = entry.provenances.iter().find_map(|from| from.url.clone());
         let problems = problems.into_iter().map(|problem| problem.in_document(&sha256, &name)).collect();
         self.documents.insert(
             sha256.clone(),
-            (DocumentRow { sha256, name, kind, url, status: DocumentStatus::Used, bytes }, problems),
+            (DocumentRow { sha256, name, kind, url, status: DocumentStatus::Used, bytes, supplied }, problems),
         );
     }
 

@@ -1,76 +1,95 @@
 //! `raw/` to the data set's tables. The same documents, `pipelines/` and program give the same bytes.
 
 mod act;
+mod amendments;
 mod cache;
 mod exam;
 mod ledger;
 mod parse;
+mod parse_text;
 mod prints;
 mod rejection;
+mod ruling;
+mod sorting;
 pub mod worker;
 
 use anyhow::Result;
 
-use self::exam::pairing::{self, Filed};
+use self::amendments::Records;
+use self::exam::pairing;
 use self::ledger::Ledger;
-use self::parse::Content;
-use self::rejection::Rejection;
+use self::ruling::spool::Spool;
+use self::sorting::Sorted;
 use crate::config::Config;
-use crate::store::documents::Entry;
-use crate::tables::dataset::{DocumentKind, DocumentStatus, ProvisionRow};
-use crate::tables::problems::{Code, Problem};
+use crate::store::documents::{Entry, manifest};
+use crate::store::withdrawals::Withdrawals;
+use crate::tables::dataset::{DocumentStatus, ProvisionRow};
 use crate::tables::publish::{Publication, Set};
 use crate::text::sha256;
 use crate::workspace::Workspace;
 
-/// A hash of everything that the tables depend on.
-pub fn fingerprint(entries: &[Entry], config: &Config) -> String {
-    let documents: Vec<_> = entries.iter().map(|entry| (&entry.sha256, &entry.name, &entry.url)).collect();
-    sha256(format!("{} {} {documents:?}", env!("SOURCE_HASH"), config.fingerprint))
+/// The rulings whose texts are in memory at once.
+const RULINGS_AT_ONCE: usize = 256;
+
+/// Everything that the tables depend on.
+pub struct Inputs {
+    pub entries: Vec<Entry>,
+    withdrawals: Withdrawals,
+    config: Config,
+}
+
+impl Inputs {
+    pub fn read(workspace: &Workspace) -> Result<Self> {
+        Ok(Self {
+            entries: manifest(workspace)?,
+            withdrawals: Withdrawals::read(workspace)?,
+            config: Config::load(workspace)?,
+        })
+    }
+
+    pub fn fingerprint(&self) -> String {
+        let documents: String = self.entries.iter().map(|entry| sha256(format!("{entry:?}"))).collect();
+        sha256(format!(
+            "{} {} {documents} {:?}",
+            env!("SOURCE_HASH"),
+            self.config.fingerprint,
+            self.withdrawals.rulings
+        ))
+    }
 }
 
 /// Builds every table of the data set and publishes them together.
-pub fn build(workspace: &Workspace, entries: &[Entry], config: &Config, mut publication: Publication) -> Result<()> {
-    let parsed = cache::parse_all(workspace, entries)?;
-    let mut ledger = Ledger::default();
-    let (mut sheets, mut keys, mut statutes) = (Vec::new(), Vec::new(), Vec::new());
-    for (entry, document) in entries.iter().zip(parsed.documents) {
-        match document {
-            Ok((content, problems)) => {
-                ledger.enter(entry, Some(kind_of(&content)), problems);
-                match content {
-                    Content::Sheet(paper) => sheets.push(Filed { entry, paper }),
-                    Content::Key(paper) => keys.push(Filed { entry, paper }),
-                    Content::Statute(statute) => statutes.push((entry, statute)),
-                }
-            }
-            Err(Rejection { code, message }) => {
-                let status =
-                    if code == Code::UnknownDocument { DocumentStatus::Unknown } else { DocumentStatus::Unreadable };
-                ledger.enter(entry, None, Vec::new());
-                ledger.set_aside(entry, status, Problem::error(code, message));
-            }
-        }
+pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publication) -> Result<()> {
+    let Inputs { entries, withdrawals, config } = inputs;
+    let (mut ledger, spool) = (Ledger::default(), Spool::new(&workspace.processed())?);
+    let (withdrawn, entries): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| entry.is_withdrawn);
+    for entry in withdrawn {
+        ledger.enter(entry, None, false, Vec::new());
+        ledger.set_status(entry, DocumentStatus::Withdrawn);
+        cache::forget(workspace, entry)?;
     }
+    let parsed = cache::parse_all(workspace, &entries, &spool)?;
+    let Sorted { sheets, keys, statutes, records, notices, rulings } =
+        Sorted::new(entries.into_iter().zip(parsed.documents), &mut ledger);
 
-    let (versions, statutes) = prints::identify(statutes, &config.registry, &mut ledger);
+    let records = Records::new(records);
+    let registry = prints::with_recorded_acts(&config.registry, &records);
+    let (versions, statutes) = prints::identify(statutes, &registry, &records, &mut ledger);
     let exams = pairing::pair(sheets, keys, &config.errata, &mut ledger);
-    let (exams, questions) = exam::questions::rows(&exams, &statutes, config, &mut ledger);
-    let (documents, problems) = ledger.close(&config.errata.problems);
+    let (exams, questions) = exam::questions::rows(&exams, &notices, &statutes, &registry, config, &mut ledger);
 
+    let mut writer = publication.writer()?;
+    for batch in ruling::merge::merge(rulings, withdrawals, &mut ledger).chunks(RULINGS_AT_ONCE) {
+        writer.write(batch.iter().map(|ruling| ruling.load(&spool)).collect::<Result<_>>()?)?;
+    }
+    publication.stage_written(writer)?;
+
+    let (documents, problems) = ledger.close(&config.errata.problems);
     publication.stage(documents)?;
     publication.stage(problems)?;
     publication.stage(exams)?;
     publication.stage(questions)?;
     publication.stage(versions)?;
     publication.stage(statutes.into_prints().flat_map(ProvisionRow::of).collect())?;
-    publication.publish(Set::Dataset, fingerprint(entries, config), parsed.is_final)
-}
-
-fn kind_of(content: &Content) -> DocumentKind {
-    match content {
-        Content::Sheet(_) => DocumentKind::ExamSheet,
-        Content::Key(_) => DocumentKind::ExamKey,
-        Content::Statute(_) => DocumentKind::Statute,
-    }
+    publication.publish(Set::Dataset, inputs.fingerprint(), parsed.is_final)
 }

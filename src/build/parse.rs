@@ -1,4 +1,4 @@
-//! One document's bytes to what it holds. The result depends on nothing else, so it can be cached.
+//! A PDF's or DOCX's bytes to what it holds. The result depends on nothing else, so it can be cached.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,10 @@ use super::exam::cover::{self, Paper};
 use super::exam::key::{self, Key};
 use super::exam::sheet::{self, Sheet};
 use super::rejection::Rejection;
+use super::ruling::Part;
 use crate::document::{self, Page, ReadError};
+use crate::source::eli::ActRecord;
+use crate::source::gov_pl::Notice;
 use crate::tables::problems::{Code, Problem};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -15,16 +18,21 @@ pub enum Content {
     Sheet(Sheet),
     Key(Key),
     Statute(Statute),
+    ActRecord(ActRecord),
+    Notice(Notice),
+    Ruling(Part),
+    /// Goes with a sheet or key that a maintainer typed.
+    Supplied,
 }
 
 /// A document's content with the problems within it, or the one problem that keeps it from being used.
-pub type Parsed = Result<(Content, Vec<Problem>), Rejection>;
+pub type Parsed = Result<(Vec<Content>, Vec<Problem>), Rejection>;
 
 pub fn parse(bytes: &[u8]) -> Parsed {
     let pages = document::read(bytes).map_err(|error| {
         let code = match error {
             ReadError::NoTextLayer(_) => Code::NoTextLayer,
-            ReadError::Markup | ReadError::OtherFormat => Code::UnknownDocument,
+            ReadError::OtherFormat => Code::UnknownDocument,
             _ => Code::Unreadable,
         };
         Rejection { code, message: error.to_string() }
@@ -34,7 +42,7 @@ pub fn parse(bytes: &[u8]) -> Parsed {
         Some(statute) => Content::Statute(statute?),
         None => exam_paper(&pages, &mut problems)?,
     };
-    Ok((content, problems))
+    Ok((vec![content], problems))
 }
 
 fn exam_paper(pages: &[Page], problems: &mut Vec<Problem>) -> Result<Content, Rejection> {
@@ -45,7 +53,7 @@ fn exam_paper(pages: &[Page], problems: &mut Vec<Problem>) -> Result<Content, Re
         }
         Paper::Key => Some(key::read(pages, cover, problems)).filter(|it| !it.rows.is_empty()).map(Content::Key),
     };
-    let message = "it has the title of a sheet or key, but no numbered question or row in a known layout";
+    let message = "it has the title of a sheet or key, but no numbered question or row in a known layout; it can be typed as CSV instead";
     content.ok_or_else(|| Rejection::unreadable(message))
 }
 

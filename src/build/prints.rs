@@ -1,17 +1,38 @@
 //! Says which act each statute print is of.
 
 use super::act::{Statute, TitlePage};
+use super::amendments::Records;
 use super::ledger::Ledger;
 use crate::law::act::ActId;
-use crate::law::registry::Registry;
+use crate::law::registry::{Act, Registry};
 use crate::law::statutes::Statutes;
 use crate::store::documents::Entry;
 use crate::tables::dataset::ActVersionRow;
 use crate::tables::problems::{Code, Problem};
 
+/// The registry, with the statutes that only ISAP's records name. Amending acts are left out: their titles recur.
+pub fn with_recorded_acts(registry: &Registry, records: &Records) -> Registry {
+    let mut registry = registry.clone();
+    for record in records
+        .all()
+        .filter(|record| record.title.starts_with("Ustawa") && !record.name().title.starts_with("o zmianie"))
+    {
+        // An act that is listed already stays as it is.
+        let _ = registry.insert(Act {
+            id: record.id.clone(),
+            name: record.name(),
+            area: None,
+            abbreviations: Vec::new(),
+            aliases: Vec::new(),
+        });
+    }
+    registry
+}
+
 pub fn identify(
     statutes: Vec<(&Entry, Statute)>,
     registry: &Registry,
+    records: &Records,
     ledger: &mut Ledger,
 ) -> (Vec<ActVersionRow>, Statutes) {
     let title_pages: Vec<TitlePage> = statutes.iter().map(|(_, statute)| statute.title_page.clone()).collect();
@@ -26,8 +47,21 @@ pub fn identify(
         let id =
             format!("{}@{printed}-{}", act.as_ref().map_or("unlisted".into(), ActId::to_string), &entry.sha256[..8]);
         let document = entry.sha256.clone();
-        let version =
-            ActVersionRow { id, act, title: name.title, enacted: name.date, document, layout, printed, as_of, pages };
+        let unamended = act.as_ref().and_then(|act| records.unamended_around(act, as_of));
+        let (unamended_from, unamended_through) = unamended.map(|days| days.into_inner()).unzip();
+        let version = ActVersionRow {
+            id,
+            act,
+            title: name.title,
+            enacted: name.date,
+            document,
+            layout,
+            printed,
+            as_of,
+            pages,
+            unamended_from,
+            unamended_through,
+        };
         prints.push(version.print(provisions));
         versions.push(version);
     }

@@ -79,7 +79,8 @@ impl Rules<'_> {
         questions.iter().for_each(|question| *counts.entry(question.exam_id).or_default() += 1);
 
         self.require(&documents, "it is not used, and no problem says why", |row| {
-            matches!(row.status, DocumentStatus::Used | DocumentStatus::Superseded) || explained.contains(&row.sha256)
+            matches!(row.status, DocumentStatus::Used | DocumentStatus::Superseded | DocumentStatus::Withdrawn)
+                || explained.contains(&row.sha256)
         });
         self.require(&problems, "its document is not in `documents`", |row| {
             row.document.as_ref().is_none_or(|it| hashes.contains(it))
@@ -117,6 +118,14 @@ impl Rules<'_> {
         self.require(&provisions, "it ends before it starts", |row| {
             row.valid_from.zip(row.valid_to).is_none_or(|(from, to)| from < to)
         });
+        for ruling in
+            self.tables.ruling_facts()?.iter().filter(|ruling| !ruling.documents.iter().all(|it| hashes.contains(it)))
+        {
+            self.broken.push(
+                Problem::error(Code::BrokenRule, "its document is not in `documents`")
+                    .about(format_args!("rulings {}", ruling.id)),
+            );
+        }
         Ok((problems, questions))
     }
 

@@ -6,8 +6,12 @@ use chrono::NaiveDate;
 use clap::{Parser, Subcommand};
 
 use crate::build::worker;
+use crate::config::sources::Rulings;
+use crate::config::values::Day;
 use crate::eval::ModelName;
 use crate::law::date::parse_date;
+use crate::law::ruling::{CourtId, CourtLevel, PortalId};
+use crate::pipeline::{FetchSettings, Kind};
 use crate::store::replies::{DEFAULT_RUN, checked_name};
 use crate::tables::results::Profile;
 
@@ -34,7 +38,22 @@ pub enum Command {
     /// Write the default pipelines/ for editing; existing files are kept
     #[command(after_help = "Example: aplikant -C my-workspace init")]
     Init,
-    /// Store question sheets, keys and statutes (PDF or DOCX) in raw/
+    /// Download what is new or changed from the Ministry, ISAP and the courts
+    #[command(after_help = "Example: aplikant fetch rulings --from 2024-03-01 --to 2024-03-31 --max 200")]
+    Fetch(FetchArgs),
+    /// Show, by year and exam type, what the data set holds and why the rest is missing
+    #[command(after_help = "Example: aplikant status")]
+    Status,
+    /// Remove a ruling or a document and all that was made from it, and keep it from coming back
+    #[command(after_help = "Example: aplikant withdraw 155020000000503_I_C_001003_2011_Uz_2012-11-16_001")]
+    Withdraw {
+        /// A ruling's id or portal address, or a document's name or hash
+        id: String,
+        /// Kept in the note
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Store question sheets, keys, statutes and rulings in raw/
     #[command(after_help = "Example: aplikant add exams/ kodeks-cywilny.pdf")]
     Add {
         /// Files or folders
@@ -111,4 +130,50 @@ pub enum Command {
     },
     #[command(name = worker::SUBCOMMAND, hide = true)]
     ParseDocument,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct FetchArgs {
+    /// exams, acts or rulings [default: all three]
+    kind: Option<Kind>,
+    /// The first day of the rulings [default: as in pipelines/sources.toml]
+    #[arg(long, value_name = "DATE", value_parser = parse_date)]
+    from: Option<NaiveDate>,
+    /// Their last day [default: today]
+    #[arg(long, value_name = "DATE", value_parser = parse_date, requires = "from")]
+    to: Option<NaiveDate>,
+    /// Only this court, by its eight-digit id
+    #[arg(long, value_name = "ID")]
+    court: Option<CourtId>,
+    /// Only this level: rejonowy, okręgowy or apelacyjny
+    #[arg(long)]
+    level: Option<CourtLevel>,
+    /// At most this many rulings, counting those already held
+    #[arg(long, value_name = "N")]
+    max: Option<usize>,
+    /// Also rulings that were published with no reasons
+    #[arg(long)]
+    without_reasons: bool,
+    /// A ruling's id or portal address; may be repeated
+    #[arg(long = "id", value_name = "RULING")]
+    ids: Vec<PortalId>,
+    /// Get exactly the documents of another workspace's raw/manifest, a folder or one file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["kind", "from", "court", "level", "max", "without_reasons", "ids"])]
+    lock: Option<PathBuf>,
+    /// List what would be downloaded, and store nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl From<FetchArgs> for FetchSettings {
+    fn from(FetchArgs { kind, from, to, court, level, max, without_reasons, ids, lock, dry_run }: FetchArgs) -> Self {
+        let kind = kind.or((!ids.is_empty()).then_some(Kind::Rulings));
+        let ids = ids.iter().map(PortalId::to_string).collect();
+        Self {
+            kind,
+            rulings: Rulings { from: from.map(Day), to: to.map(Day), court, level, max, without_reasons, ids },
+            lock,
+            dry_run,
+        }
+    }
 }

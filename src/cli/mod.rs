@@ -40,6 +40,9 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
     match command {
         Command::Run { pipeline } => return pipeline::run(workspace, &pipeline, out),
         Command::Init => config::init(workspace)?.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?,
+        Command::Fetch(args) => return pipeline::fetch(workspace, &args.into(), out),
+        Command::Status => pipeline::status(workspace, out)?,
+        Command::Withdraw { id, reason } => pipeline::withdraw(workspace, &id, reason)?,
         Command::Add { paths } => return pipeline::add(workspace, &paths),
         Command::Build => pipeline::build(workspace)?,
         Command::Check => return pipeline::check(workspace, out),
@@ -69,7 +72,7 @@ fn show(
     json: bool,
     out: &mut impl Write,
 ) -> Result<Outcome> {
-    let tables = pipeline::current_tables(workspace)?;
+    let tables = pipeline::tables_for_look_up(workspace)?;
     let mut failures = 0;
     for (index, lookup) in show::look_up(citation, &Config::load(workspace)?.registry, &tables)?.iter().enumerate() {
         let not_found = lookup.not_found().inspect(|why| progress::error(why));

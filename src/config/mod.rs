@@ -4,7 +4,8 @@ mod acts;
 pub mod errata;
 pub mod exams;
 pub mod pipeline;
-mod values;
+pub mod sources;
+pub mod values;
 
 use std::io::ErrorKind;
 use std::path::PathBuf;

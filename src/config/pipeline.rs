@@ -14,7 +14,9 @@ keywords! {
     /// In the order in which they run.
     pub enum Stage {
         Add = "add",
+        Fetch = "fetch",
         Build = "build",
+        Status = "status",
         Check = "check",
         Eval = "eval",
         Score = "score",

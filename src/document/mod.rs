@@ -15,7 +15,6 @@ pub enum Format {
     Zip,
     LegacyOffice,
     Markup,
-    Empty,
     Other,
 }
 
@@ -24,7 +23,6 @@ impl Format {
         // A PDF's signature may stand anywhere in its first kilobyte.
         let head = &bytes[..bytes.len().min(1024)];
         match head {
-            [] => Self::Empty,
             [b'P', b'K', 3, 4, ..] => Self::Zip,
             [0xD0, 0xCF, 0x11, 0xE0, ..] => Self::LegacyOffice,
             _ if head.windows(5).any(|window| window == b"%PDF-") => Self::Pdf,
@@ -37,11 +35,9 @@ impl Format {
 /// Why a file gave no text.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
-    #[error("the file is empty")]
-    Empty,
-    #[error("an HTML or XML file, not a PDF or DOCX; a failed download often looks like this")]
-    Markup,
-    #[error("an old Word file (.doc) or an encrypted one; save it as DOCX and add that")]
+    #[error(
+        "an old Word file (.doc) or an encrypted one; save it as DOCX, in Word or with `soffice --convert-to docx FILE`, and add that"
+    )]
     LegacyOffice,
     #[error("neither a PDF nor a DOCX file")]
     OtherFormat,
@@ -49,7 +45,7 @@ pub enum ReadError {
     Pdf(String),
     #[error("the PDF needs a password")]
     Encrypted,
-    #[error("a scan: none of its {0} pages has a text layer")]
+    #[error("a scan: none of its {0} pages has a text layer; a sheet or key can be typed as CSV instead")]
     NoTextLayer(usize),
     #[error("not a readable DOCX: {0}")]
     Docx(String),
@@ -62,14 +58,12 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
         Format::Pdf => pdf::read(bytes),
         Format::Zip => docx::read(bytes),
         Format::LegacyOffice => Err(ReadError::LegacyOffice),
-        Format::Markup => Err(ReadError::Markup),
-        Format::Empty => Err(ReadError::Empty),
-        Format::Other => Err(ReadError::OtherFormat),
+        Format::Markup | Format::Other => Err(ReadError::OtherFormat),
     }
 }
 
 /// One page. Lengths are in points from the top left corner.
-/// A DOCX is a single page without geometry, with a line for each paragraph.
+/// A DOCX is a single page with a line for each paragraph, and no geometry but a nominal `left` in table cells.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Page {
     pub number: u32,

@@ -19,6 +19,11 @@ pub struct ActId(String);
 impl ActId {
     pub const PATTERN: &str = r"(?i-u:(?:DU|MP|EU)/[0-9]{4}/[0-9]{1,5}|EU/[A-Z]{2,8})";
 
+    /// The year of publication.
+    pub fn year(&self) -> Option<i32> {
+        self.0.split('/').nth(1)?.parse().ok()
+    }
+
     pub fn is_european(&self) -> bool {
         self.0.starts_with("EU/")
     }

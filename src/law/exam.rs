@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use chrono::{Datelike, NaiveDate};
+
 use super::{ParseError, keywords, serde_as_text};
 
 keywords! {
@@ -11,6 +13,25 @@ keywords! {
         Bailiffs = "komornicza",
         Notaries = "notarialna",
     }
+}
+
+impl ExamType {
+    pub const ALL: [Self; 3] = [Self::AdvocatesAndAdvisers, Self::Notaries, Self::Bailiffs];
+
+    /// Each exam whose profession a title names, in any grammatical form.
+    pub fn named_in(title: &str) -> impl Iterator<Item = Self> {
+        let title = title.to_lowercase();
+        Self::ALL.into_iter().filter(move |exam_type| match exam_type {
+            Self::AdvocatesAndAdvisers => title.contains("adwokac") || title.contains("radcow"),
+            Self::Notaries => title.contains("notarial"),
+            Self::Bailiffs => title.contains("komornicz"),
+        })
+    }
+}
+
+/// The years from `first` whose exams, held in late September, are over by `today`.
+pub fn exam_years(first: i32, today: NaiveDate) -> std::ops::RangeInclusive<i32> {
+    first..=today.year() - i32::from(today.month() < 10)
 }
 
 keywords! {

@@ -7,6 +7,7 @@ pub mod exam;
 pub mod labels;
 pub mod print;
 pub mod registry;
+pub mod ruling;
 pub mod statutes;
 pub mod unit;
 
@@ -51,7 +52,7 @@ macro_rules! keywords {
             type Err = $crate::law::ParseError;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
-                let position = Self::WORDS.iter().position(|word| word.eq_ignore_ascii_case(text.trim()));
+                let position = Self::WORDS.iter().position(|word| $crate::law::is_typed_as(word, text));
                 position.map(|position| [$(Self::$variant),+][position]).ok_or_else(|| {
                     $crate::law::ParseError::new(text, format!("one of: {}", Self::WORDS.join(", ")))
                 })
@@ -62,6 +63,14 @@ macro_rules! keywords {
     };
 }
 pub(crate) use keywords;
+
+/// Whether `typed` is `word` in any letter case, or without its diacritics.
+pub fn is_typed_as(word: &str, typed: &str) -> bool {
+    let typed = typed.trim();
+    let bare = || unicode_normalization::UnicodeNormalization::nfd(word).filter(char::is_ascii).collect::<String>();
+    word.eq_ignore_ascii_case(typed)
+        || (!word.is_ascii() && (word.to_lowercase() == typed.to_lowercase() || bare().eq_ignore_ascii_case(typed)))
+}
 
 /// A text that is not the kind of value that was expected.
 #[derive(Debug, Clone, thiserror::Error)]

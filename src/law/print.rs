@@ -39,6 +39,8 @@ pub struct Print {
     pub name: ActName,
     /// The day whose law the print states.
     pub as_of: NaiveDate,
+    /// The days around `as_of` on which the act is known to have read the same.
+    pub unamended: Option<std::ops::RangeInclusive<NaiveDate>>,
     pub provisions: Vec<Provision>,
 }
 

@@ -50,6 +50,10 @@ impl Registry {
         self.acts.iter().find(|act| act.id == *id)
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = &ActId> {
+        self.acts.iter().map(|act| &act.id)
+    }
+
     /// All EU law is of one area, listed or not.
     pub fn area_of(&self, id: &ActId) -> Option<Area> {
         self.get(id).and_then(|act| act.area).or(id.is_european().then_some(Area::Constitutional))

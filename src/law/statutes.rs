@@ -20,6 +20,8 @@ keywords! {
     }
 }
 
+const DATED_REACH_DAYS: i64 = 366;
+
 /// What one print says of a unit on a day.
 #[derive(Debug, Clone, Copy)]
 pub struct Reading<'a> {
@@ -49,10 +51,17 @@ impl<'a> Reading<'a> {
         same_text && self.is_silent() == other.is_silent()
     }
 
-    /// Whether `day` is the print's own, or lies between that and a change that the print dates.
+    /// Whether no amendment lies between the print and `day`.
+    fn is_unamended_on(&self, day: NaiveDate) -> bool {
+        day == self.print.as_of || self.print.unamended.as_ref().is_some_and(|days| days.contains(&day))
+    }
+
+    /// Whether `day` lies between the print and a change that it dates. Over a longer span than
+    /// `DATED_REACH_DAYS`, an amendment that the print cannot show is too likely.
     fn dates(&self, day: NaiveDate) -> bool {
         let as_of = self.print.as_of;
-        day == as_of || self.from == Some(day) || if day < as_of { self.from.is_some() } else { self.to.is_some() }
+        let change = if day < as_of || self.from == Some(day) { self.from } else { self.to };
+        change.is_some_and(|change| (change - as_of).num_days().abs() <= DATED_REACH_DAYS)
     }
 }
 
@@ -184,12 +193,15 @@ impl Statutes {
         let [before, after] = [earlier, later].map(|print| Some(print?.read(unit, day)).filter(|it| !it.is_silent()));
         match (before, after) {
             (None, None) => Wording::MISSING,
-            (Some(before), None) if later.is_some() => Wording::of(before, is_foretold || before.print.as_of == day),
-            (Some(only), None) | (None, Some(only)) => Wording::of(only, only.dates(day)),
+            (Some(before), None) if later.is_some() => Wording::of(before, is_foretold || before.is_unamended_on(day)),
+            (Some(only), None) | (None, Some(only)) => Wording::of(only, only.dates(day) || only.is_unamended_on(day)),
             (Some(before), Some(_)) if before.print.as_of == day => Wording::of(before, true),
             (Some(before), Some(after)) if before.agrees_with(&after) => Wording::of(before, true),
             (Some(_), Some(after)) if after.dates(day) => Wording::of(after, true),
             (Some(before), Some(_)) if is_foretold => Wording::of(before, true),
+            (Some(before), Some(after)) if before.is_unamended_on(day) != after.is_unamended_on(day) => {
+                Wording::of(if before.is_unamended_on(day) { before } else { after }, true)
+            }
             (Some(before), Some(after)) => {
                 let mut sides = [before, after];
                 sides.sort_by_key(|side| (side.text().is_none(), (side.print.as_of - day).abs()));

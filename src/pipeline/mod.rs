@@ -1,17 +1,19 @@
 //! The order of the stages, and which of them are out of date.
 
+mod fetching;
 mod stages;
 
 use std::io::Write;
 
 use anyhow::{Result, ensure};
 
-pub use self::stages::{Outcome, add, build, check, current_tables, eval, import, score};
+pub use self::fetching::{FetchSettings, Kind, fetch};
+pub use self::stages::{Outcome, add, build, check, eval, import, score, status, tables_for_look_up, withdraw};
 use crate::config::pipeline::{Pipeline, Stage};
 use crate::config::sample_files;
 use crate::eval::Settings;
 use crate::progress;
-use crate::store::documents::DocumentWriter;
+use crate::store::documents::{DocumentWriter, Provenance};
 use crate::store::replies::DEFAULT_RUN;
 use crate::tables::results::Profile;
 use crate::workspace::{Workspace, write_whole};
@@ -19,7 +21,8 @@ use crate::workspace::{Workspace, write_whole};
 /// Goes through a pipeline's stages. One that fails in part does not stop the others, but `check` is a gate.
 pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Outcome> {
     let mut pipeline = Pipeline::load(workspace, name)?;
-    ensure!(!pipeline.sample || pipeline.paths.is_empty(), "{name}: the sample takes no `paths`");
+    let takes_real_data = !pipeline.paths.is_empty() || pipeline.stages.contains(&Stage::Fetch);
+    ensure!(!(pipeline.sample && takes_real_data), "{name}: the sample takes no `paths` and fetches nothing");
     let models = pipeline.models.iter().map(|model| model.parse()).collect::<Result<Vec<_>, _>>()?;
     let paths: Vec<_> = pipeline.paths.iter().map(|path| workspace.root().join(path)).collect();
     let workspace = &if pipeline.sample { sample_workspace(workspace)? } else { workspace.clone() };
@@ -30,7 +33,12 @@ pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Ou
     for stage in pipeline.stages {
         match stage {
             Stage::Add => outcome = add(workspace, &paths)?,
+            Stage::Fetch if fetch(workspace, &FetchSettings::default(), out)? == Outcome::Failed => {
+                outcome = Outcome::Failed
+            }
+            Stage::Fetch => {}
             Stage::Build => build(workspace)?,
+            Stage::Status => status(workspace, out)?,
             Stage::Check if check(workspace, out)? == Outcome::Failed => return Ok(Outcome::Failed),
             Stage::Check => {}
             Stage::Eval => {
@@ -53,7 +61,7 @@ fn sample_workspace(workspace: &Workspace) -> Result<Workspace> {
     }
     let mut documents = DocumentWriter::open(&sample)?;
     for (name, bytes) in sample_files("pdf") {
-        documents.store(name, bytes)?;
+        documents.store(Provenance::file(name), bytes)?;
     }
     Ok(sample)
 }

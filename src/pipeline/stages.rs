@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::config::Config;
+use crate::build::Inputs;
+use crate::config::sources::Sources;
 use crate::eval::Settings;
 use crate::eval::import::Imported;
 use crate::progress::{self, counted, printable};
+use crate::status::Status;
 use crate::store::add::Added;
 use crate::store::documents::manifest;
 use crate::tables::dataset::{ActVersionRow, ExamRow, QuestionRow};
@@ -35,30 +37,37 @@ impl Outcome {
 }
 
 pub fn add(workspace: &Workspace, paths: &[PathBuf]) -> Result<Outcome> {
-    let Added { new, already_stored, restored, failed } = crate::store::add::add(workspace, paths)?;
-    let rest = others([(already_stored, "already stored"), (restored, "restored"), (failed, "failed")]);
+    let Added { new, already_stored, restored, withdrawn, failed } = crate::store::add::add(workspace, paths)?;
+    let rest = others([
+        (already_stored, "already stored"),
+        (restored, "restored"),
+        (withdrawn, "withdrawn"),
+        (failed, "failed"),
+    ]);
     progress::note(format_args!("added {}{rest}", counted(new, "document")));
     Ok(Outcome::with_failures(failed))
 }
 
-fn others<const N: usize>(counts: [(usize, &str); N]) -> String {
+pub fn others<const N: usize>(counts: [(usize, &str); N]) -> String {
     counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("; {count} {what}")).collect()
 }
 
 pub fn build(workspace: &Workspace) -> Result<()> {
     let publication = Publication::begin(workspace)?;
-    let (entries, config) = (manifest(workspace)?, Config::load(workspace)?);
-    ensure!(!entries.is_empty(), "{} holds no documents; run `aplikant add PATH` first", workspace.raw().display());
+    let inputs = Inputs::read(workspace)?;
+    ensure!(
+        !inputs.entries.is_empty(),
+        "{} holds no documents; run `aplikant add PATH` or `aplikant fetch` first",
+        workspace.raw().display()
+    );
     let tables = publication.current();
     let is_current = tables.listing(Set::Dataset).is_some_and(|listing| {
-        listing.is_final
-            && listing.made_from == crate::build::fingerprint(&entries, &config)
-            && tables.altered(&listing).is_empty()
+        listing.is_final && listing.made_from == inputs.fingerprint() && tables.altered(&listing).is_empty()
     });
     if is_current {
         drop(publication);
     } else {
-        crate::build::build(workspace, &entries, &config, publication)?;
+        crate::build::build(workspace, &inputs, publication)?;
     }
     report_build(&Tables::open(workspace)?, if is_current { "up to date" } else { "built" })
 }
@@ -78,9 +87,10 @@ fn report_build(tables: &Tables, verb: &str) -> Result<()> {
     let questions: Vec<QuestionRow> = tables.read()?;
     let with_text = questions.iter().filter(|question| question.provision_text.is_some()).count();
     let exams = counted(tables.read::<ExamRow>()?.len(), "exam");
+    let rulings = counted(tables.ruling_facts()?.len(), "ruling");
     let prints = counted(tables.read::<ActVersionRow>()?.len(), "statute print");
     progress::note(format_args!(
-        "{verb}: {exams}, {} ({with_text} with their provision), {prints}",
+        "{verb}: {exams}, {} ({with_text} with their provision), {prints}, {rulings}",
         counted(questions.len(), "question")
     ));
     if !problems.is_empty() {
@@ -92,14 +102,21 @@ fn report_build(tables: &Tables, verb: &str) -> Result<()> {
 
 /// The tables, built first if `raw/`, `pipelines/` or the program has changed, or a build was killed.
 pub fn current_tables(workspace: &Workspace) -> Result<Tables> {
-    tables_built_if(workspace, |tables| {
-        tables.listing(Set::Dataset).is_some_and(|listing| !tables.altered(&listing).is_empty())
-    })
+    tables_built_if(workspace, is_altered)
+}
+
+/// As `current_tables`, but trusting files that no killed command has touched, so that a look-up stays quick.
+pub fn tables_for_look_up(workspace: &Workspace) -> Result<Tables> {
+    tables_built_if(workspace, |tables| tables.was_interrupted() && is_altered(tables))
+}
+
+fn is_altered(tables: &Tables) -> bool {
+    tables.listing(Set::Dataset).is_some_and(|listing| !tables.altered(&listing).is_empty())
 }
 
 fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables) -> bool) -> Result<Tables> {
-    let (tables, entries) = (Tables::open(workspace)?, manifest(workspace)?);
-    let fingerprint = crate::build::fingerprint(&entries, &Config::load(workspace)?);
+    let (tables, inputs) = (Tables::open(workspace)?, Inputs::read(workspace)?);
+    let (fingerprint, entries) = (inputs.fingerprint(), inputs.entries);
     // Tables that came without their documents are used as they are.
     let is_current =
         tables.listing(Set::Dataset).is_some_and(|listing| listing.made_from == fingerprint || entries.is_empty());
@@ -127,6 +144,25 @@ pub fn check(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
         (counted(open.len() - errors, "warning"), others([(problems.len() - open.len(), "acknowledged")]));
     progress::note(format_args!("checked: {}, {warnings}{rest}", counted(errors, "error")));
     Ok(Outcome::with_failures(errors))
+}
+
+pub fn status(workspace: &Workspace, out: &mut impl Write) -> Result<()> {
+    let is_empty = manifest(workspace)?.is_empty() && Tables::open(workspace)?.listing(Set::Dataset).is_none();
+    let status = if is_empty { Status::default() } else { Status::read(&current_tables(workspace)?)? };
+    let text = status.describe(Sources::load(workspace)?.ministry.first_year, chrono::Utc::now().date_naive())?;
+    write!(out, "{}", printable(&text))?;
+    Ok(out.flush()?)
+}
+
+pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Result<()> {
+    drop(current_tables(workspace)?);
+    let done = crate::withdraw::withdraw(workspace, id, reason)?;
+    let [documents, replies] =
+        [(done.documents, "document"), (done.replies, "reply")].map(|(count, noun)| counted(count, noun));
+    progress::note(format_args!(
+        "withdrew {documents} and {replies}; any scores were removed, and `aplikant score` makes them again"
+    ));
+    build(workspace)
 }
 
 pub fn eval(workspace: &Workspace, task: &str, settings: &Settings) -> Result<()> {

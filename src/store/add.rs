@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
-use super::documents::{DocumentWriter, Stored};
+use super::documents::{DocumentWriter, Provenance, Stored};
 use crate::progress::{self, Progress};
 use crate::workspace::Workspace;
 
@@ -17,6 +17,7 @@ pub struct Added {
     pub new: usize,
     pub already_stored: usize,
     pub restored: usize,
+    pub withdrawn: usize,
     pub failed: usize,
 }
 
@@ -63,10 +64,14 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf]) -> Result<Added> {
     for path in &files {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         match read(path).with_context(|| path.display().to_string()) {
-            Ok(bytes) => match writer.store(&name, &bytes)? {
+            Ok(bytes) => match writer.store(Provenance::file(&name), &bytes)? {
                 Stored::New => added.new += 1,
                 Stored::Already => added.already_stored += 1,
                 Stored::Restored => added.restored += 1,
+                Stored::Withdrawn => {
+                    progress::warn(format_args!("{}: it was withdrawn, and is not stored", path.display()));
+                    added.withdrawn += 1;
+                }
             },
             Err(error) => failures.push(format!("{error:#}")),
         }

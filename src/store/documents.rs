@@ -1,26 +1,62 @@
 //! Documents: immutable files under their SHA-256, and a manifest of how each arrived.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::segments::{self, Writer};
+use super::withdrawals::Withdrawals;
+use crate::law::ruling::PortalId;
 use crate::text::sha256;
 use crate::workspace::{Workspace, write_whole};
 
+/// Where a document came from.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    pub name: String,
+    pub url: Option<String>,
+    pub etag: Option<String>,
+    pub last_modified: Option<String>,
+    /// What the site's listing said of this version. While that stays the same, it is not asked for again.
+    pub revision: Option<String>,
+}
+
+impl Provenance {
+    pub fn file(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// A ruling's text does not hold its id, so that comes from its address or file name.
+    pub fn ruling_id(&self) -> Option<PortalId> {
+        self.url.iter().chain([&self.name]).find_map(|text| PortalId::find_in(text))
+    }
+}
+
 /// A line of the manifest.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct Arrival {
     pub sha256: String,
-    pub name: String,
     pub bytes: u64,
-    pub url: Option<String>,
+    #[serde(flatten)]
+    pub from: Provenance,
     /// One more than the highest that the writer saw, so that the order of adding needs no true clock.
     pub sequence: u64,
     pub added_at: DateTime<Utc>,
+}
+
+/// A stored document.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub sha256: String,
+    /// As it first arrived.
+    pub name: String,
+    pub bytes: u64,
+    /// Each way in which it arrived, oldest first.
+    pub provenances: Vec<Provenance>,
+    pub is_withdrawn: bool,
 }
 
 impl Entry {
@@ -33,6 +69,13 @@ impl Entry {
     pub fn label(&self) -> String {
         format!("{} ({})", self.name, &self.sha256[..8])
     }
+
+    /// When its site says that it was put there.
+    pub fn uploaded(&self) -> Option<DateTime<Utc>> {
+        let mut dates =
+            self.provenances.iter().filter_map(|from| DateTime::parse_from_rfc2822(from.last_modified.as_ref()?).ok());
+        dates.next_back().map(|date| date.to_utc())
+    }
 }
 
 pub fn is_called(sha256: &str, name: &str, reference: &str) -> bool {
@@ -44,16 +87,38 @@ pub fn object_path(workspace: &Workspace, sha256: &str) -> PathBuf {
     workspace.raw().join("objects").join(&sha256[..2]).join(sha256)
 }
 
-/// Each stored document once, in the order of adding.
-pub fn manifest(workspace: &Workspace) -> Result<Vec<Entry>> {
-    let mut entries: Vec<Entry> = segments::read(&workspace.raw().join("manifest"))?;
-    for Entry { sha256, name, .. } in &entries {
+/// A document's bytes, unless its file is missing or damaged.
+pub fn read_object(workspace: &Workspace, hash: &str) -> Option<Vec<u8>> {
+    std::fs::read(object_path(workspace, hash)).ok().filter(|bytes| sha256(bytes) == hash)
+}
+
+/// The lines of a manifest, which is a folder of segments or one file, in the order of adding.
+pub fn arrivals(manifest: &Path) -> Result<Vec<Arrival>> {
+    let mut arrivals: Vec<Arrival> = segments::read(manifest)?;
+    for Arrival { sha256, from, .. } in &arrivals {
         let is_hash = sha256.len() == 64 && sha256.bytes().all(|byte| byte.is_ascii_hexdigit());
-        anyhow::ensure!(is_hash, "raw/manifest: `{sha256}`, given for {name}, is no SHA-256");
+        ensure!(is_hash, "{}: `{sha256}`, given for {}, is no SHA-256", manifest.display(), from.name);
     }
-    entries.sort_by_key(|entry| (entry.sequence, entry.added_at));
-    let mut seen = HashSet::new();
-    entries.retain(|entry| seen.insert(entry.sha256.clone()));
+    arrivals.sort_by_key(|arrival| (arrival.sequence, arrival.added_at));
+    Ok(arrivals)
+}
+
+fn manifest_folder(workspace: &Workspace) -> PathBuf {
+    workspace.raw().join("manifest")
+}
+
+/// Each document once, in the order of adding.
+pub fn manifest(workspace: &Workspace) -> Result<Vec<Entry>> {
+    let withdrawals = Withdrawals::read(workspace)?;
+    let (mut entries, mut positions) = (Vec::<Entry>::new(), HashMap::new());
+    for Arrival { sha256, bytes, from, .. } in arrivals(&manifest_folder(workspace))? {
+        let position = *positions.entry(sha256.clone()).or_insert_with(|| {
+            let is_withdrawn = withdrawals.has_document(&sha256);
+            entries.push(Entry { sha256, name: from.name.clone(), bytes, provenances: Vec::new(), is_withdrawn });
+            entries.len() - 1
+        });
+        entries[position].provenances.push(from);
+    }
     Ok(entries)
 }
 
@@ -63,44 +128,79 @@ pub enum Stored {
     Already,
     /// It was listed, but its file was missing or damaged.
     Restored,
+    Withdrawn,
 }
 
 pub struct DocumentWriter<'a> {
     workspace: &'a Workspace,
-    listed: HashSet<String>,
+    pub withdrawals: Withdrawals,
+    /// Each hash, and each with every ruling id that it arrived under.
+    listed: HashSet<(String, Option<PortalId>)>,
+    latest_by_url: HashMap<String, Arrival>,
     sequence: u64,
-    manifest: Writer<Entry>,
+    manifest: Writer<Arrival>,
 }
 
 impl<'a> DocumentWriter<'a> {
     pub fn open(workspace: &'a Workspace) -> Result<Self> {
-        let entries = manifest(workspace)?;
-        let sequence = entries.iter().map(|entry| entry.sequence).max().unwrap_or(0);
-        let listed = entries.into_iter().map(|entry| entry.sha256).collect();
-        Ok(Self { workspace, listed, sequence, manifest: Writer::new(workspace.raw().join("manifest")) })
+        let (withdrawals, manifest) = (Withdrawals::read(workspace)?, Writer::new(manifest_folder(workspace)));
+        let mut writer = Self {
+            workspace,
+            withdrawals,
+            listed: HashSet::new(),
+            latest_by_url: HashMap::new(),
+            sequence: 0,
+            manifest,
+        };
+        arrivals(&manifest_folder(workspace))?.into_iter().for_each(|arrival| writer.remember(arrival));
+        Ok(writer)
+    }
+
+    fn remember(&mut self, arrival: Arrival) {
+        self.sequence = self.sequence.max(arrival.sequence);
+        self.listed.extend([None, arrival.from.ruling_id()].map(|id| (arrival.sha256.clone(), id)));
+        self.latest_by_url.extend(arrival.from.url.clone().map(|url| (url, arrival)));
+    }
+
+    /// What last came from `url`, if it is still here or was withdrawn.
+    pub fn latest_from(&self, url: &str) -> Option<&Arrival> {
+        let is_whole = |arrival: &Arrival| {
+            object_path(self.workspace, &arrival.sha256).metadata().is_ok_and(|file| file.len() == arrival.bytes)
+        };
+        self.latest_by_url
+            .get(url)
+            .filter(|arrival| is_whole(arrival) || self.withdrawals.has_document(&arrival.sha256))
     }
 
     /// The file is written before its manifest line, so that a listed document is always whole.
-    pub fn store(&mut self, name: &str, bytes: &[u8]) -> Result<Stored> {
-        let sha256 = sha256(bytes);
-        let path = object_path(self.workspace, &sha256);
-        let is_intact = std::fs::read(&path).is_ok_and(|stored| stored == bytes);
+    pub fn store(&mut self, from: Provenance, bytes: &[u8]) -> Result<Stored> {
+        let is_barred = from.ruling_id().is_some_and(|id| self.withdrawals.has_ruling(id.as_str()));
+        let Some(bytes) = self.withdrawals.purge(bytes).filter(|_| !is_barred) else { return Ok(Stored::Withdrawn) };
+        let sha256 = sha256(&bytes);
+        if self.withdrawals.has_document(&sha256) {
+            return Ok(Stored::Withdrawn);
+        }
+        let is_intact = read_object(self.workspace, &sha256).is_some();
         if !is_intact {
-            write_whole(&path, bytes)?;
+            write_whole(&object_path(self.workspace, &sha256), &bytes)?;
         }
-        if !self.listed.insert(sha256.clone()) {
-            return Ok(if is_intact { Stored::Already } else { Stored::Restored });
+        let stored = match (self.listed.contains(&(sha256.clone(), None)), is_intact) {
+            (false, _) => Stored::New,
+            (true, true) => Stored::Already,
+            (true, false) => Stored::Restored,
+        };
+        let is_recorded = match &from.url {
+            Some(url) => {
+                self.latest_by_url.get(url).is_some_and(|latest| latest.sha256 == sha256 && latest.from == from)
+            }
+            None => self.listed.contains(&(sha256.clone(), from.ruling_id())),
+        };
+        if !is_recorded {
+            let arrival =
+                Arrival { sha256, bytes: bytes.len() as u64, from, sequence: self.sequence + 1, added_at: Utc::now() };
+            self.manifest.append(std::slice::from_ref(&arrival))?;
+            self.remember(arrival);
         }
-        self.sequence += 1;
-        let (name, bytes) = (name.to_owned(), bytes.len() as u64);
-        self.manifest.append(&[Entry {
-            sha256,
-            name,
-            bytes,
-            url: None,
-            sequence: self.sequence,
-            added_at: Utc::now(),
-        }])?;
-        Ok(Stored::New)
+        Ok(stored)
     }
 }

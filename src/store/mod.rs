@@ -4,3 +4,4 @@ pub mod add;
 pub mod documents;
 pub mod replies;
 mod segments;
+pub mod withdrawals;

@@ -98,6 +98,11 @@ pub fn read(workspace: &Workspace) -> Result<Vec<Reply>> {
     Ok(replies)
 }
 
+/// For `withdraw` alone. Gives the number of replies removed.
+pub fn remove(workspace: &Workspace, is_unwanted_item: impl Fn(&str) -> bool) -> Result<usize> {
+    segments::remove(&workspace.raw().join("replies"), |reply: &Reply| is_unwanted_item(&reply.key.item_id))
+}
+
 pub fn writer(workspace: &Workspace) -> Writer<Reply> {
     Writer::new(workspace.raw().join("replies"))
 }

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::progress;
-use crate::workspace::create_folder;
+use crate::workspace::{create_folder, write_whole};
 
 /// The version of the lines in `raw/`.
 const FORMAT: u32 = 1;
@@ -29,20 +29,41 @@ struct Version {
     format: u32,
 }
 
-/// Every record in `folder`, oldest segment first. A line that cannot be read is reported and passed over.
-pub fn read<T: DeserializeOwned>(folder: &Path) -> Result<Vec<T>> {
-    let entries = match std::fs::read_dir(folder) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries.and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect()),
-    };
-    let mut paths: Vec<PathBuf> = entries.with_context(|| format!("cannot list {}", folder.display()))?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
-    paths.sort();
+/// Every record in a folder of segments, oldest first, or in a single one. A line that cannot be read is reported and passed over.
+pub fn read<T: DeserializeOwned>(place: &Path) -> Result<Vec<T>> {
     let mut records = Vec::new();
-    for path in paths {
+    for path in segments(place)? {
         read_segment(&path, &mut records).with_context(|| format!("cannot read {}", path.display()))?;
     }
     Ok(records)
+}
+
+fn segments(place: &Path) -> Result<Vec<PathBuf>> {
+    let entries = match std::fs::read_dir(place) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(error) if error.kind() == ErrorKind::NotADirectory => return Ok(vec![place.to_owned()]),
+        entries => entries.and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect()),
+    };
+    let mut paths: Vec<PathBuf> = entries.with_context(|| format!("cannot list {}", place.display()))?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    paths.sort();
+    Ok(paths)
+}
+
+/// Rewrites the segments that hold an unwanted record, and gives the number of such records.
+pub fn remove<T: DeserializeOwned>(folder: &Path, is_unwanted: impl Fn(&T) -> bool) -> Result<usize> {
+    let mut removed = 0;
+    for path in segments(folder)? {
+        let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        let (unwanted, kept): (Vec<&[u8]>, Vec<_>) =
+            lines.partition(|line| serde_json::from_slice(line).is_ok_and(|record| is_unwanted(&record)));
+        if !unwanted.is_empty() {
+            write_whole(&path, &kept.concat())?;
+            removed += unwanted.len();
+        }
+    }
+    Ok(removed)
 }
 
 fn read_segment<T: DeserializeOwned>(path: &Path, records: &mut Vec<T>) -> Result<()> {

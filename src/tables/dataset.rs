@@ -17,6 +17,9 @@ keywords! {
         ExamSheet = "exam_sheet",
         ExamKey = "exam_key",
         Statute = "statute",
+        ActRecord = "act_record",
+        ListNotice = "list_notice",
+        Ruling = "ruling",
     }
 }
 
@@ -28,6 +31,7 @@ keywords! {
         Unpaired = "unpaired",
         Unknown = "unknown",
         Unreadable = "unreadable",
+        Withdrawn = "withdrawn",
     }
 }
 
@@ -50,6 +54,8 @@ table! {
         pub status: DocumentStatus,
         /// The file's size.
         pub bytes: u64,
+        /// Whether it is a sheet or key that a maintainer typed as CSV.
+        pub supplied: bool,
     }
 }
 
@@ -65,7 +71,7 @@ table! {
         pub year: i32,
         /// The day of the exam.
         pub exam_date: NaiveDate,
-        /// The day on which the list of acts was announced, from `pipelines/exams.toml`.
+        /// The day on which the list of acts was announced, from `pipelines/exams.toml` or else the Ministry's notice.
         pub list_date: Option<NaiveDate>,
         /// The points needed to pass.
         pub pass_mark: u32,
@@ -75,6 +81,8 @@ table! {
         pub sheet: String,
         /// The `sha256` of the key.
         pub key: String,
+        /// Whether the sheet or the key was typed as CSV.
+        pub supplied: bool,
     }
 }
 
@@ -169,6 +177,8 @@ table! {
         pub corrected_basis: Option<String>,
         /// The errata's reasons.
         pub erratum: Option<String>,
+        /// As in `exams`.
+        pub supplied: bool,
     }
 }
 
@@ -200,6 +210,10 @@ table! {
         pub as_of: NaiveDate,
         /// The number of pages.
         pub pages: u32,
+        /// The first day from which, by ISAP's record of the act, no amendment took effect until `as_of`.
+        pub unamended_from: Option<NaiveDate>,
+        /// The last day through which, by that record, none took effect after `as_of`.
+        pub unamended_through: Option<NaiveDate>,
     }
 }
 
@@ -209,8 +223,9 @@ impl ActVersionRow {
     }
 
     pub fn print(&self, provisions: Vec<Provision>) -> Print {
+        let unamended = self.unamended_from.zip(self.unamended_through).map(|(first, last)| first..=last);
         let name = ActName { date: self.enacted, title: self.title.clone() };
-        Print { id: self.id.clone(), act: self.act_ref(), name, as_of: self.as_of, provisions }
+        Print { id: self.id.clone(), act: self.act_ref(), name, as_of: self.as_of, unamended, provisions }
     }
 }
 

@@ -39,6 +39,7 @@ fn generated_files_are_current() {
         describe::<ExamRow>(),
         describe::<ProvisionRow>(),
         describe::<ActVersionRow>(),
+        describe::<super::rulings::RulingRow>(),
         describe::<DocumentRow>(),
         describe::<Problem>(),
         describe::<ResponseRow>(),

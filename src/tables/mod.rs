@@ -8,8 +8,9 @@ mod parquet;
 pub mod problems;
 pub mod publish;
 pub mod results;
+pub mod rulings;
 mod schema;
-mod statutes;
+mod views;
 
 /// The version of the tables' columns, written into each file's metadata.
 const FORMAT: u32 = 1;

@@ -23,26 +23,45 @@ const FORMAT_KEY: &str = "aplikant.format";
 /// Small enough that looking up one article unpacks little else.
 const ROW_GROUP: usize = 4096;
 
-/// The rows sorted by key, as a Parquet file. Two rows with one key are refused.
-pub fn encode<T: Table>(mut rows: Vec<T>) -> Result<Vec<u8>> {
-    rows.sort_by(|a, b| a.key().cmp(&b.key()));
-    if let Some(twins) = rows.windows(2).find(|pair| pair[0].key() == pair[1].key()) {
-        bail!("two rows of {} have the key ({}) = {}", T::NAME, T::KEY.join(", "), twins[0].key_text());
+/// Writes a table's rows, which must come in the order of their keys and repeat none.
+pub struct Writer<T> {
+    writer: ArrowWriter<File>,
+    fields: Vec<FieldRef>,
+    last_row: Option<T>,
+}
+
+impl<T: Table> Writer<T> {
+    pub fn new(file: File) -> Result<Self> {
+        let fields: Vec<FieldRef> = T::members().into_iter().map(|column| Arc::new(column.field)).collect();
+        let metadata = [(FORMAT_KEY, FORMAT.to_string()), ("aplikant.schema", schema::<T>().to_string())];
+        let properties = WriterProperties::builder()
+            .set_compression(Compression::ZSTD(ZstdLevel::default()))
+            .set_key_value_metadata(Some(
+                metadata.into_iter().map(|(key, value)| KeyValue::new(key.into(), value)).collect(),
+            ))
+            .build();
+        let writer = ArrowWriter::try_new(file, Arc::new(Schema::new(fields.clone())), Some(properties))?;
+        Ok(Self { writer, fields, last_row: None })
     }
-    let fields: Vec<FieldRef> = T::members().into_iter().map(|column| Arc::new(column.field)).collect();
-    let metadata = [(FORMAT_KEY, FORMAT.to_string()), ("aplikant.schema", schema::<T>().to_string())];
-    let properties = WriterProperties::builder()
-        .set_compression(Compression::ZSTD(ZstdLevel::default()))
-        .set_key_value_metadata(Some(
-            metadata.into_iter().map(|(key, value)| KeyValue::new(key.into(), value)).collect(),
-        ))
-        .build();
-    let mut writer = ArrowWriter::try_new(Vec::new(), Arc::new(Schema::new(fields.clone())), Some(properties))?;
-    for group in rows.chunks(ROW_GROUP) {
-        writer.write(&serde_arrow::to_record_batch(&fields, &group)?)?;
-        writer.flush()?;
+
+    /// Sorts `rows`, which must all come after those written before.
+    pub fn write(&mut self, mut rows: Vec<T>) -> Result<()> {
+        rows.sort_by(|a, b| a.key().cmp(&b.key()));
+        let in_order = || self.last_row.iter().chain(&rows);
+        if let Some((_, row)) = in_order().zip(in_order().skip(1)).find(|(before, row)| before.key() >= row.key()) {
+            bail!("the key ({}) = {} of {} is repeated or out of order", T::KEY.join(", "), row.key_text(), T::NAME);
+        }
+        for group in rows.chunks(ROW_GROUP) {
+            self.writer.write(&serde_arrow::to_record_batch(&self.fields, &group)?)?;
+            self.writer.flush()?;
+        }
+        self.last_row = rows.pop().or(self.last_row.take());
+        Ok(())
     }
-    Ok(writer.into_inner()?)
+
+    pub fn finish(self) -> Result<()> {
+        Ok(self.writer.into_inner()?.sync_all()?)
+    }
 }
 
 /// The rows whose text in `column` is one of `values`.

@@ -36,6 +36,7 @@ keywords! {
         UndatedChange = "undated_change",
         StrayMark = "stray_mark",
         StrayText = "stray_text",
+        BadRuling = "bad_ruling",
         BrokenRule = "broken_rule",
     }
 }

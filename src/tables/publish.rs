@@ -13,10 +13,12 @@ use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
 use super::declare::Table;
-use super::parquet;
+use super::parquet::{self, Writer};
 use crate::progress;
-use crate::text::sha256;
+use crate::text::{sha256, sha256_of_stream};
 use crate::workspace::{Workspace, create_folder, write_whole};
+
+const STAGING: &str = ".staging";
 
 /// Tables that are published together.
 #[derive(Debug, Clone, Copy)]
@@ -100,14 +102,22 @@ impl Tables {
 
     /// The listed tables whose files are missing or are not those listed.
     pub fn altered<'a>(&self, listing: &'a Listing) -> Vec<&'a str> {
-        let is_as_listed =
-            |name: &str, hash: &str| std::fs::read(self.path(name)).is_ok_and(|bytes| sha256(bytes) == hash);
+        let is_as_listed = |name: &str, hash: &str| file_hash(&self.path(name)).is_ok_and(|found| found == hash);
         listing.tables.iter().filter(|(name, hash)| !is_as_listed(name, hash)).map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// Whether a command was killed while it wrote tables. Unlike `altered`, this reads none of them.
+    pub fn was_interrupted(&self) -> bool {
+        self.folder.join(STAGING).exists()
     }
 
     pub fn read<T: Table>(&self) -> Result<Vec<T>> {
         parquet::read(&self.path(T::NAME), Vec::new())
     }
+}
+
+fn file_hash(path: &std::path::Path) -> std::io::Result<String> {
+    sha256_of_stream(File::open(path)?)
 }
 
 /// Tables on their way into `processed/`, which nothing else can read or write meanwhile.
@@ -131,13 +141,36 @@ impl Publication {
     }
 
     fn staging(&self) -> PathBuf {
-        self.tables.folder.join(".staging")
+        self.tables.folder.join(STAGING)
     }
 
     pub fn stage<T: Table>(&mut self, rows: Vec<T>) -> Result<()> {
-        let bytes = parquet::encode(rows).with_context(|| format!("cannot write the table {}", T::NAME))?;
-        write_whole(&self.staging().join(T::NAME), &bytes)?;
-        self.staged.insert(T::NAME.to_owned(), sha256(bytes));
+        let mut writer = self.writer()?;
+        writer.write(rows).with_context(|| format!("cannot write the table {}", T::NAME))?;
+        self.stage_written(writer)
+    }
+
+    /// For a table that is too large to hold at once. `stage_written` takes it back.
+    pub fn writer<T: Table>(&self) -> Result<Writer<T>> {
+        create_folder(&self.staging())?;
+        let path = self.staging().join(T::NAME);
+        Writer::new(File::create(&path).with_context(|| format!("cannot write {}", path.display()))?)
+    }
+
+    pub fn stage_written<T: Table>(&mut self, writer: Writer<T>) -> Result<()> {
+        writer.finish().with_context(|| format!("cannot write the table {}", T::NAME))?;
+        self.staged.insert(T::NAME.to_owned(), file_hash(&self.staging().join(T::NAME))?);
+        Ok(())
+    }
+
+    /// Removes the results' tables, which may hold what is being withdrawn.
+    pub fn remove_results(&self) -> Result<()> {
+        let tables = self.tables.listing(Set::Results).into_iter().flat_map(|listing| listing.tables.into_keys());
+        let paths =
+            tables.map(|name| self.tables.path(&name)).chain([self.tables.folder.join(Set::Results.file_name())]);
+        for path in paths.filter(|path| path.exists()) {
+            std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
         Ok(())
     }
 

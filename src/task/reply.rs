@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::law::exam::Letter;
 use crate::text::regex;
@@ -21,13 +22,15 @@ pub struct Understood {
 }
 
 pub fn understand(reply: &str, choices: &[&str]) -> Understood {
+    let reply = &reply.nfc().collect::<String>();
     let after_thinking = regex!(r"(?i)</think(?:ing)?>|\[/THINK\]").split(reply).last().unwrap_or(reply);
     let (text, still_thinking) = match regex!(r"(?i)<think(?:ing)?>|\[THINK\]").find(after_thinking) {
         Some(open) => (&after_thinking[..open.start()], true),
         None => (after_thinking, false),
     };
     let understood = from_fields(text, choices).unwrap_or_else(|| from_prose(text, choices));
-    Understood { is_cut_short: understood.is_cut_short || still_thinking, ..understood }
+    let basis = understood.basis.nfc().filter(|&it| it != '*').collect();
+    Understood { basis, is_cut_short: understood.is_cut_short || still_thinking, ..understood }
 }
 
 /// Fields are found one by one, so that a fault elsewhere in the JSON costs nothing.
@@ -119,36 +122,37 @@ fn letter_of(answer: &str, choices: &[&str]) -> Option<Letter> {
     let Some(found) = found else { return chosen_by_words(answer) };
     let (letter, rest) = (found[1].parse().ok()?, &found[2]);
     let is_labelled = regex!(r"^[ \t\r]*(?:$|[-–—.,:;()\]\n])").is_match(rest) || chosen_by_words(rest) == Some(letter);
-    let names_another = regex!(r"^[.)\s*]*(?:[,;/]|lub|albo|i|oraz|czy|or|and)[\s*(]*(?:[ABC]\b|[abc](?:$|[.),/]))|\s[ABC]\)|\n[\s*]*[ABC][.):]").is_match(rest);
-    if is_labelled && !names_another { Some(letter) } else { chosen_by_words(answer) }
+    let names_another = regex!(r"^[.)\s*]*(?:[,;/]|lub|albo|i|oraz|czy|or|and)[\s*(]*(?:[ABC]\b|[abc](?:$|[.),/]))|\s[ABC]\)|\n[\s*-]*(?i:odpowiedź |opcja )?[ABC]\b[\s*]*[-–—.):]").is_match(rest);
+    let is_rejected = regex!(r"^\W*(?:błędn|nieprawidłow|niepoprawn|fałsz)\w*\.?(?:\n|$)").is_match(rest);
+    if is_labelled && !names_another && !is_rejected { Some(letter) } else { chosen_by_words(answer) }
 }
 
 fn from_prose(text: &str, choices: &[&str]) -> Understood {
-    let (basis, quotation) = split_quotation(text);
-    Understood { letter: letter_in_prose(&basis, choices), basis, quotation, is_cut_short: false }
+    let (rest, quotation) = split_quotation(text);
+    let labelled = regex!(r"(?i)(?:podstawa(?: prawna)?|legal.basis)[\s*]*(?::|\n)[\s*]*(.*art.*(?:\n[-*\s]*art.*)*)")
+        .captures(&rest);
+    let basis = labelled.map_or(rest.clone(), |found| found[1].to_owned());
+    Understood { letter: letter_in_prose(&rest, choices), basis, quotation, is_cut_short: false }
 }
 
 fn letter_in_prose(text: &str, choices: &[&str]) -> Option<Letter> {
     let verdict = regex!(
-        r#"(?x) (?i: \b(?:prawidłow|poprawn|właściw)[aą] (?:\s+(?:odpowied\w+|opcj\w+|jest|to|brzmi|będzie))* | \bwybieram (?:\s+(?:odpowiedź|opcję))?
-                   | \b(?:odpowiedź|answer) [\s*]* (?::|\sto\b|\sbrzmi|\sis\b) )
+        r#"(?x) (?i: \b(?:prawidłow|poprawn|właściw)[aą] (?:\s+(?:odpowied\w+|opcj\w+|jest|to|brzmi|będzie|na|pytanie|zatem|więc))*
+                   | \bwybieram (?:\s+(?:odpowiedź|opcję))? | \b(?:odpowiedź|answer) [\s*]* (?::|\sto\b|\sbrzmi|\sis\b|\n) | \bodp\. )
                 [\s*_:"'„(–—-]+ (?<stated>[ABC]\b|[abc]\)) (?<after>[^\n]{0,40})
-              | \b(?<judged>[ABC]) [\s*)"”]+ (?:jest|is) \s+ (?:prawidłow|poprawn|correct)"#
+              | \b(?<judged>[ABC]) [\s*)"”]* (?:\sjest|\sis|[:–—-]) [\s*]+ (?i:prawidłow|poprawn|prawda|correct)
+              | (?:\\boxed\{(?:\\text\{)? | <answer>\s* | (?m:^)[\s*]*(?i:odpowiedź)\s) (?<alone>[ABC]) (?:\} | \s*</answer> | [.*]*(?m:$))"#
     );
     let mut letters = BTreeSet::new();
     for found in verdict.captures_iter(text) {
         let after = found.name("after").map_or("", |after| after.as_str());
-        let is_denied =
-            text[..found.get(0)?.start()].trim_end().ends_with("nie jest") || after.trim_start().starts_with("nie ");
+        let is_denied = text[..found.get(0)?.start()].trim_end().ends_with("nie jest")
+            || regex!(r"^[\s*):–—-]*(?:nie |(?:jest )?(?:błędn|nieprawidłow|niepoprawn|fałsz))").is_match(after);
         let second = regex!(r"^[.)\s*]*(?:[,/]|lub|albo|i|oraz|czy|or|and)[\s*(]*([ABC])\b").captures(after);
-        let named = [found.name("stated"), found.name("judged"), second.and_then(|second| second.get(1))];
-        letters.extend(
-            named
-                .into_iter()
-                .flatten()
-                .filter(|_| !is_denied)
-                .filter_map(|letter| letter.as_str()[..1].parse::<Letter>().ok()),
-        );
+        let named =
+            [found.name("stated"), found.name("judged"), found.name("alone"), second.and_then(|second| second.get(1))];
+        let named = named.into_iter().flatten().filter(|_| !is_denied);
+        letters.extend(named.filter_map(|letter| letter.as_str()[..1].parse::<Letter>().ok()));
     }
     if letters.is_empty() { letter_of(text, choices) } else { only(letters) }
 }
@@ -156,7 +160,8 @@ fn letter_in_prose(text: &str, choices: &[&str]) -> Option<Letter> {
 /// Prose without its quotation, whose own references are no legal basis, and the quotation.
 fn split_quotation(text: &str) -> (String, String) {
     let labelled = regex!(
-        r"(?is)(?:treść(?: przepisu| podstawy(?: prawnej)?)?|legal.basis.content)[\s*]*:[\s*]*(.+?)(?:\n\s*\n|$)"
+        r"(?x) (?i: treść (?:\ przepisu | \ podstawy(?:\ prawnej)? | \ art\.[^:\n]{1,80})? | legal.basis.content ) [\ *]* (?::|\n) [\s*]*
+          ((?s).+?) (?: \n\s*\n | \n[\s*\#]*\p{Lu}\p{Ll}+(?:\ \p{Ll}+)?[*]*: | \n\# | $)"
     );
     let quoted = regex!(r#"[„“"]([^„“”"]+)[”“"]|(?m)^> ?(.+(?:\n>.+)*)"#);
     let marked = quoted.captures_iter(text).filter_map(|found| found.get(1).or(found.get(2)));

@@ -129,7 +129,9 @@ impl Lookup {
             }
         }
         let meaning = match wording.certainty {
-            Certainty::Confirmed => "the prints on both sides of the day agree, or a print dates it",
+            Certainty::Confirmed => {
+                "the prints on both sides of the day agree, or a print dates it, or no amendment lies between"
+            }
             Certainty::Nearest => "only a print on one side of the day speaks for it, so the law may have differed",
             Certainty::Changed => "the prints on the two sides of the day differ, and nothing dates the change",
             Certainty::Missing => "no print in the workspace gives the words of that day; see --history",

@@ -177,3 +177,18 @@ fn the_list_day_can_be_the_law_date_and_an_unknown_one_is_a_problem() {
         assert_eq!(first["provision_text"], "Zbycie smoka wymaga formy pisemnej i pieczęci.");
     }
 }
+
+#[test]
+fn words_after_the_last_row_or_question_are_kept_out_and_named() {
+    let mut questions = QUESTIONS;
+    questions[2][3] = "C. swobodnie.|Życzymy powodzenia.";
+    let title = docx::paragraph("Wykaz prawidłowych odpowiedzi na aplikację notarialną 26 września 2099 r.");
+    let key = title + &docx::table(&KEY).replace('|', " ") + &docx::paragraph("Uwaga: w pytaniu 1 zob. art. 7 k.c.");
+    let workspace = Workspace::built(&[papers::sheet(&questions), docx::document(&key)]);
+    let third = workspace.row("questions", "id", THIRD);
+    assert_eq!(
+        (&third["choice_c"], &third["citations"]),
+        (&json!("swobodnie."), &json!([{"act": "EU/TUE", "unit": "art. 5 ust. 1"}]))
+    );
+    workspace.run(&["check"]).exits(1).says("`Życzymy powodzenia.`").says("`Uwaga: w pytaniu 1");
+}

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
+use crate::support::server::{Reply, Server};
 use crate::support::{Run, Workspace, column, finish, read_table};
 
 pub fn data(path: &str) -> PathBuf {
@@ -247,4 +248,61 @@ fn odd_papers_are_read_or_named_with_their_cause() {
         let from_docx = &QUESTIONS[text(&question["id"])];
         assert_eq!([&question["answer"], &question["citations"]], [&from_docx["answer"], &from_docx["citations"]]);
     }
+}
+
+#[test]
+#[ignore = "needs APLIKANT_TESTDATA"]
+fn html_twins_have_the_reasoning_of_their_xml_and_merge_with_it() {
+    let rows_of = |folders: &[&str]| {
+        let workspace = Workspace::new();
+        folders.iter().for_each(|folder| drop(workspace.ok(&["add", data(folder).to_str().unwrap()])));
+        workspace.ok(&["check"]);
+        workspace.table("rulings")
+    };
+    let (twins, all) = (rows_of(&["odd/html-twins"]), rows_of(&["odd/html-twins", "sources/rulings"]));
+    assert_eq!((twins.len(), all.len()), (60, 1019));
+    let unspaced = |row: &Value| {
+        row["reasoning_start"].is_u64().then(|| crate::rulings::reasoning(row).split_whitespace().collect::<String>())
+    };
+    for twin in &twins {
+        assert_eq!(unspaced(twin), unspaced(all.iter().find(|row| row["id"] == twin["id"]).unwrap()), "{}", twin["id"]);
+    }
+    assert!(
+        all.iter().all(|row| ["signature", "date", "court_level", "text"].iter().all(|name| row[name].is_string()))
+    );
+}
+
+/// The recorded pages are another ministry's, so they can show only that the markup is understood.
+#[test]
+#[ignore = "needs APLIKANT_TESTDATA"]
+fn recorded_replies_are_understood() {
+    let (server, recorded) =
+        (Server::start(), |path: &str| std::fs::read_to_string(data(&format!("recorded/{path}"))).unwrap());
+    server.serve("/web/ms/hub", Reply::ok(recorded("gov-pl/list-paginated.html").replace("/web/finanse/", "/web/ms/")));
+    let attachments = recorded("gov-pl/article-3-attachments.html").replace("<br/>", " zestaw pytań<br/>");
+    server.serve("/web/ms/hub?page=2&size=10", Reply::ok(attachments));
+    server.serve("/eli/acts/DU/1964/93", Reply::ok(recorded("eli/DU_1964_93.meta.excerpt.json")));
+    server.handle("/nc/judgements", move |_| Reply::ok(recorded("courts/list-by-court.xml").replace("4551", "1")));
+    let workspace = Workspace::fetching_from(&server);
+    workspace.configure_sources("[ministry]\nfirst_year = 2000");
+    let listed = workspace.run(&["fetch", "--dry-run", "--from", "2012-11-07", "--to", "2012-11-07"]).stdout;
+    let counts = ["/attachment/", "judgement/content?id=155020000000503_I_C_001003", "text/U/D19640093Lj.pdf"]
+        .map(|part| listed.matches(part).count());
+    assert_eq!(counts, [3, 1, 1], "{listed}");
+
+    for path in [
+        "courts/portal-content.html",
+        "courts/portal-details.html",
+        "courts/details-II_K_937_25.xml",
+        "eli/DU_1997_483.meta.json",
+    ] {
+        workspace.ok(&["add", data(&format!("recorded/{path}")).to_str().unwrap()]);
+    }
+    workspace.ok(&["check"]);
+    let ruling = workspace.row("rulings", "signature", "I C 2715/21");
+    assert_eq!(
+        [&ruling["court"], &ruling["date"], &ruling["published"]],
+        ["Sąd Okręgowy w Krakowie", "2021-09-29", "2024-08-22"]
+    );
+    assert_eq!(workspace.row("rulings", "signature", "II K 937/25")["date"], "2026-02-06");
 }

@@ -39,6 +39,15 @@ fn the_letter_is_what_the_model_meant_and_never_a_guess() {
         ("Odpowiedź A jest błędna. Prawidłowa jest odpowiedź B.", Some("B")),
         ("Nieprawidłowa odpowiedź A odpada.\n**Odpowiedź:** B", Some("B")),
         ("The answer is B.", Some("B")),
+        ("Odpowiedź A: błędna.\nOdpowiedź B: poprawna.\nOdpowiedź C: błędna.", Some("B")),
+        ("A - fałsz\nB - prawda\nC - fałsz", Some("B")),
+        ("Poprawna odpowiedź na to pytanie to B.", Some("B")),
+        ("Rozważmy.\nOdpowiedź B.", Some("B")),
+        ("Odp. B", Some("B")),
+        ("Ostateczna odpowiedź: $\\boxed{B}$", Some("B")),
+        ("<answer>B</answer>", Some("B")),
+        ("Odpowiedz\u{301}: B", Some("B")),
+        ("A - fałsz", None),
         (r#"{"answer": "A lub B"}"#, None),
         (r#"{"answer": ["A", "B"]}"#, None),
         (r#"{"answer": "A"} albo {"answer": "B"}"#, None),
@@ -61,6 +70,9 @@ fn provisions_are_compared_and_not_spellings() {
         ("Art. 1¹ §1 KC", true, true),
         ("art. 1(1) ust. 1 Kodeksu cywilnego", true, true),
         ("Kodeks cywilny, art. 1[1] § 1", true, true),
+        ("Ustawa z dnia 23 kwietnia 1964 r. - Kodeks cywilny (t.j. Dz. U. z 2022 r. poz. 1), art. 1^1 § 1", true, true),
+        ("**Art. 1^1** § 1 z Kodeksu cywilnego", true, true),
+        ("art. 1^1 k.c. § 1", true, true),
         ("art. 1^1 § 2 k.c.", false, true),
         ("art. 1^1 k.c.", false, true),
         ("art. 11 § 1 k.c.", false, false),
@@ -87,6 +99,17 @@ fn a_quotation_is_compared_with_each_text_that_is_right() {
         ),
         (format!("Odpowiedź: B. Art. 1^1 § 1 k.c. stanowi: „{INDEXED_TEXT}”"), json!({"all_pass": true})),
         (reply("", &format!("Art. 1¹ § 1 k.c.: „{INDEXED_TEXT}”")), exact(true)),
+        (
+            format!(
+                "Odpowiedź: B\nPodstawa prawna: art. 1^1 § 1 k.c.\n## Treść przepisu\n{INDEXED_TEXT}\nUzasadnienie: A przeczy art. 2 k.c."
+            ),
+            json!({"all_pass": true}),
+        ),
+        (format!("B\nTreść art. 1^1 § 1 k.c.: {INDEXED_TEXT}"), json!({"all_pass": true})),
+        (
+            r#"{"answer": "B", "legal_basis": {"act": "Kodeks cywilny", "article": "art. 1^1 § 1"}}"#.into(),
+            json!({"basis_correct": true}),
+        ),
         (reply("", "Zbycie smoka nie wymaga formy pisemnej."), exact(false)),
         (r#"{"answer": "B", "legal_basis_content": null}"#.into(), json!({"rouge_n": 0.0})),
     ];

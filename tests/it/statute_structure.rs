@@ -197,3 +197,15 @@ fn the_guards_name_each_fault_with_its_page() {
     ]);
     assert_eq!(json!(found), expected, "{problems:#?}");
 }
+
+#[test]
+fn a_table_in_small_type_is_no_footnote_and_a_bare_stub_is_repealed() {
+    let print = code()
+        .indented("Art. 1.{1)} Smok jest|gadem.")
+        .footnotes("{1)} Przypis.")
+        .page()
+        .indented("Art. 2. uchylony")
+        .indented("Art. 3. Podatek oblicza się według skali:")
+        .at(100.0, 170.0, 10.0, "do 3 głów 5%");
+    assert_eq!(outline(print)[1..], ["art. 2: repealed", "art. 3: Podatek oblicza się według skali: do 3 głów 5%"]);
+}

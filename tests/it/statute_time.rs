@@ -164,3 +164,19 @@ fn a_dated_change_does_not_confirm_a_wording_that_a_later_print_contradicts() {
         &[("art. 1", "2097-06-01", Some("Smok jest gadem."), "changed")],
     );
 }
+
+#[test]
+fn a_distant_change_confirms_nothing_and_each_clause_of_a_note_has_its_own_day() {
+    let print = civil_code("2099-01-01")
+        .indented("Art. 1. § 1. Smok jest|[gadem] <ptakiem>.")
+        .note("Zmiana w § 1 w art. 1 wejdzie|w życie z dn. 1.03.2099 r.,|a w § 2 z dn. 1.01.2104 r.")
+        .indented("§ 2. Gryf [lata] <biega>.");
+    assert_wordings(
+        &Workspace::built(&[print.bytes()]),
+        &[
+            ("art. 1 § 1", "2099-03-01", Some("Smok jest ptakiem."), "confirmed"),
+            ("art. 1 § 2", "2101-01-01", Some("Gryf lata."), "nearest"),
+            ("art. 1 § 2", "2104-01-01", Some("Gryf biega."), "nearest"),
+        ],
+    );
+}

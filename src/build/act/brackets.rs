@@ -26,7 +26,7 @@ pub fn periods(body: &Body, outline: &Outline, problems: &mut Vec<Problem>) -> V
         outline.0.iter().rposition(|role| !matches!(role, Role::Skipped)).map_or(0, |line| body.lines[line].page);
     let is_about_change = |note: &&MarginNote| !note.text.starts_with("Opracowano") && note.page <= last_page;
     let notes: Vec<Note> =
-        body.margin_notes.iter().filter(is_about_change).map(|note| Note::read(note, &changed)).collect();
+        body.margin_notes.iter().filter(is_about_change).flat_map(|note| Note::read(note, &changed)).collect();
     let mut used = vec![false; notes.len()];
     for Change { members, stretch } in changes(&periods, body) {
         let note = nearest_note(&notes, &stretch, body, outline).inspect(|&note| used[note] = true);
@@ -173,15 +173,28 @@ struct Note<'a> {
 }
 
 impl<'a> Note<'a> {
-    /// An article that is not among the `changed` is a misprint.
-    fn read(source: &'a MarginNote, changed: &[&Number]) -> Self {
+    /// One for each date that the note gives. An article that is not among the `changed` is a misprint.
+    fn read(source: &'a MarginNote, changed: &[&Number]) -> Vec<Self> {
         let text = &source.text;
-        let gist = text[..regex!(r"we[js]|wchodz|trac[ią]|\(Dz|$").find(text).map_or(0, |end| end.start())].trim_end();
-        let named = citation::parse(gist, &Registry::default()).into_iter().map(|it| it.unit.article().clone());
-        let articles = named.filter(|article| changed.contains(&article)).collect();
-        let takes_effect = regex!(r"(?:życie|moc|obowiązywać)\s*(?:z|od|w)?\s*(?:dn\w*\.?)?\s*$");
-        let day = dates_in(text).find(|(_, place)| takes_effect.is_match(&text[..place.start])).map(|(day, _)| day);
-        Self { source, gist, articles, day }
+        let takes_effect = regex!(
+            r"(?:życie|moc|obowiązywać|[,)] (?:a|zaś|natomiast) [^()]*)\s*(?:z|od|w)\s*(?:dn\w*\.?)?\s*$|życie\s*$"
+        );
+        let dates = dates_in(text).filter(|(_, place)| takes_effect.is_match(&text[..place.start]));
+        let mut clauses: Vec<(Option<NaiveDate>, usize)> = dates.map(|(day, place)| (Some(day), place.end)).collect();
+        clauses.extend(clauses.is_empty().then_some((None, text.len())));
+
+        let (mut notes, mut start) = (Vec::<Self>::new(), 0);
+        for (day, end) in clauses {
+            let clause = &text[std::mem::replace(&mut start, end)..end];
+            let gist = regex!(r"\bwe[js]|wchodz|trac[ią]|\bz dn").split(clause).next().unwrap_or(clause).trim();
+            let named = citation::parse(gist, &Registry::default()).into_iter().map(|it| it.unit.article().clone());
+            let mut articles: Vec<Number> = named.filter(|article| changed.contains(&article)).collect();
+            if let Some(previous) = notes.last().filter(|_| articles.is_empty()) {
+                articles = previous.articles.clone();
+            }
+            notes.push(Self { source, gist, articles, day });
+        }
+        notes
     }
 
     /// Whether it names the part that `label` starts: `§ 2` in `§ 1 i 2`, or in `§ 1–3`.

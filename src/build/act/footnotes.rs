@@ -22,7 +22,7 @@ pub fn periods(body: &Body, outline: &Outline, problems: &mut Vec<Problem>) -> V
                 continue;
             };
             let Some(stretch) = scope(outline, (line, *offset), footnote) else { continue };
-            for (mut effect, clause) in effects(footnote, &text_line.text) {
+            for (mut effect, clause) in effects(footnote) {
                 let day = day_of(clause, body, Asked::Change, LONGEST_CHAIN);
                 // A change that is not said to lie ahead is already law.
                 let Some(day) = day.or((effect == Effect::Ends).then_some(UNDATED)) else { continue };
@@ -45,17 +45,15 @@ pub fn periods(body: &Body, outline: &Outline, problems: &mut Vec<Problem>) -> V
 }
 
 /// What a footnote does to the text that it marks, each with the words that date it.
-fn effects<'a>(footnote: &'a str, marked_line: &str) -> Vec<(Effect, &'a str)> {
+fn effects<'a>(footnote: &'a str) -> Vec<(Effect, &'a str)> {
     let until = regex!(r"(?i)obowiązuj[eą] do ").find(footnote);
     let (opening, ending) = footnote.split_at(until.map_or(footnote.len(), |until| until.start()));
-    let is_struck_down = marked_line.contains("(utracił") && opening.starts_with("Z dniem");
     let is_part_added = regex!(r"^(?:Zdani|Część|Wprowadzenie|Odnośnik|Tytuł|Oznaczenie)").is_match(opening);
     let is_added = regex!(r"^(?:\w+ )?(?i:dodan)\w+ przez").is_match(opening) && !is_part_added;
     let is_changed = regex!(r"^(?:Przez art|Ze zmian|(?:\w+ ){0,4}(?i:w brzmieniu ustalonym|ze zmian\w+ wprowadzon\w+|dodan\w+|uchylon\w+|nadan\w+) przez)")
         .is_match(opening)
         && !opening.contains("uchylenie utraciło moc");
-    let start =
-        if is_added { Some(Effect::Starts) } else { (is_changed || is_struck_down).then_some(Effect::Replaces) };
+    let start = if is_added { Some(Effect::Starts) } else { is_changed.then_some(Effect::Replaces) };
     start.map(|effect| (effect, opening)).into_iter().chain(until.map(|_| (Effect::Ends, ending))).collect()
 }
 
@@ -90,7 +88,7 @@ enum Asked {
 /// `UNDATED` for a change that is still to come on a day not given.
 fn day_of(clause: &str, body: &Body, asked: Asked, links_left: usize) -> Option<NaiveDate> {
     let takes_effect = regex!(
-        r"(?:(?<future>wejd\w+|wchodz\w+)|\w+) w życie (?:z dniem|w dniu|od dnia)? ?|^Z dniem |(?<last>(?i:obowiązuj[eą] do) dnia )"
+        r"(?:(?<future>wejd\w+|wchodz\w+)|\w+) w życie (?:z dniem|w dniu|od dnia)? ?|(?<last>(?i:obowiązuj[eą] do) dnia )"
     );
     let mut places = takes_effect.captures_iter(clause);
     if let Some(place) = if asked == Asked::Act { places.next() } else { places.last() } {

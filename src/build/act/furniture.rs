@@ -151,6 +151,7 @@ impl Body {
         let is_small = |line: &Line| line.size < column.size - 0.5;
         let text_end = lines.iter().filter(|line| !is_small(line)).map(|line| line.baseline).fold(0.0, f32::max);
         let (mut new_marks, mut current) = (Vec::new(), None::<String>);
+        let is_after_lead_in = lines.iter().any(|line| line.baseline == text_end && line.text().ends_with(':'));
         let carried_over = self.open_footnote.take();
         lines.retain(|line| {
             if !is_small(line) || line.baseline <= text_end {
@@ -168,7 +169,9 @@ impl Body {
                 return false;
             }
             // Headings and their notes are sometimes set small too.
-            let may_go_on = |mark: &String| is_indented || !self.footnotes[mark].ends_with('.');
+            // A table in small type follows its lead-in closely, where a footnote stands below a rule.
+            let is_set_apart = line.baseline - text_end > 2.4 * column.size && !is_after_lead_in;
+            let may_go_on = |mark: &String| !self.footnotes[mark].ends_with('.') || (is_indented && is_set_apart);
             if current.is_none() && !headings::is_heading(&text) && !headings::is_annex(&text) {
                 current = carried_over.clone().filter(may_go_on);
             }

@@ -168,8 +168,9 @@ impl Node {
 }
 
 fn status_of(full_text: &str) -> Status {
-    let stub = regex!(r"^(?:\((?:(pominięt)|uchylon|skreślon|utracił|wygasł)[\w ]*\))?[.,;]?$");
-    match (full_text.len() < 40).then(|| stub.captures(full_text)).flatten() {
+    let stub =
+        regex!(r"^(?:\((?:(pominięt)|uchylon|skreślon|utracił|wygasł)[^()]*\)|(?:uchylon|skreślon)[yae])?[.,;]?$");
+    match (full_text.len() < 200).then(|| stub.captures(full_text)).flatten() {
         Some(found) if found.get(1).is_some() => Status::Omitted,
         Some(_) => Status::Repealed,
         None => Status::InForce,

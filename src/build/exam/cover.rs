@@ -45,15 +45,9 @@ pub fn read(pages: &[Page]) -> Option<Result<(Paper, Cover), Rejection>> {
         return None;
     };
     let unknown = |what: &str| Rejection::unknown(format!("titled like an exam's sheet or key, but {what}"));
-    let types = [
-        ("adwokac", ExamType::AdvocatesAndAdvisers),
-        ("radcow", ExamType::AdvocatesAndAdvisers),
-        ("notarial", ExamType::Notaries),
-        ("komornicz", ExamType::Bailiffs),
-    ];
-    let exam_type = types.into_iter().find(|(stem, _)| letters.contains(stem)).filter(|_| letters.contains("aplika"));
+    let exam_type = ExamType::named_in(&letters).next().filter(|_| letters.contains("aplika"));
     Some(match (exam_type, first_date(title)) {
-        (Some((_, exam_type)), Some(date)) => Ok((paper, Cover { date, exam_type })),
+        (Some(exam_type), Some(date)) => Ok((paper, Cover { date, exam_type })),
         (None, _) => Err(unknown("not of an entrance exam for advocates, legal advisers, notaries or bailiffs")),
         (_, None) => Err(unknown("its title gives no date")),
     })

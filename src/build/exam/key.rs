@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::cover::Cover;
-use super::lines;
+use super::lines::{self, TextLine};
 use crate::document::Page;
 use crate::law::exam::Letter;
 use crate::tables::problems::{Code, Problem};
@@ -32,24 +32,26 @@ pub fn read(pages: &[Page], cover: Cover, problems: &mut Vec<Problem>) -> Key {
     lines.retain(|line| !column_heads.is_match(&line.text));
     let joiner = lines::joiner(&lines);
 
-    let mut read: Vec<(u32, Option<u32>, String)> = Vec::new();
+    let mut read: Vec<(u32, usize, &str)> = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         let expected = read.last().map_or(1, |(number, ..)| number + 1);
-        let start = regex!(r"^(\d{1,3})(\.? |\.|$)(\D.*|$)").captures(&line.text).and_then(|found| {
+        read.extend(regex!(r"^(\d{1,3})(\.? |\.|$)(\D.*|$)").captures(&line.text).and_then(|found| {
             let (number, cells) = (found[1].parse::<u32>().ok()?, found.get(3)?.as_str());
             let next_words = if cells.is_empty() { lines.get(index + 1).map_or("", |next| &next.text) } else { cells };
             let has_letter = regex!(r"^[ABC]\b").is_match(next_words);
-            (has_letter || (number == expected && found[2].starts_with('.'))).then_some((number, cells))
-        });
-        match (start, read.last_mut()) {
-            (Some((number, cells)), _) => read.push((number, line.page, cells.to_owned())),
-            (None, Some((.., cells))) => joiner.join(cells, &line.text),
-            (None, None) => {}
-        }
+            (has_letter || (number == expected && found[2].starts_with('.'))).then_some((number, index, cells))
+        }));
     }
+    let table_end = read.last().and_then(|&(_, last_row, _)| {
+        (last_row + 1..lines.len()).find(|&index| is_below_table(&lines, last_row, index))
+    });
+    problems.extend(table_end.map(|end| lines[end].left_over()));
 
     let mut rows = BTreeMap::new();
-    for (number, page, cells) in read {
+    for (position, &(number, start, first_cells)) in read.iter().enumerate() {
+        let end = read.get(position + 1).map(|&(_, next, _)| next).or(table_end).unwrap_or(lines.len());
+        let (page, mut cells) = (lines[start].page, first_cells.to_owned());
+        lines[start + 1..end].iter().for_each(|line| joiner.join(&mut cells, &line.text));
         let mut report = |message: String| {
             problems.push(Problem {
                 page,
@@ -67,6 +69,13 @@ pub fn read(pages: &[Page], cover: Cover, problems: &mut Vec<Problem>) -> Key {
         rows.insert(number, row);
     }
     Key { cover, rows }
+}
+
+/// Whether a line is back under the numbers' column, or well below the line above.
+fn is_below_table(lines: &[TextLine], last_row: usize, index: usize) -> bool {
+    const GAP: f32 = 30.0;
+    let (row, line) = (&lines[last_row], &lines[index]);
+    (row.left > 0.0 && line.left < row.left + GAP) || line.baseline - lines[index - 1].baseline > GAP
 }
 
 fn row_of(cells: &str) -> KeyRow {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::document::{Line, Page};
+use crate::tables::problems::{Code, Problem};
 use crate::text::hyphens::{Hyphens, LineJoiner};
 use crate::text::regex;
 
@@ -15,6 +16,18 @@ pub struct TextLine {
     pub text: String,
     /// `None` in a DOCX.
     pub page: Option<u32>,
+    pub left: f32,
+    pub baseline: f32,
+}
+
+impl TextLine {
+    /// Words after the last question or row may be a correction, so someone must read them.
+    pub fn left_over(&self) -> Problem {
+        Problem {
+            page: self.page,
+            ..Problem::error(Code::StrayText, format!("the words from `{}` on belong to no question", self.text))
+        }
+    }
 }
 
 pub fn body(pages: &[Page]) -> Vec<TextLine> {
@@ -37,7 +50,12 @@ pub fn body(pages: &[Page]) -> Vec<TextLine> {
     let mut lines = Vec::new();
     for page in pages {
         let kept = page.lines.iter().filter(|line| !(is_in_band(page, line) && is_running_head(page, line)));
-        lines.extend(kept.map(|line| TextLine { text: line.text(), page: (page.height > 0.0).then_some(page.number) }));
+        lines.extend(kept.map(|line| TextLine {
+            text: line.text(),
+            left: line.left,
+            baseline: line.baseline,
+            page: (page.height > 0.0).then_some(page.number),
+        }));
     }
     lines
 }

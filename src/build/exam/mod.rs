@@ -1,6 +1,6 @@
 //! Question sheets and keys to the `exams` and `questions` tables.
 //!
-//! `cover`, `sheet` and `key` read one document each. `pairing` puts them together, `questions`
+//! `cover`, `sheet`, `key` and `typed` read one document each. `pairing` puts them together, `questions`
 //! makes the rows, `basis` links them to the statutes, and `repeats` finds their twins.
 
 mod basis;
@@ -11,3 +11,4 @@ pub mod pairing;
 pub mod questions;
 mod repeats;
 pub mod sheet;
+pub mod typed;

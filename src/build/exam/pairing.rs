@@ -15,6 +15,8 @@ use crate::tables::problems::{Code, Problem};
 pub struct Filed<'a, T> {
     pub entry: &'a Entry,
     pub paper: T,
+    /// Typed by a maintainer.
+    pub is_supplied: bool,
 }
 
 pub struct Exam<'a> {
@@ -128,6 +130,10 @@ fn one_for_each_exam<'a, T: Paper>(
     papers.into_iter().for_each(|filed| by_exam.entry(filed.paper.cover()).or_default().push(filed));
     let mut winners = BTreeMap::new();
     for (cover, mut rivals) in by_exam {
+        // Files fetched in one run come in the page's order, so the site's own dates tell which is later.
+        if rivals.iter().all(|filed| filed.entry.uploaded().is_some()) {
+            rivals.sort_by_key(|filed| filed.entry.uploaded());
+        }
         let chosen =
             choices.iter().find_map(|choice| Some((rivals.iter().rposition(|it| is_chosen(choice, it))?, choice)));
         let winner = rivals.remove(chosen.map_or(rivals.len() - 1, |(index, _)| index));
@@ -137,7 +143,7 @@ fn one_for_each_exam<'a, T: Paper>(
                 ledger.set_status(loser.entry, DocumentStatus::Superseded);
                 continue;
             }
-            let why = if chosen.is_some() { "the errata choose it" } else { "it was added later" };
+            let why = if chosen.is_some() { "the errata choose it" } else { "it is the later" };
             let (name, used, unused) = (T::NAME, winner.entry.label(), loser.entry.label());
             let message = format!(
                 "the {name} {used} is used instead of {unused}, as {why}; they differ at {}",

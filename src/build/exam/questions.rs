@@ -11,27 +11,31 @@ use crate::build::ledger::Ledger;
 use crate::config::Config;
 use crate::config::errata::QuestionErratum;
 use crate::config::exams::LawDate;
+use crate::law::registry::Registry;
 use crate::law::statutes::{Certainty, Statutes};
+use crate::source::gov_pl::Notice;
 use crate::tables::dataset::{ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem};
 
 pub fn rows(
     exams: &[Exam],
+    notices: &[Notice],
     statutes: &Statutes,
+    registry: &Registry,
     config: &Config,
     ledger: &mut Ledger,
 ) -> (Vec<ExamRow>, Vec<QuestionRow>) {
-    let mut linker = Linker::new(statutes, &config.registry);
+    let mut linker = Linker::new(statutes, registry);
     let (mut exam_rows, mut questions) = (Vec::new(), Vec::new());
     for exam in exams {
-        let row = exam_row(exam, config);
+        let row = exam_row(exam, notices, config);
         let law_date = match config.exams.law_date {
             Some(LawDate::ListDay) => row.list_date,
             _ => Some(exam.sheet.paper.law_date),
         };
         if law_date.is_none() {
             let message = format!(
-                "exams.toml has no list date for {}, so the questions have no law_date and no provision",
+                "exams.toml and the notices give no list date for {}, so the questions have no law_date and no provision",
                 row.year
             );
             ledger.report(Problem::error(Code::LawDateUnknown, message).about(row.id));
@@ -73,18 +77,22 @@ pub fn rows(
     (exam_rows, questions)
 }
 
-fn exam_row(Exam { sheet, key }: &Exam, config: &Config) -> ExamRow {
+fn exam_row(Exam { sheet, key }: &Exam, notices: &[Notice], config: &Config) -> ExamRow {
     let id = sheet.paper.cover.id();
     ExamRow {
         id,
         exam_type: id.exam_type,
         year: id.year,
         exam_date: sheet.paper.cover.date,
-        list_date: config.exams.list_date(id),
+        list_date: config
+            .exams
+            .list_date(id)
+            .or_else(|| notices.iter().filter(|it| it.exams.contains(&id)).map(|it| it.date).min()),
         pass_mark: id.pass_mark(),
         question_count: sheet.paper.question_count,
         sheet: sheet.entry.sha256.clone(),
         key: key.entry.sha256.clone(),
+        supplied: sheet.is_supplied || key.is_supplied,
     }
 }
 
@@ -116,6 +124,7 @@ fn printed_question(Exam { sheet, key }: &Exam, number: u32, law_date: Option<Na
         also_accepted: Vec::new(),
         corrected_basis: None,
         erratum: None,
+        supplied: sheet.is_supplied || key.is_supplied,
     }
 }
 

@@ -14,7 +14,7 @@ use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
 
 /// What the statutes prescribe, for a cover that gives no number.
-const USUAL_COUNT: u32 = 150;
+pub const USUAL_COUNT: u32 = 150;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
@@ -42,7 +42,12 @@ pub fn read(pages: &[Page], cover: Cover, problems: &mut Vec<Problem>) -> Sheet 
     let front = front.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
     let stated_count =
         regex!(r"składa się ze? (\d{1,3}) pytań").captures(&front).and_then(|found| found[1].parse().ok());
-    let law_date = front.split_once("stanu prawnego").and_then(|(_, after)| first_date(after));
+    let law_date =
+        regex!(r"stanu prawnego (?:\w+ ){1,3}?(\d.{7,24})").captures(&front).and_then(|found| first_date(&found[1]));
+    if let Some(day) = law_date.filter(|&day| day != cover.date) {
+        let message = format!("the instructions say that the law of {day} applies, not that of the exam day");
+        problems.push(Problem::warning(Code::LawDateUnknown, message).about(cover.id()));
+    }
     let question_count = stated_count.unwrap_or(USUAL_COUNT);
     let questions = questions(rest, cover, question_count, problems);
     Sheet { cover, question_count, law_date: law_date.unwrap_or(cover.date), questions }
@@ -51,6 +56,7 @@ pub fn read(pages: &[Page], cover: Cover, problems: &mut Vec<Problem>) -> Sheet 
 fn questions(lines: &[TextLine], cover: Cover, count: u32, problems: &mut Vec<Problem>) -> BTreeMap<u32, Question> {
     let joiner = lines::joiner(lines);
     let mut read: Vec<(u32, Option<u32>, Question)> = Vec::new();
+    let mut afterword = None;
     let mut report = |number: u32, page: Option<u32>, message: String| {
         problems
             .push(Problem { page, ..Problem::error(Code::BadQuestion, message).about(cover.id().question_id(number)) });
@@ -81,8 +87,9 @@ fn questions(lines: &[TextLine], cover: Cover, count: u32, problems: &mut Vec<Pr
             Some((letter, text)) if Some(letter as usize) > last_option => {
                 question.choices[letter as usize] = Some(text.to_owned())
             }
-            // Such as KONIEC after the last question.
-            None if *number == count && is_complete && is_after_stop && !line.text.contains(char::is_lowercase) => {
+            None if *number == count && is_complete && is_after_stop && !line.text.starts_with(char::is_lowercase) => {
+                // KONIEC, in capitals, needs no reader.
+                afterword = lines[index..].iter().find(|line| line.text.contains(char::is_lowercase));
                 break;
             }
             repeated => {
@@ -116,6 +123,7 @@ fn questions(lines: &[TextLine], cover: Cover, count: u32, problems: &mut Vec<Pr
     for number in (1..=count).filter(|number| !questions.contains_key(number) && !questions.is_empty()) {
         report(number, None, "the sheet has no question with this number".into());
     }
+    problems.extend(afterword.map(TextLine::left_over));
     questions
 }
 

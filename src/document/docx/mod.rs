@@ -14,6 +14,8 @@ use super::{Line, Page, ReadError};
 
 /// A question sheet unpacks to about 1.5 MiB.
 const MAX_PART_MIB: u64 = 64;
+/// The nth cell of a table row is placed this many points times n from the left.
+const CELL_WIDTH: f32 = 100.0;
 /// Styles can be based on one another in a circle.
 const MAX_STYLE_CHAIN: usize = 32;
 
@@ -23,7 +25,8 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
         .ok_or_else(|| ReadError::Docx("the archive holds no Word document; unpack a ZIP and add its files".into()))?;
     let styles = part(&mut archive, "word/styles.xml")?.unwrap_or_default();
     let definitions = part(&mut archive, "word/numbering.xml")?.unwrap_or_default();
-    let mut reader = Reader { styles: &styles, numbering: Numbering::new(&definitions), lines: Vec::new() };
+    let mut reader =
+        Reader { styles: &styles, numbering: Numbering::new(&definitions), lines: Vec::new(), cell_left: 0.0 };
     reader.block(&document);
     Ok(vec![Page { number: 1, lines: reader.lines, ..Page::default() }])
 }
@@ -45,6 +48,7 @@ struct Reader<'a> {
     styles: &'a Element,
     numbering: Numbering<'a>,
     lines: Vec<Line>,
+    cell_left: f32,
 }
 
 impl<'a> Reader<'a> {
@@ -52,6 +56,15 @@ impl<'a> Reader<'a> {
         for child in &element.children {
             match child.name.as_str() {
                 "p" => self.paragraph(child),
+                "tc" => {
+                    self.cell_left += CELL_WIDTH;
+                    self.block(child);
+                }
+                "tr" => {
+                    let outer = self.cell_left;
+                    self.block(child);
+                    self.cell_left = outer;
+                }
                 name if is_not_shown(name) => {}
                 _ => self.block(child),
             }
@@ -90,7 +103,7 @@ impl<'a> Reader<'a> {
 
     fn finish(&mut self, line: &mut Line) {
         if !line.spans.is_empty() {
-            self.lines.push(std::mem::take(line));
+            self.lines.push(Line { left: self.cell_left, ..std::mem::take(line) });
         }
     }
 

@@ -12,7 +12,10 @@ use crate::text::regex;
 const TITLE_BYTES: usize = 400;
 
 pub fn read(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
-    scanner.skip(regex!(r"^[\s*_]*[-–—,.(]?[\s*_]*"));
+    scanner.skip(regex!(r"^[\s*_]*[-–—,.;(]?[\s*_]*"));
+    if regex!(r"^z\s+(?i:kodeks|ustaw|praw|k\.)").is_match(scanner.rest()) {
+        scanner.skip(regex!(r"^z\s+"));
+    }
     if let Some(id) = scanner.take(regex!(format!("^{}", ActId::PATTERN))) {
         return id[0].parse().ok().map(ActRef::Known);
     }
@@ -26,7 +29,7 @@ pub fn ending(text: &str, registry: &Registry) -> Option<ActRef> {
     regex!(r"[^\s(„*\x22]+").find_iter(text).find_map(|word| {
         let mut scanner = Scanner::new(&text[word.start()..]);
         let act = read(&mut scanner, registry)?;
-        regex!(r"^\s*(?:\(Dz\.[^)]*\))?[-–—\s.,:()*”\x22]*$").is_match(scanner.rest()).then_some(act)
+        regex!(r"^\s*(?:\([^)]*Dz\.[^)]*\))?[-–—\s.,:;()*”\x22]*$").is_match(scanner.rest()).then_some(act)
     })
 }
 

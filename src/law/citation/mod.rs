@@ -80,6 +80,8 @@ impl Chain {
             while chain.narrow(scanner) || chain.extend_range(scanner) {}
             if let Some(act) = scanner.attempt(|scanner| act_names::read(scanner, registry)) {
                 chain.name(&act);
+                // `art. 25 k.k. § 3`
+                while regex!(r"^ (?:§|ust\.|pkt)").is_match(scanner.rest()) && chain.narrow(scanner) {}
             }
             let Some(unit) = scanner.attempt(|scanner| chain.next_link(scanner)) else { return Some(chain) };
             chain.push(unit);

@@ -3,6 +3,8 @@
 pub mod docx;
 pub mod papers;
 pub mod pdf;
+pub mod rulings;
+pub mod server;
 
 use std::fs::File;
 use std::io::{Seek, Write};
@@ -16,6 +18,8 @@ use tempfile::TempDir;
 
 pub struct Workspace {
     folder: TempDir,
+    /// What stands in for the three sites.
+    sites: Option<String>,
 }
 
 #[derive(Debug)]
@@ -45,7 +49,21 @@ impl Run {
 
 impl Workspace {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap() }
+        Self { folder: TempDir::new().unwrap(), sites: None }
+    }
+
+    /// A workspace that fetches from `server`, retries at once, and lists only the Civil Code and one treaty.
+    pub fn fetching_from(server: &server::Server) -> Self {
+        let workspace = Self { sites: Some(server.url.clone()), ..Self::new() };
+        workspace.configure_sources("");
+        workspace.write("pipelines/acts.toml", "[[act]]\nid = 'DU/1964/93'\ndate = 1964-04-23\ntitle = 'Kodeks cywilny'\narea = 'civil'\nabbreviations = 'k.c.'\n\
+            [[act]]\nid = 'EU/TUE'\ndate = 1992-02-07\ntitle = 'o Unii Europejskiej'");
+        workspace
+    }
+
+    /// `more` goes on from the `[http]` table.
+    pub fn configure_sources(&self, more: &str) {
+        self.write("pipelines/sources.toml", format!("[http]\nfirst_retry_seconds = 0.001\nattempts = 4\n{more}"));
     }
 
     /// A workspace with these documents added in order, and built.
@@ -80,7 +98,14 @@ impl Workspace {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_aplikant"));
-        command.arg("-C").arg(self.folder.path()).args(args);
+        command.arg("-C").arg(self.folder.path()).args(args).env("NO_PROXY", "127.0.0.1");
+        // With no server, the addresses are not valid, so no test can reach a real site.
+        for (variable, path) in [("MINISTRY", "/web/ms/hub"), ("ELI", "/eli"), ("COURTS", "/nc")] {
+            command.env(
+                format!("APLIKANT_{variable}_URL"),
+                format!("{}{path}", self.sites.as_deref().unwrap_or_default()),
+            );
+        }
         command
     }
 

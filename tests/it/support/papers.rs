@@ -33,7 +33,8 @@ pub fn dated_sheet(date: &str, questions: &[[&str; 4]]) -> Vec<u8> {
         .centred("ZESTAW PYTAŃ TESTOWYCH")
         .flush("Pouczenie:")
         .flush("1. Nie wolno wnosić smoków na salę.")
-        .flush("2. Zestaw składa się z 3 pytań.");
+        .flush("2. Zestaw składa się z 3 pytań według stanu prawnego na dzień egzaminu.")
+        .flush("3. Przebieg określa rozporządzenie z dnia 12 grudnia 2016 r.");
     // Each question ends on the page after the one that it starts on.
     for [stem, a, b, c] in questions {
         pdf = pdf.flush(stem).indented(a).indented(b).page().indented(c);

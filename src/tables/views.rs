@@ -1,19 +1,40 @@
-//! The statutes, read back from `act_versions` and `provisions`.
+//! Parts of the large tables, read without loading the rest.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
+use chrono::NaiveDate;
 use serde::Deserialize;
 
 use super::dataset::{ActVersionRow, ProvisionRow};
 use super::declare::Table;
 use super::parquet::{self, Filter};
 use super::publish::Tables;
+use super::rulings::RulingRow;
 use crate::law::print::Provision;
+use crate::law::ruling::CourtLevel;
 use crate::law::statutes::Statutes;
 use crate::law::unit::Number;
 
+/// A ruling without its text.
+#[derive(Debug, Deserialize)]
+pub struct RulingFacts {
+    pub date: Option<NaiveDate>,
+    pub court_level: Option<CourtLevel>,
+    pub documents: Vec<String>,
+    pub id: String,
+}
+
 impl Tables {
+    pub fn ruling_facts(&self) -> Result<Vec<RulingFacts>> {
+        parquet::read_columns(&self.path(RulingRow::NAME), Vec::new(), ["id", "date", "court_level", "documents"])
+    }
+
+    pub fn ruling(&self, id: &str) -> Result<Option<RulingRow>> {
+        Ok(parquet::read(&self.path(RulingRow::NAME), vec![Filter { column: "id", values: vec![id.to_owned()] }])?
+            .pop())
+    }
+
     pub fn statutes(&self) -> Result<Statutes> {
         Ok(assemble(&self.read()?, self.read()?))
     }

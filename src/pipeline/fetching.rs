@@ -1,0 +1,107 @@
+//! The order of fetching: exams and rulings, a build, and then the acts that they need.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::stages::{Outcome, current_tables, others};
+use crate::config::Config;
+use crate::config::sources::{Rulings, Sources};
+use crate::fetch::eli::Needs;
+use crate::fetch::{Fetcher, Tally, courts, eli, lock, ministry};
+use crate::law::act::ActRef;
+use crate::law::keywords;
+use crate::progress::{self, counted};
+use crate::store::documents::manifest;
+use crate::tables::dataset::{ExamRow, QuestionRow};
+use crate::workspace::Workspace;
+
+keywords! {
+    /// In the order in which they are fetched.
+    pub enum Kind {
+        Exams = "exams",
+        Rulings = "rulings",
+        Acts = "acts",
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct FetchSettings {
+    /// All three, if none is given.
+    pub kind: Option<Kind>,
+    /// What the command line says of rulings, which goes before `sources.toml`.
+    pub rulings: Rulings,
+    pub lock: Option<PathBuf>,
+    pub dry_run: bool,
+}
+
+/// A site that fails does not stop the others.
+pub fn fetch(workspace: &Workspace, settings: &FetchSettings, out: &mut impl Write) -> Result<Outcome> {
+    let sources = Sources::load(workspace)?;
+    let mut fetcher = Fetcher::new(workspace, &sources, settings.dry_run.then_some(out as &mut dyn Write))?;
+    if let Some(manifest) = &settings.lock {
+        let result = lock::fetch(&mut fetcher, manifest);
+        return Ok(Outcome::with_failures(report("manifest", result, &mut fetcher, settings)));
+    }
+    let mut failures = 0;
+    for kind in [Kind::Exams, Kind::Rulings, Kind::Acts]
+        .into_iter()
+        .filter(|&kind| settings.kind.is_none_or(|chosen| chosen == kind))
+    {
+        let result = match kind {
+            Kind::Exams => ministry::fetch(&mut fetcher, &sources.ministry),
+            Kind::Rulings => courts::fetch(&mut fetcher, &chosen_rulings(&settings.rulings, &sources.rulings)),
+            Kind::Acts => needs(workspace).and_then(|needs| eli::fetch(&mut fetcher, &needs)),
+        };
+        failures += report(&kind.to_string(), result, &mut fetcher, settings);
+    }
+    Ok(Outcome::with_failures(failures))
+}
+
+/// Says how a site went, and gives its number of failures.
+fn report(what: &str, result: Result<()>, fetcher: &mut Fetcher, settings: &FetchSettings) -> usize {
+    let Tally { new, unchanged, withdrawn, failed } = std::mem::take(&mut fetcher.tally);
+    let failed = failed + usize::from(result.inspect_err(|error| progress::error(format_args!("{error:#}"))).is_err());
+    let verb = if settings.dry_run { "would fetch" } else { "fetched" };
+    let rest = others([(unchanged, "unchanged"), (withdrawn, "withdrawn"), (failed, "failed")]);
+    progress::note(format_args!("{what}: {verb} {}{rest}", counted(new, "document")));
+    failed
+}
+
+/// Days or ids on the command line replace the whole of `[rulings]`; other flags only narrow it.
+fn chosen_rulings(flags: &Rulings, configured: &Rulings) -> Rulings {
+    if flags.from.is_some() || !flags.ids.is_empty() {
+        return flags.clone();
+    }
+    Rulings {
+        court: flags.court.clone().or(configured.court.clone()),
+        level: flags.level.or(configured.level),
+        max: flags.max.or(configured.max),
+        without_reasons: flags.without_reasons || configured.without_reasons,
+        ..configured.clone()
+    }
+}
+
+fn needs(workspace: &Workspace) -> Result<Needs> {
+    let mut needs = Needs { acts: Config::load(workspace)?.registry.ids().cloned().collect(), ..Needs::default() };
+    if manifest(workspace)?.is_empty() {
+        return Ok(needs);
+    }
+    let tables = current_tables(workspace)?;
+    needs.days.extend(tables.read::<ExamRow>()?.iter().map(|exam| exam.exam_date));
+    needs.days.extend(tables.ruling_facts()?.iter().filter_map(|ruling| ruling.date));
+    for question in tables.read::<QuestionRow>()? {
+        needs.days.extend(question.law_date);
+        for cited in &question.provisions {
+            match cited.citation().act {
+                ActRef::Known(id) => needs.acts.extend([id]),
+                ActRef::Unlisted(name) if !needs.unlisted.iter().any(|known| known.is_same(&name)) => {
+                    needs.unlisted.push(name)
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(needs)
+}

@@ -1,0 +1,41 @@
+//! The tables that `build` makes of rulings.
+
+use arrow_schema::DataType;
+use chrono::NaiveDate;
+
+use super::declare::{stored_as, table};
+use crate::law::ruling::{CourtId, CourtLevel};
+
+stored_as!(keywords: CourtLevel);
+stored_as!(CourtId => DataType::Utf8);
+
+table! {
+    "rulings" keyed by id;
+    /// One row for each ruling of a common court, in however many formats it came.
+    pub struct RulingRow {
+        /// The portal's id. A ruling that came without one has an id that starts `local_` or `saos_`.
+        pub id: String,
+        /// Such as `I ACa 206/12`.
+        pub signature: Option<String>,
+        /// The court's name, as most of its rulings in the workspace give it.
+        pub court: Option<String>,
+        /// The portal's eight digits for the court.
+        pub court_id: Option<CourtId>,
+        /// District, regional or appellate.
+        pub court_level: Option<CourtLevel>,
+        /// The day of the ruling.
+        pub date: Option<NaiveDate>,
+        /// The day on which the portal published it.
+        pub published: Option<NaiveDate>,
+        /// Its page on the portal.
+        pub url: Option<String>,
+        /// A line for each paragraph, with `^` before a raised index.
+        pub text: Option<String>,
+        /// Where the reasoning starts in `text`, after its title, in code points; null if there is none.
+        pub reasoning_start: Option<u32>,
+        /// Where it ends, so that `text[reasoning_start:reasoning_end]` is the reasoning.
+        pub reasoning_end: Option<u32>,
+        /// The `sha256` of each document that holds a version of it.
+        pub documents: Vec<String>,
+    }
+}
