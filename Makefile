@@ -20,6 +20,7 @@ test:
 # Needs APLIKANT_TESTDATA and pdftotext.
 bench: build
 	benches/speed.sh target/release/aplikant
+	benches/rulings.sh target/release/aplikant
 
 # Rewrites schemas/ and docs/tables.md from the declarations in src/tables.
 schemas:

@@ -1,15 +1,22 @@
 //! Seeded property tests of the parsers and metrics that the binary does not expose one by one.
 
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use unicode_normalization::UnicodeNormalization;
 
 use crate::citations;
+use crate::config::built_in_registry;
+use crate::law::citation::in_prose;
+use crate::law::registry::Registry;
+use crate::law::statutes::Statutes;
 use crate::law::unit::{Number, Unit};
 use crate::tables::results::Profile;
 use crate::task::quotation::{self, Metrics};
 use crate::task::reply::understand;
+use crate::text::spans::sentences;
 
 const NUMBER: &str = r"[1-9][0-9]{0,2}[a-hł]{0,2}(\^[1-9][0-9]?[a-c]?)?";
 
@@ -49,6 +56,15 @@ proptest! {
         for cited in citations(&text) {
             prop_assert!(cited.unit().parse::<Unit>().is_ok(), "{}", cited.unit());
         }
+    }
+
+    #[test]
+    fn citations_and_sentences_of_any_text_lie_within_it_in_order(text in debris()) {
+        static REGISTRY: LazyLock<Registry> = LazyLock::new(built_in_registry);
+        let mentions = in_prose(&text, &REGISTRY, &Statutes::new(Vec::new()));
+        prop_assert!(mentions.iter().all(|it| text.get(it.span.clone()).is_some_and(|words| !words.is_empty())));
+        prop_assert!(mentions.is_sorted_by_key(|it| it.span.start));
+        prop_assert_eq!(sentences(&text).into_iter().map(|span| &text[span]).collect::<String>(), text);
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod amendments;
 mod cache;
 mod exam;
 mod ledger;
+pub mod mask;
 mod parse;
 mod parse_text;
 mod prints;
@@ -18,6 +19,7 @@ use anyhow::Result;
 use self::amendments::Records;
 use self::exam::pairing;
 use self::ledger::Ledger;
+use self::mask::Masker;
 use self::ruling::spool::Spool;
 use self::sorting::Sorted;
 use crate::config::Config;
@@ -27,9 +29,6 @@ use crate::tables::dataset::{DocumentStatus, ProvisionRow};
 use crate::tables::publish::{Publication, Set};
 use crate::text::sha256;
 use crate::workspace::Workspace;
-
-/// The rulings whose texts are in memory at once.
-const RULINGS_AT_ONCE: usize = 256;
 
 /// Everything that the tables depend on.
 pub struct Inputs {
@@ -78,11 +77,9 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
     let exams = pairing::pair(sheets, keys, &config.errata, &mut ledger);
     let (exams, questions) = exam::questions::rows(&exams, &notices, &statutes, &registry, config, &mut ledger);
 
-    let mut writer = publication.writer()?;
-    for batch in ruling::merge::merge(rulings, withdrawals, &mut ledger).chunks(RULINGS_AT_ONCE) {
-        writer.write(batch.iter().map(|ruling| ruling.load(&spool)).collect::<Result<_>>()?)?;
-    }
-    publication.stage_written(writer)?;
+    let rulings = ruling::merge::merge(rulings, withdrawals, &mut ledger);
+    let masker = Masker::new(&config.masks, &registry, &statutes)?;
+    mask::items::stage(&rulings, &spool, &masker, &mut ledger, &mut publication)?;
 
     let (documents, problems) = ledger.close(&config.errata.problems);
     publication.stage(documents)?;

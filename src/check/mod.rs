@@ -8,6 +8,7 @@ use crate::law::print::Status;
 use crate::law::statutes::Certainty;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
+use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::{Set, Tables};
 use crate::tables::results::{ResponseRow, ScoreRow, SummaryRow};
@@ -17,11 +18,12 @@ pub fn check(tables: &Tables) -> Result<Vec<Problem>> {
     let dataset = tables.listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
     let mut rules = Rules { tables, broken: Vec::new() };
     rules.files_are_as_published(tables.altered(&dataset), "build");
-    let (mut problems, questions) = rules.dataset()?;
+    let (mut problems, mut item_ids) = rules.dataset()?;
+    item_ids.extend(rules.masked_items()?);
     match tables.listing(Set::Results) {
         Some(results) if results.made_from == dataset.id() => {
             rules.files_are_as_published(tables.altered(&results), "score");
-            rules.results(&questions)?;
+            rules.results(&item_ids)?;
         }
         Some(_) => problems
             .push(Problem::warning(Code::BrokenRule, "the scores are of an earlier data set; run `aplikant score`")),
@@ -65,7 +67,8 @@ impl Rules<'_> {
         }
     }
 
-    fn dataset(&mut self) -> Result<(Vec<Problem>, Vec<QuestionRow>)> {
+    /// Gives the problems and the questions' ids.
+    fn dataset(&mut self) -> Result<(Vec<Problem>, HashSet<String>)> {
         let (documents, problems) = (self.read::<DocumentRow>()?, self.read::<Problem>()?);
         let (exams, questions) = (self.read::<ExamRow>()?, self.read::<QuestionRow>()?);
         let (versions, provisions) = (self.read::<ActVersionRow>()?, self.read::<ProvisionRow>()?);
@@ -126,13 +129,32 @@ impl Rules<'_> {
                     .about(format_args!("rulings {}", ruling.id)),
             );
         }
-        Ok((problems, questions))
+        Ok((problems, questions.into_iter().map(|question| question.id).collect()))
     }
 
-    fn results(&mut self, questions: &[QuestionRow]) -> Result<()> {
+    /// Gives the items' ids.
+    fn masked_items(&mut self) -> Result<Vec<String>> {
+        let (items, masks) = (self.read::<MaskedRulingRow>()?, self.read::<MaskRow>()?);
+        let rulings: HashSet<String> = self.tables.ruling_facts()?.into_iter().map(|ruling| ruling.id).collect();
+        let item_ids: HashSet<&String> = items.iter().map(|item| &item.id).collect();
+        let kinds: HashSet<_> = masks.iter().map(|mask| (&mask.item_id, mask.kind)).collect();
+        self.require(&items, "its ruling is not in `rulings`", |row| rulings.contains(&row.ruling_id));
+        self.require(&items, "it lacks a kind of mask", |row| {
+            MaskKind::ALL.into_iter().all(|kind| kinds.contains(&(&row.id, kind)))
+        });
+        self.require(&items, "its wording and provision_text disagree", |row| {
+            row.provision_text.is_none() == (row.wording == Certainty::Missing)
+        });
+        self.require(&masks, "its item is not in `masked_rulings`", |row| item_ids.contains(&row.item_id));
+        for pair in masks.windows(2).filter(|pair| pair[0].item_id == pair[1].item_id) {
+            self.require(&pair[1..], "it overlaps the mask before it", |row| pair[0].end <= row.start);
+        }
+        Ok(items.into_iter().map(|item| item.id).collect())
+    }
+
+    fn results(&mut self, item_ids: &HashSet<String>) -> Result<()> {
         let (responses, scores, summary) =
             (self.read::<ResponseRow>()?, self.read::<ScoreRow>()?, self.read::<SummaryRow>()?);
-        let item_ids: HashSet<&String> = questions.iter().map(|question| &question.id).collect();
         let scored: HashSet<_> =
             scores.iter().map(|row| (&row.model, &row.run, &row.task, &row.item_id, row.repeat)).collect();
         let runs: HashSet<_> = scores.iter().map(|row| (&row.model, &row.run, &row.task)).collect();

@@ -82,13 +82,32 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// List the provisions that the text on stdin cites
+    #[command(after_help = "Example: aplikant cite < wyrok.txt")]
+    Cite {
+        /// Read JSON Lines of {text}, and write a line of {citations} for each
+        #[arg(long)]
+        jsonl: bool,
+    },
+    /// Show what is hidden of a ruling's reasoning for one article
+    #[command(after_help = "Example: aplikant mask 155020000000503_I_C_001003_2011_Uz_2012-11-16_001 \"art. 6 k.c.\"")]
+    Mask {
+        /// A ruling's id or portal address
+        ruling: String,
+        /// Such as "art. 6 k.c." or "art. 730^1 DU/1964/296"
+        #[arg(required = true)]
+        citation: Vec<String>,
+        /// Print the masked text and the spans as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Have a model answer a task's items, and store its replies in raw/
     #[command(after_help = "Example: aplikant eval --model baseline/retrieval")]
     Eval {
-        /// baseline/random or baseline/retrieval
+        /// baseline/random, baseline/frequent or baseline/retrieval
         #[arg(long, value_name = "PROVIDER/NAME")]
         model: ModelName,
-        /// The task to answer
+        /// The task to answer: exams or rulings
         #[arg(long, default_value = "exams")]
         task: String,
         /// Keeps these replies apart from the model's others
@@ -107,6 +126,9 @@ pub enum Command {
         /// JSON Lines files
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// Take only replies to this task [default: any]
+        #[arg(long)]
+        task: Option<String>,
         /// The run of the lines that name none
         #[arg(long, value_name = "NAME", default_value = DEFAULT_RUN, value_parser = checked_name)]
         run: String,
@@ -114,6 +136,9 @@ pub enum Command {
     /// Score the stored replies and print the leaderboard
     #[command(after_help = "Example: aplikant score --profile reference")]
     Score {
+        /// Print only this task's leaderboard [default: all]
+        #[arg(long)]
+        task: Option<String>,
         /// How the text metrics are computed: default or reference
         #[arg(long, default_value = "default")]
         profile: Profile,

@@ -2,7 +2,7 @@
 
 mod args;
 
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -10,11 +10,12 @@ use chrono::{NaiveDate, Utc};
 use clap::Parser;
 
 use self::args::{Args, Command};
+use crate::build::mask::preview::{Style, preview};
 use crate::config::{self, Config};
 use crate::eval::Settings;
 use crate::pipeline::{self, Outcome};
 use crate::progress::{self, printable};
-use crate::verify::show;
+use crate::verify::{cite, show};
 use crate::workspace::Workspace;
 
 pub fn main() -> ExitCode {
@@ -50,11 +51,19 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             let day = (!history).then(|| on.unwrap_or_else(|| Utc::now().date_naive()));
             return show(workspace, &citation.join(" "), day, json, out);
         }
+        Command::Cite { jsonl } => {
+            let ((registry, statutes), input) = (pipeline::law(workspace)?, std::io::stdin().lock());
+            if jsonl {
+                return Ok(Outcome::with_failures(cite::json_lines(input, out, &registry, &statutes)?));
+            }
+            cite::text(input, out, &registry, &statutes)?;
+        }
+        Command::Mask { ruling, citation, json } => return mask(workspace, &ruling, &citation.join(" "), json, out),
         Command::Eval { model, task, run, limit, seed } => {
             pipeline::eval(workspace, &task, &Settings { model, run, limit: limit.map(|limit| limit as usize), seed })?;
         }
-        Command::Import { files, run } => return pipeline::import(workspace, &files, &run),
-        Command::Score { profile } => pipeline::score(workspace, profile, out)?,
+        Command::Import { files, run, task } => return pipeline::import(workspace, &files, &run, task.as_deref()),
+        Command::Score { profile, task } => pipeline::score(workspace, profile, task.as_deref(), out)?,
         Command::Metrics { profile, corpora } => {
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
             return Ok(Outcome::with_failures(failures));
@@ -62,6 +71,20 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         Command::ParseDocument => crate::build::worker::serve()?,
     }
     Ok(Outcome::Done)
+}
+
+fn mask(workspace: &Workspace, ruling: &str, citation: &str, json: bool, out: &mut impl Write) -> Result<Outcome> {
+    let is_set = |variable: &str| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
+    let has_colour = !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || std::io::stdout().is_terminal());
+    let style = match (json, has_colour) {
+        (true, _) => Style::Json,
+        (false, true) => Style::Colour,
+        (false, false) => Style::Brackets,
+    };
+    let tables = pipeline::tables_for_look_up(workspace)?;
+    let (text, stale) = preview(&tables, &Config::load(workspace)?, ruling, citation, style)?;
+    writeln!(out, "{text}")?;
+    Ok(Outcome::with_failures(stale))
 }
 
 /// Without a `day`, the history.

@@ -3,6 +3,7 @@
 mod acts;
 pub mod errata;
 pub mod exams;
+pub mod masks;
 pub mod pipeline;
 pub mod sources;
 pub mod values;
@@ -17,6 +18,7 @@ use serde::de::DeserializeOwned;
 
 use self::errata::Errata;
 use self::exams::ExamSettings;
+use self::masks::MaskSettings;
 use crate::law::registry::Registry;
 use crate::text::{decode, sha256};
 use crate::workspace::{Workspace, write_whole};
@@ -30,23 +32,25 @@ pub struct Config {
     pub registry: Registry,
     pub errata: Errata,
     pub exams: ExamSettings,
+    pub masks: MaskSettings,
     /// Changes whenever one of the files does.
     pub fingerprint: String,
 }
 
 impl Config {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let [acts, errata, exams] =
-            ["acts.toml", "errata.toml", "exams.toml"].map(|name| Source::read(workspace, name));
-        let (acts, errata, exams) = (acts?, errata?, exams?);
+        let [acts, errata, exams, masks] =
+            ["acts.toml", "errata.toml", "exams.toml", "masks.toml"].map(|name| Source::read(workspace, name));
+        let (acts, errata, exams, masks) = (acts?, errata?, exams?, masks?);
         Ok(Self {
-            fingerprint: sha256([&acts, &errata, &exams].map(|source| sha256(&source.text)).concat()),
+            fingerprint: sha256([&acts, &errata, &exams, &masks].map(|source| sha256(&source.text)).concat()),
             registry: acts
                 .parse::<acts::ActList>()?
                 .into_registry()
                 .with_context(|| acts.path.display().to_string())?,
             errata: errata.parse()?,
             exams: exams.parse()?,
+            masks: masks.parse()?,
         })
     }
 }

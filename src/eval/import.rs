@@ -26,7 +26,12 @@ pub struct Imported {
 }
 
 /// `run` is for the lines that name none.
-pub fn import(workspace: &Workspace, tasks: &[Box<dyn Task>], paths: &[PathBuf], run: &str) -> Result<Imported> {
+pub fn import(
+    workspace: &Workspace,
+    tasks: &[&(dyn Task + 'static)],
+    paths: &[PathBuf],
+    run: &str,
+) -> Result<Imported> {
     let answered = replies::read(workspace)?.into_iter().map(|reply| (reply.key, reply.text));
     let mut importer = Importer { tasks, run, stored: answered.collect(), counts: Imported::default() };
     let mut writer = replies::writer(workspace);
@@ -43,7 +48,7 @@ pub fn import(workspace: &Workspace, tasks: &[Box<dyn Task>], paths: &[PathBuf],
 }
 
 struct Importer<'a> {
-    tasks: &'a [Box<dyn Task>],
+    tasks: &'a [&'a (dyn Task + 'static)],
     run: &'a str,
     /// The latest text under each key; `None` where the request failed.
     stored: HashMap<ReplyKey, Option<String>>,
@@ -103,7 +108,7 @@ impl Importer<'_> {
             .iter()
             .flat_map(|task| spellings.iter().filter_map(move |id| Some((task.name(), task.item(id)?))));
         let (task, item) =
-            owners.next().with_context(|| format!("no item has the id `{item_id}`; add its exam first"))?;
+            owners.next().with_context(|| format!("no item has the id `{item_id}`; add its exam or ruling first"))?;
         let repeat = optional("repeat").map_or(Ok(0), |repeat| repeat.trim().trim_end_matches(".0").parse::<u16>());
         let key = ReplyKey {
             model: name("model", &required("model")?)?,

@@ -38,7 +38,7 @@ pub struct Evaluated {
 }
 
 pub fn eval(workspace: &Workspace, tables: Tables, task: &dyn Task, settings: &Settings) -> Result<Evaluated> {
-    let responder = responder::for_model(settings, workspace, &tables)?;
+    let responder = responder::for_model(settings, workspace, &tables, task)?;
     // A long run must not keep a build waiting.
     drop(tables);
     let items = sample(task.items(), settings.limit);

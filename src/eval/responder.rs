@@ -6,16 +6,17 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::Settings;
-use super::baseline::{Random, Retrieval};
+use super::baseline::{Frequent, Random, Retrieval};
 use crate::law::keywords;
 use crate::store::replies::{Call, Finish};
 use crate::tables::publish::Tables;
-use crate::task::Input;
+use crate::task::{Input, Task};
 use crate::workspace::Workspace;
 
 keywords! {
     pub enum ModelName {
         Random = "baseline/random",
+        Frequent = "baseline/frequent",
         Retrieval = "baseline/retrieval",
     }
 }
@@ -41,9 +42,15 @@ pub trait Responder: Sync {
     fn respond(&self, request: &Request) -> Response;
 }
 
-pub fn for_model(settings: &Settings, workspace: &Workspace, tables: &Tables) -> Result<Box<dyn Responder>> {
+pub fn for_model(
+    settings: &Settings,
+    workspace: &Workspace,
+    tables: &Tables,
+    task: &dyn Task,
+) -> Result<Box<dyn Responder>> {
     Ok(match settings.model {
-        ModelName::Random => Box::new(Random { seed: settings.seed }),
+        ModelName::Random => Box::new(Random::new(settings.seed, task)),
+        ModelName::Frequent => Box::new(Frequent::of(task)),
         ModelName::Retrieval => Box::new(Retrieval::load(workspace, tables)?),
     })
 }

@@ -8,18 +8,23 @@ use super::ParseError;
 use crate::text::regex;
 
 const MONTHS: [&str; 12] = ["sty", "lut", "mar", "kwi", "maj", "cze", "lip", "sie", "wrz", "pa", "lis", "gru"];
+const ROMAN_MONTHS: [&str; 12] = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"];
 
-/// Each date in `text` with its place: `27 września 2025`, `27.09.2025` or `2025-09-27`.
+/// Each date in `text` with its place: `27 września 2025`, `27.09.2025`, `27 IX 2025` or `2025-09-27`.
 pub fn dates_in(text: &str) -> impl Iterator<Item = (NaiveDate, Range<usize>)> {
     let pattern = regex!(
         r"(?x) (?<iso_year>[0-9]{4}) [-/.] (?<iso_month>[0-9]{1,2}) [-/.] (?<iso_day>[0-9]{1,2})
          | (?<day>[0-9]{1,2})
-           (?: \s*[-/.]\s* (?<month>[0-9]{1,2}) \s*[-/.]\s* | \s* (?<month_name>[a-zA-ZśŚźŹ]{4,12}) \s* )
+           (?: \s*[-/.]\s* (?<month>[0-9]{1,2}) \s*[-/.]\s* | \s* (?<month_name>[a-zA-ZśŚźŹ]{4,12}) \s*
+             | [-/.\s]+ (?<roman>[IVX]{1,4}) [-/.\s]+ )
            (?<year>[0-9]{4})"
     );
     pattern.captures_iter(text).filter_map(|found| {
         let number = |name| found.name(name).and_then(|digits| digits.as_str().parse::<u32>().ok());
         let named_month = || {
+            if let Some(roman) = found.name("roman") {
+                return ROMAN_MONTHS.iter().position(|month| *month == roman.as_str()).map(|index| index as u32 + 1);
+            }
             let name = found.name("month_name")?.as_str().to_lowercase();
             MONTHS.iter().position(|month| name.starts_with(month)).map(|index| index as u32 + 1)
         };

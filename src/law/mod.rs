@@ -1,6 +1,7 @@
 //! The domain, with no I/O: acts, units, citations and the wording of a unit on a day.
 
 pub mod act;
+pub mod article;
 pub mod citation;
 pub mod date;
 pub mod exam;

@@ -8,7 +8,7 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 
 pub use self::fetching::{FetchSettings, Kind, fetch};
-pub use self::stages::{Outcome, add, build, check, eval, import, score, status, tables_for_look_up, withdraw};
+pub use self::stages::{Outcome, add, build, check, eval, import, law, score, status, tables_for_look_up, withdraw};
 use crate::config::pipeline::{Pipeline, Stage};
 use crate::config::sample_files;
 use crate::eval::Settings;
@@ -42,11 +42,13 @@ pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Ou
             Stage::Check if check(workspace, out)? == Outcome::Failed => return Ok(Outcome::Failed),
             Stage::Check => {}
             Stage::Eval => {
-                for &model in &models {
-                    eval(workspace, "exams", &Settings { model, run: DEFAULT_RUN.into(), limit: None, seed: 0 })?;
+                for task in stages::tasks_with_items(workspace)? {
+                    for &model in &models {
+                        eval(workspace, &task, &Settings { model, run: DEFAULT_RUN.into(), limit: None, seed: 0 })?;
+                    }
                 }
             }
-            Stage::Score => score(workspace, Profile::Default, out)?,
+            Stage::Score => score(workspace, Profile::Default, None, out)?,
         }
     }
     Ok(outcome)
@@ -55,12 +57,12 @@ pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Ou
 /// The sample has a workspace of its own, so that nothing made up reaches the user's `raw/` or tables.
 fn sample_workspace(workspace: &Workspace) -> Result<Workspace> {
     let sample = Workspace::at(workspace.processed().join("sample"));
-    progress::note(format_args!("running a made-up exam and act in {}", sample.root().display()));
+    progress::note(format_args!("running a made-up exam, act and ruling in {}", sample.root().display()));
     for (name, bytes) in sample_files("toml") {
         write_whole(&sample.pipelines().join(name), bytes)?;
     }
     let mut documents = DocumentWriter::open(&sample)?;
-    for (name, bytes) in sample_files("pdf") {
+    for (name, bytes) in sample_files("pdf").chain(sample_files("txt")) {
         documents.store(Provenance::file(name), bytes)?;
     }
     Ok(sample)

@@ -6,9 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::build::Inputs;
+use crate::config::Config;
 use crate::config::sources::Sources;
 use crate::eval::Settings;
 use crate::eval::import::Imported;
+use crate::law::registry::Registry;
+use crate::law::statutes::Statutes;
 use crate::progress::{self, counted, printable};
 use crate::status::Status;
 use crate::store::add::Added;
@@ -88,9 +91,10 @@ fn report_build(tables: &Tables, verb: &str) -> Result<()> {
     let with_text = questions.iter().filter(|question| question.provision_text.is_some()).count();
     let exams = counted(tables.read::<ExamRow>()?.len(), "exam");
     let rulings = counted(tables.ruling_facts()?.len(), "ruling");
+    let items = counted(tables.masked_item_count()?, "masked item");
     let prints = counted(tables.read::<ActVersionRow>()?.len(), "statute print");
     progress::note(format_args!(
-        "{verb}: {exams}, {} ({with_text} with their provision), {prints}, {rulings}",
+        "{verb}: {exams}, {} ({with_text} with their provision), {prints}, {rulings}, {items}",
         counted(questions.len(), "question")
     ));
     if !problems.is_empty() {
@@ -147,7 +151,7 @@ pub fn check(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
 }
 
 pub fn status(workspace: &Workspace, out: &mut impl Write) -> Result<()> {
-    let is_empty = manifest(workspace)?.is_empty() && Tables::open(workspace)?.listing(Set::Dataset).is_none();
+    let is_empty = manifest(workspace)?.is_empty() && !Tables::exist(workspace);
     let status = if is_empty { Status::default() } else { Status::read(&current_tables(workspace)?)? };
     let text = status.describe(Sources::load(workspace)?.ministry.first_year, chrono::Utc::now().date_naive())?;
     write!(out, "{}", printable(&text))?;
@@ -170,12 +174,29 @@ pub fn eval(workspace: &Workspace, task: &str, settings: &Settings) -> Result<()
     let tasks = task::load_all(workspace, &tables, Profile::Default)?;
     let done = crate::eval::eval(workspace, tables, task::named(&tasks, task)?, settings)?;
     let rest = others([(done.already_stored, "already stored")]);
-    progress::note(format_args!("{}: {}{rest}", settings.model, counted(done.asked, "new reply")));
+    progress::note(format_args!("{} on {task}: {}{rest}", settings.model, counted(done.asked, "new reply")));
     Ok(())
 }
 
-pub fn import(workspace: &Workspace, paths: &[PathBuf], run: &str) -> Result<Outcome> {
+/// The tasks that have something to ask.
+pub fn tasks_with_items(workspace: &Workspace) -> Result<Vec<String>> {
     let tasks = task::load_all(workspace, &current_tables(workspace)?, Profile::Default)?;
+    let has_items = tasks.iter().filter(|task| task.items().iter().any(|item| item.gold.is_some()));
+    let names: Vec<String> = has_items.map(|task| task.name().to_owned()).collect();
+    ensure!(!names.is_empty(), "no task has items; add documents first");
+    Ok(names)
+}
+
+/// The registry and the statutes to read citations with. A workspace with no documents has no statutes.
+pub fn law(workspace: &Workspace) -> Result<(Registry, Statutes)> {
+    let is_empty = manifest(workspace)?.is_empty() && !Tables::exist(workspace);
+    let statutes = if is_empty { Statutes::new(Vec::new()) } else { tables_for_look_up(workspace)?.statutes()? };
+    Ok((Config::load(workspace)?.registry, statutes))
+}
+
+pub fn import(workspace: &Workspace, paths: &[PathBuf], run: &str, task: Option<&str>) -> Result<Outcome> {
+    let tasks = task::load_all(workspace, &current_tables(workspace)?, Profile::Default)?;
+    let tasks = task::chosen(&tasks, task)?;
     let Imported { new, already_stored, refused_lines, failed_files } =
         crate::eval::import::import(workspace, &tasks, paths, run)?;
     let rest = others([(already_stored, "already stored"), (refused_lines, "refused")]);
@@ -183,7 +204,7 @@ pub fn import(workspace: &Workspace, paths: &[PathBuf], run: &str) -> Result<Out
     Ok(Outcome::with_failures(failed_files))
 }
 
-pub fn score(workspace: &Workspace, profile: Profile, out: &mut impl Write) -> Result<()> {
+pub fn score(workspace: &Workspace, profile: Profile, task: Option<&str>, out: &mut impl Write) -> Result<()> {
     drop(current_tables(workspace)?);
-    Ok(write!(out, "{}", crate::score::score(workspace, profile)?)?)
+    Ok(write!(out, "{}", crate::score::score(workspace, profile, task)?)?)
 }

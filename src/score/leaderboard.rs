@@ -49,6 +49,12 @@ impl Leaderboard {
         tasks.values_mut().for_each(|entries| entries.sort_by(|a, b| rank(b).total_cmp(&rank(a))));
         Self { tasks, profile }
     }
+
+    /// Whether the task has any entry.
+    pub fn keep_only(&mut self, task: &str) -> bool {
+        self.tasks.retain(|name, _| name == task);
+        !self.tasks.is_empty()
+    }
 }
 
 fn table(entries: &[Entry]) -> Table {
@@ -71,7 +77,8 @@ fn table(entries: &[Entry]) -> Table {
 
 impl fmt::Display for Leaderboard {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        for (task, entries) in &self.tasks {
+        for (index, (task, entries)) in self.tasks.iter().enumerate() {
+            formatter.write_str(if index > 0 { "\n" } else { "" })?;
             writeln!(formatter, "Task {task}, in percent, {} profile\n\n{}\n", self.profile, table(entries))?;
             if entries.iter().any(|entry| entry.is_imported) {
                 writeln!(formatter, "* Imported replies, whose prompt is unknown.")?;

@@ -20,7 +20,8 @@ use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow};
 use crate::task::{self, Grade, Task};
 use crate::workspace::Workspace;
 
-pub fn score(workspace: &Workspace, profile: Profile) -> Result<Leaderboard> {
+/// The tables always hold every task; `shown` narrows only the leaderboard.
+pub fn score(workspace: &Workspace, profile: Profile, shown: Option<&str>) -> Result<Leaderboard> {
     let replies = replies::read(workspace)?;
     ensure!(!replies.is_empty(), "there are no replies to score; run `aplikant eval` or `aplikant import` first");
     let mut publication = Publication::begin(workspace)?;
@@ -28,6 +29,7 @@ pub fn score(workspace: &Workspace, profile: Profile) -> Result<Leaderboard> {
         publication.current().listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
     let tasks = task::load_all(workspace, publication.current(), profile)?;
 
+    let shown = shown.map(|name| task::named(&tasks, name)).transpose()?;
     let selected = selection::select(replies, &tasks);
     warn_of_left_out(&selected);
     let progress = Progress::new("scoring", selected.len());
@@ -36,7 +38,10 @@ pub fn score(workspace: &Workspace, profile: Profile) -> Result<Leaderboard> {
     drop(progress);
     let scores: Vec<ScoreRow> = scores.into_iter().flatten().collect();
     let summary = summary::summarise(&scores, &tasks)?;
-    let leaderboard = Leaderboard::new(&summary, &responses, profile);
+    let mut leaderboard = Leaderboard::new(&summary, &responses, profile);
+    if let Some(task) = shown {
+        ensure!(leaderboard.keep_only(task.name()), "there are no replies to the task `{}` to score", task.name());
+    }
 
     publication.stage(responses)?;
     publication.stage(scores)?;

@@ -4,6 +4,7 @@ pub mod dataset;
 pub mod declare;
 #[cfg(test)]
 mod dictionary;
+pub mod items;
 mod parquet;
 pub mod problems;
 pub mod publish;

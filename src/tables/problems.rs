@@ -37,6 +37,8 @@ keywords! {
         StrayMark = "stray_mark",
         StrayText = "stray_text",
         BadRuling = "bad_ruling",
+        LeakingItem = "leaking_item",
+        StaleMask = "stale_mask",
         BrokenRule = "broken_rule",
     }
 }

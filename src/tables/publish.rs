@@ -61,6 +61,11 @@ pub struct Tables {
 }
 
 impl Tables {
+    /// Whether a data set was ever published. This makes no folder and takes no lock.
+    pub fn exist(workspace: &Workspace) -> bool {
+        workspace.processed().join(Set::Dataset.file_name()).exists()
+    }
+
     pub fn open(workspace: &Workspace) -> Result<Self> {
         Self::lock(workspace, File::try_lock_shared, File::lock_shared)
     }

@@ -4,7 +4,9 @@ use arrow_schema::DataType;
 use chrono::NaiveDate;
 
 use super::declare::{stored_as, table};
+use crate::law::act::ActId;
 use crate::law::ruling::{CourtId, CourtLevel};
+use crate::law::unit::Unit;
 
 stored_as!(keywords: CourtLevel);
 stored_as!(CourtId => DataType::Utf8);
@@ -37,5 +39,26 @@ table! {
         pub reasoning_end: Option<u32>,
         /// The `sha256` of each document that holds a version of it.
         pub documents: Vec<String>,
+    }
+}
+
+table! {
+    "citations" keyed by ruling_id, position;
+    /// One row for each provision that a ruling cites, in its operative part or its reasoning.
+    pub struct CitationRow {
+        /// Its `id` in `rulings`.
+        pub ruling_id: String,
+        /// Its place among the ruling's citations, from 0.
+        pub position: u32,
+        /// Where it starts in `rulings.text`, in code points. The members of a range share the range's span.
+        pub start: u32,
+        /// Where it ends, exclusive; after the act's name if that comes next.
+        pub end: u32,
+        /// Null if the act has no known id, or the ruling does not show which it is.
+        pub act: Option<ActId>,
+        /// Such as `art. 730^1 § 1`.
+        pub unit: Unit,
+        /// Whether the act is not named here, but taken from elsewhere in the ruling.
+        pub inferred: bool,
     }
 }

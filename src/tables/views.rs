@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::dataset::{ActVersionRow, ProvisionRow};
 use super::declare::Table;
+use super::items::MaskedRulingRow;
 use super::parquet::{self, Filter};
 use super::publish::Tables;
 use super::rulings::RulingRow;
@@ -28,6 +29,12 @@ pub struct RulingFacts {
 impl Tables {
     pub fn ruling_facts(&self) -> Result<Vec<RulingFacts>> {
         parquet::read_columns(&self.path(RulingRow::NAME), Vec::new(), ["id", "date", "court_level", "documents"])
+    }
+
+    pub fn masked_item_count(&self) -> Result<usize> {
+        #[derive(Deserialize)]
+        struct Row {}
+        Ok(parquet::read_columns::<Row>(&self.path(MaskedRulingRow::NAME), Vec::new(), ["id"])?.len())
     }
 
     pub fn ruling(&self, id: &str) -> Result<Option<RulingRow>> {

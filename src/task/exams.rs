@@ -1,59 +1,32 @@
 //! The `exams` task: answer a question, name its legal basis and quote the provision.
 
-use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use minijinja::{Environment, UndefinedBehavior, context};
+use anyhow::Result;
+use minijinja::context;
 
-use super::quotation::{self, Metrics};
+use super::marking::{self, ANSWER, ARTICLE, BASIS, Marker};
 use super::reply::{self, Understood};
-use super::{Gold, Grade, Input, Item, Measure, Scale, Task};
-use crate::config::{Config, Source};
-use crate::law::citation::{self, Citation};
+use super::{Gold, Grade, Input, Item, Measure, Task};
+use crate::config::Source;
+use crate::law::citation::Citation;
 use crate::law::exam::Letter;
 use crate::law::labels;
-use crate::law::registry::Registry;
-use crate::law::statutes::Statutes;
-use crate::law::unit::Level;
 use crate::tables::dataset::{CitedText, QuestionRow};
 use crate::tables::publish::Tables;
-use crate::tables::results::{Outcome, Profile, ScoreRow};
-use crate::text::idf::Idf;
+use crate::tables::results::{Outcome, ScoreRow};
 use crate::workspace::Workspace;
 
 pub struct Exams {
     items: Vec<Item>,
     template: Source,
-    registry: Registry,
-    statutes: Statutes,
-    profile: Profile,
-    /// By print, each made when first needed.
-    idfs: HashMap<String, OnceLock<Idf>>,
+    marker: Arc<Marker>,
 }
 
 impl Exams {
-    pub fn load(workspace: &Workspace, tables: &Tables, profile: Profile) -> Result<Self> {
-        let statutes = tables.statutes()?;
-        Ok(Self {
-            items: tables.read::<QuestionRow>()?.iter().map(item).collect(),
-            template: Source::read(workspace, "prompts/exams.txt")?,
-            registry: Config::load(workspace)?.registry,
-            idfs: statutes.prints().map(|print| (print.id.clone(), OnceLock::new())).collect(),
-            statutes,
-            profile,
-        })
-    }
-
-    fn quotation_metrics(&self, gold: &Gold, quoted: &str) -> Option<Metrics> {
-        let print = self.statutes.prints().find(|print| Some(&print.id) == gold.version_id.as_ref())?;
-        let idf = self.idfs[&print.id].get_or_init(|| {
-            let articles =
-                print.provisions.iter().filter(|it| it.unit.level() == Level::Article && it.covers(print.as_of));
-            quotation::idf(articles.filter_map(|article| article.full_text.as_deref()), self.profile)
-        });
-        let metrics = gold.quotations.iter().map(|right| Metrics::of(quoted, right, Some(idf), self.profile));
-        metrics.max_by(|a, b| a.total().total_cmp(&b.total()))
+    pub fn load(workspace: &Workspace, tables: &Tables, marker: Arc<Marker>) -> Result<Self> {
+        let items = tables.read::<QuestionRow>()?.iter().map(item).collect();
+        Ok(Self { items, template: Source::read(workspace, "prompts/exams.txt")?, marker })
     }
 }
 
@@ -115,17 +88,15 @@ impl Task for Exams {
     }
 
     fn prompt(&self, input: &Input) -> Result<String> {
-        let mut environment = Environment::new();
-        environment.set_undefined_behavior(UndefinedBehavior::Strict);
         let choice = |letter: Letter| input.choices.get(letter as usize).map_or("", String::as_str);
         let values = context! {
             question => input.text.as_str(),
             choice_a => choice(Letter::A),
             choice_b => choice(Letter::B),
             choice_c => choice(Letter::C),
-            law_date => input.law_date.map(|day| day.format("%d.%m.%Y").to_string()),
+            law_date => input.polish_date(),
         };
-        environment.render_str(&self.template.text, values).with_context(|| self.template.path.display().to_string())
+        super::render(&self.template, values)
     }
 
     fn grade(&self, gold: &Gold, input: &Input, reply: &str, shown: &[Letter]) -> Grade {
@@ -133,8 +104,7 @@ impl Task for Exams {
             shown.iter().filter_map(|&letter| Some(input.choices.get(letter as usize)?.as_str())).collect();
         let Understood { letter, basis, quotation, is_cut_short } = reply::understand(reply, &choices);
         let answer = letter.and_then(|letter| shown.get(letter as usize).copied());
-        let cited: Vec<Citation> =
-            citation::parse(&basis, &self.registry).into_iter().map(|it| self.statutes.resolve(it)).collect();
+        let cited = self.marker.citations(&basis);
         let names_basis = |is_same: fn(&Citation, &Citation) -> bool| {
             let first = gold.citations.first()?;
             let is_in_key = |named: &Citation| gold.citations.iter().any(|right| is_same(named, right));
@@ -142,7 +112,7 @@ impl Task for Exams {
         };
         let answer_correct = answer.is_some_and(|letter| gold.answers.contains(&letter));
         let basis_correct = names_basis(Citation::is_same_provision);
-        let quotation = self.quotation_metrics(gold, &quotation);
+        let quotation = self.marker.quotation(gold, &quotation);
         Grade {
             outcome: match (is_cut_short, answer) {
                 (true, _) => Outcome::Truncated,
@@ -161,18 +131,6 @@ impl Task for Exams {
     }
 
     fn aggregate(&self, scores: &[&ScoreRow]) -> Vec<Measure> {
-        let mean = |metric, value: fn(&ScoreRow) -> Option<f64>| {
-            Measure::mean(metric, Scale::Share, scores.iter().filter_map(|row| value(row)))
-        };
-        vec![
-            mean("answer_correct", |row| row.answer_correct.map(f64::from)),
-            mean("basis_correct", |row| row.basis_correct.map(f64::from)),
-            mean("article_correct", |row| row.article_correct.map(f64::from)),
-            mean("all_pass", |row| row.all_pass.map(f64::from)),
-            mean("exact_match", |row| row.exact_match),
-            mean("rouge_n", |row| row.rouge_n),
-            mean("rouge_n_tfidf", |row| row.rouge_n_tfidf),
-            mean("rouge_w", |row| row.rouge_w),
-        ]
+        marking::means(&[ANSWER, BASIS, ARTICLE], scores)
     }
 }

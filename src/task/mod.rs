@@ -1,13 +1,21 @@
 //! The kinds of task. `eval` and `score` see only the `Task` trait, and never ask which kind it is.
 
 mod exams;
+mod marking;
 pub mod quotation;
 pub mod reply;
+mod rulings;
 
-use anyhow::{Result, bail};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
 use chrono::NaiveDate;
+use minijinja::{Environment, UndefinedBehavior};
 
 use self::exams::Exams;
+use self::marking::Marker;
+use self::rulings::Rulings;
+use crate::config::Source;
 use crate::law::citation::Citation;
 use crate::law::exam::Letter;
 use crate::tables::publish::Tables;
@@ -60,6 +68,10 @@ pub struct Input {
 }
 
 impl Input {
+    fn polish_date(&self) -> Option<String> {
+        self.law_date.map(|day| day.format("%d.%m.%Y").to_string())
+    }
+
     /// Stored with each reply, so it must stay the same from one version to the next.
     pub fn hash(&self) -> String {
         sha256(serde_json::json!([self.text, self.choices, self.law_date]).to_string())
@@ -69,7 +81,7 @@ impl Input {
 #[derive(Debug, Clone)]
 pub struct Gold {
     pub answers: Vec<Letter>,
-    /// The first must be named; the others may be.
+    /// The provisions that a reply may name, the main one first.
     pub citations: Vec<Citation>,
     /// Each text that counts as the right quotation.
     pub quotations: Vec<String>,
@@ -121,7 +133,22 @@ impl Measure {
 
 /// Every task that the workspace's tables hold.
 pub fn load_all(workspace: &Workspace, tables: &Tables, profile: Profile) -> Result<Vec<Box<dyn Task>>> {
-    Ok(vec![Box::new(Exams::load(workspace, tables, profile)?)])
+    let marker = Arc::new(Marker::load(workspace, tables, profile)?);
+    Ok(vec![
+        Box::new(Exams::load(workspace, tables, Arc::clone(&marker))?),
+        Box::new(Rulings::load(workspace, tables, marker)?),
+    ])
+}
+
+fn render(template: &Source, values: minijinja::Value) -> Result<String> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.render_str(&template.text, values).with_context(|| template.path.display().to_string())
+}
+
+/// The task of that name, or without one all.
+pub fn chosen<'a>(tasks: &'a [Box<dyn Task>], name: Option<&str>) -> Result<Vec<&'a (dyn Task + 'static)>> {
+    name.map_or_else(|| Ok(tasks.iter().map(AsRef::as_ref).collect()), |name| Ok(vec![named(tasks, name)?]))
 }
 
 pub fn named<'a>(tasks: &'a [Box<dyn Task>], name: &str) -> Result<&'a (dyn Task + 'static)> {

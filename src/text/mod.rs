@@ -1,9 +1,10 @@
-//! Words, stems, ROUGE and diffs. This module knows no law.
+//! Words, stems, spans, ROUGE and diffs. This module knows no law.
 
 pub mod diff;
 pub mod hyphens;
 pub mod idf;
 pub mod rouge;
+pub mod spans;
 pub mod stem;
 pub mod words;
 

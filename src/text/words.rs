@@ -65,6 +65,6 @@ pub fn is_python_space(character: char) -> bool {
 }
 
 /// Soft hyphens and zero-width characters, which can stand inside a word.
-fn is_invisible(character: char) -> bool {
+pub fn is_invisible(character: char) -> bool {
     matches!(character, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')
 }

@@ -1,4 +1,5 @@
 //! Citations against the statutes.
 
+pub mod cite;
 pub mod show;
 mod suggestions;

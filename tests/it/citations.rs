@@ -30,6 +30,32 @@ const CASES: &[(&str, &[&str])] = &[
     ("art. 1 ustawy o podatku dochodowym od osób prawnych", &["? art. 1"]),
     ("art. 1 ustawy z dnia 6 czerwca 1997 r. – Przepisy wprowadzające Kodeks karny", &["? art. 1"]),
     ("art. 5, 14 dni później", &["? art. 5"]),
+    // As courts type them.
+    ("(1art. 5 kp)", &["DU/1974/141 art. 5"]),
+    ("art14§1kk", &["DU/1997/553 art. 14 § 1"]),
+    (
+        "art. 4,5,7 i 424kpk",
+        &["DU/1997/555 art. 4", "DU/1997/555 art. 5", "DU/1997/555 art. 7", "DU/1997/555 art. 424"],
+    ),
+    ("art. 618§1pkt 1k.p.k.", &["DU/1997/555 art. 618 § 1 pkt 1"]),
+    ("art.401^1k.p.c.", &["DU/1964/296 art. 401^1"]),
+    ("art. 92 a kw", &["DU/1971/114 art. 92a"]),
+    ("art. 5 a nie art. 6 kc", &["? art. 5", "DU/1964/93 art. 6"]),
+    ("art. 398 3 § 3 k.p.c.", &["DU/1964/296 art. 398^3 § 3"]),
+    ("art.477.14§2 kpc", &["DU/1964/296 art. 477^14 § 2"]),
+    ("z powołanego 442( 1)§ 1 k.c.", &["DU/1964/93 art. 442^1 § 1"]),
+    ("art.70§l pkt l kk", &["DU/1997/553 art. 70 § 1 pkt 1"]),
+    ("art. 233 § 1 i 328 k. p. c i już", &["DU/1964/296 art. 233 § 1", "DU/1964/296 art. 328"]),
+    ("art. 23 k.c. i 24 k.c.", &["DU/1964/93 art. 23", "DU/1964/93 art. 24"]),
+    ("art. 135 § 1 k. r i op.", &["DU/1964/59 art. 135 § 1"]),
+    ("art. 2 ustawy z dnia 24. VI. 1994 r. o własności lokali", &["DU/1994/388 art. 2"]),
+    ("art. 2 ustawy z 1994 r. o własności lokali", &["DU/1994/388 art. 2"]),
+    ("art. 2 ustawy z 1961 r. o własności lokali", &["? art. 2"]),
+    // What follows is another instrument's.
+    ("art. 98 k.p.c. w zw. z § 6 pkt 5 rozporządzenia Ministra", &["DU/1964/296 art. 98"]),
+    ("art. 5 k.c. w zw. z § 6 i § 7 umowy", &["DU/1964/93 art. 5"]),
+    ("art. 6 Konwencji i art. 45 Konstytucji", &["? art. 6", "DU/1997/483 art. 45"]),
+    ("art. 298 k.h. w zw. z art. 5 k.c.", &["? art. 298", "DU/1964/93 art. 5"]),
     ("§ 5 umowy, karta 12, artysta 7", &[]),
 ];
 

@@ -7,7 +7,11 @@ use crate::support::{Workspace, column, papers, read_table};
 #[test]
 fn the_sample_reaches_a_leaderboard_and_leaves_the_users_data_alone() {
     let workspace = Workspace::with_exam();
-    workspace.ok(&["run", "sample"]).says("| baseline/retrieval |     8 |").says("checked: 0 errors, 0 warnings");
+    workspace
+        .ok(&["run", "sample"])
+        .says("| baseline/retrieval |     8 |")
+        .says("Task rulings")
+        .says("checked: 0 errors, 0 warnings");
     let questions = read_table(&workspace.path("processed/sample/processed/questions.parquet"));
     assert_eq!(column(&questions, "answer"), json!(["B", "C", "A", "B", "A", "C", "B", "A"]));
     assert_eq!(questions[0]["citations"], json!([{"act": "DU/2099/1", "unit": "art. 1^1"}]));

@@ -45,7 +45,7 @@ pub fn periods(body: &Body, outline: &Outline, problems: &mut Vec<Problem>) -> V
 }
 
 /// What a footnote does to the text that it marks, each with the words that date it.
-fn effects<'a>(footnote: &'a str) -> Vec<(Effect, &'a str)> {
+fn effects(footnote: &str) -> Vec<(Effect, &str)> {
     let until = regex!(r"(?i)obowiązuj[eą] do ").find(footnote);
     let (opening, ending) = footnote.split_at(until.map_or(footnote.len(), |until| until.start()));
     let is_part_added = regex!(r"^(?:Zdani|Część|Wprowadzenie|Odnośnik|Tytuł|Oznaczenie)").is_match(opening);

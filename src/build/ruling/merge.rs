@@ -24,6 +24,10 @@ pub struct Ruling {
 }
 
 impl Ruling {
+    pub fn id(&self) -> &str {
+        &self.row.id
+    }
+
     pub fn load(&self, spool: &Spool) -> Result<RulingRow> {
         let Some(Text { spooled, reasoning, .. }) = &self.text else { return Ok(self.row.clone()) };
         let text = spool.get(*spooled)?;

@@ -1,5 +1,5 @@
 //! An open-book baseline: finds the provision most like the question by BM25, quotes it, and
-//! picks the option that it supports best.
+//! picks the option that it supports best. In a masked ruling, the words around the masks are the question.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -21,12 +21,16 @@ use crate::law::statutes::Statutes;
 use crate::tables::dataset::ProvisionRow;
 use crate::tables::declare::Table;
 use crate::tables::publish::{Set, Tables};
+use crate::task::Input;
 use crate::text::regex;
 use crate::text::stem::search_terms;
 use crate::workspace::Workspace;
 
 /// Raise this when the method changes, so that stored replies are made again.
 const METHOD: u32 = 1;
+/// How far from a mask a word of the query may stand, and how many there may be.
+const WORDS_AROUND: usize = 30;
+const MOST_WORDS: usize = 200;
 
 pub struct Retrieval {
     statutes: Statutes,
@@ -51,17 +55,39 @@ impl Retrieval {
         citation::leading_act(&question[opening.end()..], &self.registry).map(|act| self.statutes.identify(act))
     }
 
-    fn search(&self, query: &str, act: Option<ActRef>, day: NaiveDate) -> Option<(Citation, &str)> {
+    fn question_query(&self, input: &Input) -> (String, Vec<ActRef>) {
+        let act = self.named_act(&input.text);
+        let question =
+            input.text.split_once(", ").filter(|_| act.is_some()).map_or(input.text.as_str(), |(_, rest)| rest);
+        (format!("{question} {}", input.choices.join(" ")), act.into_iter().collect())
+    }
+
+    /// The words around the masks, and the acts at hand that the text still cites.
+    fn masked_query(&self, text: &str) -> (String, Vec<ActRef>) {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let is_mask = |word: &&str| word.contains("_MASK>");
+        let is_near =
+            |at: usize| words[at.saturating_sub(WORDS_AROUND)..].iter().take(2 * WORDS_AROUND + 1).any(is_mask);
+        let near = words.iter().enumerate().filter(|(at, word)| is_near(*at) && !is_mask(word)).map(|(_, word)| *word);
+        let cited = citation::parse(text, &self.registry).into_iter().map(|it| self.statutes.identify(it.act));
+        (near.take(MOST_WORDS).collect::<Vec<_>>().join(" "), cited.filter(|act| self.statutes.holds(act)).collect())
+    }
+
+    fn search(&self, query: &str, acts: &[ActRef], day: NaiveDate) -> Option<(Citation, &str)> {
         let prints = self.statutes.nearest_prints(day).into_iter();
-        let hits = prints.filter(|print| act.as_ref().is_none_or(|act| act.is_same(&print.act))).filter_map(|print| {
-            let index = Arc::clone(self.indexes.lock().ok()?.entry(print.id.clone()).or_default());
-            let Index { embedder, scorer } = index.get_or_init(|| Index::of(print));
-            let in_force =
-                scorer.matches(&embedder.embed(query)).into_iter().filter(|hit| print.provisions[hit.id].covers(day));
-            // Equal scores come in hash order.
-            let best = in_force.max_by(|a, b| a.score.total_cmp(&b.score).then(b.id.cmp(&a.id)))?;
-            Some((best.score, print, &print.provisions[best.id]))
-        });
+        let hits = prints.filter(|print| acts.is_empty() || acts.iter().any(|act| act.is_same(&print.act))).filter_map(
+            |print| {
+                let index = Arc::clone(self.indexes.lock().ok()?.entry(print.id.clone()).or_default());
+                let Index { embedder, scorer } = index.get_or_init(|| Index::of(print));
+                let in_force = scorer
+                    .matches(&embedder.embed(query))
+                    .into_iter()
+                    .filter(|hit| print.provisions[hit.id].covers(day));
+                // Equal scores come in hash order.
+                let best = in_force.max_by(|a, b| a.score.total_cmp(&b.score).then(b.id.cmp(&a.id)))?;
+                Some((best.score, print, &print.provisions[best.id]))
+            },
+        );
         let (_, print, provision) = hits.max_by(|a, b| a.0.total_cmp(&b.0))?;
         Some((
             Citation { act: print.act.clone(), unit: provision.unit.clone(), sentence: None },
@@ -80,11 +106,9 @@ impl Responder for Retrieval {
     }
 
     fn respond(&self, Request { input, .. }: &Request) -> Response {
-        let act = self.named_act(&input.text);
-        let question =
-            input.text.split_once(", ").filter(|_| act.is_some()).map_or(input.text.as_str(), |(_, rest)| rest);
-        let query = format!("{question} {}", input.choices.join(" "));
-        let (citation, quotation) = self.search(&query, act, input.law_date.unwrap_or(NaiveDate::MAX)).unzip();
+        let (query, acts) =
+            if input.choices.is_empty() { self.masked_query(&input.text) } else { self.question_query(input) };
+        let (citation, quotation) = self.search(&query, &acts, input.law_date.unwrap_or(NaiveDate::MAX)).unzip();
         let found = terms_and_pairs(quotation.unwrap_or_default());
         let support = |choice: &String| {
             let own = terms_and_pairs(choice);
@@ -92,7 +116,7 @@ impl Responder for Retrieval {
         };
         let best =
             Letter::ALL.into_iter().zip(input.choices.iter().map(support)).rev().max_by(|a, b| a.1.total_cmp(&b.1));
-        reply(best.map_or(Letter::A, |(letter, _)| letter), citation.map(|it| it.to_string()), quotation)
+        reply(best.map(|(letter, _)| letter), citation.map(|it| it.to_string()), quotation)
     }
 }
 

@@ -1,15 +1,57 @@
 //! The act in a citation: an id, an abbreviation, a title with or without its date, or an EU act's number.
 
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 
 use super::scanner::Scanner;
 use crate::law::act::{ActId, ActName, ActRef};
 use crate::law::date::dates_in;
-use crate::law::registry::Registry;
+use crate::law::registry::{Act, Registry};
 use crate::text::regex;
 
 /// No title is longer.
 const TITLE_BYTES: usize = 400;
+
+/// What follows a citation's units.
+pub enum Naming {
+    Act(ActRef),
+    Back(BackReference),
+    /// A contract or terms, which are no law.
+    Contract,
+}
+
+/// `tej ustawy` or `tegoż kodeksu`.
+#[derive(Debug, Clone, Copy)]
+pub enum BackReference {
+    Statute,
+    Code,
+}
+
+/// Unlike `read`, this also takes what is plainly some instrument, though not which.
+pub fn naming(scanner: &mut Scanner, registry: &Registry) -> Option<Naming> {
+    let pointer = regex!(
+        r"(?xi) ^(?: \s* (?: (?:tej(?:że)? | tegoż? | samej | wyżej | powyżej | uprzednio | w[/.]?w | cyt
+              | (?:cytowan|p(?:rzyw|ow)o[łl]an|wskazan|wymienion|wspomnian|omawian|przedmiotow|powyższ|przytoczon)e(?:j|go)) \b\.? ) )+"
+    );
+    // A § whose number was lost.
+    scanner.skip(regex!(r"^\s*§"));
+    scanner.skip(pointer);
+    if let Some(act) = scanner.attempt(|scanner| read(scanner, registry)) {
+        return Some(Naming::Act(act));
+    }
+    let found = scanner.take(regex!(
+        r"(?x) ^\x20* (?: (?<contract> (?i: umowy | regulaminu | statutu | o\.?w\.?u | ogólnych\s+warunków | uchwały | aneksu ) \b )
+          | (?<other> (?i: (?:europejskiej\s+)?konwencji | rozporządzeni[ae] | rozp | dyrektywy | dekretu | protokołu | traktatu
+                           | zarządzenia | karty | przepisów\s+wprowadzających | ustawy\s+\p{L}+(?:owej|alnej|ącej|yjnej|czej|[sc]kiej) ) \b
+                    | (?i: [kup] (?:\.\x20?\p{L}{1,4})*? (?:\.\p{L}{1,4})+ \b\.? ) | (?:kh|kz|\p{Lu}{2,6}) \b )
+          | (?<statute> (?i:ustawy) \b ) | (?i:kodeksu) \b )"
+    ))?;
+    Some(match found.name("other") {
+        Some(title) => Naming::Act(ActRef::Unlisted(ActName { date: None, title: title.as_str().to_owned() })),
+        None if found.name("contract").is_some() => Naming::Contract,
+        None if found.name("statute").is_some() => Naming::Back(BackReference::Statute),
+        None => Naming::Back(BackReference::Code),
+    })
+}
 
 pub fn read(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
     scanner.skip(regex!(r"^[\s*_]*[-–—,.;(]?[\s*_]*"));
@@ -28,7 +70,8 @@ pub fn ending(text: &str, registry: &Registry) -> Option<ActRef> {
     let text = &text[text.ceil_char_boundary(text.len().saturating_sub(TITLE_BYTES))..];
     regex!(r"[^\s(„*\x22]+").find_iter(text).find_map(|word| {
         let mut scanner = Scanner::new(&text[word.start()..]);
-        let act = read(&mut scanner, registry)?;
+        let is_title = regex!(r"^(?:\p{Lu}|ustaw)").is_match(word.as_str());
+        let act = read(&mut scanner, registry).filter(|act| is_title || act.id().is_some())?;
         regex!(r"^\s*(?:\([^)]*Dz\.[^)]*\))?[-–—\s.,:;()*”\x22]*$").is_match(scanner.rest()).then_some(act)
     })
 }
@@ -53,7 +96,8 @@ fn abbreviation(scanner: &mut Scanner, registry: &Registry) -> Option<ActId> {
         let Some(piece) = trial.take(regex!(r"^(\s?)(\p{L}+)(\.?)")) else { break };
         letters += &piece[2].to_lowercase();
         // In `k.k. w zw. z` the w is a word, and in `k. k. w.` a piece.
-        let is_word = !piece[1].is_empty() && piece[3].is_empty() && piece[2].len() == 1;
+        let is_word =
+            !piece[1].is_empty() && piece[3].is_empty() && matches!(&piece[2], "w" | "i" | "o" | "z" | "a" | "u");
         if let Some(act) = registry.by_abbreviation(&letters)
             && !(is_word && regex!(r"^\s+\p{L}").is_match(trial.rest()) && longest.is_some())
         {
@@ -68,6 +112,7 @@ fn abbreviation(scanner: &mut Scanner, registry: &Registry) -> Option<ActId> {
 fn titled(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
     let is_statute = scanner.skip(regex!(r"^(?i:ustaw(?:ie|[aąęy])|trakta(?:cie|t(?:em|u)?))\b"));
     let date = scanner.attempt(date_clause);
+    let year = scanner.take(regex!(r"^\s*z\s+([0-9]{4})\s?r(?:oku|\.)")).and_then(|found| found[1].parse::<i32>().ok());
     scanner.skip(regex!(r"^[-–—\s„\x22]*"));
 
     let text = &scanner.rest()[..scanner.rest().floor_char_boundary(TITLE_BYTES)];
@@ -79,17 +124,29 @@ fn titled(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
     let stops_after = |count: usize| title_end.is_match(&text[end_of(count)..]);
 
     let starts_here = found.first().is_none_or(|word| word.start() == 0) || date.is_some();
-    if let Some((act, count)) = registry.by_title(date, &words, stops_after).filter(|_| starts_here) {
+    let is_of_year = |act: &Act| year.zip(act.name.date).is_none_or(|(year, own)| own.year() == year);
+    if let Some((act, count)) =
+        registry.by_title(date, &words, stops_after).filter(|(act, _)| starts_here && is_of_year(act))
+    {
         scanner.advance(end_of(count));
         scanner.attempt(date_clause);
         return Some(ActRef::Known(act.id.clone()));
     }
-    let is_title =
-        |word: &&str| regex!(r"^(?:kodeks|praw[aoe]|ordynacj)").is_match(word) || (is_statute && *word == "o");
-    if !(starts_here && words.first().is_some_and(is_title) || is_statute && date.is_some()) {
+    // `prawo` is mostly a right, or the law at large.
+    let is_title = |word: &&str| {
+        regex!(r"^(?:kodeks\w*\s+(?:\w+ego|postępowania|\w+[yi])\b|Kodeks\w*\s+\p{Ll}|Praw[aoe]\w?\s+(?:o\s|\w{4})|prawa\s+(?:o|\w+(?:owego|nego|czego))\s|[Oo]rdynacj|KODEKS|PRAW[AO])").is_match(text)
+            || (is_statute && matches!(*word, "o" | "prawo"))
+    };
+    let has_bad_date = text.starts_with("z dnia") || year.is_some();
+    if !(starts_here && words.first().is_some_and(is_title) || is_statute && (date.is_some() || has_bad_date)) {
         return None;
     }
-    let title = &text[..end_of((0..words.len()).find(|&count| stops_after(count)).unwrap_or(words.len()))];
+    // Nothing marks where an unknown title ends and the sentence goes on.
+    let is_prose = |count: usize| {
+        regex!(r"^(?:\s*[,–-])?\s*(?:art\b|(?:stanowi|zgodnie|któr|poprzez|przez\s|jest\s|nie\s|że\s|iż\s))|^\s*,\s*(?:a|to|gdy\w*)\s").is_match(&text[end_of(count)..])
+    };
+    let title =
+        &text[..end_of((0..words.len()).find(|&count| stops_after(count) || is_prose(count)).unwrap_or(words.len()))];
     scanner.advance(title.len());
     let date = date.or_else(|| scanner.attempt(date_clause));
     Some(ActRef::Unlisted(ActName { date, title: title.to_owned() }))

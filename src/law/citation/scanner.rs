@@ -75,17 +75,50 @@ impl<'a> Scanner<'a> {
             let is_word = matches!(&letters[1], "w" | "z" | "o" | "na" | "do" | "że" | "to" | "co" | "po" | "od");
             (!is_word || self.0.starts_with(')')).then(|| letters[1].to_owned())?
         } else {
-            let digits = self.take(regex!(r"^\s*([0-9]{1,6})"))?;
-            let letters = self.take(regex!(r"^[a-złA-Z]{1,4}\b"));
-            format!("{}{}", &digits[1], letters.as_ref().map_or("", |letters| &letters[0]))
+            // Typists and OCR put an l for a 1.
+            let digits =
+                self.take(regex!(r"^\s*([0-9]{1,6}|l\b)")).filter(|it| level != Level::Article || &it[1] != "l")?;
+            format!("{}{}", digits[1].replace('l', "1"), self.letters(level).unwrap_or_default())
         };
-        if let Some(index) = self.take(regex!(format!("^{INDEX}"))) {
-            number += &plain_index(&index[0]);
-        }
+        number += &self.attempt(|scanner| scanner.index(level)).unwrap_or_default();
         if level >= Level::Point {
             self.skip(regex!(r"^\)"));
         }
         Some(Number::new(&number))
+    }
+
+    /// Whether a code or a marker is glued on here, as in `424kpk` and `§ 1pkt 2`.
+    fn is_at_glued_word(&self) -> bool {
+        regex!(r"^(?i:k(?:\.\s?)?(?:p\.?[ckaw]?|c|k\.?[sw]?|w|s\.?h|r\.?i?o)|pkt|ust|lit|zd)\b").is_match(self.0)
+    }
+
+    /// The `a` of `178a`, or of `178 a § 4`, where it cannot be a word.
+    fn letters(&mut self, level: Level) -> Option<&'a str> {
+        let spaced =
+            regex!(r"^ [a-hjl-nps-t](?:\s*[§,;)]|\s+(?i:ust(?:\b|awy)|pkt|k\.|k[cpkw]{1,2}\b|kodeksu|prawa|w zw)|$)");
+        if level < Level::Point && spaced.is_match(self.0) {
+            self.advance(1);
+        }
+        (!self.is_at_glued_word()).then(|| Some(self.take(regex!(r"^[a-złA-Z]{1,4}\b"))?.get(0)?.as_str()))?
+    }
+
+    /// An index, marked as one or only set off by a space or a dot: `art. 398 3 § 3`.
+    fn index(&mut self, level: Level) -> Option<String> {
+        let mut digits_only = self.clone();
+        if let Some(index) = digits_only.take(regex!(r"^\s?\^[0-9]{1,3}")).filter(|_| digits_only.is_at_glued_word()) {
+            *self = digits_only;
+            return Some(plain_index(&index[0]));
+        }
+        if let Some(index) = self.take(regex!(format!("^{INDEX}"))) {
+            return Some(plain_index(&index[0]));
+        }
+        let index = self.take(regex!(r"^[ .][1-9][0-9]?\b"))?;
+        let is_index = match level {
+            Level::Article if index[0].starts_with('.') => regex!(r"^\s*(?:§|k\.?[cpk])").is_match(self.0),
+            Level::Article => regex!(r"^\s*(?:§|\p{L})").is_match(self.0) && !self.is_at_quantity(),
+            _ => regex!(r"^ (?:k\.|k[cpk]{1,2}\b|pkt)").is_match(self.0),
+        };
+        is_index.then(|| plain_index(&index[0]))
     }
 
     /// `zd. 2` or `zdanie drugie`. The inner `None` is for the last sentence, or several.
@@ -110,6 +143,7 @@ impl<'a> Scanner<'a> {
 
     /// Whether the number just read counts something, as in `art. 5, 14 dni`.
     pub fn is_at_quantity(&self) -> bool {
-        regex!(r"^\s*(?:%|zł|dni|lat|miesi|tygod|godzin|r\.|roku|[.,][0-9])").is_match(self.0)
+        regex!(r"(?x) ^(?:,[0-9]+)? \s* (?: % | zł\b | złot | dni | lat | miesi | tygod | godzin | r\. | roku | \.[0-9]
+              | (?:stycznia|lutego|marca|kwietnia|maja|czerwca|lipca|sierpnia|września|października|listopada|grudnia) )").is_match(self.0)
     }
 }

@@ -1,0 +1,206 @@
+//! The tables of rulings, in two passes that each hold one batch of texts: all rulings with their
+//! citations, and then those chosen as items.
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::reasoning::Reasoning;
+use super::selection::{self, Offer};
+use super::survey::Survey;
+use super::{Masked, Masker, gold};
+use crate::build::ledger::Ledger;
+use crate::build::ruling::merge::Ruling;
+use crate::build::ruling::spool::Spool;
+use crate::law::article::Article;
+use crate::law::citation::{self, Mention};
+use crate::law::unit::Unit;
+use crate::progress::Progress;
+use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow, item_id};
+use crate::tables::problems::{Code, Problem};
+use crate::tables::publish::Publication;
+use crate::tables::rulings::{CitationRow, RulingRow};
+use crate::text::spans::CodePoints;
+
+/// The rulings whose texts are in memory at once.
+const RULINGS_AT_ONCE: usize = 256;
+
+/// `rulings` are sorted by id.
+pub fn stage(
+    rulings: &[Ruling],
+    spool: &Spool,
+    masker: &Masker,
+    ledger: &mut Ledger,
+    publication: &mut Publication,
+) -> Result<()> {
+    let offers = stage_rulings(rulings, spool, masker, publication)?;
+    report_stale_entries(rulings, spool, masker, ledger)?;
+
+    let mut chosen = selection::select(&offers, &masker.edits.pins, masker.settings, |position, article| {
+        let ruling = rulings[position].load(spool)?;
+        let is_pinned = masker.edits.pins.contains(&(ruling.id.clone(), article.clone()));
+        let Err(unfit) = masker.item(&ruling, article) else { return Ok(true) };
+        if let (Unfit::Leak(words), false) = (&unfit, is_pinned) {
+            let message = format!("left out, as `{words}` would give the article away");
+            ledger.report(Problem::warning(Code::LeakingItem, message).about(item_id(&ruling.id, article)));
+        }
+        Ok(false)
+    })?;
+    chosen.sort_by_cached_key(|(position, article)| item_id(rulings[*position].id(), article));
+
+    let (mut items, mut masks) = (publication.writer()?, publication.writer()?);
+    for batch in chosen.chunks(RULINGS_AT_ONCE) {
+        let make = |(position, article): &(usize, Article)| Ok(masker.item(&rulings[*position].load(spool)?, article)?);
+        let (rows, spans): (Vec<_>, Vec<_>) = batch.par_iter().map(make).collect::<Result<_>>()?;
+        items.write(rows)?;
+        masks.write(spans.concat())?;
+    }
+    publication.stage_written(items)?;
+    publication.stage_written(masks)
+}
+
+fn stage_rulings<'a>(
+    rulings: &'a [Ruling],
+    spool: &Spool,
+    masker: &Masker,
+    publication: &mut Publication,
+) -> Result<Vec<Offer<'a>>> {
+    let (mut texts, mut citations, mut offers) = (publication.writer()?, publication.writer()?, Vec::new());
+    let progress = Progress::new("reading citations", rulings.len());
+    for (start, batch) in (0..).step_by(RULINGS_AT_ONCE).zip(rulings.chunks(RULINGS_AT_ONCE)) {
+        let read = |(index, ruling): (usize, &'a Ruling)| {
+            let row = ruling.load(spool)?;
+            let mentions = masker.mentions(&row);
+            let survey = Reasoning::of(&row, &mentions).and_then(|reasoning| Survey::of(&row, &reasoning, masker));
+            let offer = survey.map(|survey| Offer { position: start + index, id: ruling.id(), survey });
+            progress.advance();
+            Ok(((citation_rows(&row, &mentions), offer), row))
+        };
+        let ((cited, offered), rows): ((Vec<_>, Vec<_>), Vec<_>) =
+            batch.par_iter().enumerate().map(read).collect::<Result<_>>()?;
+        texts.write(rows)?;
+        citations.write(cited.concat())?;
+        offers.extend(offered.into_iter().flatten());
+    }
+    publication.stage_written(texts)?;
+    publication.stage_written(citations)?;
+    Ok(offers)
+}
+
+fn citation_rows(ruling: &RulingRow, mentions: &[Mention]) -> Vec<CitationRow> {
+    let mut offsets = CodePoints::new(ruling.text.as_deref().unwrap_or_default());
+    let row = |(position, Mention { citation, span, is_inferred, .. }): (u32, &Mention)| CitationRow {
+        ruling_id: ruling.id.clone(),
+        position,
+        start: offsets.at(span.start),
+        end: offsets.at(span.end),
+        act: citation.act.id().cloned(),
+        unit: citation.unit.clone(),
+        inferred: *is_inferred,
+    };
+    (0..).zip(mentions).map(row).collect()
+}
+
+fn report_stale_entries(rulings: &[Ruling], spool: &Spool, masker: &Masker, ledger: &mut Ledger) -> Result<()> {
+    let edits = &masker.edits;
+    let pins = edits.pins.iter().map(|(id, article)| ("pin", id, Some(article)));
+    let rejections = edits.rejections.iter().map(|(id, article)| ("reject", id, article.as_ref()));
+    let spans = edits.spans.iter().map(|(id, article, _)| ("span", id, Some(article)));
+    for (entry, id, article) in pins.chain(rejections).chain(spans) {
+        let mut faults = Vec::new();
+        match (rulings.binary_search_by(|ruling| ruling.id().cmp(id)), article) {
+            (Err(_), _) => faults.push(format!("[[{entry}]] names a ruling that is not in the workspace")),
+            (Ok(_), None) => {}
+            (Ok(position), Some(article)) => {
+                let ruling = rulings[position].load(spool)?;
+                let mentions = masker.mentions(&ruling);
+                let masked = Reasoning::of(&ruling, &mentions).map(|reasoning| masker.mask(id, &reasoning, article));
+                if !masked.as_ref().is_some_and(|masked| masked.has(MaskKind::Article)) {
+                    faults.push(format!("[[{entry}]] names an article that the reasoning does not cite"));
+                } else if entry == "pin" {
+                    faults
+                        .extend(masker.item(&ruling, article).err().map(|why| format!("[[pin]] gives no item: {why}")));
+                }
+                faults.extend(masked.into_iter().flat_map(|masked| masked.stale));
+            }
+        }
+        let record = article.map_or(id.clone(), |article| item_id(id, article));
+        for fault in faults {
+            ledger.report(Problem::error(Code::StaleMask, format!("masks.toml: {fault}")).about(&record));
+        }
+    }
+    Ok(())
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Unfit {
+    #[error("the ruling has no date or no reasoning")]
+    Incomplete,
+    #[error("it is rejected too")]
+    Rejected,
+    #[error("it lacks a mask of the kind {0}")]
+    Unmasked(MaskKind),
+    #[error("`{0}` would give the article away")]
+    Leak(String),
+}
+
+impl Masked {
+    fn has(&self, kind: MaskKind) -> bool {
+        self.masks.iter().any(|mask| mask.kind == kind)
+    }
+}
+
+impl Masker<'_> {
+    pub(super) fn mentions(&self, ruling: &RulingRow) -> Vec<Mention> {
+        citation::in_prose(ruling.text.as_deref().unwrap_or_default(), self.registry, self.statutes)
+    }
+
+    fn item(&self, ruling: &RulingRow, article: &Article) -> Result<(MaskedRulingRow, Vec<MaskRow>), Unfit> {
+        let mentions = self.mentions(ruling);
+        let (reasoning, day) = Reasoning::of(ruling, &mentions).zip(ruling.date).ok_or(Unfit::Incomplete)?;
+        if !self.edits.allows(&ruling.id, article) {
+            return Err(Unfit::Rejected);
+        }
+        let masked = self.mask(&ruling.id, &reasoning, article);
+        if let Some(kind) = MaskKind::ALL.into_iter().find(|kind| !masked.has(*kind)) {
+            return Err(Unfit::Unmasked(kind));
+        }
+        if let Some(words) = masked.leak {
+            return Err(Unfit::Leak(words));
+        }
+
+        let cited = reasoning.mentions.iter().map(|it| &it.citation).filter(|citation| article.holds(citation));
+        let mut units: Vec<Unit> = cited.map(|citation| citation.unit.clone()).collect();
+        units.sort();
+        units.dedup_by(|a, b| a.is_same(b));
+        let gold = gold::find(&reasoning, article, &units, self.statutes, day);
+        let [likelier, other] = [0, 1].map(|index| gold.readings.get(index));
+        let (id, mut offsets) = (item_id(&ruling.id, article), CodePoints::new(reasoning.text));
+        let masks = masked.masks.iter().map(|mask| MaskRow {
+            item_id: id.clone(),
+            kind: mask.kind,
+            start: offsets.at(mask.span.start),
+            end: offsets.at(mask.span.end),
+            method: mask.method,
+            similarity: mask.similarity,
+        });
+        let masks = masks.collect();
+        let row = MaskedRulingRow {
+            id,
+            ruling_id: ruling.id.clone(),
+            act: article.act.clone(),
+            article: article.number.to_string(),
+            area: self.registry.area_of(&article.act),
+            court_level: ruling.court_level,
+            law_date: day,
+            masked_text: masked.text,
+            provision_text: likelier.and_then(|reading| reading.text()).map(Into::into),
+            cited_text: likelier.and_then(|reading| gold::cited_text(reading, &units, day)),
+            other_text: other.and_then(|reading| reading.text()).map(Into::into),
+            other_cited_text: other.and_then(|reading| gold::cited_text(reading, &units, day)),
+            wording: gold.certainty,
+            version_id: likelier.map(|reading| reading.print.id.clone()),
+            units,
+        };
+        Ok((row, masks))
+    }
+}

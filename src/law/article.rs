@@ -1,0 +1,47 @@
+//! One article of one act.
+
+use std::fmt;
+
+use super::act::{ActId, ActRef};
+use super::citation::{self, Citation};
+use super::registry::Registry;
+use super::unit::{Number, Unit};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Article {
+    pub act: ActId,
+    pub number: Number,
+}
+
+impl Article {
+    /// `None` if the act has no known id.
+    pub fn of(citation: &Citation) -> Option<Self> {
+        Some(Self { act: citation.act.id()?.clone(), number: citation.unit.article().clone() })
+    }
+
+    /// The one article that someone typed, such as `art. 6 k.c.` or `6 DU/1964/93`.
+    pub fn typed(text: &str, registry: &Registry, resolve: impl Fn(Citation) -> Citation) -> Result<Self, String> {
+        let marker = if text.trim_start().starts_with(char::is_numeric) { "art. " } else { "" };
+        let cited = citation::parse(&format!("{marker}{text}"), registry).into_iter().map(resolve);
+        let mut articles: Vec<Option<Self>> = cited.map(|citation| Self::of(&citation)).collect();
+        articles.dedup();
+        match <[_; 1]>::try_from(articles) {
+            Ok([Some(article)]) => Ok(article),
+            _ => Err(format!("`{text}` is not one article of a known act, such as `art. 6 k.c.`")),
+        }
+    }
+
+    pub fn holds(&self, citation: &Citation) -> bool {
+        citation.act.id() == Some(&self.act) && *citation.unit.article() == self.number
+    }
+
+    pub fn citation(&self) -> Citation {
+        Citation { act: ActRef::Known(self.act.clone()), unit: Unit::of_article(self.number.clone()), sentence: None }
+    }
+}
+
+impl fmt::Display for Article {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.citation().fmt(formatter)
+    }
+}

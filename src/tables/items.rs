@@ -1,0 +1,103 @@
+//! The items that `build` makes by masking rulings.
+
+use chrono::NaiveDate;
+
+use super::declare::{stored_as, table};
+use crate::law::act::{ActId, Area};
+use crate::law::article::Article;
+use crate::law::keywords;
+use crate::law::ruling::CourtLevel;
+use crate::law::statutes::Certainty;
+use crate::law::unit::{Number, Unit};
+
+keywords! {
+    pub enum MaskKind {
+        Article = "ART",
+        Content = "TREŚĆ",
+    }
+}
+
+impl MaskKind {
+    pub const ALL: [Self; 2] = [Self::Article, Self::Content];
+
+    pub fn placeholder(self) -> String {
+        format!("<{self}_MASK>")
+    }
+}
+
+keywords! {
+    pub enum MaskMethod {
+        Citation = "citation",
+        Verbatim = "verbatim",
+        Paraphrase = "paraphrase",
+        Manual = "manual",
+    }
+}
+
+stored_as!(keywords: MaskKind, MaskMethod);
+
+pub fn item_id(ruling_id: &str, article: &Article) -> String {
+    format!("{ruling_id}/{}/{}", article.act, article.number)
+}
+
+table! {
+    "masked_rulings" keyed by id;
+    /// One row for each item of the `rulings` task: a reasoning with one article hidden.
+    pub struct MaskedRulingRow {
+        /// The ruling's id, the act and the article, joined by `/`.
+        pub id: String,
+        /// Its `id` in `rulings`.
+        pub ruling_id: String,
+        /// The act of the hidden article.
+        pub act: ActId,
+        /// The hidden article's number, such as `385^1`.
+        pub article: String,
+        /// The units of it that the reasoning cites.
+        pub units: Vec<Unit>,
+        /// The act's area of law.
+        pub area: Option<Area>,
+        /// As in `rulings`.
+        pub court_level: Option<CourtLevel>,
+        /// The day of the ruling.
+        pub law_date: NaiveDate,
+        /// The reasoning, with `<ART_MASK>` and `<TREŚĆ_MASK>` in place of the spans in `masks`.
+        pub masked_text: String,
+        /// The whole article on the `law_date`; null where the ruling quotes words that no print at hand has.
+        pub provision_text: Option<String>,
+        /// Just the cited parts of `provision_text`; null if the article is only cited whole.
+        pub cited_text: Option<String>,
+        /// The other wording, where `wording` is `changed` and the ruling agrees with both.
+        pub other_text: Option<String>,
+        /// Just the cited parts of `other_text`.
+        pub other_cited_text: Option<String>,
+        /// How sure `provision_text` is for that day.
+        pub wording: Certainty,
+        /// The print that `provision_text` comes from.
+        pub version_id: Option<String>,
+    }
+}
+
+impl MaskedRulingRow {
+    pub fn hidden(&self) -> Article {
+        Article { act: self.act.clone(), number: Number::new(&self.article) }
+    }
+}
+
+table! {
+    "masks" keyed by item_id, start;
+    /// One row for each hidden span of an item. An item's spans never overlap.
+    pub struct MaskRow {
+        /// Its `id` in `masked_rulings`.
+        pub item_id: String,
+        /// A citation of the article, or its content.
+        pub kind: MaskKind,
+        /// Where it starts in `rulings.text`, in code points.
+        pub start: u32,
+        /// Where it ends, exclusive.
+        pub end: u32,
+        /// How it was found. `verbatim` has seven of the article's words in a row; `manual` was added or cut in `masks.toml`.
+        pub method: MaskMethod,
+        /// The share of the found passage's word roots that the article has; null for citations and added spans.
+        pub similarity: Option<f64>,
+    }
+}
