@@ -128,7 +128,12 @@ fn letter_of(answer: &str, choices: &[&str]) -> Option<Letter> {
 }
 
 fn from_prose(text: &str, choices: &[&str]) -> Understood {
-    let (rest, quotation) = split_quotation(text);
+    let (mut rest, mut quotation) = split_quotation(text);
+    // With no option to argue for, what follows a line that is a citation is the quotation.
+    let cited_first = regex!(r"(?is)^\W*(art[^\n]{1,160})\n(.+)").captures(text);
+    if let Some(found) = cited_first.filter(|_| choices.is_empty() && quotation.is_empty()) {
+        (rest, quotation) = (found[1].to_owned(), found[2].trim().to_owned());
+    }
     let labelled = regex!(r"(?i)(?:podstawa(?: prawna)?|legal.basis)[\s*]*(?::|\n)[\s*]*(.*art.*(?:\n[-*\s]*art.*)*)")
         .captures(&rest);
     let basis = labelled.map_or(rest.clone(), |found| found[1].to_owned());

@@ -51,6 +51,11 @@ const CASES: &[(&str, &[&str])] = &[
     ("art. 2 ustawy z dnia 24. VI. 1994 r. o własności lokali", &["DU/1994/388 art. 2"]),
     ("art. 2 ustawy z 1994 r. o własności lokali", &["DU/1994/388 art. 2"]),
     ("art. 2 ustawy z 1961 r. o własności lokali", &["? art. 2"]),
+    ("art, 64 kc", &["DU/1964/93 art. 64"]),
+    ("Kodeks cywilny w art. 415 stanowi", &["DU/1964/93 art. 415"]),
+    ("art. 1-296 k.p.k.", &["DU/1997/555 art. 1", "DU/1997/555 art. 296"]),
+    ("art. 148 k.k. z 1969 r. i art. 2 k.k. z 1997 r.", &["? art. 148", "DU/1997/553 art. 2"]),
+    ("art. 184 d.k.k. i art. 131 Pr.u.n. w zw. z art. 5 kc", &["? art. 184", "? art. 131", "DU/1964/93 art. 5"]),
     // What follows is another instrument's.
     ("art. 98 k.p.c. w zw. z § 6 pkt 5 rozporządzenia Ministra", &["DU/1964/296 art. 98"]),
     ("art. 5 k.c. w zw. z § 6 i § 7 umowy", &["DU/1964/93 art. 5"]),

@@ -109,6 +109,15 @@ fn a_ruling_that_quotes_another_wording_gets_no_gold_text() {
 }
 
 #[test]
+fn a_unit_that_was_renumbered_or_ended_otherwise_gives_no_gold_text() {
+    let renumbered = on_fire(1).replace("§ 1", "§ 2");
+    let ends_otherwise =
+        on_fire(2).replace(", chyba że poszkodowany pociągnął smoka za ogon", ", jeżeli świeciło słońce");
+    let workspace = with_rulings(&[renumbered, ends_otherwise]);
+    assert_eq!(column(&workspace.table("masked_rulings"), "wording"), json!(["missing", "missing"]));
+}
+
+#[test]
 fn an_item_that_leaks_is_left_out_with_a_problem() {
     let workspace = with_rulings(&[format!("{}\nDowody oceniono według art. 2 k.p.c.", on_fire(1))]);
     assert_eq!(item_ids(&workspace), json!([]));
@@ -132,7 +141,7 @@ fn settings_choose_the_items() {
     assert_eq!(with("per_article = 9").len(), 6 + 1);
     assert_eq!(with("boilerplate = 'art. 1-2 k.c.'"), [item(8, "2^1")]);
     assert_eq!([with("acts = ['kpc']").len(), with("acts = 'Kodeks cywilny'").len()], [0, 6]);
-    assert_eq!([with("max_length = 500").len(), with("min_length = 50_000").len()], [0, 0]);
+    assert_eq!([with("max_length = 1000").len(), with("min_length = 50_000").len()], [0, 0]);
 
     let sample = with("items = 3");
     let mut levels: Vec<String> =
@@ -143,8 +152,14 @@ fn settings_choose_the_items() {
     assert!((1..6).any(|seed| with(&format!("items = 3\nseed = {seed}")) != sample));
     assert_eq!(with("items = 3"), sample);
 
-    workspace.write("pipelines/masks.toml", "acts = 'k.smoczy'");
-    workspace.run(&["build"]).exits(1).says("masks.toml: `k.smoczy`");
+    for (settings, cause) in [
+        ("acts = 'k.smoczy'", "`k.smoczy`"),
+        ("acts = 'DU/1997/9999'", "no known act"),
+        ("max_length = 9", "`min_length`"),
+    ] {
+        workspace.write("pipelines/masks.toml", settings);
+        workspace.run(&["build"]).exits(1).says(cause);
+    }
 }
 
 #[test]
@@ -154,7 +169,7 @@ fn a_maintainer_pins_rejects_and_edits_and_stale_entries_are_errors() {
         format!("[[{table}]]\nruling = '{}'\narticle = 'art. 2 k.c.'\nreason = 'bo tak'\n{more}\n", id(number))
     };
     let edit = entry("span", 1, "add = 'GRABIŁA  siano'\nremove = ['pociągnął smoka za ogon']");
-    workspace.write("pipelines/masks.toml", format!("max_length = 10\n{}{edit}", entry("pin", 1, "")));
+    workspace.write("pipelines/masks.toml", format!("max_length = 1000\n{}{edit}", entry("pin", 1, "")));
     assert_eq!(item_ids(&workspace), json!([item(1, "2")]));
     assert_eq!(
         masked_text(&workspace, &item(1, "2")),
@@ -186,7 +201,7 @@ fn replies_are_scored_on_the_article_the_basis_and_the_better_text() {
     let (workspace, first) = (with_rulings(&[on_fire(1), on_fire(2), on_term(3, "trzech")]), item(1, "2"));
     let reply = |basis: &str, text: &str| json!({"legal_basis": basis, "legal_basis_content": text}).to_string();
     let replies = [
-        ("a-unit", reply("art. 2 § 1 Kodeksu cywilnego", FIRE)),
+        ("a-unit", format!("art. 2 § 1 Kodeksu cywilnego\n{FIRE}")),
         ("b-whole", reply("art. 2 kc", &format!("§ 1. {FIRE} § 2. Wina hodowcy nie ma znaczenia."))),
         ("c-hedged", reply("art. 2 § 1 i art. 1 k.c.", TERM)),
         ("d-silent", "Nie wiem.".into()),

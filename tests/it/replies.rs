@@ -222,7 +222,10 @@ fn the_retrieval_baseline_finds_the_provision_and_is_asked_again_when_the_statut
     let all_pass = || column(&workspace.table("scores")[6..], "all_pass");
     assert_eq!(all_pass(), json!([true, true, null]));
     workspace.add("later.pdf", &papers::code_with("2099-09-26", "Zbycie smoka wymaga formy pisemnej i świadka."));
-    workspace.ok(&["run"]).says("baseline/random on exams: 0 new replies").says("baseline/retrieval on exams: 3 new replies");
+    workspace
+        .ok(&["run"])
+        .says("baseline/random on exams: 0 new replies")
+        .says("baseline/retrieval on exams: 3 new replies");
     assert_eq!(all_pass(), json!([true, true, null]));
 }
 

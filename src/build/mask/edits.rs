@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::reasoning::Reasoning;
 use super::spans::{self, Mask};
 use crate::config::masks::{MaskSettings, SpanEdit};
-use crate::law::act::ActId;
+use crate::law::act::{ActId, ActRef};
 use crate::law::article::Article;
 use crate::law::citation;
 use crate::law::registry::Registry;
@@ -31,12 +31,14 @@ pub struct Edits<'a> {
 
 impl<'a> Edits<'a> {
     pub fn new(settings: &'a MaskSettings, registry: &Registry, statutes: &Statutes) -> Result<Self> {
+        ensure!(settings.min_length <= settings.max_length, "masks.toml: `min_length` is above `max_length`");
         let article = |text: &str| {
             Article::typed(text, registry, |it| statutes.resolve(it)).map_err(|why| anyhow!("masks.toml: {why}"))
         };
         let act = |name: &String| {
             let act = citation::leading_act(name, registry).and_then(|act| statutes.identify(act).id().cloned());
-            act.ok_or_else(|| anyhow!("masks.toml: `{name}` in `acts` is no known act"))
+            let is_known = |id: &ActId| registry.get(id).is_some() || statutes.holds(&ActRef::Known(id.clone()));
+            act.filter(is_known).ok_or_else(|| anyhow!("masks.toml: `{name}` in `acts` is no known act"))
         };
         let mut boilerplate = HashSet::new();
         for line in &settings.boilerplate {

@@ -40,6 +40,7 @@ pub struct Rules {
 pub struct Passage {
     /// Among the sentence's tokens.
     pub tokens: Range<usize>,
+    pub score: f64,
     /// The share of its rule's roots that it has.
     pub coverage: f64,
     /// Which of the rules it restates.
@@ -92,12 +93,16 @@ impl Rules {
         tokens.iter().filter(|token| self.has(token)).count() as f64 / count.max(1) as f64
     }
 
+    pub fn is_in_rule(&self, passage: &Passage, token: &Token) -> bool {
+        token.root.is_some_and(|root| self.rules[passage.rule].roots.contains_key(&root))
+    }
+
     /// How many roots of its rule a passage skips between the first and the last that it has.
     pub fn skipped(&self, passage: &Passage, sentence: &Sentence) -> usize {
         let roots: FxHashSet<u64> = sentence.tokens[passage.tokens.clone()].iter().filter_map(|it| it.root).collect();
         let sequence = &self.rules[passage.rule].sequence;
-        let is_kept = |three: &[u64]| three.iter().all(|root| roots.contains(root));
-        let ends = sequence.windows(3).position(is_kept).zip(sequence.windows(3).rposition(is_kept));
+        let is_kept = |pair: &[u64]| pair.iter().all(|root| roots.contains(root));
+        let ends = sequence.windows(2).position(is_kept).zip(sequence.windows(2).rposition(is_kept));
         ends.map_or(0, |(first, last)| sequence[first..=last].iter().filter(|root| !roots.contains(root)).count())
     }
 
@@ -128,6 +133,7 @@ impl Rules {
                 if score >= least || (shared >= 3 && coverage >= 0.75 && score >= least * 0.75) {
                     passages.push(Passage {
                         tokens: part[best.start].0..part[best.end - 1].0 + 1,
+                        score,
                         coverage,
                         rule: index,
                     });

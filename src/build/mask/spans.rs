@@ -9,6 +9,7 @@ use crate::law::article::Article;
 use crate::law::citation::Mention;
 use crate::tables::items::{MaskKind, MaskMethod};
 use crate::text::regex;
+use crate::text::spans::tokens;
 
 /// The score that a passage needs in a sentence that cites the article or speaks of "the provision",
 /// within `NEAR_SENTENCES` of a citation, and elsewhere.
@@ -48,7 +49,11 @@ pub fn find(reasoning: &Reasoning, article: &Article, rules: &Rules) -> Vec<Mask
         let announced = own.filter_map(|citation| announcement_end(reasoning.text, sentence, &citation.span)).next();
         masks.extend(restatements(reasoning.text, sentence, rules, least, announced));
     }
-    cited.into_iter().fold(masks, |masks, citation| overlay(masks, citation, reasoning.text))
+    let mut masks = cited.into_iter().fold(masks, |masks, citation| overlay(masks, citation, reasoning.text));
+    // A citation within a passage can leave just `na podstawie` on one side.
+    let own_words = |mask: &Mask| tokens(&reasoning.text[mask.span.clone()]).iter().filter(|it| rules.has(it)).count();
+    masks.retain(|mask| mask.kind == MaskKind::Article || own_words(mask) >= 2);
+    masks
 }
 
 fn citations(reasoning: &Reasoning, article: &Article) -> Vec<Mask> {

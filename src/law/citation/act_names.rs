@@ -42,7 +42,7 @@ pub fn naming(scanner: &mut Scanner, registry: &Registry) -> Option<Naming> {
         r"(?x) ^\x20* (?: (?<contract> (?i: umowy | regulaminu | statutu | o\.?w\.?u | ogólnych\s+warunków | uchwały | aneksu ) \b )
           | (?<other> (?i: (?:europejskiej\s+)?konwencji | rozporządzeni[ae] | rozp | dyrektywy | dekretu | protokołu | traktatu
                            | zarządzenia | karty | przepisów\s+wprowadzających | ustawy\s+\p{L}+(?:owej|alnej|ącej|yjnej|czej|[sc]kiej) ) \b
-                    | (?i: [kup] (?:\.\x20?\p{L}{1,4})*? (?:\.\p{L}{1,4})+ \b\.? ) | (?:kh|kz|\p{Lu}{2,6}) \b )
+                    | (?i: (?:[dkup]|pr) (?:\.\x20?\p{L}{1,4})*? (?:\.\p{L}{1,4})+ \b\.? ) | (?:kh|kz|\p{Lu}{2,6}) \b )
           | (?<statute> (?i:ustawy) \b ) | (?i:kodeksu) \b )"
     ))?;
     Some(match found.name("other") {
@@ -62,7 +62,16 @@ pub fn read(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
         return id[0].parse().ok().map(ActRef::Known);
     }
     let id = scanner.attempt(eu_act).or_else(|| scanner.attempt(|scanner| abbreviation(scanner, registry)));
-    id.map(ActRef::Known).or_else(|| titled(scanner, registry))
+    let act = id.map(ActRef::Known).or_else(|| titled(scanner, registry))?;
+    Some(scanner.attempt(|scanner| predecessor(scanner, &act, registry)).unwrap_or(act))
+}
+
+/// `k.k. z 1969 r.` is not today's code.
+fn predecessor(scanner: &mut Scanner, act: &ActRef, registry: &Registry) -> Option<ActRef> {
+    let year: i32 = scanner.take(regex!(r"^\s*z\s+(1[89][0-9]{2}|20[0-9]{2})\s?r(?:oku|\b\.?)"))?[1].parse().ok()?;
+    let name = &registry.get(act.id()?)?.name;
+    (year < name.date?.year())
+        .then(|| ActRef::Unlisted(ActName { date: None, title: format!("{year}: {}", name.title) }))
 }
 
 /// The act whose name `text` ends with, as in `Kodeks karny, art. 6`.
@@ -72,7 +81,7 @@ pub fn ending(text: &str, registry: &Registry) -> Option<ActRef> {
         let mut scanner = Scanner::new(&text[word.start()..]);
         let is_title = regex!(r"^(?:\p{Lu}|ustaw)").is_match(word.as_str());
         let act = read(&mut scanner, registry).filter(|act| is_title || act.id().is_some())?;
-        regex!(r"^\s*(?:\([^)]*Dz\.[^)]*\))?[-–—\s.,:;()*”\x22]*$").is_match(scanner.rest()).then_some(act)
+        regex!(r"^\s*(?:\([^)]*Dz\.[^)]*\))?[-–—\s.,:;()*”\x22]*(?:w\s+)?$").is_match(scanner.rest()).then_some(act)
     })
 }
 

@@ -10,6 +10,9 @@ use crate::law::registry::Registry;
 use crate::law::unit::{Level, Unit};
 use crate::text::regex;
 
+/// A longer range is a commentary's title or a slip, and gives only its ends.
+const LONGEST_RANGE: u32 = 150;
+
 pub struct Chain {
     pub mentions: Vec<Mention>,
     /// How many of them have had their act named after them.
@@ -119,7 +122,8 @@ impl Chain {
         let Some(end) = end else { return false };
         first.span.end = self.text_length - scanner.rest().len();
         let span = first.span.clone();
-        for number in unit.number().through(&end).into_iter().skip(1) {
+        let is_spelled_out = end.base() - unit.number().base() <= LONGEST_RANGE;
+        for number in if is_spelled_out { unit.number().through(&end).split_off(1) } else { vec![end] } {
             self.push(unit.with(unit.level(), number), span.clone());
         }
         true

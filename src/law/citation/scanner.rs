@@ -56,7 +56,7 @@ impl<'a> Scanner<'a> {
     /// A marker with its number: `art. 5`, `§2`, `ust 3`, `pkt. 4)`, `lit. a`, `tiret drugie`.
     pub fn marked_number(&mut self) -> Option<(Level, Number)> {
         let marker = self.take(regex!(
-            r"(?xi) ^\s* (?: (art(?:yku[łl][a-zó]{0,3})?) | (§+ | par(?:agraf[a-z]{0,2})?) | (ust(?:ęp[a-z]{0,2})?)
+            r"(?xi) ^\s* (?: (art(?:yku[łl][a-zó]{0,3}|,)?) | (§+ | par(?:agraf[a-z]{0,2})?) | (ust(?:ęp[a-z]{0,2})?)
              | (pkt | punk(?:t[a-z]{0,2}|cie) | p\.) | (lit(?:er[aąęy])?) | (tiret) ) \.?"
         ))?;
         let levels = [Level::Article, Level::Paragraph, Level::Section, Level::Point, Level::Letter, Level::Tiret];
