@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Times the way from stored rulings to masked items, for the real rulings and for ten copies of each.
-# The statutes are parsed beforehand; loading them and writing their tables is within the time.
+# Times the way from stored rulings to masked items, for the real rulings and again with nine more copies
+# of those in XML.
+# The statutes are parsed beforehand, but loading them and writing their tables is within the time.
 set -euo pipefail
 source "$(dirname "$0")/measure.sh"
 

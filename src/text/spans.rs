@@ -2,8 +2,9 @@
 
 use std::hash::Hasher;
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashSet, FxHasher};
 
 use super::regex;
 use super::stem::stem;
@@ -11,6 +12,14 @@ use super::words::is_invisible;
 
 /// Derived words and the forms of a verb mostly share this many letters.
 const ROOT_LETTERS: usize = 5;
+
+static JOINING_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    "aby albo ale ani art bądź bez być był była było były chyba czy dla gdy ich jak jako jednak jednakże jego jej \
+     jest jeśli jeżeli już lecz lub nad nich nie niego niej nim niż oraz pkt pod przed przez przy przypadku razie \
+     również się tak także tego tej ten też tych tylko tym ust wtedy wypadku zaś"
+        .split(' ')
+        .collect()
+});
 
 #[derive(Debug, Clone)]
 pub struct Token {
@@ -38,12 +47,7 @@ pub fn tokens(text: &str) -> Vec<Token> {
 
 fn root(word: &str) -> Option<u64> {
     let is_short = word.chars().nth(2).is_none() && !word.starts_with(char::is_numeric);
-    let is_joining = word.starts_with("któr")
-        || "aby albo ale ani art bądź bez być był była było były chyba czy dla gdy ich jak jako jednak jednakże jego jej \
-            jest jeśli jeżeli już lecz lub nad nich nie niego niej nim niż oraz pkt pod przed przez przy przypadku razie \
-            również się tak także tego tej ten też tych tylko tym ust wtedy wypadku zaś"
-            .split(' ')
-            .any(|joining| joining == word);
+    let is_joining = word.starts_with("któr") || JOINING_WORDS.contains(word);
     // The vowel of a root alternates: `dozór`, `dozoru`; `błąd`, `błędu`.
     let plain = |letter| match letter {
         'ó' => 'o',
