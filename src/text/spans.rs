@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashSet, FxHasher};
+use unicode_normalization::UnicodeNormalization;
 
 use super::regex;
 use super::stem::stem;
@@ -93,6 +94,30 @@ impl<'a> CodePoints<'a> {
         self.count = if byte < self.byte { self.count - between } else { self.count + between };
         self.byte = byte;
         self.count as u32
+    }
+}
+
+/// A text with each accent joined to its letter, which remembers where its characters were.
+pub struct Composed {
+    pub text: String,
+    /// For each byte and for the end, in code points.
+    origins: Vec<u32>,
+}
+
+impl Composed {
+    pub fn of(original: &str) -> Self {
+        let (mut text, mut origins, mut count) = (String::new(), Vec::new(), 0);
+        for letter in regex!(r"(?s).\p{M}*").find_iter(original) {
+            text.extend(letter.as_str().nfc());
+            origins.resize(text.len(), count);
+            count += letter.as_str().chars().count() as u32;
+        }
+        origins.push(count);
+        Self { text, origins }
+    }
+
+    pub fn original_offset(&self, byte: usize) -> u32 {
+        self.origins[byte]
     }
 }
 

@@ -11,10 +11,29 @@ use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
 use crate::progress::{self, printable};
 use crate::text::decode;
-use crate::text::spans::CodePoints;
+use crate::text::spans::Composed;
 
 /// The longest rulings have a few MiB.
 const MAX_TEXT_MIB: u64 = 64;
+
+struct Found {
+    mention: Mention,
+    /// In code points of the text as it was given.
+    start: u32,
+    end: u32,
+    words: String,
+}
+
+fn find(text: &str, registry: &Registry, statutes: &Statutes) -> Vec<Found> {
+    let composed = Composed::of(text);
+    let found = |mention: Mention| Found {
+        start: composed.original_offset(mention.span.start),
+        end: composed.original_offset(mention.span.end),
+        words: composed.text[mention.span.clone()].to_owned(),
+        mention,
+    };
+    in_prose(&composed.text, registry, statutes).into_iter().map(found).collect()
+}
 
 /// Prints a line for each citation: its start and end, unit, act and words, parted by tabs.
 pub fn text(input: impl Read, out: &mut impl Write, registry: &Registry, statutes: &Statutes) -> Result<()> {
@@ -22,11 +41,10 @@ pub fn text(input: impl Read, out: &mut impl Write, registry: &Registry, statute
     input.take((MAX_TEXT_MIB << 20) + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_TEXT_MIB << 20, "the text is longer than {MAX_TEXT_MIB} MiB; use --jsonl");
     let text = decode(&bytes).context("stdin")?;
-    let mut offsets = CodePoints::new(&text);
     let one_line = |words: &str| printable(&words.split_whitespace().collect::<Vec<_>>().join(" "));
-    for Mention { citation, span, .. } in in_prose(&text, registry, statutes) {
-        let (start, end, act) = (offsets.at(span.start), offsets.at(span.end), one_line(&citation.act.to_string()));
-        writeln!(out, "{start}\t{end}\t{}\t{act}\t{}", citation.unit, one_line(&text[span]))?;
+    for Found { mention: Mention { citation, .. }, start, end, words } in find(&text, registry, statutes) {
+        let act = one_line(&citation.act.to_string());
+        writeln!(out, "{start}\t{end}\t{}\t{act}\t{}", citation.unit, one_line(&words))?;
     }
     Ok(())
 }
@@ -43,12 +61,11 @@ pub fn json_lines(
         let answer = match read_line(&line?) {
             Ok(None) => continue,
             Ok(Some(text)) => {
-                let mut offsets = CodePoints::new(&text);
-                let describe = |Mention { citation, span, is_inferred, .. }: Mention| {
-                    json!({"act": citation.act.id(), "unit": citation.unit, "start": offsets.at(span.start),
-                           "end": offsets.at(span.end), "inferred": is_inferred})
+                let describe = |Found { mention: Mention { citation, is_inferred, .. }, start, end, .. }: Found| {
+                    json!({"act": citation.act.id(), "unit": citation.unit, "start": start, "end": end,
+                           "inferred": is_inferred})
                 };
-                json!({"citations": in_prose(&text, registry, statutes).into_iter().map(describe).collect::<Value>()})
+                json!({"citations": find(&text, registry, statutes).into_iter().map(describe).collect::<Value>()})
             }
             Err(error) => {
                 progress::error(format_args!("line {number}: {error:#}"));

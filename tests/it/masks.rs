@@ -255,6 +255,7 @@ fn cite_reads_what_a_whole_text_tells_of_its_citations() {
         assert_eq!(answer["citations"].as_array().unwrap().iter().map(name).collect::<Vec<_>>(), *expected, "{text}");
     }
     assert_eq!((&answers[0]["citations"][0]["start"], &answers[0]["citations"][0]["end"]), (&json!(6), &json!(18)));
+    workspace.pipe(&["cite"], "z\u{307}e art. 6 ustawy o własnos\u{301}ci lokali").says("4\t37\tart. 6\tDU/1994/388");
     let run = workspace.pipe(&["cite", "--jsonl"], "{}\n{\"text\": \"art. 1 kc\"}").exits(1).says("line 1");
     assert_eq!(run.json()[1]["citations"][0]["unit"], "art. 1");
     assert_eq!(
