@@ -150,9 +150,13 @@ pub fn check(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
     Ok(Outcome::with_failures(errors))
 }
 
+/// Whether the workspace has neither documents nor tables.
+fn is_empty(workspace: &Workspace) -> Result<bool> {
+    Ok(manifest(workspace)?.is_empty() && !Tables::exist(workspace))
+}
+
 pub fn status(workspace: &Workspace, out: &mut impl Write) -> Result<()> {
-    let is_empty = manifest(workspace)?.is_empty() && !Tables::exist(workspace);
-    let status = if is_empty { Status::default() } else { Status::read(&current_tables(workspace)?)? };
+    let status = if is_empty(workspace)? { Status::default() } else { Status::read(&current_tables(workspace)?)? };
     let text = status.describe(Sources::load(workspace)?.ministry.first_year, chrono::Utc::now().date_naive())?;
     write!(out, "{}", printable(&text))?;
     Ok(out.flush()?)
@@ -189,8 +193,8 @@ pub fn tasks_with_items(workspace: &Workspace) -> Result<Vec<String>> {
 
 /// The registry and the statutes to read citations with. A workspace with no documents has no statutes.
 pub fn law(workspace: &Workspace) -> Result<(Registry, Statutes)> {
-    let is_empty = manifest(workspace)?.is_empty() && !Tables::exist(workspace);
-    let statutes = if is_empty { Statutes::new(Vec::new()) } else { tables_for_look_up(workspace)?.statutes()? };
+    let statutes =
+        if is_empty(workspace)? { Statutes::new(Vec::new()) } else { tables_for_look_up(workspace)?.statutes()? };
     Ok((Config::load(workspace)?.registry, statutes))
 }
 

@@ -14,7 +14,7 @@ use crate::law::exam::Letter;
 use crate::law::labels;
 use crate::tables::dataset::{CitedText, QuestionRow};
 use crate::tables::publish::Tables;
-use crate::tables::results::{Outcome, ScoreRow};
+use crate::tables::results::ScoreRow;
 use crate::workspace::Workspace;
 
 pub struct Exams {
@@ -114,11 +114,7 @@ impl Task for Exams {
         let basis_correct = names_basis(Citation::is_same_provision);
         let quotation = self.marker.quotation(gold, &quotation);
         Grade {
-            outcome: match (is_cut_short, answer) {
-                (true, _) => Outcome::Truncated,
-                (false, Some(_)) => Outcome::Answered,
-                (false, None) => Outcome::Unreadable,
-            },
+            outcome: marking::outcome(is_cut_short, answer.is_some()),
             answer: answer.map(|letter| letter.to_string()),
             answer_correct: Some(answer_correct),
             basis_correct,

@@ -13,7 +13,7 @@ use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
 use crate::law::unit::Level;
 use crate::tables::publish::Tables;
-use crate::tables::results::{Profile, ScoreRow};
+use crate::tables::results::{Outcome, Profile, ScoreRow};
 use crate::text::idf::Idf;
 use crate::workspace::Workspace;
 
@@ -46,6 +46,14 @@ impl Marker {
         });
         let metrics = gold.quotations.iter().map(|right| Metrics::of(quoted, right, Some(idf), self.profile));
         metrics.max_by(|a, b| a.total().total_cmp(&b.total()))
+    }
+}
+
+pub fn outcome(is_cut_short: bool, has_answer: bool) -> Outcome {
+    match (is_cut_short, has_answer) {
+        (true, _) => Outcome::Truncated,
+        (false, true) => Outcome::Answered,
+        (false, false) => Outcome::Unreadable,
     }
 }
 

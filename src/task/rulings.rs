@@ -13,7 +13,7 @@ use crate::law::citation::Citation;
 use crate::law::exam::Letter;
 use crate::tables::items::MaskedRulingRow;
 use crate::tables::publish::Tables;
-use crate::tables::results::{Outcome, ScoreRow};
+use crate::tables::results::ScoreRow;
 use crate::workspace::Workspace;
 
 pub struct Rulings {
@@ -79,11 +79,7 @@ impl Task for Rulings {
         let basis_correct = names_only(Citation::is_same_provision);
         let quotation = self.marker.quotation(gold, &quotation);
         Grade {
-            outcome: match (is_cut_short, cited.is_empty()) {
-                (true, _) => Outcome::Truncated,
-                (false, false) => Outcome::Answered,
-                (false, true) => Outcome::Unreadable,
-            },
+            outcome: marking::outcome(is_cut_short, !cited.is_empty()),
             answer: None,
             answer_correct: None,
             basis_correct: Some(basis_correct),

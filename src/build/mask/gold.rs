@@ -6,16 +6,15 @@ use chrono::NaiveDate;
 
 use super::cues::announcement_end;
 use super::reasoning::{Reasoning, Sentence};
-use super::restatement::{Passage, Rules};
+use super::restatement::{LEAST_COVERAGE, Passage, Rules};
 use crate::law::article::Article;
-use crate::law::print::Status;
+use crate::law::print::{Provision, Status};
 use crate::law::statutes::{Certainty, Reading, Statutes};
 use crate::law::unit::{Level, Unit};
 use crate::text::regex;
 
-/// A passage beside a citation is meant as a rule's text if it has this score and this share of the rule's roots.
+/// A passage beside a citation is meant as a rule's text if it has this score and `LEAST_COVERAGE`.
 const LEAST_SCORE: f64 = 6.0;
-const LEAST_COVERAGE: f64 = 0.45;
 /// Courts drop a word or two without a sign. More was not in the text that they had.
 const MOST_SKIPPED: usize = 2;
 /// An announced text of at least so many roots must, in so many words, have this share of its unit's.
@@ -53,10 +52,7 @@ pub fn find<'a>(
         return Gold { certainty: Certainty::Missing, readings: Vec::new() };
     }
     let agrees = |reading: &Reading| {
-        let is_repealed = |unit: &Unit| {
-            let provisions = reading.print.provisions.iter();
-            provisions.filter(|it| it.unit.is_same(unit) && it.covers(day)).any(|it| it.status == Status::Repealed)
-        };
+        let is_repealed = |unit: &Unit| printed(reading, unit, day).any(|it| it.status == Status::Repealed);
         !units.iter().any(is_repealed)
             && announces_own_words(reasoning, article, reading, day)
             && reading.text().is_some_and(|text| is_quoted_alike(text, &beside, reasoning.text))
@@ -90,8 +86,13 @@ fn announces_own_words(reasoning: &Reasoning, article: &Article, reading: &Readi
     is_own.into_values().all(|is_own| is_own)
 }
 
+/// What the reading's print has for another unit of the same article.
+fn printed<'a>(reading: &Reading<'a>, unit: &Unit, day: NaiveDate) -> impl Iterator<Item = &'a Provision> {
+    reading.print.provisions.iter().filter(move |it| it.unit.is_same(unit) && it.covers(day))
+}
+
 fn text_of<'a>(reading: &Reading<'a>, unit: &Unit, day: NaiveDate) -> Option<&'a str> {
-    reading.print.provisions.iter().find(|it| it.unit.is_same(unit) && it.covers(day))?.full_text.as_deref()
+    printed(reading, unit, day).next()?.full_text.as_deref()
 }
 
 /// Whether each rule that the sentences quote is quoted at least once as `wording` has it.

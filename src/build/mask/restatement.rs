@@ -13,6 +13,9 @@ use crate::law::labels::without_labels;
 use crate::text::regex;
 use crate::text::spans::{self, Token};
 
+/// The share of a rule's roots from which a passage beside a citation stands for the rule. It is one
+/// value so that a passage that makes an item is also compared with its gold text.
+pub const LEAST_COVERAGE: f64 = 0.45;
 const PAIR_GAIN: f64 = 0.6;
 const FOREIGN_LOSS: f64 = 0.45;
 /// A root that comes a second time, and is only once in the rule.

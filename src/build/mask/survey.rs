@@ -5,15 +5,14 @@ use std::collections::BTreeMap;
 use super::Masker;
 use super::cues::{announcement_end, speaks_of_case};
 use super::reasoning::{Reasoning, Sentence};
-use super::restatement::Rules;
+use super::restatement::{LEAST_COVERAGE, Rules};
 use crate::law::article::Article;
 use crate::law::ruling::CourtLevel;
 use crate::tables::rulings::RulingRow;
 
 /// What a passage beside a citation must score for the article to count as restated.
 const LEAST_SCORE: f64 = 8.0;
-/// The share of one of the article's rules that the passage must have, with and without a `Zgodnie z`.
-const LEAST_COVERAGE: f64 = 0.45;
+/// The share of one of the article's rules that the passage must have when no `Zgodnie z` announces it.
 const UNANNOUNCED_COVERAGE: f64 = 0.6;
 const MOST_CANDIDATES: usize = 4;
 const SKETCH_SIZE: usize = 64;
