@@ -1,6 +1,6 @@
 APLIKANT = cargo run --release --locked --quiet --
 
-.PHONY: sample dataset build test bench schemas sample-pdfs
+.PHONY: sample dataset build test test-slurm bench schemas sample-pdfs
 
 # Builds the program and runs the made-up sample through every stage.
 sample: build
@@ -15,12 +15,17 @@ build:
 
 # The real-data tests run when APLIKANT_TESTDATA names their folder, and show as ignored otherwise.
 test:
-	cargo test --locked $(if $(APLIKANT_TESTDATA),-- --include-ignored)
+	cargo test --locked $(if $(APLIKANT_TESTDATA),-- --include-ignored --skip opt_in::)
 
-# Needs APLIKANT_TESTDATA and pdftotext.
+# Needs slurm-wlm and munge.
+test-slurm:
+	cargo test --locked --test it opt_in::slurm -- --ignored
+
+# Needs APLIKANT_TESTDATA, pdftotext and Python 3.
 bench: build
 	benches/speed.sh target/release/aplikant
 	benches/rulings.sh target/release/aplikant
+	benches/eval.py target/release/aplikant
 
 # Rewrites schemas/ and docs/tables.md from the declarations in src/tables.
 schemas:

@@ -2,16 +2,19 @@
 
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(2);
 
+/// Keeps a message from being drawn over by a bar.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
 pub fn note(message: impl Display) {
     // Nobody can be told that stderr is closed.
-    let _ = writeln!(std::io::stderr(), "{}", printable(&message.to_string()));
+    let _ = BARS.suspend(|| writeln!(std::io::stderr(), "{}", printable(&message.to_string())));
 }
 
 pub fn warn(message: impl Display) {
@@ -36,6 +39,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// `$12.34`, or for less than a dollar `$0.0123`.
+pub fn dollars(amount: f64) -> String {
+    format!("${:.*}", if amount < 1.0 { 4 } else { 2 }, amount + 0.0)
+}
+
 /// A bar on a terminal, and otherwise a plain line every few seconds.
 pub struct Progress {
     bar: ProgressBar,
@@ -44,10 +52,15 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(label: &str, total: usize) -> Self {
-        let style =
-            ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} {elapsed}").expect("the template is a constant");
-        let bar = ProgressBar::new(total as u64).with_style(style).with_message(label.to_owned());
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}{msg}, {eta} left")
+            .expect("the template is a constant");
+        let bar = BARS.add(ProgressBar::new(total as u64)).with_style(style).with_prefix(label.to_owned());
         Self { bar, last_logged: (!std::io::stderr().is_terminal()).then(|| Mutex::new(Instant::now())) }
+    }
+
+    /// Shown after the count from now on.
+    pub fn remark(&self, remark: impl Display) {
+        self.bar.set_message(format!(", {remark}"));
     }
 
     pub fn advance(&self) {
@@ -56,7 +69,9 @@ impl Progress {
             && last.elapsed() >= LOG_INTERVAL
         {
             *last = Instant::now();
-            note(format_args!("{}: {}/{}", self.bar.message(), self.bar.position(), self.bar.length().unwrap_or(0)));
+            let (bar, total) = (&self.bar, self.bar.length().unwrap_or(0));
+            let left = HumanDuration(bar.eta());
+            note(format_args!("{}: {}/{total}{}, {left:#} left", bar.prefix(), bar.position(), bar.message()));
         }
     }
 }
@@ -64,5 +79,6 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+        BARS.remove(&self.bar);
     }
 }

@@ -65,9 +65,7 @@ pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Resu
         }
     }
     // A reply to an item made of a ruling may repeat its words.
-    let is_of_ruling =
-        |item_id: &str| withdrawal.ruling.as_ref().is_some_and(|ruling| item_id.split('/').next() == Some(&ruling.id));
-    let replies = replies::remove(workspace, is_of_ruling)?;
+    let replies = replies::remove(workspace, |item_id| documents.withdrawals.has_item(item_id))?;
     publication.remove_results()?;
     Ok(Withdrawn { documents: removed, replies })
 }

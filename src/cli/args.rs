@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use chrono::NaiveDate;
 use clap::{Parser, Subcommand};
 
+use super::eval_args::EvalArgs;
 use crate::build::worker;
 use crate::config::sources::Rulings;
 use crate::config::values::Day;
-use crate::eval::ModelName;
 use crate::law::date::parse_date;
 use crate::law::ruling::{CourtId, CourtLevel, PortalId};
 use crate::pipeline::{FetchSettings, Kind};
@@ -102,30 +102,18 @@ pub enum Command {
         json: bool,
     },
     /// Have a model answer a task's items, and store its replies in raw/
-    #[command(after_help = "Example: aplikant eval --model baseline/retrieval")]
-    Eval {
-        /// baseline/random, baseline/frequent or baseline/retrieval
-        #[arg(long, value_name = "PROVIDER/NAME")]
-        model: ModelName,
-        /// The task to answer: exams or rulings
-        #[arg(long, default_value = "exams")]
-        task: String,
-        /// Keeps these replies apart from the model's others
-        #[arg(long, value_name = "NAME", default_value = DEFAULT_RUN, value_parser = checked_name)]
-        run: String,
-        /// Ask only this many items, the same ones for every model
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-        limit: Option<u32>,
-        /// The seed of baseline/random
-        #[arg(long, default_value_t = 0)]
-        seed: u64,
-    },
-    /// Store replies made elsewhere, from JSON Lines of {item_id, model, reply}
-    #[command(after_help = "Example: aplikant import replies/*.jsonl")]
+    #[command(after_help = "Example: aplikant eval --model openai/gpt-5-mini --year 2025 --budget 5\n\
+        The same command resumes. It exits 0 only when no request is left.")]
+    Eval(Box<EvalArgs>),
+    /// Store replies made elsewhere: records of {item_id, model, reply}, batch results, or another workspace's
+    #[command(after_help = "Example: aplikant import replies/*.jsonl answers.csv ../other-workspace")]
     Import {
-        /// JSON Lines files
+        /// JSON Lines, JSON or CSV files, or workspaces
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// The model of the lines that name none
+        #[arg(long, value_name = "NAME", value_parser = checked_name)]
+        model: Option<String>,
         /// Take only replies to this task [default: any]
         #[arg(long)]
         task: Option<String>,

@@ -1,6 +1,7 @@
 //! Flags to settings, and results to an exit code.
 
 mod args;
+mod eval_args;
 
 use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
@@ -12,11 +13,14 @@ use clap::Parser;
 use self::args::{Args, Command};
 use crate::build::mask::preview::{Style, preview};
 use crate::config::{self, Config};
-use crate::eval::Settings;
-use crate::pipeline::{self, Outcome};
+use crate::eval::UnknownModel;
+use crate::eval::import::Defaults;
+use crate::pipeline::{self, EvalOutput, Outcome};
 use crate::progress::{self, printable};
 use crate::verify::{cite, show};
 use crate::workspace::Workspace;
+
+const WRONG_USAGE: u8 = 2;
 
 pub fn main() -> ExitCode {
     let Args { workspace, command } = Args::parse();
@@ -32,7 +36,7 @@ pub fn main() -> ExitCode {
         }
         Err(error) => {
             progress::error(format_args!("{error:#}"));
-            ExitCode::FAILURE
+            if error.is::<UnknownModel>() { ExitCode::from(WRONG_USAGE) } else { ExitCode::FAILURE }
         }
     }
 }
@@ -59,10 +63,13 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             cite::text(input, out, &registry, &statutes)?;
         }
         Command::Mask { ruling, citation, json } => return mask(workspace, &ruling, &citation.join(" "), json, out),
-        Command::Eval { model, task, run, limit, seed } => {
-            pipeline::eval(workspace, &task, &Settings { model, run, limit: limit.map(|limit| limit as usize), seed })?;
+        Command::Eval(args) => {
+            let output = EvalOutput { is_dry_run: args.dry_run, is_json: args.json };
+            return pipeline::eval(workspace, &args.task, &args.settings(), output, out);
         }
-        Command::Import { files, run, task } => return pipeline::import(workspace, &files, &run, task.as_deref()),
+        Command::Import { files, model, run, task } => {
+            return pipeline::import(workspace, &files, &Defaults { run, model }, task.as_deref());
+        }
         Command::Score { profile, task } => pipeline::score(workspace, profile, task.as_deref(), out)?,
         Command::Metrics { profile, corpora } => {
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;

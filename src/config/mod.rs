@@ -4,7 +4,9 @@ mod acts;
 pub mod errata;
 pub mod exams;
 pub mod masks;
+pub mod models;
 pub mod pipeline;
+pub mod providers;
 pub mod sources;
 pub mod values;
 
@@ -107,8 +109,12 @@ pub fn sample_files(extension: &str) -> impl Iterator<Item = (&'static str, &'st
     files.filter(move |file| file.path().extension().is_some_and(|it| it == extension)).filter_map(named)
 }
 
+fn built_in_text(name: &str) -> &'static str {
+    BUILT_IN.get_file(name).and_then(File::contents_utf8).unwrap_or_default()
+}
+
 pub fn built_in_registry() -> Registry {
-    let text = BUILT_IN.get_file("acts.toml").and_then(File::contents_utf8).unwrap_or_default();
+    let text = built_in_text("acts.toml");
     let registry = toml::from_str::<acts::ActList>(text).map_err(Into::into).and_then(acts::ActList::into_registry);
     registry.expect("the built-in acts.toml is valid")
 }

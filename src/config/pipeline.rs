@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::Source;
+use super::models::ModelName;
 use super::values::one_or_more;
 use crate::law::keywords;
 use crate::workspace::Workspace;
@@ -38,7 +39,7 @@ pub struct Pipeline {
     pub paths: Vec<PathBuf>,
     /// What `eval` asks.
     #[serde(default, deserialize_with = "one_or_more")]
-    pub models: Vec<String>,
+    pub models: Vec<ModelName>,
 }
 
 impl Pipeline {

@@ -1,105 +1,123 @@
 //! Asks a responder about a task's items, and stores what it says in `raw/`.
 
 mod baseline;
+mod batch;
+mod claim;
+mod halt;
 pub mod import;
+mod live;
+mod plan;
+mod preview;
+mod provider;
 mod responder;
+pub mod settings;
+mod tally;
 
-use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use chrono::Utc;
-use rayon::prelude::*;
+use anyhow::{Context, Result};
 
-pub use self::responder::ModelName;
-use self::responder::{Request, Response};
-use crate::law::exam::Letter;
-use crate::progress::Progress;
-use crate::store::replies::{self, Finish, Origin, Reply, ReplyKey};
+use self::claim::Claim;
+use self::halt::Halt;
+pub use self::halt::Stop;
+use self::live::Live;
+use self::plan::Plan;
+use self::preview::Preview;
+use self::provider::Model;
+use self::responder::Responder;
+use self::settings::{Mode, Settings};
+pub use self::tally::Summary;
+use self::tally::Tally;
+use crate::config::models::{BASELINE, ModelName};
+use crate::config::providers::Providers;
 use crate::tables::publish::Tables;
-use crate::task::{Item, Task};
-use crate::text::sha256;
+use crate::task::Task;
 use crate::workspace::Workspace;
 
-/// Replies reach the disk this many at a time.
-const BATCH: usize = 64;
+/// A model's name that names no provider or baseline. It is wrong usage.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct UnknownModel(String);
 
-#[derive(Debug, Clone)]
-pub struct Settings {
-    pub model: ModelName,
-    pub run: String,
-    pub limit: Option<usize>,
-    pub seed: u64,
+/// Needs no tables, so a typing mistake is named before anything is built.
+pub fn check_name(workspace: &Workspace, model: &ModelName) -> Result<()> {
+    match model.provider.as_str() {
+        BASELINE => baseline::check_name(model),
+        _ => provider::named(&Providers::load(workspace)?, model).map(drop),
+    }
 }
 
-#[derive(Debug)]
-pub struct Evaluated {
-    pub asked: usize,
-    pub already_stored: usize,
+/// One model on one task.
+pub struct Evaluation<'a> {
+    workspace: &'a Workspace,
+    task: &'a dyn Task,
+    settings: &'a Settings,
+    responder: Box<dyn Responder>,
+    halt: Arc<Halt>,
 }
 
-pub fn eval(workspace: &Workspace, tables: Tables, task: &dyn Task, settings: &Settings) -> Result<Evaluated> {
-    let responder = responder::for_model(settings, workspace, &tables, task)?;
-    // A long run must not keep a build waiting.
-    drop(tables);
-    let items = sample(task.items(), settings.limit);
-    ensure!(!items.is_empty(), "the task `{}` has no items; add documents first", task.name());
+impl<'a> Evaluation<'a> {
+    /// Nothing after this needs the tables, so a long run keeps no build waiting.
+    pub fn new(workspace: &'a Workspace, tables: &Tables, task: &'a dyn Task, settings: &'a Settings) -> Result<Self> {
+        let halt = Arc::new(Halt::default());
+        let responder = match settings.model.provider.as_str() {
+            BASELINE => baseline::named(settings, workspace, tables, task)?,
+            _ => Box::new(Model::load(workspace, &settings.model, settings, &halt)?),
+        };
+        Ok(Self { workspace, task, settings, responder, halt })
+    }
 
-    let responder_settings = responder.settings();
-    let settings_text = serde_json::to_string(&responder_settings)?;
-    let setup_hash = sha256([task.template(), &settings_text].join("\0"));
-    let stored: HashSet<ReplyKey> = replies::read(workspace)?
-        .into_iter()
-        .filter(|reply| reply.finish != Finish::Failed)
-        .map(|reply| reply.key)
-        .collect();
-    let mut waiting = Vec::new();
-    for item in &items {
-        let prompt = task.prompt(&item.input)?;
-        let prompt_hash = sha256([&prompt, &settings_text, responder.version().unwrap_or_default()].join("\0"));
-        let key = ReplyKey {
+    fn plan(&self) -> Result<Plan<'a>> {
+        Plan::make(self.workspace, self.task, self.responder.as_ref(), self.settings)
+    }
+
+    pub fn preview(&self) -> Result<Preview> {
+        Preview::of(&self.plan()?, self.responder.as_ref())
+    }
+
+    pub fn run(&self) -> Result<Summary> {
+        let Self { workspace, task, settings, responder, halt } = self;
+        let models = responder.models();
+        let _claim = models.first().map(|_| Claim::take(workspace, task.name(), settings)).transpose()?;
+        if settings.budget.is_some() {
+            models.iter().try_for_each(|model| model.check_cost_is_known(&settings.mode))?;
+        }
+        let plan = self.plan()?;
+        let mut summary = Summary {
             model: settings.model.to_string(),
             run: settings.run.clone(),
             task: task.name().to_owned(),
-            item_id: item.id.clone(),
-            repeat: 0,
-            prompt_hash: Some(prompt_hash),
-            judges: None,
+            shard: settings.selection.shard.map(|shard| shard.to_string()),
+            already_stored: plan.done,
+            tally: Tally::default(),
+            left: plan.left(),
+            in_batches: plan.in_batches,
+            written: None,
+            stopped: None,
         };
-        if !stored.contains(&key) {
-            waiting.push((key, Request { input: &item.input, prompt }));
+        let only_model = || {
+            let is_alone = |model: &&&Model| model.name == settings.model;
+            models.first().filter(is_alone).with_context(|| format!("{} cannot be asked in batches", settings.model))
+        };
+        match &settings.mode {
+            Mode::RequestsOut(path) => summary.written = Some(batch::write_requests(self, only_model()?, &plan, path)?),
+            Mode::Batch { waits } => {
+                summary.tally = batch::run(self, only_model()?, *waits)?;
+                let plan = self.plan()?;
+                (summary.left, summary.in_batches) = (plan.left(), plan.in_batches);
+            }
+            Mode::Live if plan.waiting.is_empty() => {}
+            Mode::Live => {
+                models.iter().try_for_each(|model| model.connect().map(drop))?;
+                let concurrency =
+                    models.iter().map(|model| model.concurrency).min().unwrap_or_else(rayon::current_num_threads);
+                let live = Live { responder: responder.as_ref(), halt, concurrency, budget: settings.own_budget() };
+                halt.listen();
+                summary.tally = live.run(workspace, &plan, &format!("asking {}", settings.model))?;
+                summary.left -= summary.tally.settled();
+            }
         }
+        let matters = |stop: &&Stop| summary.left > 0 || **stop != Stop::Budget;
+        Ok(Summary { stopped: halt.cause().filter(matters).cloned(), ..summary })
     }
-
-    let ask = |(key, request): &(ReplyKey, Request)| {
-        let Response { finish, text, calls } = responder.respond(request);
-        let origin = Origin::Asked {
-            setup_hash: setup_hash.clone(),
-            input_hash: request.input.hash(),
-            settings: responder_settings.clone(),
-            choice_order: Letter::ALL.into_iter().take(request.input.choices.len()).collect(),
-        };
-        let model_version = responder.version().map(Into::into);
-        Reply { key: key.clone(), stored_at: Utc::now(), origin, finish, text, model_version, calls }
-    };
-    let (mut writer, progress) =
-        (replies::writer(workspace), Progress::new(&format!("asking {}", settings.model), waiting.len()));
-    for batch in waiting.chunks(BATCH) {
-        writer.append(&batch.par_iter().map(ask).inspect(|_| progress.advance()).collect::<Vec<_>>())?;
-    }
-    Ok(Evaluated { asked: waiting.len(), already_stored: items.len() - waiting.len() })
-}
-
-/// The items that can be scored. A `limit` takes the same spread of them for every model, and
-/// takes a second item of a cluster only once every cluster has one.
-fn sample(items: &[Item], limit: Option<usize>) -> Vec<&Item> {
-    let mut items: Vec<&Item> = items.iter().filter(|item| item.gold.is_some()).collect();
-    if let Some(limit) = limit {
-        let mut taken = HashMap::<&str, usize>::new();
-        items.sort_by_cached_key(|item| {
-            (*taken.entry(&item.cluster).and_modify(|count| *count += 1).or_default(), sha256(&item.id))
-        });
-        items.truncate(limit);
-        items.sort_by_key(|item| &item.id);
-    }
-    items
 }

@@ -2,34 +2,40 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use chrono::Utc;
 use serde_json::Value;
 
-use super::Settings;
-use super::baseline::{Frequent, Random, Retrieval};
-use crate::law::keywords;
-use crate::store::replies::{Call, Finish};
-use crate::tables::publish::Tables;
-use crate::task::{Input, Task};
-use crate::workspace::Workspace;
+use super::provider::Model;
+use crate::store::batches::Ticket;
+use crate::store::replies::{Call, Finish, Reply};
+use crate::task::Input;
 
-keywords! {
-    pub enum ModelName {
-        Random = "baseline/random",
-        Frequent = "baseline/frequent",
-        Retrieval = "baseline/retrieval",
-    }
-}
-
-pub struct Request<'a> {
-    pub input: &'a Input,
+pub struct Request {
+    /// With the options in the order in which the prompt shows them.
+    pub input: Input,
     pub prompt: String,
+    pub repeat: u32,
 }
 
+#[derive(Debug)]
 pub struct Response {
     pub finish: Finish,
     pub text: Option<String>,
+    pub detail: Option<String>,
+    pub model_version: Option<String>,
     pub calls: Vec<Call>,
+}
+
+impl Response {
+    /// One that ended with no text.
+    pub fn without_text(finish: Finish, detail: impl Into<String>) -> Self {
+        Self { finish, text: None, detail: Some(detail.into()), model_version: None, calls: Vec::new() }
+    }
+
+    pub fn into_reply(self, Ticket { key, origin }: Ticket) -> Reply {
+        let Self { finish, text, detail, model_version, calls } = self;
+        Reply { key, stored_at: Utc::now(), origin, finish, text, model_version, calls, detail }
+    }
 }
 
 pub trait Responder: Sync {
@@ -37,20 +43,20 @@ pub trait Responder: Sync {
     fn settings(&self) -> BTreeMap<String, Value>;
 
     /// What else its replies depend on, where that is known beforehand. A new version is asked again.
-    fn version(&self) -> Option<&str>;
+    fn version(&self) -> Option<&str> {
+        None
+    }
 
-    fn respond(&self, request: &Request) -> Response;
-}
+    /// The model on a server that answers this request; `None` if it is answered here, at no cost.
+    fn model_for(&self, _: &Input) -> Option<&Model> {
+        None
+    }
 
-pub fn for_model(
-    settings: &Settings,
-    workspace: &Workspace,
-    tables: &Tables,
-    task: &dyn Task,
-) -> Result<Box<dyn Responder>> {
-    Ok(match settings.model {
-        ModelName::Random => Box::new(Random::new(settings.seed, task)),
-        ModelName::Frequent => Box::new(Frequent::of(task)),
-        ModelName::Retrieval => Box::new(Retrieval::load(workspace, tables)?),
-    })
+    /// Every model that it may ask.
+    fn models(&self) -> Vec<&Model> {
+        Vec::new()
+    }
+
+    /// `None` if the run halted before there was anything to store.
+    fn respond(&self, request: &Request) -> Option<Response>;
 }

@@ -77,9 +77,9 @@ impl Fault {
 }
 
 /// `Retry-After` is a number of seconds or a date.
-fn wait_until(retry_after: &str) -> Option<Duration> {
+pub(super) fn wait_until(retry_after: &str) -> Option<Duration> {
     let until_date = || (DateTime::parse_from_rfc2822(retry_after).ok()?.to_utc() - Utc::now()).to_std().ok();
-    retry_after.trim().parse().map(Duration::from_secs).ok().or_else(until_date)
+    retry_after.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).or_else(until_date)
 }
 
 impl From<reqwest::Error> for Fault {

@@ -1,5 +1,7 @@
-//! The one HTTP client: polite, bounded, and suspicious of failures that arrive as HTTP 200.
+//! The client for the three sites: polite, bounded, and suspicious of failures that arrive as HTTP 200.
+//! `api` has the one for models.
 
+pub mod api;
 mod fault;
 
 use std::collections::HashMap;
@@ -75,9 +77,7 @@ struct HostState {
 impl Client {
     /// Proxies come from `HTTPS_PROXY`, `HTTP_PROXY`, `ALL_PROXY` and `NO_PROXY`.
     pub fn new(limits: Limits) -> Result<Self> {
-        // Fails only if a provider is installed already.
-        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds minutes faster than aws-lc")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        install_tls();
         let builder = reqwest::Client::builder()
             .user_agent(USER_AGENT)
             .connect_timeout(limits.timeout)
@@ -163,6 +163,12 @@ impl Client {
         let mut hosts = self.hosts.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(hosts.entry(url.origin().ascii_serialization()).or_insert_with(state))
     }
+}
+
+fn install_tls() {
+    // Fails only if a provider is installed already.
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds minutes faster than aws-lc")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
 /// The name in a `Content-Disposition` header.

@@ -1,6 +1,7 @@
 //! The order of the stages, and which of them are out of date.
 
 mod fetching;
+mod replies;
 mod stages;
 
 use std::io::Write;
@@ -8,13 +9,12 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 
 pub use self::fetching::{FetchSettings, Kind, fetch};
-pub use self::stages::{Outcome, add, build, check, eval, import, law, score, status, tables_for_look_up, withdraw};
+pub use self::replies::{EvalOutput, eval, import};
+pub use self::stages::{Outcome, add, build, check, law, score, status, tables_for_look_up, withdraw};
 use crate::config::pipeline::{Pipeline, Stage};
 use crate::config::sample_files;
-use crate::eval::Settings;
 use crate::progress;
 use crate::store::documents::{DocumentWriter, Provenance};
-use crate::store::replies::DEFAULT_RUN;
 use crate::tables::results::Profile;
 use crate::workspace::{Workspace, write_whole};
 
@@ -23,7 +23,7 @@ pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Ou
     let mut pipeline = Pipeline::load(workspace, name)?;
     let takes_real_data = !pipeline.paths.is_empty() || pipeline.stages.contains(&Stage::Fetch);
     ensure!(!(pipeline.sample && takes_real_data), "{name}: the sample takes no `paths` and fetches nothing");
-    let models = pipeline.models.iter().map(|model| model.parse()).collect::<Result<Vec<_>, _>>()?;
+    pipeline.models.iter().try_for_each(|model| crate::eval::check_name(workspace, model))?;
     let paths: Vec<_> = pipeline.paths.iter().map(|path| workspace.root().join(path)).collect();
     let workspace = &if pipeline.sample { sample_workspace(workspace)? } else { workspace.clone() };
     pipeline.stages.sort();
@@ -33,21 +33,12 @@ pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Ou
     for stage in pipeline.stages {
         match stage {
             Stage::Add => outcome = add(workspace, &paths)?,
-            Stage::Fetch if fetch(workspace, &FetchSettings::default(), out)? == Outcome::Failed => {
-                outcome = Outcome::Failed
-            }
-            Stage::Fetch => {}
+            Stage::Fetch => outcome = outcome.and(fetch(workspace, &FetchSettings::default(), out)?),
             Stage::Build => build(workspace)?,
             Stage::Status => status(workspace, out)?,
             Stage::Check if check(workspace, out)? == Outcome::Failed => return Ok(Outcome::Failed),
             Stage::Check => {}
-            Stage::Eval => {
-                for task in stages::tasks_with_items(workspace)? {
-                    for &model in &models {
-                        eval(workspace, &task, &Settings { model, run: DEFAULT_RUN.into(), limit: None, seed: 0 })?;
-                    }
-                }
-            }
+            Stage::Eval => outcome = outcome.and(replies::eval_every_task(workspace, &pipeline.models)?),
             Stage::Score => score(workspace, Profile::Default, None, out)?,
         }
     }

@@ -8,8 +8,6 @@ use anyhow::{Result, ensure};
 use crate::build::Inputs;
 use crate::config::Config;
 use crate::config::sources::Sources;
-use crate::eval::Settings;
-use crate::eval::import::Imported;
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
 use crate::progress::{self, counted, printable};
@@ -20,7 +18,6 @@ use crate::tables::dataset::{ActVersionRow, ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem, Severity};
 use crate::tables::publish::{Publication, Set, Tables};
 use crate::tables::results::Profile;
-use crate::task;
 use crate::workspace::Workspace;
 
 /// More errors than this are left for `check` to list.
@@ -36,6 +33,10 @@ pub enum Outcome {
 impl Outcome {
     pub fn with_failures(count: usize) -> Self {
         if count == 0 { Self::Done } else { Self::Failed }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        if self == Self::Done { other } else { self }
     }
 }
 
@@ -173,39 +174,11 @@ pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Resu
     build(workspace)
 }
 
-pub fn eval(workspace: &Workspace, task: &str, settings: &Settings) -> Result<()> {
-    let tables = current_tables(workspace)?;
-    let tasks = task::load_all(workspace, &tables, Profile::Default)?;
-    let done = crate::eval::eval(workspace, tables, task::named(&tasks, task)?, settings)?;
-    let rest = others([(done.already_stored, "already stored")]);
-    progress::note(format_args!("{} on {task}: {}{rest}", settings.model, counted(done.asked, "new reply")));
-    Ok(())
-}
-
-/// The tasks that have something to ask.
-pub fn tasks_with_items(workspace: &Workspace) -> Result<Vec<String>> {
-    let tasks = task::load_all(workspace, &current_tables(workspace)?, Profile::Default)?;
-    let has_items = tasks.iter().filter(|task| task.items().iter().any(|item| item.gold.is_some()));
-    let names: Vec<String> = has_items.map(|task| task.name().to_owned()).collect();
-    ensure!(!names.is_empty(), "no task has items; add documents first");
-    Ok(names)
-}
-
 /// The registry and the statutes to read citations with. A workspace with no documents has no statutes.
 pub fn law(workspace: &Workspace) -> Result<(Registry, Statutes)> {
     let statutes =
         if is_empty(workspace)? { Statutes::new(Vec::new()) } else { tables_for_look_up(workspace)?.statutes()? };
     Ok((Config::load(workspace)?.registry, statutes))
-}
-
-pub fn import(workspace: &Workspace, paths: &[PathBuf], run: &str, task: Option<&str>) -> Result<Outcome> {
-    let tasks = task::load_all(workspace, &current_tables(workspace)?, Profile::Default)?;
-    let tasks = task::chosen(&tasks, task)?;
-    let Imported { new, already_stored, refused_lines, failed_files } =
-        crate::eval::import::import(workspace, &tasks, paths, run)?;
-    let rest = others([(already_stored, "already stored"), (refused_lines, "refused")]);
-    progress::note(format_args!("imported {}{rest}", counted(new, "reply")));
-    Ok(Outcome::with_failures(failed_files))
 }
 
 pub fn score(workspace: &Workspace, profile: Profile, task: Option<&str>, out: &mut impl Write) -> Result<()> {

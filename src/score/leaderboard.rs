@@ -20,8 +20,7 @@ pub struct Leaderboard {
 struct Entry {
     name: String,
     items: BTreeSet<String>,
-    unreadable: usize,
-    failed: usize,
+    outcomes: BTreeMap<Outcome, usize>,
     is_imported: bool,
     /// In the task's order. The first ranks the entries.
     figures: Vec<SummaryRow>,
@@ -36,8 +35,7 @@ impl Leaderboard {
         for row in responses.iter().filter(|row| row.left_out.is_none()) {
             let entry = entries.entry((&row.task, &row.model, &row.run)).or_default();
             entry.is_imported |= row.prompt_hash.is_none();
-            entry.unreadable += usize::from(row.outcome == Some(Outcome::Unreadable));
-            entry.failed += usize::from(row.outcome == Some(Outcome::Failed));
+            row.outcome.into_iter().for_each(|outcome| *entry.outcomes.entry(outcome).or_default() += 1);
             entry.items.extend((row.outcome != Some(Outcome::Failed)).then(|| row.item_id.clone()));
         }
         let mut tasks = BTreeMap::<String, Vec<Entry>>::new();
@@ -95,13 +93,15 @@ impl fmt::Display for Leaderboard {
                     "all_pass and the text metrics rest on the replies `with text`, whose provision is at hand."
                 )?;
             }
-            for Entry { name, unreadable, failed, .. } in
-                entries.iter().filter(|entry| entry.unreadable + entry.failed > 0)
-            {
-                writeln!(
-                    formatter,
-                    "{name}: {unreadable} unreadable (scored as wrong), {failed} failed (not scored)."
-                )?;
+            for Entry { name, outcomes, .. } in entries {
+                let others = outcomes.iter().filter(|(outcome, _)| **outcome != Outcome::Answered);
+                let counts = others.map(|(outcome, count)| match outcome {
+                    Outcome::Failed => format!("{count} failed (not scored)"),
+                    _ => format!("{count} {}", outcome.to_string().replace('_', " ")),
+                });
+                if let counts @ [_, ..] = &counts.collect::<Vec<_>>()[..] {
+                    writeln!(formatter, "{name}: {}.", counts.join(", "))?;
+                }
             }
         }
         Ok(())

@@ -17,7 +17,7 @@ use crate::progress::{self, Progress, counted};
 use crate::store::replies::{self, Call, Finish, Origin, Reply};
 use crate::tables::publish::{Publication, Set};
 use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow};
-use crate::task::{self, Grade, Task};
+use crate::task::{self, Grade, Marker, Task};
 use crate::workspace::Workspace;
 
 /// The tables always hold every task; `shown` narrows only the leaderboard.
@@ -27,13 +27,17 @@ pub fn score(workspace: &Workspace, profile: Profile, shown: Option<&str>) -> Re
     let mut publication = Publication::begin(workspace)?;
     let dataset =
         publication.current().listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
-    let tasks = task::load_all(workspace, publication.current(), profile)?;
+    let tasks = task::load(workspace, publication.current(), None)?;
+    let marker = Marker::load(workspace, publication.current(), profile)?;
 
     let shown = shown.map(|name| task::named(&tasks, name)).transpose()?;
     let selected = selection::select(replies, &tasks);
     warn_of_left_out(&selected);
     let progress = Progress::new("scoring", selected.len());
-    let rows = selected.into_par_iter().map(|selected| rows(selected, &tasks, profile)).inspect(|_| progress.advance());
+    let rows = selected
+        .into_par_iter()
+        .map(|selected| rows(selected, &tasks, &marker, profile))
+        .inspect(|_| progress.advance());
     let (responses, scores): (Vec<ResponseRow>, Vec<Option<ScoreRow>>) = rows.unzip();
     drop(progress);
     let scores: Vec<ScoreRow> = scores.into_iter().flatten().collect();
@@ -66,18 +70,27 @@ fn warn_of_left_out(selected: &[Selected]) {
     }
 }
 
-fn rows(selected: Selected, tasks: &[Box<dyn Task>], profile: Profile) -> (ResponseRow, Option<ScoreRow>) {
+fn rows(
+    selected: Selected,
+    tasks: &[Box<dyn Task>],
+    marker: &Marker,
+    profile: Profile,
+) -> (ResponseRow, Option<ScoreRow>) {
     let Selected { reply, run, attempt, left_out } = selected;
-    let score = left_out.is_none().then(|| score_row(&reply, &run, grade(&reply, tasks), profile));
+    let score = left_out.is_none().then(|| score_row(&reply, &run, grade(&reply, tasks, marker), profile));
     let failed = (reply.finish == Finish::Failed).then_some(Outcome::Failed);
     let tokens = |count: fn(&Call) -> Option<u64>| reply.calls.iter().filter_map(count).reduce(|a, b| a + b);
+    let settings = match &reply.origin {
+        Origin::Asked { settings, .. } => serde_json::to_string(settings).ok(),
+        Origin::Imported { .. } => None,
+    };
     let response = ResponseRow {
         input_tokens: tokens(|call| call.tokens.input),
         cache_read_tokens: tokens(|call| call.tokens.cache_read),
         cache_write_tokens: tokens(|call| call.tokens.cache_write),
         output_tokens: tokens(|call| call.tokens.output),
         reasoning_tokens: tokens(|call| call.tokens.reasoning),
-        cost_usd: reply.calls.iter().map(|call| call.cost_usd).reduce(|a, b| Some(a? + b?)).flatten(),
+        cost_usd: reply.cost_usd(),
         model: reply.key.model,
         run,
         repeat: reply.key.repeat,
@@ -90,23 +103,26 @@ fn rows(selected: Selected, tasks: &[Box<dyn Task>], profile: Profile) -> (Respo
         reply: reply.text,
         attempt,
         left_out,
+        detail: reply.detail,
+        settings,
     };
     (response, score)
 }
 
 /// `None` for a request that failed.
-fn grade(reply: &Reply, tasks: &[Box<dyn Task>]) -> Option<Grade> {
+fn grade(reply: &Reply, tasks: &[Box<dyn Task>], marker: &Marker) -> Option<Grade> {
     let task = task::named(tasks, &reply.key.task).ok()?;
     let item = task.item(&reply.key.item_id)?;
     let shown = match &reply.origin {
         Origin::Asked { choice_order, .. } => choice_order.as_slice(),
         Origin::Imported { .. } => &Letter::ALL,
     };
-    let grade = task.grade(item.gold.as_ref()?, &item.input, reply.text.as_deref().unwrap_or_default(), shown);
+    let grade = task.grade(marker, item.gold.as_ref()?, &item.input, reply.text.as_deref().unwrap_or_default(), shown);
     let outcome = match reply.finish {
         Finish::Complete => grade.outcome,
         Finish::Truncated => Outcome::Truncated,
         Finish::Refused => Outcome::Refused,
+        Finish::TooLong => Outcome::TooLong,
         Finish::Failed => return None,
     };
     Some(Grade { outcome, ..grade })

@@ -18,7 +18,10 @@ pub struct Selected {
 /// the result is in the order of the tables' keys.
 pub fn select(replies: Vec<Reply>, tasks: &[Box<dyn Task>]) -> Vec<Selected> {
     let run_of = |reply: &Reply| (reply.key.model.clone(), reply.key.run.clone(), reply.key.task.clone());
-    let latest_setups: HashMap<_, String> = replies.iter().map(|reply| (run_of(reply), setup(reply))).collect();
+    // Settings that never got an answer do not take the run's name from those that did.
+    let (failed, answered): (Vec<&Reply>, Vec<_>) = replies.iter().partition(|reply| reply.finish == Finish::Failed);
+    let latest_setups: HashMap<_, String> =
+        failed.into_iter().chain(answered).map(|reply| (run_of(reply), setup(reply))).collect();
     let mut by_item = BTreeMap::<_, Vec<Reply>>::new();
     for reply in replies {
         let is_latest = latest_setups[&run_of(&reply)] == setup(&reply);

@@ -2,6 +2,7 @@
 //! so correcting a key or a statute orphans no reply.
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::segments::{self, Writer};
 use crate::law::exam::Letter;
 use crate::law::keywords;
+use crate::text::sha256;
 use crate::workspace::Workspace;
 
 pub const DEFAULT_RUN: &str = "default";
@@ -27,12 +29,21 @@ pub struct ReplyKey {
     pub judges: Option<String>,
 }
 
+impl ReplyKey {
+    /// 64 hex digits, which every batch API takes as a request's id.
+    pub fn hash(&self) -> String {
+        sha256(serde_json::to_string(self).unwrap_or_default())
+    }
+}
+
 keywords! {
     /// How a request ended.
     pub enum Finish {
         Complete = "complete",
         Truncated = "truncated",
         Refused = "refused",
+        /// The prompt does not fit the model's context.
+        TooLong = "too_long",
         /// The transport's fault, not the model's.
         Failed = "failed",
     }
@@ -48,6 +59,16 @@ pub struct Reply {
     pub text: Option<String>,
     pub model_version: Option<String>,
     pub calls: Vec<Call>,
+    /// The server's reason for any finish but a complete one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+}
+
+impl Reply {
+    /// `None` if that of any call is unknown, or there was no call.
+    pub fn cost_usd(&self) -> Option<f64> {
+        self.calls.iter().map(|call| call.cost_usd).reduce(|a, b| Some(a? + b?)).flatten()
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -89,22 +110,47 @@ pub struct PerTokenKind<T> {
     pub reasoning: Option<T>,
 }
 
-/// Every stored reply, oldest first. A line that stands in two segments counts once.
+impl<T> PerTokenKind<T> {
+    pub fn into_array(self) -> [Option<T>; 5] {
+        [self.input, self.cache_read, self.cache_write, self.output, self.reasoning]
+    }
+}
+
+pub fn folder(workspace: &Workspace) -> PathBuf {
+    workspace.raw().join("replies")
+}
+
+/// Every stored reply, oldest first and without the servers' bodies. A line that stands in two segments counts once.
 pub fn read(workspace: &Workspace) -> Result<Vec<Reply>> {
-    let mut replies: Vec<Reply> = segments::read(&workspace.raw().join("replies"))?;
+    read_marked(workspace, "")
+}
+
+/// As `read`, for one model. The others' lines are not parsed.
+pub fn of_model(workspace: &Workspace, model: &str) -> Result<Vec<Reply>> {
+    let mut replies = read_marked(workspace, &serde_json::to_string(model)?)?;
+    replies.retain(|reply| reply.key.model == model);
+    Ok(replies)
+}
+
+fn read_marked(workspace: &Workspace, mark: &str) -> Result<Vec<Reply>> {
+    let mut replies = Vec::new();
+    segments::for_each(&folder(workspace), mark, |mut reply: Reply| {
+        reply.calls.iter_mut().for_each(|call| call.body = None);
+        replies.push(reply);
+    })?;
     replies.sort_by_key(|reply| reply.stored_at);
     let mut seen = HashSet::new();
-    replies.retain(|reply| seen.insert((reply.key.clone(), reply.stored_at)));
+    replies.retain(|reply| seen.insert((reply.key.hash(), reply.stored_at)));
     Ok(replies)
 }
 
 /// For `withdraw` alone. Gives the number of replies removed.
 pub fn remove(workspace: &Workspace, is_unwanted_item: impl Fn(&str) -> bool) -> Result<usize> {
-    segments::remove(&workspace.raw().join("replies"), |reply: &Reply| is_unwanted_item(&reply.key.item_id))
+    segments::remove(&folder(workspace), |reply: &Reply| is_unwanted_item(&reply.key.item_id))
 }
 
 pub fn writer(workspace: &Workspace) -> Writer<Reply> {
-    Writer::new(workspace.raw().join("replies"))
+    Writer::new(folder(workspace))
 }
 
 /// A model's or a run's name: one line of at most 200 characters.

@@ -5,9 +5,11 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use chrono::Utc;
+use regex::bytes::Regex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -32,13 +34,21 @@ struct Version {
 /// Every record in a folder of segments, oldest first, or in a single one. A line that cannot be read is reported and passed over.
 pub fn read<T: DeserializeOwned>(place: &Path) -> Result<Vec<T>> {
     let mut records = Vec::new();
-    for path in segments(place)? {
-        read_segment(&path, &mut records).with_context(|| format!("cannot read {}", path.display()))?;
-    }
+    for_each(place, "", |record| records.push(record))?;
     Ok(records)
 }
 
-fn segments(place: &Path) -> Result<Vec<PathBuf>> {
+/// As `read`, one record at a time, and parsing only the lines that have `mark` in them.
+pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl FnMut(T)) -> Result<()> {
+    let mark = Regex::new(&regex::escape(mark))?;
+    for path in list(place)? {
+        read_segment(&path, &mark, &mut take).with_context(|| format!("cannot read {}", path.display()))?;
+    }
+    Ok(())
+}
+
+/// The segments in a folder, oldest first; or `place` itself, if it is a file.
+pub fn list(place: &Path) -> Result<Vec<PathBuf>> {
     let entries = match std::fs::read_dir(place) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         Err(error) if error.kind() == ErrorKind::NotADirectory => return Ok(vec![place.to_owned()]),
@@ -50,10 +60,17 @@ fn segments(place: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// A line of another workspace's segment.
+pub fn record<T: DeserializeOwned>(line: serde_json::Value) -> Result<T> {
+    let format = Version::deserialize(&line)?.format;
+    ensure!(format <= FORMAT, "it has format {format}, which needs a newer aplikant");
+    Ok(serde_json::from_value(line)?)
+}
+
 /// Rewrites the segments that hold an unwanted record, and gives the number of such records.
 pub fn remove<T: DeserializeOwned>(folder: &Path, is_unwanted: impl Fn(&T) -> bool) -> Result<usize> {
     let mut removed = 0;
-    for path in segments(folder)? {
+    for path in list(folder)? {
         let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
         let lines = bytes.split_inclusive(|&byte| byte == b'\n');
         let (unwanted, kept): (Vec<&[u8]>, Vec<_>) =
@@ -66,7 +83,7 @@ pub fn remove<T: DeserializeOwned>(folder: &Path, is_unwanted: impl Fn(&T) -> bo
     Ok(removed)
 }
 
-fn read_segment<T: DeserializeOwned>(path: &Path, records: &mut Vec<T>) -> Result<()> {
+fn read_segment<T: DeserializeOwned>(path: &Path, mark: &Regex, take: &mut impl FnMut(T)) -> Result<()> {
     let mut reader = BufReader::new(File::open(path)?);
     let mut line = Vec::new();
     for number in 1.. {
@@ -74,11 +91,14 @@ fn read_segment<T: DeserializeOwned>(path: &Path, records: &mut Vec<T>) -> Resul
         if reader.read_until(b'\n', &mut line)? == 0 {
             break;
         }
+        if !mark.is_match(&line) {
+            continue;
+        }
         if let Ok(Version { format }) = serde_json::from_slice(&line) {
             ensure!(format <= FORMAT, "line {number} has format {format}, which needs a newer aplikant");
         }
         match serde_json::from_slice(&line) {
-            Ok(record) => records.push(record),
+            Ok(record) => take(record),
             Err(_) if !line.ends_with(b"\n") => {
                 progress::warn(format_args!("{}: the last line is torn, and is passed over", path.display()));
             }
@@ -88,20 +108,26 @@ fn read_segment<T: DeserializeOwned>(path: &Path, records: &mut Vec<T>) -> Resul
     Ok(())
 }
 
-/// This process's segment, which is created with its first record.
+/// This process's segment, which is created with its first record. Threads may share it.
 pub struct Writer<T> {
     folder: PathBuf,
-    file: Option<File>,
+    file: Mutex<Option<Arc<File>>>,
     records: PhantomData<T>,
 }
 
 impl<T: Serialize> Writer<T> {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, file: None, records: PhantomData }
+        Self { folder, file: Mutex::default(), records: PhantomData }
     }
 
     /// Returns once the records are on the disk.
-    pub fn append(&mut self, records: &[T]) -> Result<()> {
+    pub fn append(&self, records: &[T]) -> Result<()> {
+        self.write(records)?;
+        self.sync()
+    }
+
+    /// Once this returns, the records outlive the process; after `sync`, a power cut too.
+    pub fn write(&self, records: &[T]) -> Result<()> {
         if records.is_empty() {
             return Ok(());
         }
@@ -110,12 +136,18 @@ impl<T: Serialize> Writer<T> {
             serde_json::to_writer(&mut lines, &Versioned { format: FORMAT, record })?;
             lines.push(b'\n');
         }
-        let file = match &mut self.file {
-            Some(file) => file,
-            None => self.file.insert(create_segment(&self.folder)?),
-        };
-        let written = file.write_all(&lines).and_then(|()| file.sync_data());
-        written.with_context(|| format!("cannot write to {}", self.folder.display()))
+        let mut open = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        // A write that fails may leave half a line, so the next one starts a new segment.
+        let file = open.take().map_or_else(|| create_segment(&self.folder).map(Arc::new), Ok)?;
+        file.as_ref().write_all(&lines).with_context(|| format!("cannot write to {}", self.folder.display()))?;
+        *open = Some(file);
+        Ok(())
+    }
+
+    pub fn sync(&self) -> Result<()> {
+        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        file.map_or(Ok(()), |file| file.sync_data())
+            .with_context(|| format!("cannot write to {}", self.folder.display()))
     }
 }
 

@@ -56,6 +56,11 @@ impl Withdrawals {
         self.rulings.iter().any(|ruling| ruling.id == id)
     }
 
+    /// Whether the item was made of a withdrawn ruling.
+    pub fn has_item(&self, item_id: &str) -> bool {
+        item_id.split_once('/').is_some_and(|(ruling, _)| self.has_ruling(ruling))
+    }
+
     /// Whether a file name or an address is that of a withdrawn ruling.
     pub fn is_named_in(&self, text: &str) -> bool {
         !self.rulings.is_empty() && PortalId::find_in(text).is_some_and(|id| self.has_ruling(id.as_str()))

@@ -11,6 +11,7 @@ keywords! {
         Unreadable = "unreadable",
         Truncated = "truncated",
         Refused = "refused",
+        TooLong = "too_long",
         /// The transport's doing. It has null scores and is asked again.
         Failed = "failed",
     }
@@ -77,6 +78,10 @@ table! {
         pub attempt: u32,
         /// Why it has no row in `scores`; null if it has one.
         pub left_out: Option<LeftOut>,
+        /// The server's reason why the reply was cut short or refused, or why the request failed.
+        pub detail: Option<String>,
+        /// The settings that it was asked with, as JSON; null for an imported reply.
+        pub settings: Option<String>,
     }
 }
 

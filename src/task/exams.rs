@@ -1,7 +1,5 @@
 //! The `exams` task: answer a question, name its legal basis and quote the provision.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use minijinja::context;
 
@@ -17,16 +15,17 @@ use crate::tables::publish::Tables;
 use crate::tables::results::ScoreRow;
 use crate::workspace::Workspace;
 
+pub const NAME: &str = "exams";
+
 pub struct Exams {
     items: Vec<Item>,
     template: Source,
-    marker: Arc<Marker>,
 }
 
 impl Exams {
-    pub fn load(workspace: &Workspace, tables: &Tables, marker: Arc<Marker>) -> Result<Self> {
+    pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
         let items = tables.read::<QuestionRow>()?.iter().map(item).collect();
-        Ok(Self { items, template: Source::read(workspace, "prompts/exams.txt")?, marker })
+        Ok(Self { items, template: Source::read(workspace, "prompts/exams.txt")? })
     }
 }
 
@@ -76,7 +75,7 @@ fn right_quotations(provisions: &[CitedText]) -> Vec<String> {
 
 impl Task for Exams {
     fn name(&self) -> &str {
-        "exams"
+        NAME
     }
 
     fn items(&self) -> &[Item] {
@@ -99,12 +98,12 @@ impl Task for Exams {
         super::render(&self.template, values)
     }
 
-    fn grade(&self, gold: &Gold, input: &Input, reply: &str, shown: &[Letter]) -> Grade {
+    fn grade(&self, marker: &Marker, gold: &Gold, input: &Input, reply: &str, shown: &[Letter]) -> Grade {
         let choices: Vec<&str> =
             shown.iter().filter_map(|&letter| Some(input.choices.get(letter as usize)?.as_str())).collect();
         let Understood { letter, basis, quotation, is_cut_short } = reply::understand(reply, &choices);
         let answer = letter.and_then(|letter| shown.get(letter as usize).copied());
-        let cited = self.marker.citations(&basis);
+        let cited = marker.citations(&basis);
         let names_basis = |is_same: fn(&Citation, &Citation) -> bool| {
             let first = gold.citations.first()?;
             let is_in_key = |named: &Citation| gold.citations.iter().any(|right| is_same(named, right));
@@ -112,7 +111,7 @@ impl Task for Exams {
         };
         let answer_correct = answer.is_some_and(|letter| gold.answers.contains(&letter));
         let basis_correct = names_basis(Citation::is_same_provision);
-        let quotation = self.marker.quotation(gold, &quotation);
+        let quotation = marker.quotation(gold, &quotation);
         Grade {
             outcome: marking::outcome(is_cut_short, answer.is_some()),
             answer: answer.map(|letter| letter.to_string()),

@@ -6,20 +6,18 @@ pub mod quotation;
 pub mod reply;
 mod rulings;
 
-use std::sync::Arc;
-
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use chrono::NaiveDate;
 use minijinja::{Environment, UndefinedBehavior};
 
 use self::exams::Exams;
-use self::marking::Marker;
+pub use self::marking::Marker;
 use self::rulings::Rulings;
 use crate::config::Source;
 use crate::law::citation::Citation;
 use crate::law::exam::Letter;
 use crate::tables::publish::Tables;
-use crate::tables::results::{Outcome, Profile, ScoreRow};
+use crate::tables::results::{Outcome, ScoreRow};
 use crate::text::sha256;
 use crate::workspace::Workspace;
 
@@ -35,7 +33,7 @@ pub trait Task: Sync {
     fn prompt(&self, input: &Input) -> Result<String>;
 
     /// `shown` is the sheet's options in the order in which the model saw them.
-    fn grade(&self, gold: &Gold, input: &Input, reply: &str, shown: &[Letter]) -> Grade;
+    fn grade(&self, marker: &Marker, gold: &Gold, input: &Input, reply: &str, shown: &[Letter]) -> Grade;
 
     /// The figures for one run's scores on one slice. Not every task's figures are means of a column.
     fn aggregate(&self, scores: &[&ScoreRow]) -> Vec<Measure>;
@@ -57,6 +55,13 @@ pub struct Item {
     pub cluster: String,
     /// Such as `year=2024`.
     pub slices: Vec<String>,
+}
+
+impl Item {
+    /// Its value in one dimension: the `2024` of `year=2024`.
+    pub fn slice(&self, dimension: &str) -> Option<&str> {
+        self.slices.iter().find_map(|slice| slice.strip_prefix(dimension)?.strip_prefix('='))
+    }
 }
 
 /// All that a responder may see of an item.
@@ -131,13 +136,21 @@ impl Measure {
     }
 }
 
-/// Every task that the workspace's tables hold.
-pub fn load_all(workspace: &Workspace, tables: &Tables, profile: Profile) -> Result<Vec<Box<dyn Task>>> {
-    let marker = Arc::new(Marker::load(workspace, tables, profile)?);
-    Ok(vec![
-        Box::new(Exams::load(workspace, tables, Arc::clone(&marker))?),
-        Box::new(Rulings::load(workspace, tables, marker)?),
-    ])
+type Load = fn(&Workspace, &Tables) -> Result<Box<dyn Task>>;
+
+const KINDS: [(&str, Load); 2] = [
+    (exams::NAME, |workspace, tables| Ok(Box::new(Exams::load(workspace, tables)?))),
+    (rulings::NAME, |workspace, tables| Ok(Box::new(Rulings::load(workspace, tables)?))),
+];
+
+/// The task of that name, or without one all.
+pub fn load(workspace: &Workspace, tables: &Tables, name: Option<&str>) -> Result<Vec<Box<dyn Task>>> {
+    let kinds = KINDS.iter().filter(|(kind, _)| name.is_none_or(|name| kind.eq_ignore_ascii_case(name)));
+    let tasks = kinds.map(|(_, load)| load(workspace, tables)).collect::<Result<Vec<_>>>()?;
+    match name {
+        Some(name) if tasks.is_empty() => Err(no_such_task(name, KINDS.iter().map(|(kind, _)| *kind))),
+        _ => Ok(tasks),
+    }
 }
 
 fn render(template: &Source, values: minijinja::Value) -> Result<String> {
@@ -146,17 +159,11 @@ fn render(template: &Source, values: minijinja::Value) -> Result<String> {
     environment.render_str(&template.text, values).with_context(|| template.path.display().to_string())
 }
 
-/// The task of that name, or without one all.
-pub fn chosen<'a>(tasks: &'a [Box<dyn Task>], name: Option<&str>) -> Result<Vec<&'a (dyn Task + 'static)>> {
-    name.map_or_else(|| Ok(tasks.iter().map(AsRef::as_ref).collect()), |name| Ok(vec![named(tasks, name)?]))
+pub fn named<'a>(tasks: &'a [Box<dyn Task>], name: &str) -> Result<&'a (dyn Task + 'static)> {
+    let found = tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)).map(AsRef::as_ref);
+    found.ok_or_else(|| no_such_task(name, tasks.iter().map(|task| task.name())))
 }
 
-pub fn named<'a>(tasks: &'a [Box<dyn Task>], name: &str) -> Result<&'a (dyn Task + 'static)> {
-    match tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)) {
-        Some(task) => Ok(task.as_ref()),
-        None => bail!(
-            "there is no task `{name}`; the tasks are: {}",
-            tasks.iter().map(|task| task.name()).collect::<Vec<_>>().join(", ")
-        ),
-    }
+fn no_such_task<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
+    anyhow!("there is no task `{name}`; the tasks are: {}", known.collect::<Vec<_>>().join(", "))
 }

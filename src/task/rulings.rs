@@ -1,8 +1,7 @@
 //! The `rulings` task: name the article that is hidden in a court's reasoning, and quote it.
 
-use std::sync::Arc;
-
 use anyhow::Result;
+use chrono::Datelike;
 use minijinja::context;
 
 use super::marking::{self, ARTICLE, BASIS, Marker};
@@ -16,16 +15,17 @@ use crate::tables::publish::Tables;
 use crate::tables::results::ScoreRow;
 use crate::workspace::Workspace;
 
+pub const NAME: &str = "rulings";
+
 pub struct Rulings {
     items: Vec<Item>,
     template: Source,
-    marker: Arc<Marker>,
 }
 
 impl Rulings {
-    pub fn load(workspace: &Workspace, tables: &Tables, marker: Arc<Marker>) -> Result<Self> {
+    pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
         let items = tables.read::<MaskedRulingRow>()?.into_iter().map(item).collect();
-        Ok(Self { items, template: Source::read(workspace, "prompts/rulings.txt")?, marker })
+        Ok(Self { items, template: Source::read(workspace, "prompts/rulings.txt")? })
     }
 }
 
@@ -35,6 +35,7 @@ fn item(row: MaskedRulingRow) -> Item {
     citations.extend(citations.is_empty().then(|| whole.clone()));
     let quotations = [row.provision_text, row.cited_text, row.other_text, row.other_cited_text];
     let slices = [
+        Some(format!("year={}", row.law_date.year())),
         Some(format!("wording={}", row.wording)),
         row.area.map(|area| format!("area={area}")),
         row.court_level.map(|level| format!("court_level={level}")),
@@ -55,7 +56,7 @@ fn item(row: MaskedRulingRow) -> Item {
 
 impl Task for Rulings {
     fn name(&self) -> &str {
-        "rulings"
+        NAME
     }
 
     fn items(&self) -> &[Item] {
@@ -70,14 +71,14 @@ impl Task for Rulings {
         super::render(&self.template, context! { text => input.text.as_str(), law_date => input.polish_date() })
     }
 
-    fn grade(&self, gold: &Gold, _: &Input, reply: &str, _: &[Letter]) -> Grade {
+    fn grade(&self, marker: &Marker, gold: &Gold, _: &Input, reply: &str, _: &[Letter]) -> Grade {
         let Understood { basis, quotation, is_cut_short, .. } = reply::understand(reply, &[]);
-        let cited = self.marker.citations(&basis);
+        let cited = marker.citations(&basis);
         let names_only = |is_same: fn(&Citation, &Citation) -> bool| {
             !cited.is_empty() && cited.iter().all(|named| gold.citations.iter().any(|right| is_same(named, right)))
         };
         let basis_correct = names_only(Citation::is_same_provision);
-        let quotation = self.marker.quotation(gold, &quotation);
+        let quotation = marker.quotation(gold, &quotation);
         Grade {
             outcome: marking::outcome(is_cut_short, !cited.is_empty()),
             answer: None,

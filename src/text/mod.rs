@@ -4,6 +4,7 @@ pub mod diff;
 pub mod hyphens;
 pub mod idf;
 pub mod rouge;
+pub mod sheet;
 pub mod spans;
 pub mod stem;
 pub mod words;
@@ -13,6 +14,11 @@ use sha2::{Digest, Sha256};
 /// The SHA-256 of `bytes` in lower-case hex.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex(&Sha256::digest(bytes))
+}
+
+/// A number drawn from `text`, the same in every version.
+pub fn seed_of(text: &str) -> u64 {
+    Sha256::digest(text).iter().take(8).fold(0, |seed, &byte| seed << 8 | u64::from(byte))
 }
 
 pub fn sha256_of_stream(mut stream: impl std::io::Read) -> std::io::Result<String> {

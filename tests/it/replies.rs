@@ -158,7 +158,7 @@ fn the_summary_and_leaderboard_count_what_each_model_answered() {
         .says("| few * |     1 |  100.0 |")
         .says("| all * |     3 |   66.7 |")
         .says("answered different items")
-        .says("few: 0 unreadable (scored as wrong), 1 failed");
+        .says("few: 1 failed (not scored)");
     let summary = workspace.table("summary");
     let figure = |slice: &str, metric: &str| {
         let row = summary
@@ -210,9 +210,9 @@ fn import_names_each_line_that_it_refuses_and_keeps_the_rest() {
     workspace.ok(&["score"]);
     assert_eq!(column(&workspace.table("scores"), "answer"), json!(["B", "C"]));
     workspace
-        .run(&["import", &workspace.write("table.csv", "item_id,model,reply")])
+        .run(&["import", &workspace.write("notes.txt", "A, B, C")])
         .exits(1)
-        .says("table.csv: not JSON Lines");
+        .says("notes.txt: neither JSON nor a table");
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn tables_that_do_not_belong_together_are_found_and_rebuilt() {
 #[test]
 fn wrong_usage_exits_with_2() {
     let workspace = Workspace::new();
-    workspace.run(&["eval", "--model", "nobody/nothing"]).exits(2).says("baseline/retrieval");
+    workspace.run(&["eval", "--model", "nobody/nothing"]).exits(2).says("is not a provider");
     workspace.run(&["show", "art. 1 k.c.", "--on", "01/02/2024"]).exits(2).says("2025-09-27");
     workspace.run(&["build"]).exits(1).says("aplikant add");
 }

@@ -10,10 +10,7 @@ use crate::build::rejection::Rejection;
 use crate::law::date::{first_date, parse_date};
 use crate::law::exam::{ExamType, Letter};
 use crate::tables::problems::{Code, Problem};
-use crate::text::words::Words;
-
-/// The header is within this many rows of the top.
-const TITLE_ROWS: usize = 20;
+use crate::text::sheet::{self, Header};
 
 /// Each column's names: ours, then the Ministry's and other likely ones.
 const NUMBER: &[&str] = &["number", "nr pytania", "nr", "numer", "numer pytania", "lp", "no"];
@@ -26,45 +23,22 @@ const ANSWER: &[&str] = &["answer", "prawidłowa odpowiedź", "odpowiedź"];
 const BASIS: &[&str] = &["legal basis", "podstawa prawna", "podstawa"];
 
 struct Table {
-    title: String,
-    header: Vec<String>,
+    header: Header,
     /// Each with its line number.
-    rows: Vec<(u64, Vec<String>)>,
+    rows: Vec<(usize, Vec<String>)>,
 }
 
 impl Table {
-    /// The separator is the one under which some row is a header.
-    fn find(text: &str) -> Option<Self> {
-        [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
-            let reader = csv::ReaderBuilder::new()
-                .delimiter(separator)
-                .has_headers(false)
-                .flexible(true)
-                .from_reader(text.as_bytes());
-            let mut records = reader.into_records().map_while(Result::ok);
-            let mut table = Self { title: String::new(), header: Vec::new(), rows: Vec::new() };
-            for record in records.by_ref().take(TITLE_ROWS) {
-                table.header = record.iter().map(|cell| Words::of(cell).iter().collect::<Vec<_>>().join(" ")).collect();
-                if table.is_header() {
-                    break;
-                }
-                table.title.extend(record.iter().flat_map(|cell| [cell, " "]));
-            }
-            let cells = |record: &csv::StringRecord| record.iter().map(cell_text).collect::<Vec<_>>();
-            let rows = records
-                .take_while(|_| table.is_header())
-                .map(|record| (record.position().map_or(0, csv::Position::line), cells(&record)));
-            table.rows = rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect();
-            table.is_header().then_some(table)
-        })
-    }
-
-    fn is_header(&self) -> bool {
-        self.column(NUMBER).is_some() && (self.column(ANSWER).is_some() || self.column(QUESTION).is_some())
+    fn of(sheet: sheet::Sheet) -> Result<Self, String> {
+        let tidy = |sheet::Row { line, cells }| match cells {
+            Ok(cells) => Ok((line, cells.iter().map(|cell| cell_text(cell)).collect())),
+            Err(fault) => Err(format!("line {line} {fault}")),
+        };
+        Ok(Self { rows: sheet.rows.into_iter().map(tidy).collect::<Result<_, _>>()?, header: sheet.header })
     }
 
     fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.header.iter().position(|own| own == name))
+        self.header.column(names)
     }
 
     fn cell(&self, row: &[String], names: &[&str]) -> Option<String> {
@@ -101,8 +75,10 @@ fn cell_text(cell: &str) -> String {
 
 /// `None` if the text is not a table of questions or answers.
 pub fn read(text: &str, problems: &mut Vec<Problem>) -> Option<Result<Vec<Content>, Rejection>> {
-    let table = Table::find(text)?;
-    Some(papers(&table, problems).map_err(|why| Rejection::unreadable(format!("a typed sheet or key, but {why}"))))
+    let is_header =
+        |header: &Header| header.column(NUMBER).and(header.column(ANSWER).or(header.column(QUESTION))).is_some();
+    let papers = Table::of(sheet::Sheet::find(text, is_header)?).and_then(|table| papers(&table, problems));
+    Some(papers.map_err(|why| Rejection::unreadable(format!("a typed sheet or key, but {why}"))))
 }
 
 fn papers(table: &Table, problems: &mut Vec<Problem>) -> Result<Vec<Content>, String> {
@@ -114,8 +90,8 @@ fn papers(table: &Table, problems: &mut Vec<Problem>) -> Result<Vec<Content>, St
         parse_date(text.trim_end_matches(" 00:00:00").trim_end_matches("T00:00:00")).map_err(|error| error.to_string())
     };
     let cover = Cover {
-        exam_type: table.constant(EXAM_TYPE, exam_type, exam_type(&table.title).ok())?,
-        date: table.constant(EXAM_DATE, date, first_date(&table.title))?,
+        exam_type: table.constant(EXAM_TYPE, exam_type, exam_type(&table.header.title).ok())?,
+        date: table.constant(EXAM_DATE, date, first_date(&table.header.title))?,
     };
     let (has_questions, has_answers) = (table.column(QUESTION).is_some(), table.column(ANSWER).is_some());
     let needed = CHOICES.into_iter().filter(|_| has_questions).chain(has_answers.then_some(BASIS));
@@ -125,11 +101,6 @@ fn papers(table: &Table, problems: &mut Vec<Problem>) -> Result<Vec<Content>, St
 
     let (mut questions, mut rows) = (BTreeMap::new(), BTreeMap::new());
     for (line, row) in &table.rows {
-        if row.iter().skip(table.header.len()).any(|cell| !cell.is_empty()) {
-            return Err(format!(
-                "line {line} has more cells than the header; put quotes round a cell that holds the separator"
-            ));
-        }
         let typed = table.cell(row, NUMBER).unwrap_or_default();
         let number =
             typed.trim_end_matches(".0").trim_end_matches(",0").trim_end_matches(['.', ')']).parse::<u32>().ok();

@@ -49,7 +49,7 @@ impl Responder for Frequent {
         Some(&self.version)
     }
 
-    fn respond(&self, _: &Request) -> Response {
+    fn respond(&self, _: &Request) -> Option<Response> {
         reply(self.letter, self.basis.clone(), self.quotation.as_deref())
     }
 }

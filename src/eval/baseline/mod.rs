@@ -5,25 +5,57 @@ mod retrieval;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::Result;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-pub use self::frequent::Frequent;
-pub use self::retrieval::Retrieval;
+use self::frequent::Frequent;
+use self::retrieval::Retrieval;
+use super::UnknownModel;
 use super::responder::{Request, Responder, Response};
+use super::settings::Settings;
+use crate::config::models::ModelName;
 use crate::law::article::Article;
 use crate::law::exam::Letter;
+use crate::law::keywords;
 use crate::store::replies::Finish;
+use crate::tables::publish::Tables;
 use crate::task::Task;
+use crate::workspace::Workspace;
+
+keywords! {
+    enum Baseline {
+        Random = "random",
+        Frequent = "frequent",
+        Retrieval = "retrieval",
+    }
+}
+
+pub fn check_name(model: &ModelName) -> Result<()> {
+    Ok(model.name.parse::<Baseline>().map(drop).map_err(|error| UnknownModel(format!("the baseline {error}")))?)
+}
+
+pub fn named(
+    settings: &Settings,
+    workspace: &Workspace,
+    tables: &Tables,
+    task: &dyn Task,
+) -> Result<Box<dyn Responder>> {
+    Ok(match settings.model.name.parse()? {
+        Baseline::Random => Box::new(Random::new(settings.seed, task)),
+        Baseline::Frequent => Box::new(Frequent::of(task)),
+        Baseline::Retrieval => Box::new(Retrieval::load(workspace, tables)?),
+    })
+}
 
 /// Picks a letter by the hash of the seed and the prompt, or for an item without options one of the task's articles.
-pub struct Random {
+struct Random {
     seed: u64,
     articles: Vec<Article>,
 }
 
 impl Random {
-    pub fn new(seed: u64, task: &dyn Task) -> Self {
+    fn new(seed: u64, task: &dyn Task) -> Self {
         let cited = task.items().iter().filter_map(|item| item.gold.as_ref()?.citations.first());
         Self { seed, articles: cited.filter_map(Article::of).collect::<BTreeSet<_>>().into_iter().collect() }
     }
@@ -34,12 +66,9 @@ impl Responder for Random {
         BTreeMap::from([("seed".into(), self.seed.into())])
     }
 
-    fn version(&self) -> Option<&str> {
-        None
-    }
-
-    fn respond(&self, request: &Request) -> Response {
-        let hash = Sha256::new().chain_update(self.seed.to_le_bytes()).chain_update(&request.prompt).finalize();
+    fn respond(&self, request: &Request) -> Option<Response> {
+        let seed = self.seed.wrapping_add(u64::from(request.repeat) << 32);
+        let hash = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(&request.prompt).finalize();
         let draw = u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]) as usize;
         if request.input.choices.is_empty() {
             return reply(None, self.articles.get(draw % self.articles.len().max(1)).map(Article::to_string), None);
@@ -48,7 +77,7 @@ impl Responder for Random {
     }
 }
 
-fn reply(answer: Option<Letter>, basis: Option<String>, quotation: Option<&str>) -> Response {
+fn reply(answer: Option<Letter>, basis: Option<String>, quotation: Option<&str>) -> Option<Response> {
     let text = json!({"answer": answer, "legal_basis": basis, "legal_basis_content": quotation}).to_string();
-    Response { finish: Finish::Complete, text: Some(text), calls: Vec::new() }
+    Some(Response { finish: Finish::Complete, text: Some(text), detail: None, model_version: None, calls: Vec::new() })
 }

@@ -105,7 +105,7 @@ impl Responder for Retrieval {
         Some(&self.version)
     }
 
-    fn respond(&self, Request { input, .. }: &Request) -> Response {
+    fn respond(&self, Request { input, .. }: &Request) -> Option<Response> {
         let (query, acts) =
             if input.choices.is_empty() { self.masked_query(&input.text) } else { self.question_query(input) };
         let (citation, quotation) = self.search(&query, &acts, input.law_date.unwrap_or(NaiveDate::MAX)).unzip();

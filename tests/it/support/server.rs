@@ -1,11 +1,12 @@
 //! A scripted HTTP server on loopback.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 #[derive(Clone)]
@@ -28,6 +29,10 @@ impl Reply {
 
     pub fn status(status: u16) -> Self {
         Self::Whole { status, headers: Vec::new(), body: Vec::new() }
+    }
+
+    pub fn json(status: u16, body: &Value) -> Self {
+        Self::Whole { status, headers: Vec::new(), body: body.to_string().into() }
     }
 
     /// With an ETag, which the server honours.
@@ -53,12 +58,20 @@ pub struct Request {
     /// The path and query.
     pub target: String,
     pub headers: HashMap<String, String>,
+    pub body: String,
     pub at: Instant,
     /// What it was answered with; 0 for no answer.
     pub status: u16,
 }
 
+impl Request {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap()
+    }
+}
+
 type Handler = Box<dyn Fn(&HashMap<String, String>) -> Reply + Send>;
+type Answerer = Arc<dyn Fn(&Request) -> Reply + Send + Sync>;
 
 #[derive(Default)]
 struct State {
@@ -66,6 +79,8 @@ struct State {
     scripts: HashMap<String, Vec<Reply>>,
     /// By path, given the query.
     handlers: HashMap<String, Handler>,
+    /// For the other targets that start so. It may take its time.
+    answerer: Option<(String, Answerer)>,
     log: Vec<Request>,
 }
 
@@ -100,6 +115,10 @@ impl Server {
         self.state.lock().unwrap().handlers.insert(path.to_owned(), Box::new(handler));
     }
 
+    pub fn answer(&self, prefix: &str, answerer: impl Fn(&Request) -> Reply + Send + Sync + 'static) {
+        self.state.lock().unwrap().answerer = Some((prefix.to_owned(), Arc::new(answerer)));
+    }
+
     /// The requests since the last call.
     pub fn requests(&self) -> Vec<Request> {
         std::mem::take(&mut self.state.lock().unwrap().log)
@@ -115,24 +134,43 @@ impl Server {
     }
 
     pub fn wait_for(&self, target: &str) {
-        while !self.state.lock().unwrap().log.iter().any(|request| request.target == target) {
+        self.wait_until(|log| log.iter().any(|request| request.target == target));
+    }
+
+    pub fn wait_for_count(&self, count: usize) {
+        self.wait_until(|log| log.len() >= count);
+    }
+
+    fn wait_until(&self, is_there: impl Fn(&[Request]) -> bool) {
+        while !is_there(&self.state.lock().unwrap().log) {
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
     }
 }
 
 fn answer(mut stream: TcpStream, state: &Mutex<State>) -> Option<()> {
-    let mut lines = BufReader::new(stream.try_clone().ok()?).lines().map_while(Result::ok);
+    let mut reader = BufReader::new(stream.try_clone().ok()?);
+    let mut lines = reader.by_ref().lines().map_while(Result::ok);
     let target = lines.next()?.split(' ').nth(1)?.to_owned();
     let header = |line: String| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()));
     let headers: HashMap<String, String> = lines.by_ref().map_while(header).collect();
     let (path, query) = target.split_once('?').unwrap_or((&target, ""));
 
+    let mut body = String::new();
+    let length = headers.get("content-length").map_or(0, |length| length.parse().unwrap());
+    reader.by_ref().take(length).read_to_string(&mut body).ok()?;
+    let request = Request { target: target.clone(), headers: headers.clone(), body, at: Instant::now(), status: 0 };
+    let answerer = {
+        let state = state.lock().unwrap();
+        state.answerer.clone().filter(|(prefix, _)| target.starts_with(prefix) && !state.scripts.contains_key(&target))
+    };
+    let answered = answerer.map(|(_, answerer)| answerer(&request));
+
     let mut state = state.lock().unwrap();
     let reply = match state.scripts.get_mut(&target) {
         Some(script) if script.len() > 1 => script.remove(0),
         Some(script) => script[0].clone(),
-        None => state.handlers.get(path).map_or(Reply::status(404), |handler| {
+        None => state.handlers.get(path).map_or(answered.unwrap_or(Reply::status(404)), |handler| {
             handler(&url::form_urlencoded::parse(query.as_bytes()).into_owned().collect())
         }),
     };
@@ -145,7 +183,7 @@ fn answer(mut stream: TcpStream, state: &Mutex<State>) -> Option<()> {
         _ => reply,
     };
     let status = if let Reply::Whole { status, .. } = reply { status } else { 0 };
-    state.log.push(Request { target, headers, at: Instant::now(), status });
+    state.log.push(Request { status, ..request });
     drop(state);
     match reply {
         Reply::Whole { status, headers, body } => {
@@ -159,6 +197,6 @@ fn answer(mut stream: TcpStream, state: &Mutex<State>) -> Option<()> {
             stream.write_all(&body).ok()
         }
         Reply::Drop => None,
-        Reply::Stall => lines.next().map(drop),
+        Reply::Stall => reader.lines().next().map(drop),
     }
 }

@@ -1,0 +1,147 @@
+//! The flags of `eval`.
+
+use std::num::NonZero;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use crate::config::models::ModelName;
+use crate::config::values::{Amount, Rate};
+use crate::eval::settings::{Filter, Mode, Overrides, Selection, Settings, Shard};
+use crate::law::ParseError;
+use crate::law::act::Area;
+use crate::law::exam::ExamType;
+use crate::store::replies::{DEFAULT_RUN, checked_name};
+
+/// Keeps a shuffled run from taking the plain one's name.
+const SHUFFLED_RUN: &str = "shuffled";
+
+#[derive(Debug, clap::Args)]
+pub struct EvalArgs {
+    /// The provider is openai, anthropic, gemini, openrouter, vllm, llama.cpp, ollama or baseline
+    #[arg(long, value_name = "PROVIDER/NAME")]
+    model: ModelName,
+    /// The task to answer: exams or rulings
+    #[arg(long, default_value = "exams")]
+    pub task: String,
+    /// Keeps these replies apart from the model's others [default: default, or shuffled]
+    #[arg(long, value_name = "NAME", value_parser = checked_name)]
+    run: Option<String>,
+    /// Show a prompt and estimate the cost; send and store nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Print a summary as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+
+    /// Only these years, such as 2024,2025 or 2022-2024
+    #[arg(long, value_delimiter = ',', value_parser = years, help_heading = "Items")]
+    year: Vec<RangeInclusive<u16>>,
+    /// Only these exams: adwokacka-radcowska, notarialna, komornicza
+    #[arg(long, value_name = "TYPE", value_delimiter = ',', value_parser = exam_type, help_heading = "Items")]
+    exam_type: Vec<ExamType>,
+    /// Only these areas of law, such as civil,labour
+    #[arg(long, value_delimiter = ',', value_parser = area, help_heading = "Items")]
+    area: Vec<Area>,
+    /// Ask only this many items, the same ones for every model
+    #[arg(long, value_name = "N", help_heading = "Items")]
+    limit: Option<NonZero<usize>>,
+    /// Have this many replies to each item
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000), help_heading = "Items")]
+    repeat: u32,
+    /// Show every option under another letter, to expose memorised letters
+    #[arg(long, help_heading = "Items")]
+    shuffle_choices: bool,
+    /// The seed of --shuffle-choices and baseline/random
+    #[arg(long, default_value_t = 0, help_heading = "Items")]
+    seed: u64,
+    /// Ask again for the items that did not fit the context
+    #[arg(long, help_heading = "Items")]
+    retry_too_long: bool,
+
+    /// The server's address, such as http://localhost:8000/v1
+    #[arg(long, value_name = "URL", help_heading = "Requests")]
+    base_url: Option<String>,
+    /// Requests in flight, in each shard [default: 8]
+    #[arg(long, value_name = "N", help_heading = "Requests")]
+    concurrency: Option<NonZero<u16>>,
+    /// Such as 600/min or 10/s, for all shards together; a bare number is per minute
+    #[arg(long, help_heading = "Requests")]
+    rate: Option<Rate>,
+    /// The most that these requests may cost, earlier attempts and all shards included
+    #[arg(long, value_name = "USD", help_heading = "Requests")]
+    budget: Option<Amount>,
+    /// The cap on a reply, thinking included [default: as in pipelines/]
+    #[arg(long, value_name = "N", help_heading = "Requests")]
+    max_tokens: Option<NonZero<u32>>,
+    /// [default: as in pipelines/models.toml, or else none is sent]
+    #[arg(long, value_name = "T", help_heading = "Requests")]
+    temperature: Option<Amount>,
+
+    /// Use OpenAI's or Anthropic's batch API, and wait for the results
+    #[arg(long, help_heading = "Batch jobs")]
+    batch: bool,
+    /// Submit, or collect what has ended, and do not wait
+    #[arg(long, requires = "batch", help_heading = "Batch jobs")]
+    no_wait: bool,
+    /// Write the requests for `vllm run-batch`; `import` reads its output
+    #[arg(long, value_name = "FILE", conflicts_with = "batch", help_heading = "Batch jobs")]
+    requests_out: Option<PathBuf>,
+    /// Take part I (from 0) of N; `slurm` takes both from the job array
+    #[arg(long, value_name = "I/N", help_heading = "Batch jobs")]
+    shard: Option<Shard>,
+}
+
+fn years(text: &str) -> Result<RangeInclusive<u16>, ParseError> {
+    let (first, last) = text.split_once(['-', '–']).or(text.split_once("..")).unwrap_or((text, text));
+    let year = |text: &str| text.trim().parse().ok().filter(|year| (1900..2200).contains(year));
+    let range = year(first).zip(year(last)).filter(|(first, last)| first <= last).map(|(first, last)| first..=last);
+    range.ok_or_else(|| ParseError::new(text, "a year or a range such as 2022-2024"))
+}
+
+fn exam_type(text: &str) -> Result<ExamType, ParseError> {
+    ExamType::named_in(text).next().map_or_else(|| text.parse(), Ok)
+}
+
+fn area(text: &str) -> Result<Area, ParseError> {
+    text.trim().replace(['-', ' '], "_").parse()
+}
+
+impl EvalArgs {
+    pub fn settings(&self) -> Settings {
+        fn filter(dimension: &'static str, values: impl IntoIterator<Item = impl ToString>) -> Option<Filter> {
+            let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
+            (!values.is_empty()).then_some(Filter { dimension, values })
+        }
+        let filters = [
+            filter("year", self.year.iter().cloned().flatten()),
+            filter("exam_type", &self.exam_type),
+            filter("area", &self.area),
+        ];
+        Settings {
+            model: self.model.clone(),
+            run: self.run.clone().unwrap_or(if self.shuffle_choices { SHUFFLED_RUN } else { DEFAULT_RUN }.into()),
+            selection: Selection {
+                filters: filters.into_iter().flatten().collect(),
+                limit: self.limit.map(NonZero::get),
+                repeats: self.repeat,
+                shard: self.shard,
+            },
+            seed: self.seed,
+            shuffles_choices: self.shuffle_choices,
+            retries_too_long: self.retry_too_long,
+            overrides: Overrides {
+                base_url: self.base_url.clone(),
+                max_tokens: self.max_tokens,
+                temperature: self.temperature.map(|temperature| temperature.0),
+                concurrency: self.concurrency,
+                rate: self.rate,
+            },
+            budget: self.budget.map(|budget| budget.0),
+            mode: match (&self.requests_out, self.batch) {
+                (Some(path), _) => Mode::RequestsOut(path.clone()),
+                (None, true) => Mode::Batch { waits: !self.no_wait },
+                (None, false) => Mode::Live,
+            },
+        }
+    }
+}

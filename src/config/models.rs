@@ -1,0 +1,92 @@
+//! `models.toml`: each model's settings and prices.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::num::NonZero;
+use std::str::FromStr;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::Source;
+use super::values::{Amount, Rate};
+use crate::law::{ParseError, serde_as_text};
+use crate::workspace::Workspace;
+
+/// The provider of the responders that need no model.
+pub const BASELINE: &str = "baseline";
+
+/// `PROVIDER/NAME`. The name may have slashes of its own.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ModelName {
+    /// In lower case.
+    pub provider: String,
+    pub name: String,
+}
+
+impl FromStr for ModelName {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let is_plain = text.chars().count() <= 200 && !text.contains(char::is_control);
+        let parts =
+            text.trim().split_once('/').filter(|(provider, name)| is_plain && !provider.is_empty() && !name.is_empty());
+        let (provider, name) = parts
+            .ok_or_else(|| ParseError::new(text, "PROVIDER/NAME, such as openai/gpt-5-mini or baseline/random"))?;
+        let provider = provider.to_lowercase();
+        Ok(Self { name: if provider == BASELINE { name.to_lowercase() } else { name.to_owned() }, provider })
+    }
+}
+
+impl fmt::Display for ModelName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}/{}", self.provider, self.name)
+    }
+}
+
+serde_as_text!(ModelName);
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Models {
+    #[serde(rename = "format")]
+    _format: u32,
+    models: BTreeMap<ModelName, Model>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Model {
+    /// What the server calls it, if not `NAME`: one model can then be listed with several settings.
+    pub served_as: Option<String>,
+    pub base_url: Option<String>,
+    pub max_tokens: Option<NonZero<u32>>,
+    pub temperature: Option<Amount>,
+    pub extra_body: Map<String, Value>,
+    pub concurrency: Option<NonZero<u16>>,
+    pub rate: Option<Rate>,
+    pub prices: Option<Prices>,
+}
+
+/// US dollars for a million tokens. Cached tokens cost as `input` and reasoning ones as `output`, unless given.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prices {
+    pub input: Amount,
+    pub output: Amount,
+    pub cache_read: Option<Amount>,
+    pub cache_write: Option<Amount>,
+    pub reasoning: Option<Amount>,
+}
+
+impl Models {
+    pub fn load(workspace: &Workspace) -> Result<Self> {
+        Source::read(workspace, "models.toml")?.parse()
+    }
+
+    /// An unlisted model has no settings and no prices.
+    pub fn get(&self, name: &ModelName) -> Model {
+        self.models.get(name).cloned().unwrap_or_default()
+    }
+}

@@ -1,0 +1,226 @@
+//! One run's batches at a provider: submitting each exactly once, waiting, and storing the results.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use chrono::{TimeDelta, Utc};
+use serde_json::Value;
+
+use super::service::{Service, State, id_in};
+use super::{planned, reply_in};
+use crate::eval::Evaluation;
+use crate::eval::halt::Stop;
+use crate::eval::provider::Model;
+use crate::eval::provider::endpoint::Endpoint;
+use crate::eval::provider::trouble::{Kind, Trouble};
+use crate::eval::responder::Response;
+use crate::eval::tally::Tally;
+use crate::http::api::Payload;
+use crate::progress::{self, counted, dollars};
+use crate::store::batches::{self, Batch, Event, Route, Stored, Ticket};
+use crate::store::replies::{self, Finish, Reply, ReplyKey};
+use crate::store::segments::Writer;
+use crate::store::withdrawals::Withdrawals;
+
+const FIRST_POLL: Duration = Duration::from_millis(500);
+/// Both providers delete results by then.
+const KEPT_FOR: TimeDelta = TimeDelta::days(31);
+
+pub struct Remote<'a> {
+    evaluation: &'a Evaluation<'a>,
+    pub model: &'a Model,
+    pub service: &'a dyn Service,
+    endpoint: &'a Endpoint,
+    events: Writer<Event>,
+    /// Each with the provider's id.
+    open: Vec<(Batch, String)>,
+    pub tally: Tally,
+}
+
+impl<'a> Remote<'a> {
+    pub fn open(evaluation: &'a Evaluation, model: &'a Model, service: &'a dyn Service) -> Result<Self> {
+        let (endpoint, events) = (model.connect()?, batches::writer(evaluation.workspace));
+        Ok(Self { evaluation, model, service, endpoint, events, open: Vec::new(), tally: Tally::default() })
+    }
+
+    pub fn batch_size(&self) -> usize {
+        self.endpoint.requests.batch_size.get().into()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    fn shard(&self) -> Option<String> {
+        self.evaluation.settings.selection.shard.map(|shard| shard.to_string())
+    }
+
+    /// Takes up the batches that earlier commands left, and gives the keys of their requests.
+    pub fn resume(&mut self) -> Result<HashSet<ReplyKey>> {
+        let Evaluation { workspace, settings, task, .. } = self.evaluation;
+        let (model, own_shard) = (settings.model.to_string(), self.shard());
+        let is_of_run =
+            |Ticket { key, .. }: &Ticket| key.model == model && key.run == settings.run && key.task == task.name();
+        let is_own = |Stored { batch, is_closed, .. }: &Stored| {
+            let is_of_shard =
+                matches!(&batch.route, Route::Api { shard, .. } if own_shard.is_none() || *shard == own_shard);
+            !is_closed && is_of_shard && batch.tickets.first().is_some_and(is_of_run)
+        };
+        for Stored { batch, remote_id, .. } in batches::read(workspace)?.into_iter().filter(is_own) {
+            let found = || {
+                self.endpoint.retry(|| self.find(&batch)).context("cannot tell whether the last batch was submitted")
+            };
+            match remote_id.map_or_else(found, |known| Ok(Some(known)))? {
+                Some(remote_id) => {
+                    progress::note(format_args!(
+                        "taking up batch {remote_id}, of {}",
+                        counted(batch.tickets.len(), "request")
+                    ));
+                    self.keep(batch, remote_id)?;
+                }
+                None => self.events.append(&[Event::Closed { id: batch.id }])?,
+            }
+        }
+        Ok(self.open.iter().flat_map(|(batch, _)| &batch.tickets).map(|ticket| ticket.key.clone()).collect())
+    }
+
+    fn keep(&mut self, batch: Batch, remote_id: String) -> Result<()> {
+        self.events.append(&[Event::Submitted { id: batch.id.clone(), remote_id: remote_id.clone() }])?;
+        self.open.push((batch, remote_id));
+        Ok(())
+    }
+
+    /// The provider's id for a batch whose creation was never confirmed, if it has the batch.
+    fn find(&self, batch: &Batch) -> Result<Option<String>, Trouble> {
+        let mut url = self.endpoint.api.url(self.service.batches());
+        url.query_pairs_mut().append_pair("limit", "100");
+        let list = self.endpoint.json(&url, &Payload::Nothing)?;
+        let stored = batches::read(self.evaluation.workspace)
+            .map_err(|error| Trouble::new(Kind::Fatal, format!("{error:#}")))?;
+        let is_taken =
+            |listed: &Value| stored.iter().any(|it| it.remote_id.as_ref().is_some_and(|id| listed["id"] == *id));
+        // The list has the newest first, and ours is the first that was made since it was planned.
+        let mut listed = list["data"].as_array().ok_or_else(|| Trouble::malformed("list of batches"))?.iter();
+        listed.rfind(|listed| self.service.may_be(listed, batch) && !is_taken(listed)).map(id_in).transpose()
+    }
+
+    pub fn submit(&mut self, tickets: Vec<Ticket>, lines: &[String]) -> Result<()> {
+        let upload =
+            self.endpoint.retry(|| self.service.upload(self.endpoint, lines)).context("cannot upload the requests")?;
+        let (url, creation) =
+            (self.endpoint.api.url(self.service.batches()), self.service.creation(upload.as_deref(), lines));
+        let batch = planned(self.model, Route::Api { shard: self.shard(), upload }, tickets);
+        self.events.append(&[Event::Planned(batch.clone())])?;
+
+        // A request that got no clear answer may have made the batch, so the next attempt looks first.
+        let mut may_exist = false;
+        let created = self.endpoint.retry(|| {
+            if may_exist && let Some(remote_id) = self.find(&batch)? {
+                return Ok(remote_id);
+            }
+            let created = self.endpoint.json(&url, &Payload::Json(&creation)).and_then(|created| id_in(&created));
+            let is_turned_away = |trouble: &Trouble| {
+                matches!(trouble.kind, Kind::Unreachable | Kind::Halted)
+                    || trouble.status.is_some_and(|status| status < 500)
+            };
+            created.inspect_err(|trouble| may_exist |= !is_turned_away(trouble))
+        });
+        if created.is_err() && !may_exist {
+            self.events.append(&[Event::Closed { id: batch.id.clone() }])?;
+        }
+        let remote_id = created.context("cannot submit the batch")?;
+        progress::note(format_args!("submitted batch {remote_id}, of {}", counted(lines.len(), "request")));
+        self.keep(batch, remote_id)
+    }
+
+    /// Stores the results of each batch that has ended; with `waits`, until all have.
+    pub fn collect(&mut self, waits: bool) -> Result<()> {
+        let longest_pause = self.endpoint.requests.batch_poll_seconds.seconds();
+        let (mut pause, mut told, halt) = (FIRST_POLL, HashMap::new(), &self.evaluation.halt);
+        loop {
+            for (batch, remote_id) in std::mem::take(&mut self.open) {
+                match self.endpoint.retry(|| self.state(&batch, &remote_id)) {
+                    Ok(State::Ended { files, ending, is_rejected }) => {
+                        self.store(&batch, &files, &ending)
+                            .with_context(|| format!("cannot collect batch {remote_id}"))?;
+                        let cost = self.tally.cost_usd.map(|cost| format!("; {} so far", dollars(cost)));
+                        progress::note(format_args!("collected batch {remote_id}{}", cost.unwrap_or_default()));
+                        if is_rejected {
+                            halt.stop(Stop::Fault(ending));
+                        }
+                        continue;
+                    }
+                    Ok(State::Running(status)) if told.get(&remote_id) == Some(&status) => {}
+                    Ok(State::Running(status)) => {
+                        progress::note(format_args!("batch {remote_id}: {status}"));
+                        told.insert(remote_id.clone(), status);
+                    }
+                    Err(Trouble { kind: Kind::Halted, .. }) => {}
+                    Err(trouble) => return Err(trouble).with_context(|| format!("cannot look up batch {remote_id}")),
+                }
+                self.open.push((batch, remote_id));
+            }
+            if !(waits && self.is_waiting()) || halt.is_set() {
+                return Ok(());
+            }
+            halt.sleep(pause.min(longest_pause));
+            pause = pause.saturating_mul(2);
+        }
+    }
+
+    fn state(&self, batch: &Batch, remote_id: &str) -> Result<State, Trouble> {
+        let url = self.endpoint.api.url(&[self.service.batches(), &[remote_id]].concat());
+        match self.endpoint.json(&url, &Payload::Nothing) {
+            Err(trouble) if is_gone(batch, &trouble) => Ok(State::Ended {
+                files: Vec::new(),
+                ending: "the provider has deleted the batch".into(),
+                is_rejected: false,
+            }),
+            described => self.service.state(remote_id, &described?),
+        }
+    }
+
+    fn store(&mut self, batch: &Batch, files: &[Vec<String>], ending: &str) -> Result<()> {
+        let workspace = self.evaluation.workspace;
+        let mut results = HashMap::new();
+        for file in files {
+            let lines = match self.endpoint.retry(|| self.endpoint.lines(&self.endpoint.api.url(file))) {
+                Err(trouble) if is_gone(batch, &trouble) => Vec::new(),
+                lines => lines?,
+            };
+            for line in lines {
+                results.entry(line["custom_id"].as_str().unwrap_or_default().to_owned()).or_insert(line);
+            }
+        }
+        // A command that was killed here may have stored some of them.
+        let stored = replies::of_model(workspace, &self.model.name.to_string())?.into_iter();
+        let stored: HashSet<ReplyKey> = stored
+            .filter(|it| it.stored_at > batch.planned_at && it.finish != Finish::Failed)
+            .map(|it| it.key)
+            .collect();
+        let withdrawals = Withdrawals::read(workspace)?;
+        let wanted =
+            batch.tickets.iter().filter(|it| !stored.contains(&it.key) && !withdrawals.has_item(&it.key.item_id));
+        let mut fault = None;
+        let reply_to = |ticket: &Ticket| match results.remove(&ticket.key.hash()) {
+            Some(line) => {
+                let (reply, fatal) = reply_in(&line, self.service, self.model.adapter, batch, ticket);
+                fault = fault.take().or(fatal);
+                reply
+            }
+            None => Response::without_text(Finish::Failed, format!("it has no result, and {ending}"))
+                .into_reply(ticket.clone()),
+        };
+        let replies: Vec<Reply> = wanted.map(reply_to).collect();
+        replies::writer(workspace).append(&replies)?;
+        replies.iter().for_each(|reply| self.tally.add(reply));
+        fault.into_iter().for_each(|fault| self.evaluation.halt.stop(Stop::Fault(fault)));
+        self.events.append(&[Event::Closed { id: batch.id.clone() }])
+    }
+}
+
+/// A younger batch that is not found is more likely under another key, and its results are paid for.
+fn is_gone(batch: &Batch, trouble: &Trouble) -> bool {
+    trouble.status == Some(404) && Utc::now() - batch.planned_at > KEPT_FOR
+}

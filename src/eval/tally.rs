@@ -1,0 +1,60 @@
+//! What one command has stored and spent.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::halt::Stop;
+use crate::progress;
+use crate::store::replies::{Finish, Reply};
+
+/// Further failures are only counted.
+const MOST_FAILURES_SHOWN: usize = 20;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Tally {
+    /// The replies that this command stored, by how they ended.
+    pub new: BTreeMap<Finish, usize>,
+    /// Of those whose cost is known.
+    pub cost_usd: Option<f64>,
+}
+
+impl Tally {
+    pub fn add(&mut self, reply: &Reply) {
+        let count = self.new.entry(reply.finish).or_default();
+        *count += 1;
+        if reply.finish == Finish::Failed && *count <= MOST_FAILURES_SHOWN {
+            progress::warn(format_args!("{}: {}", reply.key.item_id, reply.detail.as_deref().unwrap_or("failed")));
+        }
+        for cost in reply.calls.iter().filter_map(|call| call.cost_usd) {
+            *self.cost_usd.get_or_insert(0.0) += cost;
+        }
+    }
+
+    pub fn count(&self, finish: Finish) -> usize {
+        self.new.get(&finish).copied().unwrap_or(0)
+    }
+
+    /// The replies that are not asked for again.
+    pub fn settled(&self) -> usize {
+        self.new.values().sum::<usize>() - self.count(Finish::Failed)
+    }
+}
+
+/// What `eval --json` prints.
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    pub model: String,
+    pub run: String,
+    pub task: String,
+    pub shard: Option<String>,
+    pub already_stored: usize,
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// The requests that still have no reply, those in batches included.
+    pub left: usize,
+    pub in_batches: usize,
+    /// The requests that `--requests-out` wrote.
+    pub written: Option<usize>,
+    pub stopped: Option<Stop>,
+}

@@ -1,0 +1,126 @@
+//! One exchange with a model's API. The key goes only to the configured address, and never comes back out.
+
+use std::io::Read;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use reqwest::blocking::{Client, RequestBuilder, multipart};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
+use reqwest::redirect;
+use url::Url;
+
+use super::fault::wait_until;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
+/// A shorter key is a placeholder such as `ollama`, which may be a word of a reply.
+const SHORTEST_SECRET: usize = 8;
+
+pub enum Payload<'a> {
+    /// A GET.
+    Nothing,
+    Json(&'a str),
+    /// A form with a `purpose` and a JSON Lines `file`.
+    Upload {
+        purpose: &'static str,
+        lines: &'a str,
+    },
+}
+
+#[derive(Debug, Default)]
+pub struct Answer {
+    pub status: u16,
+    pub body: String,
+    /// From `retry-after-ms` or `Retry-After`.
+    pub wait: Option<Duration>,
+    /// From `x-should-retry`.
+    pub should_retry: Option<bool>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum NoAnswer {
+    /// The request was not sent.
+    #[error("cannot connect to {0}")]
+    Unreachable(String),
+    #[error("the connection broke: {0}")]
+    Broken(String),
+    #[error("the response is larger than the limit of {0} MiB")]
+    TooLarge(u64),
+}
+
+pub struct Api {
+    client: Client,
+    base: Url,
+    secret: Option<String>,
+}
+
+impl Api {
+    /// `secret` is the key within `headers`.
+    pub fn new(
+        base: Url,
+        headers: &[(&'static str, String)],
+        secret: Option<String>,
+        timeout: Duration,
+    ) -> Result<Self> {
+        super::install_tls();
+        let mut defaults = HeaderMap::new();
+        for (name, value) in headers {
+            let mut value = HeaderValue::from_str(value).map_err(|_| anyhow!("the API key has a line break in it"))?;
+            value.set_sensitive(true);
+            defaults.insert(*name, value);
+        }
+        let builder = Client::builder().user_agent(super::USER_AGENT).default_headers(defaults);
+        // A redirect would carry the key to another host.
+        let builder = builder.redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT).timeout(timeout);
+        let client = builder.build().context("cannot set up the HTTP client")?;
+        Ok(Self { client, base, secret: secret.filter(|secret| secret.len() >= SHORTEST_SECRET) })
+    }
+
+    /// The base address with these path segments, each of which stays one segment.
+    pub fn url(&self, segments: &[impl AsRef<str>]) -> Url {
+        let mut url = self.base.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(segments);
+        }
+        url
+    }
+
+    pub fn send(&self, url: &Url, payload: &Payload, max_mib: u64) -> Result<Answer, NoAnswer> {
+        let response = self.request(url.clone(), payload).send().map_err(|error| {
+            let (is_unsent, is_timeout) = (error.is_connect(), error.is_timeout());
+            let reason = anyhow::Error::new(error.without_url()).root_cause().to_string();
+            match (is_unsent, is_timeout) {
+                (true, _) => NoAnswer::Unreachable(format!("{}: {reason}", url.origin().ascii_serialization())),
+                (false, true) => NoAnswer::Broken("timed out".into()),
+                (false, false) => NoAnswer::Broken(reason),
+            }
+        })?;
+        let header = |name: &str| response.headers().get(name)?.to_str().ok();
+        let milliseconds = header("retry-after-ms").and_then(|wait| wait.trim().parse::<f64>().ok());
+        let wait = milliseconds
+            .and_then(|wait| Duration::try_from_secs_f64(wait / 1000.0).ok())
+            .or_else(|| wait_until(header(RETRY_AFTER.as_str())?));
+        let (status, should_retry) =
+            (response.status().as_u16(), header("x-should-retry").and_then(|it| it.parse().ok()));
+
+        let mut bytes = Vec::new();
+        let read = response.take((max_mib << 20) + 1).read_to_end(&mut bytes);
+        if read.map_err(|error| NoAnswer::Broken(error.kind().to_string()))? as u64 > max_mib << 20 {
+            return Err(NoAnswer::TooLarge(max_mib));
+        }
+        let body = String::from_utf8_lossy(&bytes);
+        // Servers repeat a key that they reject.
+        let body = self.secret.as_ref().map_or_else(|| body.to_string(), |secret| body.replace(secret, "[key]"));
+        Ok(Answer { status, body, wait, should_retry })
+    }
+
+    fn request(&self, url: Url, payload: &Payload) -> RequestBuilder {
+        match *payload {
+            Payload::Nothing => self.client.get(url),
+            Payload::Json(body) => self.client.post(url).header(CONTENT_TYPE, "application/json").body(body.to_owned()),
+            Payload::Upload { purpose, lines } => {
+                let file = multipart::Part::text(lines.to_owned()).file_name("requests.jsonl");
+                self.client.post(url).multipart(multipart::Form::new().text("purpose", purpose).part("file", file))
+            }
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests that need other programs. Each has a `make` target, and `make test` runs none of them.
+
+#[cfg(unix)]
+mod slurm;
