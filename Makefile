@@ -1,8 +1,8 @@
 APLIKANT = cargo run --release --locked --quiet --
 
-.PHONY: sample dataset build test test-slurm bench schemas sample-pdfs
+.PHONY: sample dataset build test test-browser test-slurm bench schemas sample-pdfs
 
-# Builds the program and runs the made-up sample through every stage.
+# Builds the program and runs the made-up sample through every stage, to a report.
 sample: build
 	$(APLIKANT) run sample
 
@@ -16,6 +16,10 @@ build:
 # The real-data tests run when APLIKANT_TESTDATA names their folder, and show as ignored otherwise.
 test:
 	cargo test --locked $(if $(APLIKANT_TESTDATA),-- --include-ignored --skip opt_in::)
+
+# Needs chromium and chromium-driver.
+test-browser:
+	cargo test --locked --test it opt_in::browser -- --ignored
 
 # Needs slurm-wlm and munge.
 test-slurm:

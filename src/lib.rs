@@ -21,9 +21,12 @@ mod build;
 mod check;
 mod eval;
 mod fetch;
+mod report;
 mod score;
 mod status;
 mod withdraw;
+
+mod results;
 
 mod task;
 
@@ -40,6 +43,7 @@ mod law;
 
 mod document;
 mod progress;
+mod stats;
 mod text;
 mod workspace;
 

@@ -67,5 +67,8 @@ pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Resu
     // A reply to an item made of a ruling may repeat its words.
     let replies = replies::remove(workspace, |item_id| documents.withdrawals.has_item(item_id))?;
     publication.remove_results()?;
+    if workspace.report().exists() {
+        std::fs::remove_dir_all(workspace.report()).context("cannot remove the report")?;
+    }
     Ok(Withdrawn { documents: removed, replies })
 }

@@ -27,6 +27,10 @@ impl Workspace {
         self.root.join("raw")
     }
 
+    pub fn report(&self) -> PathBuf {
+        self.processed().join("report")
+    }
+
     pub fn processed(&self) -> PathBuf {
         self.root.join("processed")
     }

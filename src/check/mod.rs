@@ -12,18 +12,20 @@ use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::{Set, Tables};
 use crate::tables::results::{ResponseRow, ScoreRow, SummaryRow};
+use crate::task::{self, Loader, Task};
+use crate::workspace::Workspace;
 
 /// Every problem, acknowledged or not, errors first.
-pub fn check(tables: &Tables) -> Result<Vec<Problem>> {
+pub fn check(workspace: &Workspace, tables: &Tables) -> Result<Vec<Problem>> {
     let dataset = tables.listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
     let mut rules = Rules { tables, broken: Vec::new() };
     rules.files_are_as_published(tables.altered(&dataset), "build");
-    let (mut problems, mut item_ids) = rules.dataset()?;
-    item_ids.extend(rules.masked_items()?);
+    let mut problems = rules.dataset()?;
+    rules.masked_items()?;
     match tables.listing(Set::Results) {
         Some(results) if results.made_from == dataset.id() => {
             rules.files_are_as_published(tables.altered(&results), "score");
-            rules.results(&item_ids)?;
+            rules.results(&Loader::new(workspace, tables).all()?)?;
         }
         Some(_) => problems
             .push(Problem::warning(Code::BrokenRule, "the scores are of an earlier data set; run `aplikant score`")),
@@ -67,8 +69,8 @@ impl Rules<'_> {
         }
     }
 
-    /// Gives the problems and the questions' ids.
-    fn dataset(&mut self) -> Result<(Vec<Problem>, HashSet<String>)> {
+    /// Gives the problems.
+    fn dataset(&mut self) -> Result<Vec<Problem>> {
         let (documents, problems) = (self.read::<DocumentRow>()?, self.read::<Problem>()?);
         let (exams, questions) = (self.read::<ExamRow>()?, self.read::<QuestionRow>()?);
         let (versions, provisions) = (self.read::<ActVersionRow>()?, self.read::<ProvisionRow>()?);
@@ -129,11 +131,10 @@ impl Rules<'_> {
                     .about(format_args!("rulings {}", ruling.id)),
             );
         }
-        Ok((problems, questions.into_iter().map(|question| question.id).collect()))
+        Ok(problems)
     }
 
-    /// Gives the items' ids.
-    fn masked_items(&mut self) -> Result<Vec<String>> {
+    fn masked_items(&mut self) -> Result<()> {
         let (items, masks) = (self.read::<MaskedRulingRow>()?, self.read::<MaskRow>()?);
         let rulings: HashSet<String> = self.tables.ruling_facts()?.into_iter().map(|ruling| ruling.id).collect();
         let item_ids: HashSet<&String> = items.iter().map(|item| &item.id).collect();
@@ -149,20 +150,22 @@ impl Rules<'_> {
         for pair in masks.windows(2).filter(|pair| pair[0].item_id == pair[1].item_id) {
             self.require(&pair[1..], "it overlaps the mask before it", |row| pair[0].end <= row.start);
         }
-        Ok(items.into_iter().map(|item| item.id).collect())
+        Ok(())
     }
 
-    fn results(&mut self, item_ids: &HashSet<String>) -> Result<()> {
+    fn results(&mut self, tasks: &[Box<dyn Task>]) -> Result<()> {
         let (responses, scores, summary) =
             (self.read::<ResponseRow>()?, self.read::<ScoreRow>()?, self.read::<SummaryRow>()?);
         let scored: HashSet<_> =
             scores.iter().map(|row| (&row.model, &row.run, &row.task, &row.item_id, row.repeat)).collect();
-        let runs: HashSet<_> = scores.iter().map(|row| (&row.model, &row.run, &row.task)).collect();
-        self.require(&scores, "its item is not in the data set", |row| item_ids.contains(&row.item_id));
+        let runs: HashSet<_> = scores.iter().map(|row| (&row.model, &row.run)).collect();
+        self.require(&scores, "its item is not in the data set", |row| {
+            task::named(tasks, &row.task).is_ok_and(|task| task.item(&row.item_id).is_some())
+        });
         self.require(&responses, "it is neither scored nor marked as left out", |row| {
             row.left_out.is_some() || scored.contains(&(&row.model, &row.run, &row.task, &row.item_id, row.repeat))
         });
-        self.require(&summary, "its run has no scores", |row| runs.contains(&(&row.model, &row.run, &row.task)));
+        self.require(&summary, "its run has no scores", |row| runs.contains(&(&row.model, &row.run)));
         Ok(())
     }
 }

@@ -9,9 +9,11 @@ use super::eval_args::EvalArgs;
 use crate::build::worker;
 use crate::config::sources::Rulings;
 use crate::config::values::Day;
+use crate::law::ParseError;
 use crate::law::date::parse_date;
 use crate::law::ruling::{CourtId, CourtLevel, PortalId};
 use crate::pipeline::{FetchSettings, Kind};
+use crate::score::formats::Format;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
 use crate::tables::results::Profile;
 
@@ -122,14 +124,32 @@ pub enum Command {
         run: String,
     },
     /// Score the stored replies and print the leaderboard
-    #[command(after_help = "Example: aplikant score --profile reference")]
+    #[command(after_help = "Example: aplikant score --common --format markdown")]
     Score {
-        /// Print only this task's leaderboard [default: all]
-        #[arg(long)]
-        task: Option<String>,
-        /// How the text metrics are computed: default or reference
-        #[arg(long, default_value = "default")]
-        profile: Profile,
+        #[command(flatten)]
+        view: View,
+        /// Score only the items that every run answered, or that these did
+        #[arg(long, value_name = "A,B", num_args = 0.., value_delimiter = ',')]
+        common: Option<Vec<String>>,
+    },
+    /// Test whether two runs differ, on the items that both answered
+    #[command(after_help = "Example: aplikant compare openai/gpt-5-mini openai/gpt-5-mini@shuffled")]
+    Compare {
+        /// A model, or MODEL@RUN
+        #[arg(value_name = "A")]
+        first: String,
+        /// Another
+        #[arg(value_name = "B")]
+        second: String,
+        #[command(flatten)]
+        view: View,
+    },
+    /// Write the scores as a static site, and print the path of its first page
+    #[command(after_help = "Example: aplikant report --out site")]
+    Report {
+        /// [default: processed/report]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
     },
     /// Compute the text metrics for JSON Lines of {prediction, reference, corpus} on stdin
     #[command(after_help = "Example: aplikant metrics --corpora corpora/ < pairs.jsonl")]
@@ -143,6 +163,27 @@ pub enum Command {
     },
     #[command(name = worker::SUBCOMMAND, hide = true)]
     ParseDocument,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct View {
+    /// Print only this task [default: all]
+    #[arg(long)]
+    pub task: Option<String>,
+    /// How the text metrics are computed: default or reference
+    #[arg(long, default_value = "default")]
+    pub profile: Profile,
+    /// text, markdown, csv, json or latex
+    #[arg(long, default_value = "text", value_parser = format)]
+    pub format: Format,
+}
+
+fn format(text: &str) -> Result<Format, ParseError> {
+    match text.to_lowercase().as_str() {
+        "md" => Ok(Format::Markdown),
+        "tex" => Ok(Format::Latex),
+        _ => text.parse(),
+    }
 }
 
 #[derive(Debug, clap::Args)]

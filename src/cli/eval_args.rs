@@ -20,7 +20,7 @@ pub struct EvalArgs {
     /// The provider is openai, anthropic, gemini, openrouter, vllm, llama.cpp, ollama or baseline
     #[arg(long, value_name = "PROVIDER/NAME")]
     model: ModelName,
-    /// The task to answer: exams or rulings
+    /// The task to answer: exams, rulings or adversarial
     #[arg(long, default_value = "exams")]
     pub task: String,
     /// Keeps these replies apart from the model's others [default: default, or shuffled]
@@ -83,6 +83,9 @@ pub struct EvalArgs {
     /// Submit, or collect what has ended, and do not wait
     #[arg(long, requires = "batch", help_heading = "Batch jobs")]
     no_wait: bool,
+    /// Give up this run's open batches, whose requests are then paid for again
+    #[arg(long, requires = "batch", help_heading = "Batch jobs")]
+    forget_batches: bool,
     /// Write the requests for `vllm run-batch`; `import` reads its output
     #[arg(long, value_name = "FILE", conflicts_with = "batch", help_heading = "Batch jobs")]
     requests_out: Option<PathBuf>,
@@ -129,6 +132,7 @@ impl EvalArgs {
             seed: self.seed,
             shuffles_choices: self.shuffle_choices,
             retries_too_long: self.retry_too_long,
+            forgets_batches: self.forget_batches,
             overrides: Overrides {
                 base_url: self.base_url.clone(),
                 max_tokens: self.max_tokens,

@@ -10,7 +10,7 @@ use anyhow::Result;
 use chrono::{NaiveDate, Utc};
 use clap::Parser;
 
-use self::args::{Args, Command};
+use self::args::{Args, Command, View};
 use crate::build::mask::preview::{Style, preview};
 use crate::config::{self, Config};
 use crate::eval::UnknownModel;
@@ -70,7 +70,13 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         Command::Import { files, model, run, task } => {
             return pipeline::import(workspace, &files, &Defaults { run, model }, task.as_deref());
         }
-        Command::Score { profile, task } => pipeline::score(workspace, profile, task.as_deref(), out)?,
+        Command::Score { view: View { task, profile, format }, common } => {
+            pipeline::score(workspace, &crate::score::Settings { profile, common }, task.as_deref(), format, out)?;
+        }
+        Command::Compare { first, second, view: View { task, profile, format } } => {
+            pipeline::compare(workspace, [&first, &second], task.as_deref(), profile, format, out)?;
+        }
+        Command::Report { out: folder } => pipeline::report(workspace, folder.as_deref(), out)?,
         Command::Metrics { profile, corpora } => {
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
             return Ok(Outcome::with_failures(failures));

@@ -3,11 +3,14 @@
 mod acts;
 pub mod errata;
 pub mod exams;
+pub mod generated;
 pub mod masks;
 pub mod models;
+pub mod pass_rates;
 pub mod pipeline;
 pub mod providers;
 pub mod sources;
+pub mod suites;
 pub mod values;
 
 use std::io::ErrorKind;
@@ -86,6 +89,14 @@ impl Source {
         };
         parse().with_context(|| self.path.display().to_string())
     }
+}
+
+/// Changes whenever a file that scores depend on does, the data set's own files aside.
+pub fn fingerprint(workspace: &Workspace) -> Result<String> {
+    let texts =
+        ["suites.toml", "generated.toml"].map(|name| Source::read(workspace, name).map(|source| sha256(source.text)));
+    let cutoffs = format!("{:?}", models::Models::load(workspace)?.training_cutoffs().collect::<Vec<_>>());
+    Ok(sha256(texts.into_iter().collect::<Result<String>>()? + &cutoffs))
 }
 
 /// Writes each built-in file that the workspace lacks, and gives their paths.

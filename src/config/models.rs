@@ -6,11 +6,12 @@ use std::num::NonZero;
 use std::str::FromStr;
 
 use anyhow::Result;
+use chrono::NaiveDate;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::Source;
-use super::values::{Amount, Rate};
+use super::values::{Amount, PeriodEnd, Rate};
 use crate::law::{ParseError, serde_as_text};
 use crate::workspace::Workspace;
 
@@ -52,7 +53,7 @@ serde_as_text!(ModelName);
 pub struct Models {
     #[serde(rename = "format")]
     _format: u32,
-    models: BTreeMap<ModelName, Model>,
+    models: BTreeMap<String, Model>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -67,6 +68,7 @@ pub struct Model {
     pub concurrency: Option<NonZero<u16>>,
     pub rate: Option<Rate>,
     pub prices: Option<Prices>,
+    training_cutoff: Option<PeriodEnd>,
 }
 
 /// US dollars for a million tokens. Cached tokens cost as `input` and reasoning ones as `output`, unless given.
@@ -87,6 +89,19 @@ impl Models {
 
     /// An unlisted model has no settings and no prices.
     pub fn get(&self, name: &ModelName) -> Model {
-        self.models.get(name).cloned().unwrap_or_default()
+        self.find(&name.to_string()).cloned().unwrap_or_default()
+    }
+
+    fn find(&self, name: &str) -> Option<&Model> {
+        self.models.get(name).or_else(|| Some(self.models.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?.1))
+    }
+
+    /// `name` may also be that of imported replies.
+    pub fn training_cutoff(&self, name: &str) -> Option<NaiveDate> {
+        Some(self.find(name)?.training_cutoff?.0)
+    }
+
+    pub fn training_cutoffs(&self) -> impl Iterator<Item = (&String, NaiveDate)> {
+        self.models.iter().filter_map(|(name, model)| Some((name, model.training_cutoff?.0)))
     }
 }

@@ -21,6 +21,7 @@ keywords! {
         Check = "check",
         Eval = "eval",
         Score = "score",
+        Report = "report",
     }
 }
 
@@ -40,6 +41,13 @@ pub struct Pipeline {
     /// What `eval` asks.
     #[serde(default, deserialize_with = "one_or_more")]
     pub models: Vec<ModelName>,
+    /// What `eval` asks about, where it has items.
+    #[serde(default = "usual_tasks", deserialize_with = "one_or_more")]
+    pub tasks: Vec<String>,
+}
+
+fn usual_tasks() -> Vec<String> {
+    vec!["exams".into(), "rulings".into()]
 }
 
 impl Pipeline {

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use chrono::NaiveDate;
+use chrono::{Months, NaiveDate};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use toml::Value;
@@ -19,6 +19,21 @@ pub struct Day(pub NaiveDate);
 impl<'de> Deserialize<'de> for Day {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         parse_date(&as_text(deserializer)?).map(Self).map_err(D::Error::custom)
+    }
+}
+
+/// A day, or the last day of a month such as `"2024-10"` or of a year.
+#[derive(Debug, Clone, Copy)]
+pub struct PeriodEnd(pub NaiveDate);
+
+impl<'de> Deserialize<'de> for PeriodEnd {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = as_text(deserializer)?;
+        let month = [format!("{text}-01"), format!("01.{text}"), format!("{text}-12-01")]
+            .iter()
+            .find_map(|day| parse_date(day).ok());
+        let end = month.and_then(|first| first.checked_add_months(Months::new(1))?.pred_opt());
+        parse_date(&text).or_else(|error| end.ok_or(error)).map(Self).map_err(D::Error::custom)
     }
 }
 

@@ -67,8 +67,23 @@ impl<'a> Evaluation<'a> {
         Ok(Self { workspace, task, settings, responder, halt })
     }
 
+    /// Refuses settings that cannot work together.
     fn plan(&self) -> Result<Plan<'a>> {
+        if let Mode::Batch { .. } = self.settings.mode {
+            batch::service(self.only_model()?)?;
+        }
+        if self.settings.budget.is_some() {
+            self.responder.models().iter().try_for_each(|model| model.check_cost_is_known(&self.settings.mode))?;
+        }
         Plan::make(self.workspace, self.task, self.responder.as_ref(), self.settings)
+    }
+
+    fn only_model(&self) -> Result<&Model> {
+        let (models, name) = (self.responder.models(), &self.settings.model);
+        models
+            .into_iter()
+            .find(|model| model.name == *name)
+            .with_context(|| format!("{name} cannot be asked in batches"))
     }
 
     pub fn preview(&self) -> Result<Preview> {
@@ -79,9 +94,6 @@ impl<'a> Evaluation<'a> {
         let Self { workspace, task, settings, responder, halt } = self;
         let models = responder.models();
         let _claim = models.first().map(|_| Claim::take(workspace, task.name(), settings)).transpose()?;
-        if settings.budget.is_some() {
-            models.iter().try_for_each(|model| model.check_cost_is_known(&settings.mode))?;
-        }
         let plan = self.plan()?;
         let mut summary = Summary {
             model: settings.model.to_string(),
@@ -95,14 +107,12 @@ impl<'a> Evaluation<'a> {
             written: None,
             stopped: None,
         };
-        let only_model = || {
-            let is_alone = |model: &&&Model| model.name == settings.model;
-            models.first().filter(is_alone).with_context(|| format!("{} cannot be asked in batches", settings.model))
-        };
         match &settings.mode {
-            Mode::RequestsOut(path) => summary.written = Some(batch::write_requests(self, only_model()?, &plan, path)?),
+            Mode::RequestsOut(path) => {
+                summary.written = Some(batch::write_requests(self, self.only_model()?, &plan, path)?)
+            }
             Mode::Batch { waits } => {
-                summary.tally = batch::run(self, only_model()?, *waits)?;
+                summary.tally = batch::run(self, self.only_model()?, *waits)?;
                 let plan = self.plan()?;
                 (summary.left, summary.in_batches) = (plan.left(), plan.in_batches);
             }

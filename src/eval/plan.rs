@@ -46,7 +46,7 @@ pub struct Plan<'a> {
     pub done: usize,
     /// Those with a provider's batch API, whose results are not collected yet.
     pub in_batches: usize,
-    /// What the stored replies to these requests cost.
+    /// What the stored replies to these requests cost, and the most that those in batches may.
     pub spent: f64,
     /// The mean of those replies' output and reasoning tokens.
     pub usual_output_tokens: Option<u64>,
@@ -85,6 +85,7 @@ impl<'a> Plan<'a> {
                 plan.done += 1;
             } else if in_batches.contains(&job.ticket.key) {
                 plan.in_batches += 1;
+                plan.spent += job.most_cost(responder).unwrap_or(0.0);
             } else {
                 plan.waiting.push(job);
             }
@@ -147,7 +148,7 @@ fn jobs<'a>(task: &'a dyn Task, responder: &dyn Responder, settings: &Settings) 
 }
 
 /// The items that can be scored and pass the filters. A `limit` takes the same spread of them for
-/// every model, and takes a second item of a cluster only once every cluster has one.
+/// every model, and takes a second item on a topic only once every topic has one.
 fn choose<'a>(task: &'a dyn Task, selection: &Selection) -> Result<Vec<&'a Item>> {
     let mut items: Vec<&Item> = task.items().iter().filter(|item| item.gold.is_some()).collect();
     ensure!(!items.is_empty(), "the task `{}` has no items; add documents first", task.name());
@@ -165,7 +166,10 @@ fn choose<'a>(task: &'a dyn Task, selection: &Selection) -> Result<Vec<&'a Item>
     if let Some(limit) = selection.limit {
         let mut taken = HashMap::<&str, usize>::new();
         items.sort_by_cached_key(|item| {
-            (*taken.entry(&item.cluster).and_modify(|count| *count += 1).or_default(), sha256(&item.id))
+            (
+                *taken.entry(item.topic.as_ref().unwrap_or(&item.cluster)).and_modify(|count| *count += 1).or_default(),
+                sha256(&item.id),
+            )
         });
         items.truncate(limit);
         items.sort_by_key(|item| &item.id);

@@ -20,6 +20,7 @@ pub struct Preview {
     settings: serde_json::Value,
     requests: usize,
     already_stored: usize,
+    in_batches: usize,
     input_tokens: u64,
     output_tokens_each: u64,
     /// Whether `output_tokens_each` comes from the replies so far.
@@ -45,6 +46,7 @@ impl Preview {
             settings: serde_json::to_value(responder.settings())?,
             requests: plan.waiting.len(),
             already_stored: plan.done,
+            in_batches: plan.in_batches,
             input_tokens: plan.waiting.iter().map(|job| prompt_tokens(job.prompt_characters)).sum(),
             output_tokens_each,
             is_output_measured: plan.usual_output_tokens.is_some(),
@@ -61,9 +63,10 @@ impl fmt::Display for Preview {
         }
         writeln!(formatter, "Settings: {}", self.settings)?;
         let (requests, stored) = (counted(self.requests, "request"), self.already_stored);
+        let batched = if self.in_batches > 0 { format!(", and {} in batches", self.in_batches) } else { String::new() };
         writeln!(
             formatter,
-            "{requests} to make, of about {} tokens in all; {stored} already stored.",
+            "{requests} to make, of about {} tokens in all; {stored} already stored{batched}.",
             self.input_tokens
         )?;
         let basis = if self.is_output_measured { "as so far" } else { "a guess that leaves out thinking" };

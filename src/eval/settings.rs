@@ -18,6 +18,7 @@ pub struct Settings {
     pub seed: u64,
     pub shuffles_choices: bool,
     pub retries_too_long: bool,
+    pub forgets_batches: bool,
     pub overrides: Overrides,
     /// In US dollars, for all shards together.
     pub budget: Option<f64>,
@@ -34,6 +35,7 @@ impl Settings {
             seed: 0,
             shuffles_choices: false,
             retries_too_long: false,
+            forgets_batches: false,
             overrides: Overrides::default(),
             budget: None,
             mode: Mode::Live,

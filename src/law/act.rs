@@ -82,6 +82,16 @@ impl ActName {
         Self { date: first_date(opening), title: title.trim_end_matches(['.', ' ']).to_owned() }
     }
 
+    /// As it follows a unit: `ustawy z dnia 23.04.1964 r. – Kodeks cywilny`.
+    pub fn in_citation(&self) -> String {
+        let date = self.date.map(|date| format!(" z dnia {} r.", date.format("%d.%m.%Y"))).unwrap_or_default();
+        match self.title.strip_prefix("Konstytucja") {
+            Some(rest) => format!("Konstytucji{rest}"),
+            None if self.title.starts_with(char::is_lowercase) => format!("ustawy{date} {}", self.title),
+            None => format!("ustawy{date} – {}", self.title),
+        }
+    }
+
     /// Whether no date contradicts, and one title is the other or its beginning.
     pub fn is_same(&self, other: &Self) -> bool {
         let (own, theirs) = (Words::of(&self.title), Words::of(&other.title));

@@ -2,6 +2,7 @@
 
 mod fetching;
 mod replies;
+mod results;
 mod stages;
 
 use std::io::Write;
@@ -10,10 +11,13 @@ use anyhow::{Result, ensure};
 
 pub use self::fetching::{FetchSettings, Kind, fetch};
 pub use self::replies::{EvalOutput, eval, import};
-pub use self::stages::{Outcome, add, build, check, law, score, status, tables_for_look_up, withdraw};
+pub use self::results::{compare, report, score};
+pub use self::stages::{Outcome, add, build, check, law, status, tables_for_look_up, withdraw};
 use crate::config::pipeline::{Pipeline, Stage};
 use crate::config::sample_files;
 use crate::progress;
+use crate::score::Settings;
+use crate::score::formats::Format;
 use crate::store::documents::{DocumentWriter, Provenance};
 use crate::tables::results::Profile;
 use crate::workspace::{Workspace, write_whole};
@@ -38,8 +42,14 @@ pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Ou
             Stage::Status => status(workspace, out)?,
             Stage::Check if check(workspace, out)? == Outcome::Failed => return Ok(Outcome::Failed),
             Stage::Check => {}
-            Stage::Eval => outcome = outcome.and(replies::eval_every_task(workspace, &pipeline.models)?),
-            Stage::Score => score(workspace, Profile::Default, None, out)?,
+            Stage::Eval => outcome = outcome.and(replies::eval_each(workspace, &pipeline.models, &pipeline.tasks)?),
+            Stage::Score => {
+                score(workspace, &Settings { profile: Profile::Default, common: None }, None, Format::Text, out)?
+            }
+            Stage::Report => {
+                write!(out, "\nThe report: ")?;
+                report(workspace, None, out)?;
+            }
         }
     }
     Ok(outcome)

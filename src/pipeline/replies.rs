@@ -12,7 +12,7 @@ use crate::eval::settings::Settings;
 use crate::eval::{Evaluation, Stop, Summary, check_name};
 use crate::progress::{self, counted, dollars, printable};
 use crate::store::replies::Finish;
-use crate::task;
+use crate::task::Loader;
 use crate::workspace::Workspace;
 
 #[derive(Debug, Clone, Copy)]
@@ -30,7 +30,7 @@ pub fn eval(
 ) -> Result<Outcome> {
     check_name(workspace, &settings.model)?;
     let tables = current_tables(workspace)?;
-    let tasks = task::load(workspace, &tables, Some(task))?;
+    let tasks = Loader::new(workspace, &tables).named(task)?;
     let evaluations = tasks.iter().map(|task| Evaluation::new(workspace, &tables, task.as_ref(), settings));
     let evaluations = evaluations.collect::<Result<Vec<_>>>()?;
     drop(tables);
@@ -50,9 +50,10 @@ pub fn eval(
 }
 
 /// Each model on each task that has items.
-pub fn eval_every_task(workspace: &Workspace, models: &[ModelName]) -> Result<Outcome> {
+pub fn eval_each(workspace: &Workspace, models: &[ModelName], names: &[String]) -> Result<Outcome> {
     let tables = current_tables(workspace)?;
-    let mut tasks = task::load(workspace, &tables, None)?;
+    let loaded = names.iter().map(|name| Loader::new(workspace, &tables).named(name)).collect::<Result<Vec<_>>>()?;
+    let mut tasks: Vec<_> = loaded.into_iter().flatten().collect();
     tasks.retain(|task| task.items().iter().any(|item| item.gold.is_some()));
     ensure!(!tasks.is_empty(), "no task has items; add documents first");
     drop(tables);
@@ -106,7 +107,9 @@ fn report(summary: &Summary) -> Outcome {
     if *left > 0 {
         let advice = match in_batches {
             0 => "the same command asks for them".into(),
-            count => format!("{count} of them in batches, which the same command with --batch collects"),
+            count => format!(
+                "{count} of them in batches, which --batch collects with no --shard, or with the one that sent them"
+            ),
         };
         progress::note(format_args!("{} left; {advice}", counted(*left, "request")));
     }
@@ -114,7 +117,10 @@ fn report(summary: &Summary) -> Outcome {
 }
 
 pub fn import(workspace: &Workspace, paths: &[PathBuf], defaults: &Defaults, task: Option<&str>) -> Result<Outcome> {
-    let tasks = task::load(workspace, &current_tables(workspace)?, task)?;
+    let tables = current_tables(workspace)?;
+    let loader = Loader::new(workspace, &tables);
+    let tasks = task.map_or_else(|| loader.all(), |name| loader.named(name))?;
+    drop(tables);
     let Imported { new, without_reply, already_stored, refused_lines, failed_files } =
         crate::eval::import::import(workspace, &tasks, task.is_some(), paths, defaults)?;
     let rest = others([

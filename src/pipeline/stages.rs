@@ -17,7 +17,6 @@ use crate::store::documents::manifest;
 use crate::tables::dataset::{ActVersionRow, ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem, Severity};
 use crate::tables::publish::{Publication, Set, Tables};
-use crate::tables::results::Profile;
 use crate::workspace::Workspace;
 
 /// More errors than this are left for `check` to list.
@@ -138,7 +137,7 @@ fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables) -> bool) 
 
 pub fn check(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
     // A table that was altered is for the check to find, not to be replaced unseen.
-    let problems = crate::check::check(&tables_built_if(workspace, |_| false)?)?;
+    let problems = crate::check::check(workspace, &tables_built_if(workspace, |_| false)?)?;
     let open: Vec<&Problem> = problems.iter().filter(|problem| problem.acknowledged.is_none()).collect();
     for problem in &open {
         writeln!(out, "{}: {}", problem.severity, printable(&problem.to_string()))?;
@@ -169,7 +168,7 @@ pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Resu
     let [documents, replies] =
         [(done.documents, "document"), (done.replies, "reply")].map(|(count, noun)| counted(count, noun));
     progress::note(format_args!(
-        "withdrew {documents} and {replies}; any scores were removed, and `aplikant score` makes them again"
+        "withdrew {documents} and {replies}; any scores and processed/report were removed, and `aplikant score` makes them again"
     ));
     build(workspace)
 }
@@ -179,9 +178,4 @@ pub fn law(workspace: &Workspace) -> Result<(Registry, Statutes)> {
     let statutes =
         if is_empty(workspace)? { Statutes::new(Vec::new()) } else { tables_for_look_up(workspace)?.statutes()? };
     Ok((Config::load(workspace)?.registry, statutes))
-}
-
-pub fn score(workspace: &Workspace, profile: Profile, task: Option<&str>, out: &mut impl Write) -> Result<()> {
-    drop(current_tables(workspace)?);
-    Ok(write!(out, "{}", crate::score::score(workspace, profile, task)?)?)
 }

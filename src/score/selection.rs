@@ -1,7 +1,10 @@
 //! Decides which stored replies are scored, and under which run.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use anyhow::{Result, ensure};
+
+use crate::results::Entry;
 use crate::store::replies::{Finish, Origin, Reply};
 use crate::tables::results::LeftOut;
 use crate::task::{self, Task};
@@ -12,6 +15,44 @@ pub struct Selected {
     pub run: String,
     pub attempt: u32,
     pub left_out: Option<LeftOut>,
+}
+
+impl Selected {
+    pub fn entry(&self) -> Entry {
+        Entry::new(&self.reply.key.model, &self.run)
+    }
+}
+
+/// Leaves out the replies to items that some of the named runs did not answer. With no names, every run
+/// of a task counts, but for those made with an earlier prompt or settings.
+pub fn keep_common(selected: &mut [Selected], names: &[String]) -> Result<()> {
+    let known = selected.iter().map(Selected::entry).collect();
+    let named = names.iter().map(|name| Entry::named(name, &known)).collect::<Result<Vec<_>>>()?;
+    let mut answered = BTreeMap::<String, BTreeMap<Entry, BTreeSet<String>>>::new();
+    for it in selected.iter().filter(|it| it.left_out.is_none() && it.reply.finish != Finish::Failed) {
+        if if named.is_empty() { it.run == it.reply.key.run } else { named.contains(&it.entry()) } {
+            answered
+                .entry(it.reply.key.task.clone())
+                .or_default()
+                .entry(it.entry())
+                .or_default()
+                .insert(it.reply.key.item_id.clone());
+        }
+    }
+    for (task, runs) in answered {
+        let counts: Vec<String> = runs.iter().map(|(entry, items)| format!("{entry} ({})", items.len())).collect();
+        let shared = runs.into_values().reduce(|shared, items| &shared & &items).unwrap_or_default();
+        ensure!(
+            !shared.is_empty(),
+            "no item of `{task}` was answered by all of {}; name some, as in --common A,B",
+            counts.join(", ")
+        );
+        for it in selected.iter_mut().filter(|it| it.reply.key.task == task && !shared.contains(&it.reply.key.item_id))
+        {
+            it.left_out.get_or_insert(LeftOut::NotCommon);
+        }
+    }
+    Ok(())
 }
 
 /// Of the replies to one item, the latest that did not fail is scored. `replies` are oldest first;

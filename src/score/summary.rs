@@ -1,53 +1,80 @@
-//! Groups the scores by model, run, task and slice, and has each task aggregate its groups.
-//! This is the only module that uses polars.
+//! Groups each run's scores by slice, and measures each group. This is the only module that uses polars.
 
 use anyhow::Result;
+use chrono::NaiveDate;
 use polars_core::prelude::{Column, DataFrame, GroupsIndicator};
+use rayon::prelude::*;
 
+use super::suite::Grid;
+use crate::config::models::Models;
+use crate::config::suites::ALL;
+use crate::results::SUITE_METRIC;
 use crate::tables::results::{ScoreRow, SummaryRow};
-use crate::task::{self, Measure, Task};
+use crate::task::metric::{Measure, Scored};
+use crate::task::{self, Item, Task};
 
-pub const ALL: &str = "all";
-
-pub fn summarise(scores: &[ScoreRow], tasks: &[Box<dyn Task>]) -> Result<Vec<SummaryRow>> {
-    // A score counts once in each slice that its item is in.
-    let mut members: Vec<(&ScoreRow, &str)> = Vec::new();
-    for score in scores {
-        let slices = task::named(tasks, &score.task)?.item(&score.item_id).into_iter().flat_map(|item| &item.slices);
-        members.extend(slices.map(String::as_str).chain([ALL]).map(|slice| (score, slice)));
-    }
-    let keys = ["model", "run", "task", "slice"];
-    let column = |(index, name): (usize, &str)| {
-        let values: Vec<&str> =
-            members.iter().map(|(score, slice)| [&score.model, &score.run, &score.task, *slice][index]).collect();
-        Column::new(name.into(), values)
+/// `scores` are in the order of their keys.
+pub fn summarise(
+    scores: &[ScoreRow],
+    tasks: &[Box<dyn Task>],
+    grids: &[Grid],
+    models: &Models,
+) -> Result<Vec<SummaryRow>> {
+    let of_run = |scores: &[ScoreRow]| {
+        let ScoreRow { model, run, .. } = &scores[0];
+        let row = |task: &str, slice: &str, metric: &str, Measure { scale, value, interval, n }| SummaryRow {
+            model: model.clone(),
+            run: run.clone(),
+            task: task.to_owned(),
+            slice: slice.to_owned(),
+            metric: metric.to_owned(),
+            scale: scale.top(),
+            value,
+            ci_low: interval.map(|interval| interval.low),
+            ci_high: interval.map(|interval| interval.high),
+            n: n as u32,
+        };
+        let (mut rows, cutoff) = (Vec::new(), models.training_cutoff(model));
+        for scores in scores.chunk_by(|a, b| a.task == b.task) {
+            let task = task::named(tasks, &scores[0].task)?;
+            for (slice, group) in slices(&task.scored(scores), cutoff)? {
+                rows.extend(
+                    task.metrics().iter().map(|metric| row(task.name(), slice, metric.name, metric.measure(&group))),
+                );
+            }
+        }
+        for grid in grids {
+            rows.extend(
+                grid.measure(scores)
+                    .into_iter()
+                    .map(|(slice, measure)| row(&grid.suite.name, &slice, SUITE_METRIC, measure)),
+            );
+        }
+        Ok(rows)
     };
-    let frame = DataFrame::new(members.len(), keys.into_iter().enumerate().map(column).collect())?;
+    let runs: Vec<&[ScoreRow]> = scores.chunk_by(|a, b| (&a.model, &a.run) == (&b.model, &b.run)).collect();
+    Ok(runs.into_par_iter().map(of_run).collect::<Result<Vec<_>>>()?.concat())
+}
 
-    let mut rows = Vec::new();
-    for group in frame.group_by_stable(keys)?.get_groups().iter() {
+/// A score counts once in each slice that its item is in. The whole comes first, even if it is empty.
+fn slices<'a>(scored: &[(Scored<'a>, &'a Item)], cutoff: Option<NaiveDate>) -> Result<Vec<(&'a str, Vec<Scored<'a>>)>> {
+    let (mut names, mut members) = (Vec::new(), Vec::new());
+    for &(score, item) in scored {
+        let side = |(cutoff, seen)| if seen > cutoff { "cutoff=after" } else { "cutoff=before" };
+        names.extend(item.slices.iter().map(String::as_str).chain(cutoff.zip(item.first_seen).map(side)));
+        members.resize(names.len(), score);
+    }
+    let frame = DataFrame::new(names.len(), vec![Column::new("slice".into(), &names)])?;
+    let mut slices = vec![(ALL, scored.iter().map(|(score, _)| *score).collect())];
+    for group in frame.group_by_stable(["slice"])?.get_groups().iter() {
         let mut indexes = match group {
             GroupsIndicator::Idx((_, indexes)) => indexes.to_vec(),
             GroupsIndicator::Slice([first, length]) => (first..first + length).collect(),
         };
         // Sums of floats must not depend on how the groups were found.
         indexes.sort_unstable();
-        let Some((first, slice)) = indexes.first().map(|&index| members[index as usize]) else { continue };
-        let group: Vec<&ScoreRow> = indexes.iter().map(|&index| members[index as usize].0).collect();
-        for Measure { metric, scale, value, n } in task::named(tasks, &first.task)?.aggregate(&group) {
-            rows.push(SummaryRow {
-                model: first.model.clone(),
-                run: first.run.clone(),
-                task: first.task.clone(),
-                slice: slice.to_owned(),
-                metric: metric.to_owned(),
-                scale: scale.top(),
-                value,
-                ci_low: None,
-                ci_high: None,
-                n: n as u32,
-            });
-        }
+        let group = indexes.iter().map(|&index| members[index as usize]).collect();
+        slices.extend(indexes.first().map(|&first| (names[first as usize], group)));
     }
-    Ok(rows)
+    Ok(slices)
 }

@@ -49,6 +49,10 @@ pub enum Event {
         id: String,
         remote_id: String,
     },
+    /// The batch that was taken for it turned out to be someone else's.
+    Mistaken {
+        id: String,
+    },
     /// Its results are stored, or it never reached the provider.
     Closed {
         id: String,
@@ -59,6 +63,7 @@ pub enum Event {
 pub struct Stored {
     pub batch: Batch,
     pub remote_id: Option<String>,
+    pub mistaken_ids: Vec<String>,
     pub is_closed: bool,
 }
 
@@ -68,19 +73,23 @@ fn folder(workspace: &Workspace) -> PathBuf {
 
 /// Oldest first.
 pub fn read(workspace: &Workspace) -> Result<Vec<Stored>> {
-    let (mut batches, mut later) = (Vec::new(), Vec::new());
-    for event in segments::read(&folder(workspace))? {
-        match event {
-            Event::Planned(batch) => batches.push(Stored { batch, remote_id: None, is_closed: false }),
-            Event::Submitted { id, remote_id } => later.push((id, Some(remote_id))),
-            Event::Closed { id } => later.push((id, None)),
-        }
-    }
-    for (id, remote_id) in later {
-        match (batches.iter_mut().find(|stored| stored.batch.id == id), remote_id) {
-            (Some(stored), None) => stored.is_closed = true,
-            (Some(stored), remote_id) => stored.remote_id = remote_id,
-            (None, _) => {}
+    let mut batches: Vec<Stored> = Vec::new();
+    let mut events: Vec<Event> = segments::read(&folder(workspace))?;
+    // The clocks that name the segments may differ from one machine to the next.
+    events.sort_by_key(|event| !matches!(event, Event::Planned(_)));
+    for event in events {
+        let (Event::Planned(Batch { id, .. })
+        | Event::Submitted { id, .. }
+        | Event::Mistaken { id }
+        | Event::Closed { id }) = &event;
+        match (batches.iter_mut().find(|stored| stored.batch.id == *id), event) {
+            (None, Event::Planned(batch)) => {
+                batches.push(Stored { batch, remote_id: None, mistaken_ids: Vec::new(), is_closed: false })
+            }
+            (Some(stored), Event::Submitted { remote_id, .. }) => stored.remote_id = Some(remote_id),
+            (Some(stored), Event::Mistaken { .. }) => stored.mistaken_ids.extend(stored.remote_id.take()),
+            (Some(stored), Event::Closed { .. }) => stored.is_closed = true,
+            _ => {}
         }
     }
     Ok(batches)

@@ -144,6 +144,12 @@ fn read_marked(workspace: &Workspace, mark: &str) -> Result<Vec<Reply>> {
     Ok(replies)
 }
 
+/// Changes whenever a reply is stored or withdrawn.
+pub fn fingerprint(workspace: &Workspace) -> Result<String> {
+    let described = |path: &PathBuf| Ok(format!("{:?} {}\n", path.file_name(), path.metadata()?.len()));
+    Ok(sha256(segments::list(&folder(workspace))?.iter().map(described).collect::<Result<String>>()?))
+}
+
 /// For `withdraw` alone. Gives the number of replies removed.
 pub fn remove(workspace: &Workspace, is_unwanted_item: impl Fn(&str) -> bool) -> Result<usize> {
     segments::remove(&folder(workspace), |reply: &Reply| is_unwanted_item(&reply.key.item_id))

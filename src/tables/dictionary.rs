@@ -7,7 +7,7 @@ use super::FORMAT;
 use super::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
 use super::declare::{Column, Table};
 use super::problems::Problem;
-use super::results::{ResponseRow, ScoreRow, SummaryRow};
+use super::results::{PaperRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use super::schema::{schema, type_name};
 
 fn dictionary_rows(prefix: &str, columns: &[Column]) -> String {
@@ -48,6 +48,8 @@ fn generated_files_are_current() {
         describe::<ResponseRow>(),
         describe::<ScoreRow>(),
         describe::<SummaryRow>(),
+        describe::<RunRow>(),
+        describe::<PaperRow>(),
     ]
     .into_iter()
     .unzip();

@@ -1,5 +1,6 @@
 //! Row types, and their Parquet files in `processed/`.
 
+mod causes;
 pub mod dataset;
 pub mod declare;
 #[cfg(test)]

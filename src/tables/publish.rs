@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::FORMAT;
 use super::declare::Table;
 use super::parquet::{self, Writer};
+use super::results::Profile;
 use crate::progress;
 use crate::text::{sha256, sha256_of_stream};
 use crate::workspace::{Workspace, create_folder, write_whole};
@@ -45,6 +46,20 @@ pub struct Listing {
     pub is_final: bool,
     /// The SHA-256 of each table's file.
     pub tables: BTreeMap<String, String>,
+    /// For results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scoring: Option<Scoring>,
+}
+
+/// What results were made from, beside the data set. The first three are hashes.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Scoring {
+    pub program: String,
+    pub replies: String,
+    pub pipelines: String,
+    pub profile: Profile,
+    /// Whether only shared items were scored.
+    pub is_common: bool,
 }
 
 impl Listing {
@@ -180,7 +195,15 @@ impl Publication {
     }
 
     pub fn publish(self, set: Set, made_from: String, is_final: bool) -> Result<()> {
-        let listing = Listing { format: FORMAT, made_from, is_final, tables: self.staged.clone() };
+        self.publish_listed(set, made_from, is_final, None)
+    }
+
+    pub fn publish_results(self, dataset_id: String, scoring: Scoring) -> Result<()> {
+        self.publish_listed(Set::Results, dataset_id, true, Some(scoring))
+    }
+
+    fn publish_listed(self, set: Set, made_from: String, is_final: bool, scoring: Option<Scoring>) -> Result<()> {
+        let listing = Listing { format: FORMAT, made_from, is_final, tables: self.staged.clone(), scoring };
         write_whole(&self.staging().join(set.file_name()), &serde_json::to_vec_pretty(&listing)?)?;
         let tables = self.staged.keys().map(|name| (name.as_str(), self.tables.path(name)));
         for (name, target) in tables.chain([(set.file_name(), self.tables.folder.join(set.file_name()))]) {

@@ -2,7 +2,9 @@
 
 use chrono::{DateTime, Utc};
 
+pub use super::causes::Cause;
 use super::declare::{stored_as, table};
+use crate::law::exam::ExamId;
 use crate::law::keywords;
 
 keywords! {
@@ -33,10 +35,12 @@ keywords! {
         ItemGone = "item_gone",
         ItemChanged = "item_changed",
         Replaced = "replaced",
+        /// `score --common` left it out.
+        NotCommon = "not_common",
     }
 }
 
-stored_as!(keywords: LeftOut, Outcome, Profile);
+stored_as!(keywords: Cause, LeftOut, Outcome, Profile);
 
 table! {
     "responses" keyed by model, run, task, item_id, repeat, attempt;
@@ -82,6 +86,8 @@ table! {
         pub detail: Option<String>,
         /// The settings that it was asked with, as JSON; null for an imported reply.
         pub settings: Option<String>,
+        /// The sheet's options in the order in which they were shown, such as `CAB`; null unless shuffled.
+        pub choice_order: Option<String>,
     }
 }
 
@@ -119,12 +125,22 @@ table! {
         pub rouge_w: Option<f64>,
         /// Answer and basis are right, and `exact_match` is 1.
         pub all_pass: Option<bool>,
-        /// The cause of a miss. This version leaves it null.
-        pub diagnosis: Option<String>,
+        /// The main cause of a miss; null if every mark is earned.
+        pub diagnosis: Option<Cause>,
         /// The provisions that the reply was read to name.
         pub cited: Vec<String>,
         /// How the text metrics were computed.
         pub profile: Profile,
+        /// Why `basis_correct` is false.
+        pub basis_diagnosis: Option<Cause>,
+        /// Why `exact_match` is 0.
+        pub quotation_diagnosis: Option<Cause>,
+        /// The provision that the quotation belongs to, if it is another.
+        pub quotation_source: Option<String>,
+        /// It cites a provision that does not exist, or its quotation is invented; null if it has nothing to check.
+        pub invented_law: Option<bool>,
+        /// It cites a repealed provision, or quotes an earlier wording; null if it has nothing to check.
+        pub outdated_law: Option<bool>,
     }
 }
 
@@ -136,21 +152,87 @@ table! {
         pub model: String,
         /// As in `scores`.
         pub run: String,
-        /// As in `scores`.
+        /// As in `scores`, or a suite's name.
         pub task: String,
-        /// `all`, or such as `year=2024`, `exam_type=notarialna`, `area=civil`, `wording=confirmed`.
+        /// `all`, or such as `year=2024`, `exam_type=notarialna`, `area=civil`, `wording=confirmed`, `cutoff=after`. In a suite: `overall`, `GROUP` or `GROUP/BENCHMARK`.
         pub slice: String,
-        /// The column of `scores` that was averaged.
+        /// The column of `scores` that was averaged, or a figure of the task's own; in a suite, `score`.
         pub metric: String,
         /// The top of the scale that `value` is on.
         pub scale: u32,
         /// The mean over the replies for which the metric is not null; null if there are none.
         pub value: Option<f64>,
-        /// The lower end of a 95% interval. This version leaves it null.
+        /// The lower end of a 95% interval; null where `value` is.
         pub ci_low: Option<f64>,
-        /// The upper end of a 95% interval. This version leaves it null.
+        /// The upper end of a 95% interval; null where `value` is.
         pub ci_high: Option<f64>,
-        /// The number of replies behind `value`.
+        /// The number of replies behind `value`; for a suite's average, of cells.
         pub n: u32,
+    }
+}
+
+table! {
+    "runs" keyed by model, run, task;
+    /// One row for each run of a model on a task.
+    pub struct RunRow {
+        /// As in `responses`.
+        pub model: String,
+        /// As in `responses`.
+        pub run: String,
+        /// As in `responses`.
+        pub task: String,
+        /// The items that have a scored reply.
+        pub items: u32,
+        /// A hash of their ids. Only runs with the same one are comparable.
+        pub item_set: String,
+        /// Its rows in `scores`.
+        pub requests: u32,
+        /// Those with this `outcome`.
+        pub unreadable: u32,
+        /// Those with this `outcome`.
+        pub truncated: u32,
+        /// Those with this `outcome`.
+        pub refused: u32,
+        /// Those with this `outcome`.
+        pub too_long: u32,
+        /// Those with this `outcome`.
+        pub failed: u32,
+        /// Whether the replies were imported, so that their prompt is unknown.
+        pub imported: bool,
+        /// Each version that the server reported.
+        pub model_versions: Vec<String>,
+        /// As in `responses`.
+        pub settings: Option<String>,
+        /// When the first reply arrived.
+        pub started_at: Option<DateTime<Utc>>,
+        /// When the last one did.
+        pub ended_at: Option<DateTime<Utc>>,
+        /// What the scored replies cost, in US dollars; null if that of any is unknown.
+        pub cost_usd: Option<f64>,
+    }
+}
+
+table! {
+    "exam_results" keyed by model, run, exam_id, repeat;
+    /// One row each time that a run answered every question of an exam.
+    pub struct PaperRow {
+        /// As in `responses`.
+        pub model: String,
+        /// As in `responses`.
+        pub run: String,
+        /// The `id` in `exams`.
+        pub exam_id: ExamId,
+        /// As in `responses`.
+        pub repeat: u32,
+        /// One for each right letter, and one for each annulled question.
+        pub points: u32,
+        /// The questions that the errata annul.
+        pub annulled: u32,
+        /// The exam's questions.
+        pub out_of: u32,
+        /// As in `exams`.
+        pub pass_mark: u32,
+        /// Whether `points` reach it.
+        pub passed: bool,
     }
 }

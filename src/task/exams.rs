@@ -3,33 +3,48 @@
 use anyhow::Result;
 use minijinja::context;
 
-use super::marking::{self, ANSWER, ARTICLE, BASIS, Marker};
-use super::reply::{self, Understood};
-use super::{Gold, Grade, Input, Item, Measure, Task};
+use super::marking::{ANSWER, ARTICLE, BASIS, Marker, WITH_TEXT};
+use super::metric::Metric;
+use super::{About, Attempt, Gold, Grade, Input, Item, Loader, Paper, Role, Task};
 use crate::config::Source;
 use crate::law::citation::Citation;
 use crate::law::exam::Letter;
 use crate::law::labels;
-use crate::tables::dataset::{CitedText, QuestionRow};
-use crate::tables::publish::Tables;
-use crate::tables::results::ScoreRow;
-use crate::workspace::Workspace;
+use crate::tables::dataset::{CitedText, ExamRow, QuestionRow};
 
 pub const NAME: &str = "exams";
 
-pub struct Exams {
+struct Exams {
     items: Vec<Item>,
+    papers: Vec<Paper>,
     template: Source,
 }
 
-impl Exams {
-    pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
-        let items = tables.read::<QuestionRow>()?.iter().map(item).collect();
-        Ok(Self { items, template: Source::read(workspace, "prompts/exams.txt")? })
-    }
+pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
+    let (exams, questions): (Vec<ExamRow>, Vec<QuestionRow>) = (loader.tables.read()?, loader.tables.read()?);
+    let paper = |exam: &ExamRow| {
+        let (annulled, asked): (Vec<_>, Vec<_>) =
+            questions.iter().filter(|it| it.exam_id == exam.id).partition(|it| it.annulled);
+        let item_ids = asked.into_iter().map(|question| question.id.clone()).collect();
+        Paper { id: exam.id, item_ids, annulled: annulled.len() as u32, pass_mark: exam.pass_mark }
+    };
+    let items = questions.iter().map(|question| item(question, &exams)).collect();
+    let template = Source::read(loader.workspace, "prompts/exams.txt")?;
+    Ok(vec![Box::new(Exams { items, papers: exams.iter().map(paper).collect(), template })])
 }
 
-fn item(question: &QuestionRow) -> Item {
+/// The key's first provision, and none outside the key.
+pub fn names_the_basis(
+    cited: &[Citation],
+    right: &[Citation],
+    is_same: fn(&Citation, &Citation) -> bool,
+) -> Option<bool> {
+    let first = right.first()?;
+    let is_in_key = |named: &Citation| right.iter().any(|right| is_same(named, right));
+    Some(cited.iter().any(|named| is_same(named, first)) && cited.iter().all(is_in_key))
+}
+
+fn item(question: &QuestionRow, exams: &[ExamRow]) -> Item {
     let choices: Vec<String> =
         Letter::ALL.into_iter().filter_map(|letter| question.choice(letter)).map(Into::into).collect();
     let answers: Vec<Letter> = question.answer.into_iter().chain(question.also_accepted.iter().copied()).collect();
@@ -38,6 +53,8 @@ fn item(question: &QuestionRow) -> Item {
         answers,
         citations: question.provisions.iter().map(CitedText::citation).collect(),
         quotations: right_quotations(&question.provisions),
+        text: question.provision_text.clone(),
+        note: question.erratum.as_ref().map(|reason| format!("Erratum: {reason}")),
         version_id: question.provisions.first().and_then(|first| first.version_id.clone()),
     });
     let exam = question.exam_id;
@@ -46,12 +63,15 @@ fn item(question: &QuestionRow) -> Item {
         format!("exam_type={}", exam.exam_type),
         format!("wording={}", question.wording),
     ];
+    let act = question.citations.first().and_then(|first| first.act.as_ref()).map(|act| format!("act={act}"));
     Item {
         id: question.id.clone(),
         input: Input { text: question.question.clone().unwrap_or_default(), choices, law_date: question.law_date },
         gold,
         cluster: question.duplicate_group.clone(),
-        slices: slices.into_iter().chain(question.area.map(|area| format!("area={area}"))).collect(),
+        slices: slices.into_iter().chain(question.area.map(|area| format!("area={area}"))).chain(act).collect(),
+        topic: None,
+        first_seen: exams.iter().filter(|exam| exam.year == question.first_seen).map(|exam| exam.exam_date).min(),
     }
 }
 
@@ -78,6 +98,12 @@ impl Task for Exams {
         NAME
     }
 
+    fn about(&self) -> About {
+        let description = "Questions from the Ministry of Justice's entrance exams for legal training. \
+            A model picks one of three answers, names the legal basis and quotes the provision.";
+        About { title: "Entrance exams".into(), description: description.into(), role: Role::Benchmark }
+    }
+
     fn items(&self) -> &[Item] {
         &self.items
     }
@@ -98,34 +124,15 @@ impl Task for Exams {
         super::render(&self.template, values)
     }
 
-    fn grade(&self, marker: &Marker, gold: &Gold, input: &Input, reply: &str, shown: &[Letter]) -> Grade {
-        let choices: Vec<&str> =
-            shown.iter().filter_map(|&letter| Some(input.choices.get(letter as usize)?.as_str())).collect();
-        let Understood { letter, basis, quotation, is_cut_short } = reply::understand(reply, &choices);
-        let answer = letter.and_then(|letter| shown.get(letter as usize).copied());
-        let cited = marker.citations(&basis);
-        let names_basis = |is_same: fn(&Citation, &Citation) -> bool| {
-            let first = gold.citations.first()?;
-            let is_in_key = |named: &Citation| gold.citations.iter().any(|right| is_same(named, right));
-            Some(cited.iter().any(|named| is_same(named, first)) && cited.iter().all(is_in_key))
-        };
-        let answer_correct = answer.is_some_and(|letter| gold.answers.contains(&letter));
-        let basis_correct = names_basis(Citation::is_same_provision);
-        let quotation = marker.quotation(gold, &quotation);
-        Grade {
-            outcome: marking::outcome(is_cut_short, answer.is_some()),
-            answer: answer.map(|letter| letter.to_string()),
-            answer_correct: Some(answer_correct),
-            basis_correct,
-            article_correct: names_basis(Citation::is_same_article),
-            quotation,
-            all_pass: quotation
-                .map(|metrics| answer_correct && basis_correct == Some(true) && metrics.exact_match == 1.0),
-            cited: cited.iter().map(Citation::to_string).collect(),
-        }
+    fn grade(&self, marker: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
+        marker.grade(gold, attempt.input, &attempt.understood(), names_the_basis)
     }
 
-    fn aggregate(&self, scores: &[&ScoreRow]) -> Vec<Measure> {
-        marking::means(&[ANSWER, BASIS, ARTICLE], scores)
+    fn metrics(&self) -> Vec<Metric> {
+        [ANSWER, BASIS, ARTICLE].into_iter().chain(WITH_TEXT).collect()
+    }
+
+    fn papers(&self) -> &[Paper] {
+        &self.papers
     }
 }

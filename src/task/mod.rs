@@ -1,28 +1,32 @@
-//! The kinds of task. `eval` and `score` see only the `Task` trait, and never ask which kind it is.
+//! The kinds of task. `eval`, `score` and `report` see only the `Task` trait, and never ask which kind it is.
 
+mod adversarial;
 mod exams;
+mod loader;
 mod marking;
+pub mod metric;
 pub mod quotation;
 pub mod reply;
 mod rulings;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use chrono::NaiveDate;
 use minijinja::{Environment, UndefinedBehavior};
 
-use self::exams::Exams;
+pub use self::loader::{Loader, kind_of, may_be_added, named};
 pub use self::marking::Marker;
-use self::rulings::Rulings;
+use self::metric::{Metric, Scored};
 use crate::config::Source;
 use crate::law::citation::Citation;
-use crate::law::exam::Letter;
-use crate::tables::publish::Tables;
-use crate::tables::results::{Outcome, ScoreRow};
-use crate::text::sha256;
-use crate::workspace::Workspace;
+use crate::law::exam::{ExamId, Letter};
+use crate::tables::results::{Cause, Outcome, ScoreRow};
+use crate::text::{seed_of, sha256};
+use crate::verify::diagnosis::Diagnosis;
 
 pub trait Task: Sync {
     fn name(&self) -> &str;
+
+    fn about(&self) -> About;
 
     /// Sorted by id. Those without `gold` are listed too.
     fn items(&self) -> &[Item];
@@ -32,20 +36,48 @@ pub trait Task: Sync {
 
     fn prompt(&self, input: &Input) -> Result<String>;
 
-    /// `shown` is the sheet's options in the order in which the model saw them.
-    fn grade(&self, marker: &Marker, gold: &Gold, input: &Input, reply: &str, shown: &[Letter]) -> Grade;
+    fn grade(&self, marker: &Marker, gold: &Gold, attempt: &Attempt) -> Grade;
 
-    /// The figures for one run's scores on one slice. Not every task's figures are means of a column.
-    fn aggregate(&self, scores: &[&ScoreRow]) -> Vec<Measure>;
+    /// How its scores are aggregated. The first ranks the models.
+    fn metrics(&self) -> Vec<Metric>;
+
+    /// The sets of items that people sit as one paper.
+    fn papers(&self) -> &[Paper] {
+        &[]
+    }
 }
 
 impl dyn Task {
     pub fn item(&self, id: &str) -> Option<&Item> {
         self.items().binary_search_by(|item| item.id.as_str().cmp(id)).ok().map(|index| &self.items()[index])
     }
+
+    /// Each row that is of one of its items and did not fail.
+    pub fn scored<'a>(&self, rows: impl IntoIterator<Item = &'a ScoreRow>) -> Vec<(Scored<'a>, &Item)> {
+        let scored = |row: &'a ScoreRow| {
+            let item = self.item(&row.item_id).filter(|_| row.outcome != Outcome::Failed)?;
+            Some((Scored { row, cluster: seed_of(&item.cluster) }, item))
+        };
+        rows.into_iter().filter_map(scored).collect()
+    }
 }
 
 #[derive(Debug, Clone)]
+pub struct About {
+    pub title: String,
+    pub description: String,
+    pub role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// A suite may hold it.
+    Benchmark,
+    /// It is reported beside the suites, and enters no average.
+    Probe,
+}
+
+#[derive(Debug, Clone, Default)]
 pub struct Item {
     pub id: String,
     pub input: Input,
@@ -53,8 +85,12 @@ pub struct Item {
     pub gold: Option<Gold>,
     /// Items of one cluster are not independent evidence.
     pub cluster: String,
+    /// What a sample takes one item of before it takes a second, if not the cluster.
+    pub topic: Option<String>,
     /// Such as `year=2024`.
     pub slices: Vec<String>,
+    /// The first day on which it can have been in a model's training data.
+    pub first_seen: Option<NaiveDate>,
 }
 
 impl Item {
@@ -65,7 +101,7 @@ impl Item {
 }
 
 /// All that a responder may see of an item.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Input {
     pub text: String,
     pub choices: Vec<String>,
@@ -83,21 +119,45 @@ impl Input {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Gold {
     pub answers: Vec<Letter>,
     /// The provisions that a reply may name, the main one first.
     pub citations: Vec<Citation>,
     /// Each text that counts as the right quotation.
     pub quotations: Vec<String>,
+    /// The one of them to show.
+    pub text: Option<String>,
     /// The print whose articles give words their weight.
     pub version_id: Option<String>,
+    /// What else a reader needs to understand the key.
+    pub note: Option<String>,
+}
+
+/// A reply to an item.
+pub struct Attempt<'a> {
+    pub input: &'a Input,
+    pub reply: &'a str,
+    /// The sheet's options in the order in which the model saw them.
+    pub shown: &'a [Letter],
+}
+
+impl Attempt<'_> {
+    /// What the reply says, with its letter as the sheet has it.
+    fn understood(&self) -> reply::Understood {
+        let choices: Vec<&str> =
+            self.shown.iter().filter_map(|&letter| Some(self.input.choices.get(letter as usize)?.as_str())).collect();
+        let understood = reply::understand(self.reply, &choices);
+        let letter = understood.letter.filter(|&letter| (letter as usize) < choices.len());
+        reply::Understood { letter: letter.map(|letter| self.shown[letter as usize]), ..understood }
+    }
 }
 
 /// The marks of one reply. A mark that the item cannot give is `None`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Grade {
-    pub outcome: Outcome,
+    pub is_readable: bool,
+    pub is_cut_short: bool,
     pub answer: Option<String>,
     pub cited: Vec<String>,
     pub answer_correct: Option<bool>,
@@ -105,65 +165,36 @@ pub struct Grade {
     pub article_correct: Option<bool>,
     pub quotation: Option<quotation::Metrics>,
     pub all_pass: Option<bool>,
+    pub diagnosis: Diagnosis,
 }
 
-/// What a figure is out of. Figures on different scales are never averaged or converted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Scale {
-    Share,
-}
-
-impl Scale {
-    pub fn top(self) -> u32 {
-        match self {
-            Self::Share => 1,
-        }
+impl Grade {
+    /// Of all that is wrong with it, what says most.
+    pub fn cause(&self) -> Option<Cause> {
+        let answer = (self.answer_correct == Some(false)).then_some(if self.is_readable {
+            Cause::WrongAnswer
+        } else {
+            Cause::NoAnswer
+        });
+        let is_omission =
+            |cause: &Cause| matches!(cause, Cause::NoBasis | Cause::NoQuotation | Cause::UncheckedQuotation);
+        let Diagnosis { basis, quotation, .. } = self.diagnosis;
+        [basis, quotation, answer].into_iter().flatten().min_by_key(is_omission)
     }
 }
 
+/// An exam as people sit it.
 #[derive(Debug, Clone)]
-pub struct Measure {
-    pub metric: &'static str,
-    pub scale: Scale,
-    pub value: Option<f64>,
-    pub n: usize,
-}
-
-impl Measure {
-    fn mean(metric: &'static str, scale: Scale, values: impl Iterator<Item = f64>) -> Self {
-        let (sum, n) = values.fold((0.0, 0), |(sum, n), value| (sum + value, n + 1));
-        Self { metric, scale, value: (n > 0).then(|| sum / n as f64), n }
-    }
-}
-
-type Load = fn(&Workspace, &Tables) -> Result<Box<dyn Task>>;
-
-const KINDS: [(&str, Load); 2] = [
-    (exams::NAME, |workspace, tables| Ok(Box::new(Exams::load(workspace, tables)?))),
-    (rulings::NAME, |workspace, tables| Ok(Box::new(Rulings::load(workspace, tables)?))),
-];
-
-/// The task of that name, or without one all.
-pub fn load(workspace: &Workspace, tables: &Tables, name: Option<&str>) -> Result<Vec<Box<dyn Task>>> {
-    let kinds = KINDS.iter().filter(|(kind, _)| name.is_none_or(|name| kind.eq_ignore_ascii_case(name)));
-    let tasks = kinds.map(|(_, load)| load(workspace, tables)).collect::<Result<Vec<_>>>()?;
-    match name {
-        Some(name) if tasks.is_empty() => Err(no_such_task(name, KINDS.iter().map(|(kind, _)| *kind))),
-        _ => Ok(tasks),
-    }
+pub struct Paper {
+    pub id: ExamId,
+    pub item_ids: Vec<String>,
+    /// Its annulled questions, each of which earns everyone its point.
+    pub annulled: u32,
+    pub pass_mark: u32,
 }
 
 fn render(template: &Source, values: minijinja::Value) -> Result<String> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.render_str(&template.text, values).with_context(|| template.path.display().to_string())
-}
-
-pub fn named<'a>(tasks: &'a [Box<dyn Task>], name: &str) -> Result<&'a (dyn Task + 'static)> {
-    let found = tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)).map(AsRef::as_ref);
-    found.ok_or_else(|| no_such_task(name, tasks.iter().map(|task| task.name())))
-}
-
-fn no_such_task<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
-    anyhow!("there is no task `{name}`; the tasks are: {}", known.collect::<Vec<_>>().join(", "))
 }

@@ -21,13 +21,18 @@ pub struct Understood {
     pub is_cut_short: bool,
 }
 
-pub fn understand(reply: &str, choices: &[&str]) -> Understood {
-    let reply = &reply.nfc().collect::<String>();
+/// What follows the model's thinking, and whether the reply ends within it.
+pub fn without_thinking(reply: &str) -> (&str, bool) {
     let after_thinking = regex!(r"(?i)</think(?:ing)?>|\[/THINK\]").split(reply).last().unwrap_or(reply);
-    let (text, still_thinking) = match regex!(r"(?i)<think(?:ing)?>|\[THINK\]").find(after_thinking) {
+    match regex!(r"(?i)<think(?:ing)?>|\[THINK\]").find(after_thinking) {
         Some(open) => (&after_thinking[..open.start()], true),
         None => (after_thinking, false),
-    };
+    }
+}
+
+pub fn understand(reply: &str, choices: &[&str]) -> Understood {
+    let reply = &reply.nfc().collect::<String>();
+    let (text, still_thinking) = without_thinking(reply);
     let understood = from_fields(text, choices).unwrap_or_else(|| from_prose(text, choices));
     let basis = understood.basis.nfc().filter(|&it| it != '*').collect();
     Understood { basis, is_cut_short: understood.is_cut_short || still_thinking, ..understood }

@@ -4,38 +4,42 @@ use anyhow::Result;
 use chrono::Datelike;
 use minijinja::context;
 
-use super::marking::{self, ARTICLE, BASIS, Marker};
-use super::reply::{self, Understood};
-use super::{Gold, Grade, Input, Item, Measure, Task};
+use super::marking::{ARTICLE, BASIS, Marker, WITH_TEXT};
+use super::metric::Metric;
+use super::{About, Attempt, Gold, Grade, Input, Item, Loader, Role, Task};
 use crate::config::Source;
 use crate::law::citation::Citation;
-use crate::law::exam::Letter;
 use crate::tables::items::MaskedRulingRow;
-use crate::tables::publish::Tables;
-use crate::tables::results::ScoreRow;
-use crate::workspace::Workspace;
 
 pub const NAME: &str = "rulings";
 
-pub struct Rulings {
+struct Rulings {
     items: Vec<Item>,
     template: Source,
 }
 
-impl Rulings {
-    pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
-        let items = tables.read::<MaskedRulingRow>()?.into_iter().map(item).collect();
-        Ok(Self { items, template: Source::read(workspace, "prompts/rulings.txt")? })
-    }
+pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
+    let items = loader.tables.read::<MaskedRulingRow>()?.into_iter().map(item).collect();
+    Ok(vec![Box::new(Rulings { items, template: Source::read(loader.workspace, "prompts/rulings.txt")? })])
+}
+
+/// Any of the units that the court cites, and no other.
+pub fn names_the_basis(
+    cited: &[Citation],
+    right: &[Citation],
+    is_same: fn(&Citation, &Citation) -> bool,
+) -> Option<bool> {
+    Some(!cited.is_empty() && cited.iter().all(|named| right.iter().any(|right| is_same(named, right))))
 }
 
 fn item(row: MaskedRulingRow) -> Item {
     let whole = row.hidden().citation();
     let mut citations: Vec<Citation> = row.units.into_iter().map(|unit| Citation { unit, ..whole.clone() }).collect();
     citations.extend(citations.is_empty().then(|| whole.clone()));
-    let quotations = [row.provision_text, row.cited_text, row.other_text, row.other_cited_text];
+    let quotations = [row.provision_text.clone(), row.cited_text, row.other_text, row.other_cited_text];
     let slices = [
         Some(format!("year={}", row.law_date.year())),
+        Some(format!("act={}", row.act)),
         Some(format!("wording={}", row.wording)),
         row.area.map(|area| format!("area={area}")),
         row.court_level.map(|level| format!("court_level={level}")),
@@ -47,9 +51,13 @@ fn item(row: MaskedRulingRow) -> Item {
             answers: Vec::new(),
             citations,
             quotations: quotations.into_iter().flatten().collect(),
+            text: row.provision_text,
+            note: None,
             version_id: row.version_id,
         }),
-        cluster: whole.to_string(),
+        cluster: row.ruling_id,
+        topic: Some(whole.to_string()),
+        first_seen: Some(row.law_date),
         slices: slices.into_iter().flatten().collect(),
     }
 }
@@ -57,6 +65,12 @@ fn item(row: MaskedRulingRow) -> Item {
 impl Task for Rulings {
     fn name(&self) -> &str {
         NAME
+    }
+
+    fn about(&self) -> About {
+        let description = "A common court's reasoning with one article hidden: its citations, and the passages that restate it. \
+            A model names the article and quotes it.";
+        About { title: "Masked rulings".into(), description: description.into(), role: Role::Benchmark }
     }
 
     fn items(&self) -> &[Item] {
@@ -71,27 +85,11 @@ impl Task for Rulings {
         super::render(&self.template, context! { text => input.text.as_str(), law_date => input.polish_date() })
     }
 
-    fn grade(&self, marker: &Marker, gold: &Gold, _: &Input, reply: &str, _: &[Letter]) -> Grade {
-        let Understood { basis, quotation, is_cut_short, .. } = reply::understand(reply, &[]);
-        let cited = marker.citations(&basis);
-        let names_only = |is_same: fn(&Citation, &Citation) -> bool| {
-            !cited.is_empty() && cited.iter().all(|named| gold.citations.iter().any(|right| is_same(named, right)))
-        };
-        let basis_correct = names_only(Citation::is_same_provision);
-        let quotation = marker.quotation(gold, &quotation);
-        Grade {
-            outcome: marking::outcome(is_cut_short, !cited.is_empty()),
-            answer: None,
-            answer_correct: None,
-            basis_correct: Some(basis_correct),
-            article_correct: Some(names_only(Citation::is_same_article)),
-            quotation,
-            all_pass: quotation.map(|metrics| basis_correct && metrics.exact_match == 1.0),
-            cited: cited.iter().map(Citation::to_string).collect(),
-        }
+    fn grade(&self, marker: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
+        marker.grade(gold, attempt.input, &attempt.understood(), names_the_basis)
     }
 
-    fn aggregate(&self, scores: &[&ScoreRow]) -> Vec<Measure> {
-        marking::means(&[ARTICLE, BASIS], scores)
+    fn metrics(&self) -> Vec<Metric> {
+        [ARTICLE, BASIS].into_iter().chain(WITH_TEXT).collect()
     }
 }

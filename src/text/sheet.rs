@@ -26,6 +26,12 @@ pub fn plain_name(name: &str) -> String {
     Words::of(name).iter().collect::<Vec<_>>().join(" ")
 }
 
+/// `text` for a CSV cell that no spreadsheet will take for a formula.
+pub fn as_text_cell(text: &str) -> String {
+    let is_formula = text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
+
 #[derive(Debug, Clone, Copy, thiserror::Error)]
 pub enum RowFault {
     #[error("has a quoted cell that does not end where a cell should")]
@@ -94,7 +100,11 @@ impl<'a> Rows<'a> {
             if rest.starts_with('"') {
                 let Some(cell) = regex!(r#"^"(?:[^"]|"")*""#).find(rest) else { return true };
                 rest = &rest[cell.end()..];
-                if cell.as_str().contains('\n') && !rest.is_empty() && !rest.starts_with(separator) {
+                // Text after the closing quote is harmless, unless the cell runs on or is JSON whose quotes were not doubled.
+                if (cell.as_str().contains('\n') || cell.as_str().starts_with("\"{"))
+                    && !rest.is_empty()
+                    && !rest.starts_with(separator)
+                {
                     return true;
                 }
             }

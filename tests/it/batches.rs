@@ -97,9 +97,13 @@ fn a_running_batch_is_taken_up_again_and_its_items_are_not_asked_meanwhile() {
     provider.lock().unwrap().is_running = true;
     chat.eval("openai/m", "--batch --no-wait --limit 1").exits(1).says("submitted batch b0");
     chat.eval("openai/m", "--limit 1").exits(1).says("1 of them in batches");
+    chat.eval("openai/m", "--budget 20").exits(1).says("budget is used up");
     provider.lock().unwrap().is_running = false;
     chat.eval("openai/m", "--batch --limit 1").exits(0).says("taking up batch b0");
-    assert_eq!(sizes(&provider), [1]);
+    provider.lock().unwrap().is_running = true;
+    chat.eval("openai/m", "--batch --no-wait").exits(1);
+    chat.eval("openai/m", "--batch --no-wait --forget-batches").exits(1).says("submitted batch b2");
+    assert_eq!(sizes(&provider), [1, 2, 2]);
 }
 
 #[test]
@@ -136,13 +140,13 @@ fn a_rejected_batch_stops_the_run_with_the_reason_and_a_missing_one_stays_open()
     let chat = Chat::new();
     let provider = serve_openai(&chat);
     chat.server.serve("/v1/batches/b0", error(404, json!({"message": "No such batch"})));
-    chat.eval("openai/m", "--batch").exits(1).says("cannot look up batch b0");
+    chat.eval("openai/m", "--batch").exits(1).says("the provider has no batch b0");
     let failed = json!({"status": "failed", "errors": {"data": [{"message": "Enqueued token limit reached"}]}});
     chat.server.serve("/v1/batches/b0", Reply::json(200, &failed));
     chat.eval("openai/m", "--batch").exits(1).says("the run stopped: the batch ended as failed: Enqueued token limit");
     chat.eval("openai/m", "--batch").exits(0);
     assert_eq!(sizes(&provider), [3, 3]);
-    chat.eval("gemini/m", "--batch").exits(1).says("OpenAI's and Anthropic's");
+    chat.eval("gemini/m", "--batch --dry-run").exits(1).says("OpenAI's and Anthropic's");
 }
 
 #[test]
@@ -160,10 +164,11 @@ fn anthropic_batches_are_joined_by_id_and_the_key_stays_at_the_configured_host()
             }
             "?limit=100" => {
                 let listed = |id, time: String, count| json!({"id": id, "created_at": time, "request_counts": {"processing": count}});
-                let now = chrono::Utc::now().to_rfc3339();
-                Reply::json(200, &json!({"data": [listed("ours", now.clone(), 6), listed("other", now, 2), listed("old", "2020-01-01T00:00:00Z".into(), 6)]}))
+                let [now, later] = [0, 9].map(|minutes| (chrono::Utc::now() + chrono::TimeDelta::minutes(minutes)).to_rfc3339());
+                Reply::json(200, &json!({"data": [listed("ours", later, 6), listed("twin", now.clone(), 6), listed("other", now, 2), listed("old", "2020-01-01T00:00:00Z".into(), 6)]}))
             }
-            "/ours" => Reply::json(200, &json!({"processing_status": "ended", "results_url": "not an address"})),
+            "/twin/results" => Reply::ok(lines([json!({"custom_id": "theirs", "result": {"type": "expired"}})])),
+            "/ours" | "/twin" => Reply::json(200, &json!({"processing_status": "ended", "results_url": "not an address"})),
             "/ours/results" => {
                 let errored = |kind, message| json!({"type": "errored", "error": {"type": "error", "error": {"type": kind, "message": message}}});
                 let results = [
@@ -179,7 +184,10 @@ fn anthropic_batches_are_joined_by_id_and_the_key_stays_at_the_configured_host()
             _ => Reply::status(404),
         }
     });
-    chat.eval("anthropic/m", "--batch --repeat 2").exits(1).says("3 requests left");
+    chat.eval("anthropic/m", "--batch --repeat 2")
+        .exits(1)
+        .says("twin turns out to be someone else's")
+        .says("3 requests left");
     let responses = chat.responses();
     assert_eq!(
         column(&responses, "outcome"),
@@ -221,6 +229,8 @@ fn requests_go_out_in_a_file_and_come_back_as_replies_to_a_known_prompt() {
         .says("imported 3 replies")
         .says("line 4: `eval --requests-out` wrote no request");
     chat.workspace.ok(&["import", &results]).says("imported 0 replies");
+    let other = chat.workspace.write("other.jsonl", lines([succeeded(&requests[0]["custom_id"], "C")]));
+    chat.workspace.run(&["import", &other]).exits(1).says("already has another reply");
     let responses = chat.responses();
     assert_eq!(column(&responses, "outcome"), json!(["answered", "too_long", "failed"]));
     assert!(responses[0]["prompt_hash"].is_string() && responses[0]["input_tokens"] == 400);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::chat::{COMPLETIONS, Chat, says};
+use crate::support::chat::{COMPLETIONS, Chat, completion, says};
 use crate::support::papers::{FIRST, SECOND, THIRD};
 use crate::support::{Workspace, column};
 
@@ -28,6 +28,8 @@ fn every_usual_form_of_a_file_gives_the_same_replies() {
         format!("{:#}\n{:#}", rows[0], rows[1]).into(),
         json!({"model": "m", "replies": [{"id": FIRST, "response": first}, {"id": SECOND, "response": second}]}).to_string().into(),
         json!({"item_id": {"0": FIRST, "1": SECOND}, "model": {"0": "m", "1": "m"}, "reply": {"0": first, "1": second}}).to_string().into(),
+        format!(r#"{{"id": "run-7", "replies": [{}, {}], "cost": NaN}}"#, rows[0], rows[1]).into(),
+        json!([rows[0], {"id": SECOND, "model": "m", "response": completion(second)}]).to_string().into(),
         table(",").into(),
         format!("\u{feff}Wyniki;;\n\n{}\n;;\n", table(";")).replace('\n', "\r\n").into(),
         utf16(table("\t")),

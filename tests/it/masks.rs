@@ -207,7 +207,7 @@ fn replies_are_scored_on_the_article_the_basis_and_the_better_text() {
         ("d-silent", "Nie wiem.".into()),
     ];
     let lines: Vec<_> = replies.iter().map(|(model, reply)| (*model, first.as_str(), reply.as_str())).collect();
-    workspace.score(&lines).says("Task rulings");
+    workspace.score(&lines).says("(task rulings)");
     let scores = workspace.table("scores");
     assert_eq!(column(&scores, "article_correct"), json!([true, true, false, false]));
     assert_eq!(column(&scores, "basis_correct"), json!([true, false, false, false]));

@@ -127,6 +127,11 @@ fn cut_refused_and_too_long_replies_are_recorded_as_such_and_not_asked_again() {
         ("anthropic", with(message("B"), "/stop_reason", json!("max_tokens")), "truncated"),
         ("anthropic", with(message(""), "/stop_reason", json!("refusal")), "refused"),
         ("anthropic", said(400, "prompt is too long: 250000 tokens > 200000 maximum"), "too_long"),
+        (
+            "openrouter",
+            said(400, "maximum context length is 32768 (40000 of text input, 8192 in the output)"),
+            "too_long",
+        ),
         ("anthropic", Reply::status(413), "too_long"),
         ("gemini", Reply::json(200, &json!({"candidates": [{"finishReason": "MAX_TOKENS"}]})), "truncated"),
         ("gemini", Reply::json(200, &candidate("RECITATION", Value::Null)), "refused"),
@@ -172,6 +177,7 @@ fn passing_faults_are_retried() {
         ("openai", error(429, json!({"code": "rate_limit_exceeded"})).with("retry-after", "-3")),
         ("openai", Reply::status(409)),
         ("openai", Reply::Drop),
+        ("openai", with(completion(""), "/usage", json!({"completion_tokens": 0}))),
         ("openai", Reply::ok("<html>Bad Gateway</html>")),
         ("openai", Reply::status(400).with("x-should-retry", "true")),
         ("openrouter", error(200, json!({"code": 502, "message": "down"}))),
@@ -194,7 +200,18 @@ fn passing_faults_are_retried() {
     let responses = chat.responses();
     assert!(responses.iter().all(|row| row["reply"] == "B"));
     // The two attempts that ended in an error were billed too.
-    assert_eq!(responses.iter().find(|row| row["run"] == "7").unwrap()["input_tokens"], 1200);
+    assert_eq!(responses.iter().find(|row| row["run"] == "8").unwrap()["input_tokens"], 1200);
+}
+
+#[test]
+fn a_billed_failure_is_not_retried_under_a_budget_and_half_a_letter_loses_no_reply() {
+    let chat = Chat::new();
+    chat.server.serve(COMPLETIONS, with(completion("A"), "/choices/0/finish_reason", json!("error")));
+    chat.eval("openai/m", "--budget 0.4 --concurrency 1").exits(1).says("budget is used up");
+    assert_eq!(chat.server.requests().len(), 1);
+    chat.server.serve(COMPLETIONS, Reply::ok(completion("B. X").to_string().replace('X', r"\ud83d")));
+    chat.eval("openai/m", "").exits(0);
+    assert_eq!(chat.responses()[0]["reply"], "B. \u{fffd}");
 }
 
 #[test]
@@ -213,6 +230,7 @@ fn a_fault_that_every_request_would_meet_stops_the_run_at_once() {
     let spend_limit = json!({"type": "rate_limit_error", "details": {"error_code": "enforced_spend_limit_reached"}});
     let cases = [
         ("openai", error(401, json!({"message": format!("Incorrect API key provided: {KEY}")})), key),
+        ("openai", error(403, json!({"message": "Your account was flagged"})), key),
         ("openai", error(404, json!({"code": "model_not_found"})), "no such model"),
         ("openai", error(429, json!({"type": "insufficient_quota"})), money),
         ("openai", error(400, json!({"code": "unsupported_value", "param": "temperature"})), "rejects a setting"),

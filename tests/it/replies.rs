@@ -155,8 +155,8 @@ fn the_summary_and_leaderboard_count_what_each_model_answered() {
     ]);
     workspace
         .score(&[("all", FIRST, "B"), ("all", SECOND, "B"), ("all", THIRD, "C"), ("few", FIRST, "B")])
-        .says("| few * |     1 |  100.0 |")
-        .says("| all * |     3 |   66.7 |")
+        .says("| few * |   B |    – | 100.0 [20.7, 100.0] |")
+        .says("| all * |   A |    – |   66.7 [20.8, 93.9] |")
         .says("answered different items")
         .says("few: 1 failed (not scored)");
     let summary = workspace.table("summary");
@@ -172,7 +172,7 @@ fn the_summary_and_leaderboard_count_what_each_model_answered() {
     assert_eq!(figure("area=constitutional", "rouge_n"), json!([null, 0, 1]));
 
     // A reply takes the place of a request that failed.
-    workspace.score(&[("few", SECOND, "A")]).says("| few * |     2 |  100.0 |");
+    workspace.score(&[("few", SECOND, "A")]).says("100.0 [34.2, 100.0]");
     workspace.ok(&["check"]);
 }
 

@@ -9,8 +9,9 @@ fn the_sample_reaches_a_leaderboard_and_leaves_the_users_data_alone() {
     let workspace = Workspace::with_exam();
     workspace
         .ok(&["run", "sample"])
-        .says("| baseline/retrieval |     8 |")
-        .says("Task rulings")
+        .says("| baseline/retrieval | 1 of 3 |")
+        .says("(task rulings)")
+        .says("processed/sample/processed/report/index.html")
         .says("checked: 0 errors, 0 warnings");
     let questions = read_table(&workspace.path("processed/sample/processed/questions.parquet"));
     assert_eq!(column(&questions, "answer"), json!(["B", "C", "A", "B", "A", "C", "B", "A"]));
@@ -33,7 +34,7 @@ fn a_pipeline_file_names_its_stages_and_check_is_a_gate() {
     );
     workspace.run(&["run", "mine"]).exits(1).says("sheet_without_key");
     workspace.write("papers/key.pdf", papers::key(&papers::KEY));
-    workspace.ok(&["run", "mine"]).says("| baseline/random |     3 |");
+    workspace.ok(&["run", "mine"]).says("| baseline/random |");
     workspace.run(&["run", "absent"]).exits(1).says("absent.toml");
 }
 

@@ -73,7 +73,7 @@ impl Responder for Random {
         if request.input.choices.is_empty() {
             return reply(None, self.articles.get(draw % self.articles.len().max(1)).map(Article::to_string), None);
         }
-        reply(Some(Letter::ALL[draw % Letter::ALL.len()]), None, None)
+        reply(Some(Letter::ALL[draw % request.input.choices.len().min(Letter::ALL.len())]), None, None)
     }
 }
 

@@ -21,7 +21,7 @@ use super::provider::trouble::Kind;
 use super::responder::Response;
 use super::tally::Tally;
 use crate::config::providers::Protocol;
-use crate::progress::{self, counted};
+use crate::progress::{self, counted, dollars};
 use crate::store::batches::{self, Batch, Event, Route, Ticket};
 use crate::store::replies::{Finish, Reply};
 use crate::workspace::write_whole;
@@ -29,14 +29,17 @@ use crate::workspace::write_whole;
 /// Half of what the providers take, as it is held in memory.
 const MOST_BATCH_BYTES: usize = 100 << 20;
 
-/// Submits what has no reply, and collects the batches of this run, earlier ones too.
-pub fn run(evaluation: &Evaluation, model: &Model, waits: bool) -> Result<Tally> {
-    let service: &dyn Service = match (model.provider.batch_price, model.provider.protocol) {
+pub fn service(model: &Model) -> Result<&'static dyn Service> {
+    Ok(match (model.provider.batch_price, model.provider.protocol) {
         (Some(_), Protocol::OpenAi) => &OpenAiBatches,
         (Some(_), Protocol::Anthropic) => &AnthropicBatches,
         _ => bail!("--batch works with OpenAI's and Anthropic's APIs; for vLLM, use --requests-out"),
-    };
-    let mut remote = Remote::open(evaluation, model, service)?;
+    })
+}
+
+/// Submits what has no reply, and collects the batches of this run, earlier ones too.
+pub fn run(evaluation: &Evaluation, model: &Model, waits: bool) -> Result<Tally> {
+    let mut remote = Remote::open(evaluation, model, service(model)?)?;
     evaluation.halt.listen();
     if let Err(error) = exchange(evaluation, &mut remote, waits) {
         evaluation.halt.stop(Stop::Fault(format!("{error:#}")));
@@ -56,7 +59,13 @@ fn exchange(evaluation: &Evaluation, remote: &mut Remote, waits: bool) -> Result
         let fresh: Vec<&Job> = plan.waiting.iter().filter(|job| !asked.contains(&job.ticket.key)).collect();
         let jobs = affordable(evaluation, &plan, &fresh);
         if jobs.is_empty() {
-            fresh.first().into_iter().for_each(|_| evaluation.halt.stop(Stop::Budget));
+            if let Some(most) = fresh.first().and_then(|job| job.most_cost(evaluation.responder.as_ref())) {
+                progress::note(format_args!(
+                    "the next request may cost {}; a lower --max-tokens lets more fit",
+                    dollars(most)
+                ));
+                evaluation.halt.stop(Stop::Budget);
+            }
             return Ok(());
         }
         let (mut tickets, mut lines, mut bytes) = (Vec::new(), Vec::new(), 0);

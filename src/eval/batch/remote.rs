@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use chrono::{TimeDelta, Utc};
 use serde_json::Value;
 
@@ -24,6 +24,7 @@ use crate::store::segments::Writer;
 use crate::store::withdrawals::Withdrawals;
 
 const FIRST_POLL: Duration = Duration::from_millis(500);
+const LIST_LAG: Duration = Duration::from_secs(30);
 /// Both providers delete results by then.
 const KEPT_FOR: TimeDelta = TimeDelta::days(31);
 
@@ -68,18 +69,9 @@ impl<'a> Remote<'a> {
             !is_closed && is_of_shard && batch.tickets.first().is_some_and(is_of_run)
         };
         for Stored { batch, remote_id, .. } in batches::read(workspace)?.into_iter().filter(is_own) {
-            let found = || {
-                self.endpoint.retry(|| self.find(&batch)).context("cannot tell whether the last batch was submitted")
-            };
-            match remote_id.map_or_else(found, |known| Ok(Some(known)))? {
-                Some(remote_id) => {
-                    progress::note(format_args!(
-                        "taking up batch {remote_id}, of {}",
-                        counted(batch.tickets.len(), "request")
-                    ));
-                    self.keep(batch, remote_id)?;
-                }
-                None => self.events.append(&[Event::Closed { id: batch.id }])?,
+            match settings.forgets_batches {
+                true => self.events.append(&[Event::Closed { id: batch.id }])?,
+                false => self.take_up(batch, remote_id)?,
             }
         }
         Ok(self.open.iter().flat_map(|(batch, _)| &batch.tickets).map(|ticket| ticket.key.clone()).collect())
@@ -98,11 +90,37 @@ impl<'a> Remote<'a> {
         let list = self.endpoint.json(&url, &Payload::Nothing)?;
         let stored = batches::read(self.evaluation.workspace)
             .map_err(|error| Trouble::new(Kind::Fatal, format!("{error:#}")))?;
-        let is_taken =
-            |listed: &Value| stored.iter().any(|it| it.remote_id.as_ref().is_some_and(|id| listed["id"] == *id));
-        // The list has the newest first, and ours is the first that was made since it was planned.
-        let mut listed = list["data"].as_array().ok_or_else(|| Trouble::malformed("list of batches"))?.iter();
-        listed.rfind(|listed| self.service.may_be(listed, batch) && !is_taken(listed)).map(id_in).transpose()
+        let is_taken = |listed: &Value| {
+            let mistaken = stored.iter().filter(|it| it.batch.id == batch.id).flat_map(|it| &it.mistaken_ids);
+            stored.iter().flat_map(|it| &it.remote_id).chain(mistaken).any(|id| listed["id"] == *id)
+        };
+        let listed = list["data"].as_array().ok_or_else(|| Trouble::malformed("list of batches"))?.iter();
+        let candidates =
+            listed.filter(|it| !is_taken(it)).filter_map(|it| Some((self.service.distance(it, batch)?, it)));
+        candidates.min_by_key(|(distance, _)| *distance).map(|(_, listed)| id_in(listed)).transpose()
+    }
+
+    /// As `find`, but allowing for a list that lags.
+    fn find_patiently(&self, batch: &Batch) -> Result<Option<String>, Trouble> {
+        let look_again = || {
+            self.evaluation.halt.sleep(self.endpoint.requests.batch_poll_seconds.seconds().min(LIST_LAG));
+            self.find(batch)
+        };
+        self.find(batch)?.map_or_else(look_again, |found| Ok(Some(found)))
+    }
+
+    /// Opens a batch under the provider's id for it, or closes it if the provider has none.
+    fn take_up(&mut self, batch: Batch, known_id: Option<String>) -> Result<()> {
+        let find = || {
+            self.endpoint
+                .retry(|| self.find_patiently(&batch))
+                .context("cannot tell whether the last batch was submitted")
+        };
+        let Some(remote_id) = known_id.map_or_else(find, |known| Ok(Some(known)))? else {
+            return self.events.append(&[Event::Closed { id: batch.id }]);
+        };
+        progress::note(format_args!("taking up batch {remote_id}, of {}", counted(batch.tickets.len(), "request")));
+        self.keep(batch, remote_id)
     }
 
     pub fn submit(&mut self, tickets: Vec<Ticket>, lines: &[String]) -> Result<()> {
@@ -116,7 +134,7 @@ impl<'a> Remote<'a> {
         // A request that got no clear answer may have made the batch, so the next attempt looks first.
         let mut may_exist = false;
         let created = self.endpoint.retry(|| {
-            if may_exist && let Some(remote_id) = self.find(&batch)? {
+            if may_exist && let Some(remote_id) = self.find_patiently(&batch)? {
                 return Ok(remote_id);
             }
             let created = self.endpoint.json(&url, &Payload::Json(&creation)).and_then(|created| id_in(&created));
@@ -142,8 +160,15 @@ impl<'a> Remote<'a> {
             for (batch, remote_id) in std::mem::take(&mut self.open) {
                 match self.endpoint.retry(|| self.state(&batch, &remote_id)) {
                     Ok(State::Ended { files, ending, is_rejected }) => {
-                        self.store(&batch, &files, &ending)
-                            .with_context(|| format!("cannot collect batch {remote_id}"))?;
+                        let cannot_collect = || format!("cannot collect batch {remote_id}");
+                        let results = self.results(&batch, &files).with_context(cannot_collect)?;
+                        if !results.is_empty() && !batch.tickets.iter().any(|it| results.contains_key(&it.key.hash())) {
+                            progress::warn(format_args!("batch {remote_id} turns out to be someone else's"));
+                            self.events.append(&[Event::Mistaken { id: batch.id.clone() }])?;
+                            self.take_up(batch, None)?;
+                            continue;
+                        }
+                        self.store(&batch, results, &ending).with_context(cannot_collect)?;
                         let cost = self.tally.cost_usd.map(|cost| format!("; {} so far", dollars(cost)));
                         progress::note(format_args!("collected batch {remote_id}{}", cost.unwrap_or_default()));
                         if is_rejected {
@@ -157,6 +182,9 @@ impl<'a> Remote<'a> {
                         told.insert(remote_id.clone(), status);
                     }
                     Err(Trouble { kind: Kind::Halted, .. }) => {}
+                    Err(Trouble { status: Some(404), .. }) => bail!(
+                        "the provider has no batch {remote_id}; use the key that submitted it, or give it up with --forget-batches"
+                    ),
                     Err(trouble) => return Err(trouble).with_context(|| format!("cannot look up batch {remote_id}")),
                 }
                 self.open.push((batch, remote_id));
@@ -181,8 +209,8 @@ impl<'a> Remote<'a> {
         }
     }
 
-    fn store(&mut self, batch: &Batch, files: &[Vec<String>], ending: &str) -> Result<()> {
-        let workspace = self.evaluation.workspace;
+    /// By `custom_id`.
+    fn results(&self, batch: &Batch, files: &[Vec<String>]) -> Result<HashMap<String, Value>> {
         let mut results = HashMap::new();
         for file in files {
             let lines = match self.endpoint.retry(|| self.endpoint.lines(&self.endpoint.api.url(file))) {
@@ -193,6 +221,11 @@ impl<'a> Remote<'a> {
                 results.entry(line["custom_id"].as_str().unwrap_or_default().to_owned()).or_insert(line);
             }
         }
+        Ok(results)
+    }
+
+    fn store(&mut self, batch: &Batch, mut results: HashMap<String, Value>, ending: &str) -> Result<()> {
+        let workspace = self.evaluation.workspace;
         // A command that was killed here may have stored some of them.
         let stored = replies::of_model(workspace, &self.model.name.to_string())?.into_iter();
         let stored: HashSet<ReplyKey> = stored

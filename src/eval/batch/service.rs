@@ -35,8 +35,8 @@ pub trait Service {
     /// The body of the request that creates a batch.
     fn creation(&self, upload: Option<&str>, lines: &[String]) -> String;
 
-    /// Whether a batch in the provider's list can be this one of ours.
-    fn may_be(&self, listed: &Value, batch: &Batch) -> bool;
+    /// How unlike ours a batch in the provider's list is; `None` if it cannot be ours.
+    fn distance(&self, listed: &Value, batch: &Batch) -> Option<TimeDelta>;
 
     fn state(&self, remote_id: &str, described: &Value) -> Result<State, Trouble>;
 
@@ -72,8 +72,9 @@ impl Service for OpenAiBatches {
         json!({"input_file_id": upload, "endpoint": Self::ROUTE, "completion_window": "24h"}).to_string()
     }
 
-    fn may_be(&self, listed: &Value, batch: &Batch) -> bool {
+    fn distance(&self, listed: &Value, batch: &Batch) -> Option<TimeDelta> {
         matches!(&batch.route, Route::Api { upload: Some(file), .. } if listed["input_file_id"] == *file)
+            .then_some(TimeDelta::zero())
     }
 
     fn state(&self, _: &str, described: &Value) -> Result<State, Trouble> {
@@ -132,11 +133,11 @@ impl Service for AnthropicBatches {
     }
 
     /// A batch carries no label of ours, so its time and size must do.
-    fn may_be(&self, listed: &Value, batch: &Batch) -> bool {
+    fn distance(&self, listed: &Value, batch: &Batch) -> Option<TimeDelta> {
         let counts = listed["request_counts"].as_object().into_iter().flat_map(|counts| counts.values());
-        let created = listed["created_at"].as_str().and_then(|time| DateTime::parse_from_rfc3339(time).ok());
-        counts.filter_map(Value::as_u64).sum::<u64>() == batch.tickets.len() as u64
-            && created.is_some_and(|created| created >= batch.planned_at - CLOCK_SKEW)
+        let since = DateTime::parse_from_rfc3339(listed["created_at"].as_str()?).ok()?.to_utc() - batch.planned_at;
+        let is_of_size = counts.filter_map(Value::as_u64).sum::<u64>() == batch.tickets.len() as u64;
+        (is_of_size && since >= -CLOCK_SKEW).then_some(since.abs())
     }
 
     fn state(&self, remote_id: &str, described: &Value) -> Result<State, Trouble> {

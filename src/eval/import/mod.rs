@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use chrono::{DateTime, Utc};
 use serde_json::Value;
+use walkdir::WalkDir;
 
 use self::records::{ITEM_ID, Object, REPLY, field};
 use super::batch::reply_in;
 use super::batch::service::OpenAiBatches;
+use super::provider::adapter::Adapter;
 use super::provider::openai::OpenAi;
 use crate::progress;
 use crate::store::batches::{self, Batch, Route, Stored, Ticket};
@@ -80,14 +82,23 @@ pub fn import(
     Ok(importer.counts)
 }
 
-/// A file, or the segments of a workspace, of its `raw/` or of its `raw/replies/`.
+/// A file; the segments of a workspace or of its `raw/`; or the files in any other folder.
 fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let folder = [replies::folder(&Workspace::at(path)), path.join("replies")].into_iter().find(|it| it.is_dir());
-    let files = segments::list(folder.as_deref().unwrap_or(path))?;
-    ensure!(!files.is_empty(), "it is not a workspace with replies, and holds no .jsonl files");
+    let files = match [replies::folder(&Workspace::at(path)), path.join("replies")].into_iter().find(|it| it.is_dir()) {
+        Some(folder) => segments::list(&folder)?,
+        None => {
+            let entries = WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter();
+            let visible = entries.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+            visible
+                .map(|entry| Ok(entry?.into_path()))
+                .filter(|path| !path.as_ref().is_ok_and(|it| it.is_dir()))
+                .collect::<Result<_>>()?
+        }
+    };
+    ensure!(!files.is_empty(), "it holds no replies");
     Ok(files)
 }
 
@@ -107,15 +118,25 @@ struct Importer<'a> {
 /// Enough of a stored reply to know it again.
 struct Held {
     stored_at: DateTime<Utc>,
-    /// The hash of its text; `None` if the request failed.
-    content: Option<String>,
+    finish: Finish,
+    text_hash: String,
 }
 
 impl Held {
     fn of(reply: &Reply) -> Self {
-        let content = (reply.finish != Finish::Failed)
-            .then(|| sha256(reply.text.as_deref().unwrap_or_default().replace("\r\n", "\n").trim()));
-        Self { stored_at: reply.stored_at, content }
+        let text_hash = sha256(reply.text.as_deref().unwrap_or_default().replace("\r\n", "\n").trim());
+        Self { stored_at: reply.stored_at, finish: reply.finish, text_hash }
+    }
+}
+
+/// The model's text in a record's `reply`, which may be an API's whole response; `None` if the request failed.
+fn reply_text(reply: &Value) -> Option<String> {
+    match reply {
+        Value::Null => None,
+        Value::String(text) => Some(text.clone()),
+        _ if reply["choices"].is_array() => OpenAi.said(reply).ok().map(|said| said.text.unwrap_or_default()),
+        _ if !reply["error"].is_null() && reply.get("answer").is_none() => None,
+        _ => Some(reply.to_string()),
     }
 }
 
@@ -131,6 +152,7 @@ impl Importer<'_> {
         // A writer that was killed may have stopped within a letter.
         let whole = std::str::from_utf8(&bytes).err().filter(|error| error.error_len().is_none());
         let text = decode(&bytes[..whole.map_or(bytes.len(), |error| error.valid_up_to())])?;
+        let text = records::without_nan(&text);
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let (mut new, mut usable) = (Vec::new(), 0);
         for (line, object) in records::read(&text)? {
@@ -180,16 +202,19 @@ impl Importer<'_> {
         ensure!(is_from_workspace || length <= MAX_REPLY_MIB << 20, "the reply is longer than {MAX_REPLY_MIB} MiB");
 
         let (own, held) = (Held::of(&reply), self.stored.get(&reply.key.hash()).map_or(&[][..], Vec::as_slice));
-        let is_asked = matches!(reply.origin, Origin::Asked { .. });
-        let is_stored = |held: &Held| match is_from_workspace && is_asked {
-            // Each was paid for, even where two have the same text.
+        let was_paid_elsewhere = is_from_workspace && matches!(reply.origin, Origin::Asked { .. });
+        let is_stored = |held: &Held| match was_paid_elsewhere {
             true => held.stored_at == own.stored_at,
-            false => held.content == own.content || own.content.is_none(),
+            false => (held.finish, &held.text_hash) == (own.finish, &own.text_hash) || own.finish == Finish::Failed,
         };
         if held.iter().any(is_stored) {
             return Ok(None);
         }
-        if !is_asked && held.iter().any(|held| held.content.is_some()) {
+        if !was_paid_elsewhere && held.iter().any(|held| !matches!(held.finish, Finish::Failed | Finish::TooLong)) {
+            ensure!(
+                reply.key.prompt_hash.is_none(),
+                "{model} already has another reply to {item_id}; write the requests of a second run with `eval --run NAME`"
+            );
             bail!(
                 "{model} already has another reply to {item_id} in the run `{run}`; give this one its own `repeat`, or import with --run NAME"
             );
@@ -240,7 +265,7 @@ impl Importer<'_> {
             prompt_hash: None,
             judges: None,
         };
-        let text = text_of(field(object, REPLY).context("it has no `reply`")?);
+        let text = reply_text(field(object, REPLY).context("it has no `reply`")?);
         let finish = if text.is_some() { Finish::Complete } else { Finish::Failed };
         let model_version = optional(&["model version"]);
         Ok(Reply { key, stored_at: Utc::now(), origin, finish, text, model_version, calls: Vec::new(), detail: None })

@@ -1,8 +1,11 @@
 //! A file of replies, in any of its forms, as objects with their line numbers.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, anyhow, bail};
 use serde_json::{Map, Value};
 
+use crate::text::regex;
 use crate::text::sheet::{Header, Row, Sheet, plain_name};
 
 /// Each field's names, as `plain_name` spells them.
@@ -16,6 +19,15 @@ pub type Record = (usize, Result<Object>);
 
 pub fn field<'a>(object: &'a Object, names: &[&str]) -> Option<&'a Value> {
     names.iter().find_map(|name| object.iter().find(|(key, _)| plain_name(key) == *name)).map(|(_, value)| value)
+}
+
+/// Python writes a missing value as `NaN`, which JSON lacks.
+pub fn without_nan(text: &str) -> Cow<'_, str> {
+    if !text.trim_start().starts_with(['{', '[']) || !text.contains("NaN") {
+        return text.into();
+    }
+    let mended = |found: &regex::Captures| if &found[0] == "NaN" { "null".to_owned() } else { found[0].to_owned() };
+    regex!(r#""(?:[^"\\\n]|\\.)*"|NaN"#).replace_all(text, mended)
 }
 
 pub fn read(text: &str) -> Result<Box<dyn Iterator<Item = Record> + '_>> {
@@ -55,8 +67,9 @@ impl JsonObjects<'_> {
     fn pass_broken(&mut self) {
         let is_within = |line: &&str| {
             let indent = line.len() - line.trim_start().len();
-            (indent > self.indent && !line.trim_start().starts_with("{\"")) || line.trim_start().starts_with('}')
+            (indent > self.indent && !regex!(r#"^\s*\{\s*""#).is_match(line)) || line.trim_start().starts_with('}')
         };
+        let is_within = |line: &&str| self.rest.starts_with('{') && is_within(line);
         let mut lines = self.rest.split_inclusive('\n');
         let length = lines.next().into_iter().chain(lines.take_while(is_within)).map(str::len).sum();
         self.advance(length);
@@ -80,7 +93,11 @@ impl Iterator for JsonObjects<'_> {
                 let is_only_line =
                     !self.rest.trim_end().contains('\n') && self.rest.contains("}, {") | self.rest.contains("},{");
                 self.pass_broken();
-                let loss = if is_only_line { "; the rest of the line is not read" } else { "" };
+                let loss = match self.line - line {
+                    _ if is_only_line => "; the rest of the line is not read".into(),
+                    0 | 1 => String::new(),
+                    lines => format!(" on line {}; its {lines} lines are not read", line + error.line().max(1) - 1),
+                };
                 (line, Err(anyhow!("not a JSON object (column {}){loss}", error.column())))
             }
         })
@@ -90,8 +107,11 @@ impl Iterator for JsonObjects<'_> {
 /// The replies within `{"replies": […]}`, or within the columns that pandas writes by default.
 fn unwrapped((line, object): Record) -> Vec<Record> {
     let Ok(object) = object else { return vec![(line, object)] };
-    let lists: Vec<&Vec<Value>> =
-        object.values().filter_map(Value::as_array).filter(|list| list.first().is_some_and(Value::is_object)).collect();
+    let lists: Vec<&Vec<Value>> = object
+        .values()
+        .filter_map(Value::as_array)
+        .filter(|list| list.first().and_then(Value::as_object).is_some_and(|first| field(first, ITEM_ID).is_some()))
+        .collect();
     let within: Vec<Result<Object>> = match (field(&object, ITEM_ID), &lists[..]) {
         (Some(Value::Object(ids)), _) => {
             let row = |index| {
@@ -101,10 +121,13 @@ fn unwrapped((line, object): Record) -> Vec<Record> {
             indexes.sort_by_key(|index| index.parse::<u64>().ok());
             indexes.into_iter().map(|index| Ok(row(index).collect())).collect()
         }
-        (None, [list]) => {
+        (_, [list]) if field(&object, REPLY).is_none_or(Value::is_array) => {
             // What the wrapper says, such as the model, holds for each.
             let shared = || {
-                object.iter().filter(|(_, value)| value.is_string()).map(|(name, value)| (name.clone(), value.clone()))
+                object
+                    .iter()
+                    .filter(|(name, value)| !value.is_array() && !ITEM_ID.contains(&plain_name(name).as_str()))
+                    .map(|(name, value)| (name.clone(), value.clone()))
             };
             let whole = |own: &Object| shared().chain(own.clone()).collect();
             list.iter().map(|value| value.as_object().map(whole).ok_or_else(|| anyhow!("not a JSON object"))).collect()

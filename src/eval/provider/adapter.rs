@@ -7,6 +7,7 @@ use crate::config::providers::CapField;
 use crate::eval::responder::Response;
 use crate::http::api::Answer;
 use crate::store::replies::{Call, Finish, PerTokenKind};
+use crate::text::regex;
 
 pub struct Parameters {
     pub served_as: String,
@@ -47,9 +48,18 @@ pub fn understand(
     model: &str,
     usd_per_million: PerTokenKind<f64>,
 ) -> Result<Response, (Trouble, Option<Box<Call>>)> {
-    let body = serde_json::from_str(&answer.body).unwrap_or(Value::Null);
-    let said = Trouble::of(&answer, &body).map_or_else(|| adapter.said(&body), Err);
+    let body = json_in(&answer.body);
     let tokens = adapter.tokens(&body);
+    let said = Trouble::of(&answer, &body).map_or_else(|| adapter.said(&body), Err).and_then(|said| {
+        // A model that chooses to say nothing still spends a token on it.
+        let is_void =
+            said.text.as_ref().is_none_or(String::is_empty) && tokens.output.max(tokens.reasoning).unwrap_or(0) == 0;
+        if is_void && said.finish == Finish::Complete {
+            Err(Trouble::malformed("text and no output tokens"))
+        } else {
+            Ok(said)
+        }
+    });
     let priced = tokens.into_array().into_iter().zip(usd_per_million.into_array());
     let priced = priced.map(|(count, price)| Some(count.unwrap_or(0) as f64 * price? / 1e6)).sum::<Option<f64>>();
     // A request that is turned away has no usage, and costs nothing.
@@ -74,6 +84,15 @@ pub fn understand(
         model_version,
         calls: vec![call],
     })
+}
+
+/// Null if it is not JSON. Half a surrogate pair, which a reply cut within a letter may end in, becomes U+FFFD.
+pub fn json_in(text: &str) -> Value {
+    let escapes = regex!(r"(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})|\\.");
+    let mended = |found: &regex::Captures| found.get(1).map_or(found[0].to_owned(), |_| "\u{fffd}".into());
+    serde_json::from_str(text)
+        .or_else(|_| serde_json::from_str(&escapes.replace_all(text, mended)))
+        .unwrap_or(Value::Null)
 }
 
 /// The `text` of those of a list's parts that are wanted, joined; `None` if there are none.

@@ -10,6 +10,7 @@ use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use serde_json::Value;
 use url::Url;
 
+use super::adapter::json_in;
 use super::trouble::{Kind, Trouble};
 use crate::config::providers::Requests;
 use crate::eval::halt::Halt;
@@ -94,7 +95,7 @@ impl Endpoint {
     /// One attempt that must give JSON.
     pub fn json(&self, url: &Url, payload: &Payload) -> Result<Value, Trouble> {
         let answer = self.send(url, payload)?;
-        let body = serde_json::from_str(&answer.body).unwrap_or(Value::Null);
+        let body = json_in(&answer.body);
         Trouble::of(&answer, &body).or(body.is_null().then(|| Trouble::malformed("JSON"))).map_or(Ok(body), Err)
     }
 
@@ -102,11 +103,16 @@ impl Endpoint {
     pub fn lines(&self, url: &Url) -> Result<Vec<Value>, Trouble> {
         let answer = self.send_within(url, &Payload::Nothing, MAX_RESULTS_MIB)?;
         if answer.status != 200 {
-            Trouble::of(&answer, &serde_json::from_str(&answer.body).unwrap_or(Value::Null)).map_or(Ok(()), Err)?;
+            Trouble::of(&answer, &json_in(&answer.body)).map_or(Ok(()), Err)?;
         }
-        let lines = serde_json::Deserializer::from_str(&answer.body).into_iter::<Value>();
-        let lines = lines.map(|line| line.ok().filter(|line| line["custom_id"].is_string()));
-        lines.collect::<Option<_>>().ok_or_else(|| Trouble::malformed("whole lines of results"))
+        let lines: Vec<Value> = answer.body.lines().filter(|line| !line.trim().is_empty()).map(json_in).collect();
+        // A bad line costs only its own request, but a download that was cut ends in one.
+        let is_result = |line: &Value| line["custom_id"].is_string();
+        let is_whole =
+            lines.last().is_none_or(is_result) || (answer.body.ends_with('\n') && lines.iter().any(is_result));
+        is_whole
+            .then(|| lines.into_iter().filter(is_result).collect())
+            .ok_or_else(|| Trouble::malformed("whole lines of results"))
     }
 
     fn send_within(&self, url: &Url, payload: &Payload, max_mib: u64) -> Result<Answer, Trouble> {

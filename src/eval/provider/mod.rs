@@ -17,7 +17,7 @@ use url::Url;
 
 use self::adapter::{Adapter, Parameters};
 use self::endpoint::Endpoint;
-use self::trouble::Kind;
+use self::trouble::{Kind, Trouble};
 use super::UnknownModel;
 use super::halt::{Halt, Stop};
 use super::responder::{Request, Responder, Response};
@@ -33,6 +33,7 @@ use crate::workspace::Workspace;
 const DEFAULT_CONCURRENCY: usize = 8;
 /// Each request in flight has a thread and a connection.
 const MOST_CONCURRENCY: usize = 1024;
+const MOST_BILLED_FAILURES: usize = 3;
 /// For a worst case, where no cap is set.
 const UNCAPPED_TOKENS: u64 = 32_768;
 /// No tokenizer packs more characters of prose than this into a token, so a server that reports fewer has cut the prompt.
@@ -66,6 +67,7 @@ pub struct Model {
     /// This shard's part.
     rate: Option<Rate>,
     requests: Requests,
+    has_budget: bool,
     halt: Arc<Halt>,
     endpoint: OnceLock<Endpoint>,
 }
@@ -118,6 +120,7 @@ impl Model {
             rate: overrides.rate.or(listed.rate).map(|rate| Rate { interval: rate.interval * settings.shard_count() }),
             provider,
             requests: providers.requests,
+            has_budget: settings.budget.is_some(),
             halt: Arc::clone(halt),
             endpoint: OnceLock::new(),
         })
@@ -212,8 +215,11 @@ impl Responder for Model {
         let result = endpoint.retry(|| {
             let answer = endpoint.send(&url, &Payload::Json(&body))?;
             adapter::understand(self.adapter, answer, &name, self.usd_per_million).map_err(|(trouble, call)| {
+                let is_billed = call.is_some();
                 billed.extend(call.map(|call| *call));
-                trouble
+                // The budget is checked between requests, so under one no request may be billed twice.
+                let is_last = is_billed && (self.has_budget || billed.len() >= MOST_BILLED_FAILURES);
+                if is_last && trouble.kind != Kind::Fatal { Trouble { kind: Kind::Failed, ..trouble } } else { trouble }
             })
         });
         let mut response = match result {

@@ -97,6 +97,15 @@ impl From<NoAnswer> for Trouble {
     }
 }
 
+/// Whether a message's own numbers show that the prompt alone is longer than the context.
+fn prompt_overflows(said: &str) -> bool {
+    let number = |pattern: &regex::Regex| pattern.captures(said).and_then(|found| found[1].parse::<u64>().ok());
+    let context = number(regex!(r"context length (?:is|of) (?:only )?([0-9]+)"));
+    number(regex!(r"([0-9]+) (?:in the messages|of text input|input tokens)"))
+        .zip(context)
+        .is_some_and(|(prompt, context)| prompt >= context)
+}
+
 /// By code where there is one. Only within HTTP 400 and 403, which mean many things, do the words count.
 fn classify(status: Option<u16>, error: &Value, said: &str, wait: Option<Duration>) -> (Kind, &'static str) {
     let codes = [&error["code"], &error["type"], &error["details"]["error_code"]];
@@ -122,9 +131,7 @@ fn classify(status: Option<u16>, error: &Value, said: &str, wait: Option<Duratio
         Some(402) if wait.is_none() => NO_MONEY,
         Some(402 | 429) => (Kind::Passing(wait), "rate limit"),
         None | Some(408 | 409 | 425 | 500..) => (Kind::Passing(wait), "server fault"),
-        Some(403) if error["metadata"]["reasons"].is_array() || says(regex!(r"(?i)flagged|moderation|guardrail")) => {
-            REFUSED
-        }
+        Some(403) if error["metadata"]["reasons"].is_array() || says(regex!(r"(?i)moderation|guardrail")) => REFUSED,
         Some(401 | 403 | 407) => WRONG_KEY,
         Some(404 | 405 | 410) => UNKNOWN,
         Some(300..=399) => (Kind::Fatal, "the server redirects; give the final address as the base URL"),
@@ -136,7 +143,9 @@ fn classify(status: Option<u16>, error: &Value, said: &str, wait: Option<Duratio
         )) =>
         {
             // The prompt alone may fit, and then the settings are at fault, not the model.
-            match says(regex!(r"(?i)max_(completion_)?tokens|in the (completion|output)|[1-9][0-9]* output tokens")) {
+            match says(regex!(r"(?i)max_(completion_)?tokens|in the (completion|output)|[1-9][0-9]* output tokens"))
+                && !prompt_overflows(said)
+            {
                 true => (Kind::Failed, "the prompt and the cap do not fit the context; lower max_tokens"),
                 false => LONG,
             }

@@ -1,4 +1,5 @@
 //! Tests that need other programs. Each has a `make` target, and `make test` runs none of them.
 
+mod browser;
 #[cfg(unix)]
 mod slurm;

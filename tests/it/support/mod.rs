@@ -1,5 +1,6 @@
 //! A scratch workspace, and made-up documents to put in it.
 
+pub mod browser;
 pub mod chat;
 pub mod docx;
 pub mod papers;

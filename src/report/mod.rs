@@ -1,0 +1,41 @@
+//! The scores as a static site that opens from disk and loads nothing from the network.
+
+mod charts;
+mod data;
+mod items;
+mod pages;
+mod site;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use self::site::Site;
+use crate::config::pass_rates::PassRates;
+use crate::results::Results;
+use crate::tables::publish::Tables;
+use crate::tables::results::ScoreRow;
+use crate::task::Loader;
+use crate::verify::Law;
+use crate::workspace::Workspace;
+
+/// What the pages are made from.
+struct Sources<'a> {
+    tables: &'a Tables,
+    results: &'a Results,
+    scores: &'a [ScoreRow],
+    law: &'a Law,
+    pass_rates: &'a PassRates,
+}
+
+/// Gives the path of the first page.
+pub fn report(workspace: &Workspace, tables: &Tables, folder: &Path) -> Result<PathBuf> {
+    let loader = Loader::new(workspace, tables);
+    let (results, law, pass_rates) = (&Results::read(&loader)?, &loader.law()?, &PassRates::load(workspace)?);
+    let sources = Sources { tables, results, scores: &tables.read()?, law, pass_rates };
+    let site = Site::begin(folder, tables)?;
+    pages::write(&site, &sources)?;
+    data::write(&site, &sources)?;
+    items::write(&site, &sources)?;
+    site.finish()
+}

@@ -1,0 +1,48 @@
+//! A paired test of two runs, on the items that both answered.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use super::grading::grade_all;
+use super::selection::{self, Selected};
+use crate::results::Entry;
+use crate::results::paired::{Paired, paired};
+use crate::store::replies;
+use crate::tables::publish::Tables;
+use crate::tables::results::{Profile, ScoreRow};
+use crate::task::{Loader, Marker};
+use crate::workspace::Workspace;
+
+#[derive(Debug, Serialize)]
+pub struct Comparison {
+    pub first: String,
+    pub second: String,
+    pub tasks: Vec<Paired>,
+}
+
+/// The two runs' replies are graded here, so the answer does not depend on when `score` last ran.
+pub fn compare(
+    workspace: &Workspace,
+    tables: &Tables,
+    names: [&str; 2],
+    task: Option<&str>,
+    profile: Profile,
+) -> Result<Comparison> {
+    let loader = Loader::new(workspace, tables);
+    let tasks = task.map_or_else(|| loader.all(), |name| loader.named(name))?;
+    let mut selected = selection::select(replies::read(workspace)?, &tasks);
+    let known = selected.iter().map(Selected::entry).collect();
+    let [first, second] = [Entry::named(names[0], &known)?, Entry::named(names[1], &known)?];
+    ensure!(first != second, "both names stand for {first}");
+    let asked: HashSet<&str> = tasks.iter().map(|task| task.name()).collect();
+    selected.retain(|it| [&first, &second].contains(&&it.entry()) && asked.contains(it.reply.key.task.as_str()));
+
+    let (_, scores) = grade_all(selected, &tasks, &Marker::new(loader.law()?, profile));
+    let of = |entry: &Entry| -> Vec<&ScoreRow> { scores.iter().filter(|row| entry.is(&row.model, &row.run)).collect() };
+    let sides = [(&first, &of(&first)[..]), (&second, &of(&second)[..])];
+    let tasks: Vec<Paired> = tasks.iter().filter_map(|task| paired(task.as_ref(), sides)).collect();
+    ensure!(!tasks.is_empty(), "{first} and {second} answered no item in common");
+    Ok(Comparison { first: first.to_string(), second: second.to_string(), tasks })
+}

@@ -1,0 +1,128 @@
+//! Stored replies to rows of `responses` and `scores`.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::selection::Selected;
+use crate::law::exam::Letter;
+use crate::progress::{self, Progress, counted};
+use crate::store::replies::{Call, Finish, Origin, Reply};
+use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow};
+use crate::task::{self, Attempt, Grade, Marker, Task};
+
+/// Both are in the order of `selected`.
+pub fn grade_all(
+    selected: Vec<Selected>,
+    tasks: &[Box<dyn Task>],
+    marker: &Marker,
+) -> (Vec<ResponseRow>, Vec<ScoreRow>) {
+    warn_of_left_out(&selected);
+    let progress = Progress::new("scoring", selected.len());
+    let rows = selected.into_par_iter().map(|selected| rows(selected, tasks, marker)).inspect(|_| progress.advance());
+    let (responses, scores): (Vec<ResponseRow>, Vec<Option<ScoreRow>>) = rows.unzip();
+    (responses, scores.into_iter().flatten().collect())
+}
+
+fn warn_of_left_out(selected: &[Selected]) {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for Selected { reply, run, left_out, .. } in selected {
+        let reason = match left_out {
+            Some(LeftOut::ItemAnnulled) => "the item is annulled or incomplete",
+            Some(LeftOut::ItemGone) => "the item is no longer in the data set",
+            Some(LeftOut::ItemChanged) => "the item has changed since; run `aplikant eval` again",
+            Some(LeftOut::Replaced | LeftOut::NotCommon) | None => continue,
+        };
+        *counts.entry((&reply.key.model, run, reason)).or_default() += 1;
+    }
+    for ((model, run, reason), count) in counts {
+        progress::warn(format_args!("{model}@{run}: {} not scored, as {reason}", counted(count, "reply")));
+    }
+}
+
+fn rows(selected: Selected, tasks: &[Box<dyn Task>], marker: &Marker) -> (ResponseRow, Option<ScoreRow>) {
+    let Selected { reply, run, attempt, left_out } = selected;
+    let score = left_out.is_none().then(|| score_row(&reply, &run, grade(&reply, tasks, marker), marker.profile));
+    let failed = (reply.finish == Finish::Failed).then_some(Outcome::Failed);
+    let tokens = |count: fn(&Call) -> Option<u64>| reply.calls.iter().filter_map(count).reduce(u64::saturating_add);
+    let (settings, choice_order) = match &reply.origin {
+        Origin::Asked { settings, choice_order, .. } => {
+            let shuffled = (!choice_order.is_sorted()).then(|| choice_order.iter().map(Letter::to_string).collect());
+            (serde_json::to_string(settings).ok(), shuffled)
+        }
+        Origin::Imported { .. } => (None, None),
+    };
+    let response = ResponseRow {
+        input_tokens: tokens(|call| call.tokens.input),
+        cache_read_tokens: tokens(|call| call.tokens.cache_read),
+        cache_write_tokens: tokens(|call| call.tokens.cache_write),
+        output_tokens: tokens(|call| call.tokens.output),
+        reasoning_tokens: tokens(|call| call.tokens.reasoning),
+        cost_usd: reply.cost_usd(),
+        model: reply.key.model,
+        run,
+        repeat: reply.key.repeat,
+        prompt_hash: reply.key.prompt_hash,
+        model_version: reply.model_version,
+        run_at: matches!(reply.origin, Origin::Asked { .. }).then_some(reply.stored_at),
+        task: reply.key.task,
+        item_id: reply.key.item_id,
+        outcome: score.as_ref().map(|score| score.outcome).or(failed),
+        reply: reply.text,
+        attempt,
+        left_out,
+        detail: reply.detail,
+        settings,
+        choice_order,
+    };
+    (response, score)
+}
+
+/// `None` for a request that failed.
+fn grade(reply: &Reply, tasks: &[Box<dyn Task>], marker: &Marker) -> Option<Grade> {
+    let task = task::named(tasks, &reply.key.task).ok().filter(|_| reply.finish != Finish::Failed)?;
+    let item = task.item(&reply.key.item_id)?;
+    let shown = match &reply.origin {
+        Origin::Asked { choice_order, .. } => choice_order.as_slice(),
+        Origin::Imported { .. } => &Letter::ALL,
+    };
+    // What a model says to a prompt that the server cut is no reply to the item.
+    let text = reply.text.as_deref().filter(|_| reply.finish != Finish::TooLong).unwrap_or_default();
+    Some(task.grade(marker, item.gold.as_ref()?, &Attempt { input: &item.input, reply: text, shown }))
+}
+
+fn score_row(reply: &Reply, run: &str, grade: Option<Grade>, profile: Profile) -> ScoreRow {
+    let outcome = grade.as_ref().map_or(Outcome::Failed, |grade| match reply.finish {
+        Finish::Refused => Outcome::Refused,
+        Finish::TooLong => Outcome::TooLong,
+        _ if grade.is_cut_short || reply.finish == Finish::Truncated => Outcome::Truncated,
+        _ if grade.is_readable => Outcome::Answered,
+        _ => Outcome::Unreadable,
+    });
+    let grade = grade.unwrap_or_default();
+    ScoreRow {
+        model: reply.key.model.clone(),
+        run: run.to_owned(),
+        repeat: reply.key.repeat,
+        task: reply.key.task.clone(),
+        item_id: reply.key.item_id.clone(),
+        outcome,
+        diagnosis: grade.cause(),
+        answer: grade.answer,
+        answer_correct: grade.answer_correct,
+        basis_correct: grade.basis_correct,
+        article_correct: grade.article_correct,
+        exact_match: grade.quotation.map(|metrics| metrics.exact_match),
+        rouge_n: grade.quotation.map(|metrics| metrics.rouge_n),
+        rouge_n_tfidf: grade.quotation.and_then(|metrics| metrics.rouge_n_tfidf),
+        rouge_w: grade.quotation.map(|metrics| metrics.rouge_w),
+        all_pass: grade.all_pass,
+        cited: grade.cited,
+        profile,
+        basis_diagnosis: grade.diagnosis.basis,
+        quotation_diagnosis: grade.diagnosis.quotation,
+        quotation_source: grade.diagnosis.source,
+        invented_law: grade.diagnosis.is_invented,
+        outdated_law: grade.diagnosis.is_outdated,
+    }
+}

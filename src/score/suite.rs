@@ -1,0 +1,80 @@
+//! A suite's cells and their averages.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::config::suites::{ALL, Benchmark, OVERALL, Suite};
+use crate::stats::{self, Evidence, Interval};
+use crate::tables::results::ScoreRow;
+use crate::task::metric::{Group, Measure, Metric, Percent, Scale, Scored};
+use crate::task::{self, Role, Task};
+
+/// A suite, with the task and metric behind each of its benchmarks.
+pub struct Grid<'a> {
+    pub suite: &'a Suite,
+    /// `None` where the workspace lacks the task.
+    cells: Vec<Option<Cell<'a>>>,
+}
+
+struct Cell<'a> {
+    task: &'a (dyn Task + 'static),
+    metric: Metric,
+    percent: Percent,
+}
+
+impl<'a> Grid<'a> {
+    pub fn of(suite: &'a Suite, tasks: &'a [Box<dyn Task>]) -> Result<Self> {
+        let cell = |Benchmark { task, metric, .. }: &Benchmark| {
+            let task = match task::named(tasks, task) {
+                Err(_) if task::may_be_added(task) => return Ok(None),
+                task => task?,
+            };
+            ensure!(task.about().role == Role::Benchmark, "the task `{}` enters no average", task.name());
+            let metrics = task.metrics();
+            let Some(&metric) = metrics.iter().find(|own| own.name == metric) else {
+                bail!(
+                    "`{metric}` is not one of: {}",
+                    metrics.iter().map(|own| own.name).collect::<Vec<_>>().join(", ")
+                );
+            };
+            ensure!(metric.group != Group::Faults, "less is better in `{}`, so it enters no average", metric.name);
+            let Scale::Percent(percent) = metric.scale;
+            Ok(Some(Cell { task, metric, percent }))
+        };
+        let context = || format!("suites.toml: the suite `{}`", suite.name);
+        ensure!(task::named(tasks, &suite.name).is_err(), "{} has a task's name", context());
+        Ok(Self { suite, cells: suite.benchmarks.iter().map(cell).collect::<Result<_>>().with_context(context)? })
+    }
+
+    /// Every slice of the suite for one run's scores; nothing if all its cells are blank.
+    pub fn measure(&self, scores: &[ScoreRow]) -> Vec<(String, Measure)> {
+        let blank = Measure { scale: Scale::HUNDRED, value: None, interval: None, n: 0 };
+        let (mut measures, mut filled) = (Vec::new(), Vec::new());
+        for (benchmark, cell) in self.suite.benchmarks.iter().zip(&self.cells) {
+            let measured = cell.as_ref().and_then(|Cell { task, metric, percent }| {
+                let scored = task.scored(scores.iter().filter(|row| row.task == task.name())).into_iter();
+                let in_slice =
+                    scored.filter(|(_, item)| benchmark.slice == ALL || item.slices.contains(&benchmark.slice));
+                let in_slice: Vec<Scored> = in_slice.map(|(score, _)| score).collect();
+                let Measure { value, interval, n, .. } = metric.measure(&in_slice);
+                let value = Some(percent.of(value?));
+                let interval = interval.map(|it| Interval { low: percent.of(it.low), high: percent.of(it.high) });
+                filled.push((benchmark.group.as_str(), *percent, metric.evidence(&in_slice)));
+                Some(Measure { value, interval, n, ..blank })
+            });
+            measures.push((benchmark.id(), measured.unwrap_or(blank)));
+        }
+        let average = |group: &str| {
+            let members = filled.iter().filter(|(own, ..)| group == OVERALL || *own == group);
+            let (percents, parts): (Vec<Percent>, Vec<&Evidence>) =
+                members.map(|(_, percent, evidence)| (*percent, evidence)).unzip();
+            let mean = |values: &[Option<f64>]| {
+                stats::mean(values.iter().zip(&percents).filter_map(|(value, percent)| Some(percent.of((*value)?))))
+            };
+            let value = mean(&parts.iter().map(|part| part.value()).collect::<Vec<_>>());
+            let interval = stats::bootstrap(&parts, 100.0, mean);
+            (group.to_owned(), Measure { value, interval, n: parts.len(), ..blank })
+        };
+        measures.extend(self.suite.groups().map(|(group, _)| group).chain([OVERALL]).map(average));
+        if filled.is_empty() { Vec::new() } else { measures }
+    }
+}

@@ -1,0 +1,81 @@
+//! Reads tasks from the tables and `pipelines/`.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+
+use super::{Task, adversarial, exams, rulings};
+use crate::tables::publish::Tables;
+use crate::verify::Law;
+use crate::workspace::Workspace;
+
+type Load = fn(&Loader) -> Result<Vec<Box<dyn Task>>>;
+
+/// In the order in which they are shown. A kind's tasks have its name, or start with it and a slash.
+const KINDS: [(&str, Load); 3] =
+    [(exams::NAME, exams::load), (rulings::NAME, rulings::load), (adversarial::NAME, adversarial::load)];
+
+pub struct Loader<'a> {
+    pub workspace: &'a Workspace,
+    pub tables: &'a Tables,
+    law: OnceCell<Arc<Law>>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(workspace: &'a Workspace, tables: &'a Tables) -> Self {
+        Self { workspace, tables, law: OnceCell::new() }
+    }
+
+    /// Read when first needed, as asking most tasks needs no statutes.
+    pub fn law(&self) -> Result<Arc<Law>> {
+        let law = self.law.get().cloned().map_or_else(|| Law::load(self.workspace, self.tables).map(Arc::new), Ok)?;
+        Ok(Arc::clone(self.law.get_or_init(|| law)))
+    }
+
+    pub fn all(&self) -> Result<Vec<Box<dyn Task>>> {
+        self.of_kinds(|_| true)
+    }
+
+    /// The task of that name, or all the tasks of that kind.
+    pub fn named(&self, name: &str) -> Result<Vec<Box<dyn Task>>> {
+        let name = name.trim().to_lowercase();
+        let mut tasks = self.among(&[&name])?;
+        tasks.retain(|task| task.name().eq_ignore_ascii_case(&name) || kind_of(task.name()) == name);
+        if tasks.is_empty() { Err(no_such_task(&name, &self.all()?)) } else { Ok(tasks) }
+    }
+
+    /// At least those of these names that exist.
+    pub fn among(&self, names: &[&str]) -> Result<Vec<Box<dyn Task>>> {
+        self.of_kinds(|kind| names.iter().any(|name| kind_of(name) == kind))
+    }
+
+    fn of_kinds(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Box<dyn Task>>> {
+        let mut tasks = Vec::new();
+        for (_, load) in KINDS.iter().filter(|(kind, _)| is_wanted(kind)) {
+            tasks.extend(load(self)?);
+        }
+        Ok(tasks)
+    }
+}
+
+/// Whether a workspace may lack the task until its files are added.
+pub fn may_be_added(task: &str) -> bool {
+    task.contains('/') && KINDS.iter().any(|(kind, _)| *kind == kind_of(task))
+}
+
+pub fn kind_of(task: &str) -> &str {
+    task.split('/').next().unwrap_or(task)
+}
+
+pub fn named<'a>(tasks: &'a [Box<dyn Task>], name: &str) -> Result<&'a (dyn Task + 'static)> {
+    let found = tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)).map(AsRef::as_ref);
+    found.ok_or_else(|| no_such_task(name, tasks))
+}
+
+fn no_such_task(name: &str, known: &[Box<dyn Task>]) -> anyhow::Error {
+    anyhow!(
+        "there is no task `{name}`; the tasks are: {}",
+        known.iter().map(|task| task.name()).collect::<Vec<_>>().join(", ")
+    )
+}

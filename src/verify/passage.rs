@@ -1,0 +1,66 @@
+//! How much of a quotation stands in a provision.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::law::labels::without_labels;
+use crate::text::regex;
+use crate::text::words::Words;
+
+/// A text's words, whatever its labels, punctuation, quotation marks and letter case.
+pub struct Passage {
+    words: Words,
+    hashes: Vec<u64>,
+}
+
+impl Passage {
+    pub fn of(text: &str) -> Self {
+        let words = Words::of(&without_labels(text));
+        Self { hashes: words.iter().map(|word| FxBuildHasher.hash_one(word)).collect(), words }
+    }
+
+    pub fn word_count(&self) -> usize {
+        self.hashes.len()
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.words.same_letters(&other.words)
+    }
+
+    /// A hash for each `length` words in a row.
+    pub fn runs(&self, length: usize) -> impl Iterator<Item = u64> {
+        self.hashes.windows(length).map(|run| FxBuildHasher.hash_one(run))
+    }
+
+    /// The share of its runs of `length` words that `text` has too.
+    pub fn share_in(&self, text: &Self, length: usize) -> f64 {
+        let length = length.min(self.word_count()).max(1);
+        let theirs: FxHashSet<u64> = text.runs(length).collect();
+        self.runs(length).filter(|run| theirs.contains(run)).count() as f64 / self.runs(length).count().max(1) as f64
+    }
+
+    /// Whether `quotation` is a true excerpt. It may leave words out at an ellipsis, but not a `nie`
+    /// that governs the words that it keeps.
+    pub fn has_excerpt(&self, quotation: &str) -> bool {
+        let words: Vec<&str> = self.words.iter().collect();
+        // Words are compared without the spaces between them, as `nie później` is also printed `niepóźniej`.
+        let letters = words.concat();
+        let starts: Vec<usize> =
+            words.iter().scan(0, |at, word| Some(std::mem::replace(at, *at + word.len()))).collect();
+        let is_boundary = |at: usize| at == letters.len() || starts.binary_search(&at).is_ok();
+        let is_negated = |at: usize| starts.binary_search(&at).is_ok_and(|word| word > 0 && words[word - 1] == "nie");
+        let gaps = regex!(r"[(\[]\s*(?:…|(?:\.\s?){3})\s*[)\]]|…|\.{3}");
+        let mut pieces = gaps
+            .split(quotation)
+            .map(|piece| Self::of(piece).words.iter().collect::<String>())
+            .filter(|it| !it.is_empty());
+        let fits = |from: usize, piece: String| {
+            let mut places = starts.iter().copied().filter(|&at| at >= from && letters[at..].starts_with(&piece));
+            places
+                .find(|&at| is_boundary(at + piece.len()) && (at == from || !is_negated(at)))
+                .map(|at| at + piece.len())
+        };
+        pieces.try_fold(0, fits).is_some_and(|end| end > 0)
+    }
+}
