@@ -4,6 +4,7 @@ mod act;
 mod amendments;
 mod cache;
 mod exam;
+mod framework;
 mod ledger;
 pub mod mask;
 mod parse;
@@ -68,7 +69,7 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
         cache::forget(workspace, entry)?;
     }
     let parsed = cache::parse_all(workspace, &entries, &spool)?;
-    let Sorted { sheets, keys, statutes, records, notices, rulings } =
+    let Sorted { sheets, keys, statutes, records, notices, rulings, bundles } =
         Sorted::new(entries.into_iter().zip(parsed.documents), &mut ledger);
 
     let records = Records::new(records);
@@ -80,6 +81,10 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
     let rulings = ruling::merge::merge(rulings, withdrawals, &mut ledger);
     let masker = Masker::new(&config.masks, &registry, &statutes)?;
     mask::items::stage(&rulings, &spool, &masker, &mut ledger, &mut publication)?;
+
+    let (framework_items, framework_texts) = framework::merge(bundles, &mut ledger);
+    publication.stage(framework_items)?;
+    publication.stage(framework_texts)?;
 
     let (documents, problems) = ledger.close(&config.errata.problems);
     publication.stage(documents)?;

@@ -23,6 +23,7 @@ pub enum Content {
     Ruling(Part),
     /// Goes with a sheet or key that a maintainer typed.
     Supplied,
+    Framework(super::framework::Parts),
 }
 
 /// A document's content with the problems within it, or the one problem that keeps it from being used.

@@ -5,6 +5,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::exam::typed;
+use super::framework;
 use super::parse::{Content, Parsed};
 use super::rejection::Rejection;
 use super::ruling::Part;
@@ -73,10 +74,17 @@ fn json(text: &str, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
             .map_err(|error| Rejection::unreadable(format!("a damaged record of an act: {error}")))?;
         return Ok(Found::Contents(vec![Content::ActRecord(record)]));
     }
+    if values[0].get("aplikant_bundle").is_some() {
+        let parts =
+            serde_json::from_value(values.remove(0)).map_err(Into::into).and_then(|it| framework::read(&it, problems));
+        return parts
+            .map(|parts| Found::Contents(vec![Content::Framework(parts)]))
+            .map_err(|why| Rejection::unreadable(format!("{why:#}")));
+    }
     let judgments: Vec<&Value> = values.iter().flat_map(saos::judgments).collect();
     if judgments.is_empty() {
         return Err(Rejection::unknown(
-            "JSON that is neither from SAOS nor an act's record; a model's replies go to `import`",
+            "JSON that is neither from SAOS nor an act's record; a model's replies go to `import`, and another benchmark's files need `add --format`",
         ));
     }
     let mut versions = Vec::new();

@@ -4,6 +4,7 @@ use super::act::Statute;
 use super::exam::key::Key;
 use super::exam::pairing::Filed;
 use super::exam::sheet::Sheet;
+use super::framework::Parts;
 use super::ledger::Ledger;
 use super::parse::{Content, Parsed};
 use super::rejection::Rejection;
@@ -23,6 +24,7 @@ pub struct Sorted<'a> {
     pub records: Vec<(&'a Entry, ActRecord)>,
     pub notices: Vec<Notice>,
     pub rulings: Vec<(&'a Entry, Part)>,
+    pub bundles: Vec<(&'a Entry, Parts)>,
 }
 
 impl<'a> Sorted<'a> {
@@ -58,6 +60,7 @@ impl<'a> Sorted<'a> {
             Content::ActRecord(record) => (DocumentKind::ActRecord, self.records.push((entry, record))),
             Content::Notice(notice) => (DocumentKind::ListNotice, self.notices.push(notice)),
             Content::Ruling(part) => (DocumentKind::Ruling, self.rulings.push((entry, part))),
+            Content::Framework(parts) => (DocumentKind::Benchmark, self.bundles.push((entry, parts))),
             Content::Supplied => return None,
         };
         Some(kind)

@@ -8,10 +8,12 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use serde::Serialize;
 use wait_timeout::ChildExt;
 
-use super::parse::{Parsed, parse};
+use super::parse::parse;
 use super::rejection::Rejection;
+use crate::document::prose;
 
 /// The hidden subcommand that runs `serve`.
 pub const SUBCOMMAND: &str = "parse-document";
@@ -21,9 +23,20 @@ const MEMORY_MIB: u64 = 768;
 
 /// The encoded `Parsed` for `document`, or why the child gave none.
 pub fn run(document: File) -> Result<Result<Vec<u8>, String>> {
+    in_child(document, &[])
+}
+
+/// The running text of any PDF or DOCX.
+pub fn prose(document: File) -> Result<String> {
+    let encoded = in_child(document, &["--prose"])?.map_err(anyhow::Error::msg)?;
+    postcard::from_bytes::<Result<String, Rejection>>(&encoded)?
+        .map_err(|rejection| anyhow::Error::msg(rejection.message))
+}
+
+fn in_child(document: File, flags: &[&str]) -> Result<Result<Vec<u8>, String>> {
     let mut output = tempfile::tempfile().context("cannot create a temporary file")?;
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg(SUBCOMMAND).stdin(document).stdout(output.try_clone()?).stderr(Stdio::null());
+    command.arg(SUBCOMMAND).args(flags).stdin(document).stdout(output.try_clone()?).stderr(Stdio::null());
     let mut child = command.spawn().context("cannot start the process that parses documents")?;
     let Some(status) = child.wait_timeout(DEADLINE)? else {
         child.kill()?;
@@ -41,8 +54,15 @@ pub fn run(document: File) -> Result<Result<Vec<u8>, String>> {
     Ok(Ok(encoded))
 }
 
-/// The child's side: a document on stdin, its encoded `Parsed` on stdout.
-pub fn serve() -> Result<()> {
+/// The child's side: a document on stdin, its encoded `Parsed` or prose on stdout.
+pub fn serve(as_prose: bool) -> Result<()> {
+    match as_prose {
+        true => serve_with(|bytes| prose::read(bytes).map_err(|error| Rejection::unreadable(error.to_string()))),
+        false => serve_with(parse),
+    }
+}
+
+fn serve_with<T: Serialize>(parse: fn(&[u8]) -> Result<T, Rejection>) -> Result<()> {
     static PANIC: OnceLock<String> = OnceLock::new();
     limit_resources()?;
     let mut bytes = Vec::new();
@@ -50,7 +70,7 @@ pub fn serve() -> Result<()> {
     std::panic::set_hook(Box::new(|panic| {
         PANIC.get_or_init(|| panic.payload_as_str().unwrap_or_default().chars().take(200).collect());
     }));
-    let parsed: Parsed = std::panic::catch_unwind(|| parse(&bytes)).unwrap_or_else(|_| {
+    let parsed = std::panic::catch_unwind(|| parse(&bytes)).unwrap_or_else(|_| {
         let reason = PANIC.get().map_or("", String::as_str);
         Err(Rejection::unreadable(format!("damaged, or made in a way that the reader cannot follow: {reason}")))
     });

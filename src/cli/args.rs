@@ -14,6 +14,7 @@ use crate::law::date::parse_date;
 use crate::law::ruling::{CourtId, CourtLevel, PortalId};
 use crate::pipeline::{FetchSettings, Kind};
 use crate::score::formats::Format;
+use crate::store::bundle::Framework;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
 use crate::tables::results::Profile;
 
@@ -61,6 +62,9 @@ pub enum Command {
         /// Files or folders
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
+        /// They are another benchmark's: polishlawllm, legalbench or cuad
+        #[arg(long)]
+        format: Option<Framework>,
     },
     /// Turn raw/ into the tables of processed/
     #[command(after_help = "Example: aplikant build")]
@@ -91,6 +95,24 @@ pub enum Command {
         #[arg(long)]
         jsonl: bool,
     },
+    /// Check each citation and quotation in a text against the statutes
+    #[command(after_help = "Example: aplikant verify pozew.docx --on 2025-06-30")]
+    Verify {
+        /// A text, DOCX or PDF file [default: stdin]
+        file: Option<PathBuf>,
+        /// The day whose law applies [default: today]
+        #[arg(long, value_name = "DATE", value_parser = parse_date)]
+        on: Option<NaiveDate>,
+        /// Print {findings} as one line of JSON
+        #[arg(long)]
+        json: bool,
+        /// Exit 1 if any citation is not found, not in force or misquoted
+        #[arg(long)]
+        strict: bool,
+        /// Fit the confidences on this workspace's statutes, and write pipelines/calibration.toml
+        #[arg(long, conflicts_with_all = ["file", "on", "json", "strict"])]
+        calibrate: bool,
+    },
     /// Show what is hidden of a ruling's reasoning for one article
     #[command(after_help = "Example: aplikant mask 155020000000503_I_C_001003_2011_Uz_2012-11-16_001 \"art. 6 k.c.\"")]
     Mask {
@@ -113,6 +135,9 @@ pub enum Command {
         /// JSON Lines, JSON or CSV files, or workspaces
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// The files are people's grades of rubric answers, as CSV
+        #[arg(long)]
+        grades: bool,
         /// The model of the lines that name none
         #[arg(long, value_name = "NAME", value_parser = checked_name)]
         model: Option<String>,
@@ -162,7 +187,10 @@ pub enum Command {
         corpora: Option<PathBuf>,
     },
     #[command(name = worker::SUBCOMMAND, hide = true)]
-    ParseDocument,
+    ParseDocument {
+        #[arg(long)]
+        prose: bool,
+    },
 }
 
 #[derive(Debug, clap::Args)]

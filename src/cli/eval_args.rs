@@ -10,6 +10,7 @@ use crate::eval::settings::{Filter, Mode, Overrides, Selection, Settings, Shard}
 use crate::law::ParseError;
 use crate::law::act::Area;
 use crate::law::exam::ExamType;
+use crate::pipeline::EvalCommand;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
 
 /// Keeps a shuffled run from taking the plain one's name.
@@ -17,21 +18,27 @@ const SHUFFLED_RUN: &str = "shuffled";
 
 #[derive(Debug, clap::Args)]
 pub struct EvalArgs {
-    /// The provider is openai, anthropic, gemini, openrouter, vllm, llama.cpp, ollama or baseline
-    #[arg(long, value_name = "PROVIDER/NAME")]
-    model: ModelName,
-    /// The task to answer: exams, rulings or adversarial
+    /// The provider is openai, anthropic, gemini, openrouter, vllm, llama.cpp, ollama, router or baseline
+    #[arg(long, value_name = "PROVIDER/NAME", required_unless_present = "judge")]
+    model: Option<ModelName>,
+    /// exams, rulings, adversarial, rubric, verifier, cuad, legalbench[/TASK] or polishlawllm[/exams|/rulings]
     #[arg(long, default_value = "exams")]
-    pub task: String,
+    task: String,
     /// Keeps these replies apart from the model's others [default: default, or shuffled]
     #[arg(long, value_name = "NAME", value_parser = checked_name)]
     run: Option<String>,
     /// Show a prompt and estimate the cost; send and store nothing
     #[arg(long)]
-    pub dry_run: bool,
+    dry_run: bool,
     /// Print a summary as one line of JSON
     #[arg(long)]
-    pub json: bool,
+    json: bool,
+    /// Grades the answers to --task rubric; may be repeated. Without --model, it grades every stored answer
+    #[arg(long, value_name = "PROVIDER/NAME")]
+    judge: Vec<ModelName>,
+    /// The judges' server [default: --base-url, if that is of the same provider]
+    #[arg(long, value_name = "URL", requires = "judge")]
+    judge_base_url: Option<String>,
 
     /// Only these years, such as 2024,2025 or 2022-2024
     #[arg(long, value_delimiter = ',', value_parser = years, help_heading = "Items")]
@@ -110,7 +117,21 @@ fn area(text: &str) -> Result<Area, ParseError> {
 }
 
 impl EvalArgs {
-    pub fn settings(&self) -> Settings {
+    pub fn command(self) -> EvalCommand {
+        let settings = self.settings();
+        let Self { model, task, judge, judge_base_url, dry_run, json, .. } = self;
+        EvalCommand {
+            task,
+            settings,
+            asks_model: model.is_some(),
+            judges: judge,
+            judge_base_url,
+            is_dry_run: dry_run,
+            is_json: json,
+        }
+    }
+
+    fn settings(&self) -> Settings {
         fn filter(dimension: &'static str, values: impl IntoIterator<Item = impl ToString>) -> Option<Filter> {
             let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
             (!values.is_empty()).then_some(Filter { dimension, values })
@@ -121,7 +142,8 @@ impl EvalArgs {
             filter("area", &self.area),
         ];
         Settings {
-            model: self.model.clone(),
+            model: self.model.clone().unwrap_or_else(|| self.judge[0].clone()),
+            judged: None,
             run: self.run.clone().unwrap_or(if self.shuffle_choices { SHUFFLED_RUN } else { DEFAULT_RUN }.into()),
             selection: Selection {
                 filters: filters.into_iter().flatten().collect(),

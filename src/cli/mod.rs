@@ -15,7 +15,7 @@ use crate::build::mask::preview::{Style, preview};
 use crate::config::{self, Config};
 use crate::eval::UnknownModel;
 use crate::eval::import::Defaults;
-use crate::pipeline::{self, EvalOutput, Outcome};
+use crate::pipeline::{self, Outcome, VerifySettings};
 use crate::progress::{self, printable};
 use crate::verify::{cite, show};
 use crate::workspace::Workspace;
@@ -48,7 +48,7 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         Command::Fetch(args) => return pipeline::fetch(workspace, &args.into(), out),
         Command::Status => pipeline::status(workspace, out)?,
         Command::Withdraw { id, reason } => pipeline::withdraw(workspace, &id, reason)?,
-        Command::Add { paths } => return pipeline::add(workspace, &paths),
+        Command::Add { paths, format } => return pipeline::add(workspace, &paths, format),
         Command::Build => pipeline::build(workspace)?,
         Command::Check => return pipeline::check(workspace, out),
         Command::Show { citation, on, history, json } => {
@@ -63,12 +63,14 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             cite::text(input, out, &registry, &statutes)?;
         }
         Command::Mask { ruling, citation, json } => return mask(workspace, &ruling, &citation.join(" "), json, out),
-        Command::Eval(args) => {
-            let output = EvalOutput { is_dry_run: args.dry_run, is_json: args.json };
-            return pipeline::eval(workspace, &args.task, &args.settings(), output, out);
+        Command::Verify { calibrate: true, .. } => pipeline::calibrate(workspace, out)?,
+        Command::Verify { file, on, json, strict, .. } => {
+            let day = on.unwrap_or_else(|| Utc::now().date_naive());
+            return pipeline::verify(workspace, &VerifySettings { file, day, is_json: json, is_strict: strict }, out);
         }
-        Command::Import { files, model, run, task } => {
-            return pipeline::import(workspace, &files, &Defaults { run, model }, task.as_deref());
+        Command::Eval(args) => return pipeline::eval(workspace, &args.command(), out),
+        Command::Import { files, model, run, task, grades } => {
+            return pipeline::import(workspace, &files, &Defaults { run, model }, task.as_deref(), grades);
         }
         Command::Score { view: View { task, profile, format }, common } => {
             pipeline::score(workspace, &crate::score::Settings { profile, common }, task.as_deref(), format, out)?;
@@ -81,7 +83,7 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
             return Ok(Outcome::with_failures(failures));
         }
-        Command::ParseDocument => crate::build::worker::serve()?,
+        Command::ParseDocument { prose } => crate::build::worker::serve(prose)?,
     }
     Ok(Outcome::Done)
 }

@@ -13,11 +13,12 @@ pub struct Generated {
     _format: u32,
     pub seed: u64,
     pub adversarial_pairs: usize,
+    pub verifier_cases: usize,
 }
 
 impl Default for Generated {
     fn default() -> Self {
-        Self { _format: 0, seed: 0, adversarial_pairs: 50 }
+        Self { _format: 0, seed: 0, adversarial_pairs: 50, verifier_cases: 30 }
     }
 }
 

@@ -1,6 +1,8 @@
 //! The files of `pipelines/`. A workspace that lacks one uses the copy built into the program.
 
 mod acts;
+pub mod calibration;
+pub mod catalogue;
 pub mod errata;
 pub mod exams;
 pub mod generated;
@@ -9,10 +11,13 @@ pub mod models;
 pub mod pass_rates;
 pub mod pipeline;
 pub mod providers;
+pub mod routers;
+pub mod rubrics;
 pub mod sources;
 pub mod suites;
 pub mod values;
 
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
@@ -77,6 +82,20 @@ impl Source {
         Ok(Self { path, text })
     }
 
+    /// The TOML files of a folder, built in or the workspace's own, by name.
+    fn read_folder(workspace: &Workspace, folder: &str) -> Result<Vec<Self>> {
+        let built_in = BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files).map(|file| file.path().to_owned());
+        let own = std::fs::read_dir(workspace.pipelines().join(folder))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let names: BTreeSet<String> =
+            built_in.chain(own).filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
+        let wanted = names.iter().filter(|name| name.to_lowercase().ends_with(".toml") && !name.starts_with('.'));
+        wanted.map(|name| Self::read(workspace, &format!("{folder}/{name}"))).collect()
+    }
+
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         #[derive(Deserialize)]
         struct Version {
@@ -93,17 +112,20 @@ impl Source {
 
 /// Changes whenever a file that scores depend on does, the data set's own files aside.
 pub fn fingerprint(workspace: &Workspace) -> Result<String> {
-    let texts =
-        ["suites.toml", "generated.toml"].map(|name| Source::read(workspace, name).map(|source| sha256(source.text)));
+    let files = ["suites.toml", "generated.toml", "rubrics.toml", "prompts/judge.txt"]
+        .map(|name| Source::read(workspace, name));
+    let sources =
+        files.into_iter().collect::<Result<Vec<_>>>()?.into_iter().chain(Source::read_folder(workspace, "rubric")?);
     let cutoffs = format!("{:?}", models::Models::load(workspace)?.training_cutoffs().collect::<Vec<_>>());
-    Ok(sha256(texts.into_iter().collect::<Result<String>>()? + &cutoffs))
+    Ok(sha256(sources.map(|source| sha256(source.text)).collect::<String>() + &cutoffs))
 }
 
 /// Writes each built-in file that the workspace lacks, and gives their paths.
 pub fn init(workspace: &Workspace) -> Result<Vec<PathBuf>> {
-    let prompts = BUILT_IN.get_dir("prompts").into_iter().flat_map(Dir::files);
+    let in_folders =
+        ["prompts", "rubric"].into_iter().filter_map(|folder| BUILT_IN.get_dir(folder)).flat_map(Dir::files);
     let mut written = Vec::new();
-    for file in BUILT_IN.files().chain(prompts) {
+    for file in BUILT_IN.files().chain(in_folders) {
         let path = workspace.pipelines().join(file.path());
         if !path.exists() {
             write_whole(&path, file.contents())?;

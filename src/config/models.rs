@@ -13,10 +13,22 @@ use serde_json::{Map, Value};
 use super::Source;
 use super::values::{Amount, PeriodEnd, Rate};
 use crate::law::{ParseError, serde_as_text};
+use crate::text::regex;
 use crate::workspace::Workspace;
 
 /// The provider of the responders that need no model.
 pub const BASELINE: &str = "baseline";
+
+/// The provider of the responders in `routers.toml`.
+pub const ROUTER: &str = "router";
+
+pub fn is_baseline(model: &str) -> bool {
+    model.split_once('/').is_some_and(|(provider, _)| provider == BASELINE)
+}
+
+pub fn is_router(model: &str) -> bool {
+    model.split_once('/').is_some_and(|(provider, _)| provider == ROUTER)
+}
 
 /// `PROVIDER/NAME`. The name may have slashes of its own.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,6 +106,20 @@ impl Models {
 
     fn find(&self, name: &str) -> Option<&Model> {
         self.models.get(name).or_else(|| Some(self.models.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?.1))
+    }
+
+    /// The listed model that a server means by `reported`, which may lack the provider or end in a date.
+    pub fn reported_as(&self, reported: &str) -> Option<(&str, &Model)> {
+        let undated = regex!(r"-20[0-9]{2}-?[0-9]{2}-?[0-9]{2}$").replace(reported, "");
+        let is_called = |(own, model): &(&String, &Model), name: &str| {
+            *own == name
+                || own.split_once('/').is_some_and(|(_, own)| own == name)
+                || model.served_as.as_deref() == Some(name)
+        };
+        [reported, &undated]
+            .into_iter()
+            .find_map(|name| self.models.iter().find(|it| is_called(it, name)))
+            .map(|(name, model)| (name.as_str(), model))
     }
 
     /// `name` may also be that of imported replies.

@@ -4,6 +4,7 @@ mod docx;
 mod glyphs;
 mod pdf;
 mod pdf_repair;
+pub mod prose;
 
 use serde::{Deserialize, Serialize};
 

@@ -20,8 +20,8 @@ pub struct Claim {
 impl Claim {
     /// A command that is not sharded is the one shard of one. Shards of one count share a lock, and each has its own.
     pub fn take(workspace: &Workspace, task: &str, settings: &Settings) -> Result<Self> {
-        let Settings { model, run, selection, .. } = settings;
-        let folder = workspace.processed().join(".runs").join(sha256(format!("{model}\0{run}\0{task}")));
+        let Settings { model, run, judged, selection, .. } = settings;
+        let folder = workspace.processed().join(".runs").join(sha256(format!("{model}\0{run}\0{task}\0{judged:?}")));
         create_folder(&folder)?;
         let lock = |name: &str, try_lock: fn(&File) -> Result<(), TryLockError>| {
             let path = folder.join(name);

@@ -34,7 +34,8 @@ struct Account {
 }
 
 impl Live<'_> {
-    pub fn run(&self, workspace: &Workspace, plan: &Plan, label: &str) -> Result<Tally> {
+    /// Also gives what counts against the budget by the end.
+    pub fn run(&self, workspace: &Workspace, plan: &Plan, label: &str) -> Result<(Tally, f64)> {
         let (writer, progress) = (replies::writer(workspace), Progress::new(label, plan.waiting.len()));
         let account = Mutex::new(Account { tally: Tally::default(), spent: plan.spent, failures_in_a_row: 0 });
         self.check_budget(plan.spent);
@@ -71,7 +72,8 @@ impl Live<'_> {
             drop(written);
             self.sync_arrivals(&writer, &arrivals);
         });
-        Ok(account.into_inner().unwrap_or_else(PoisonError::into_inner).tally)
+        let account = account.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok((account.tally, account.spent))
     }
 
     /// One sync covers all the replies since the last, so no request waits for the disk.

@@ -5,11 +5,13 @@ mod batch;
 mod claim;
 mod halt;
 pub mod import;
+pub mod judging;
 mod live;
 mod plan;
 mod preview;
 mod provider;
 mod responder;
+mod router;
 pub mod settings;
 mod tally;
 
@@ -28,7 +30,7 @@ use self::responder::Responder;
 use self::settings::{Mode, Settings};
 pub use self::tally::Summary;
 use self::tally::Tally;
-use crate::config::models::{BASELINE, ModelName};
+use crate::config::models::{BASELINE, ModelName, ROUTER};
 use crate::config::providers::Providers;
 use crate::tables::publish::Tables;
 use crate::task::Task;
@@ -43,8 +45,16 @@ pub struct UnknownModel(String);
 pub fn check_name(workspace: &Workspace, model: &ModelName) -> Result<()> {
     match model.provider.as_str() {
         BASELINE => baseline::check_name(model),
+        ROUTER => router::declared(workspace, model).map(drop),
         _ => provider::named(&Providers::load(workspace)?, model).map(drop),
     }
+}
+
+/// What the same command did before, on other tasks or for other models.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Earlier {
+    pub spent: f64,
+    pub has_written_requests: bool,
 }
 
 /// One model on one task.
@@ -54,17 +64,25 @@ pub struct Evaluation<'a> {
     settings: &'a Settings,
     responder: Box<dyn Responder>,
     halt: Arc<Halt>,
+    earlier: Earlier,
 }
 
 impl<'a> Evaluation<'a> {
     /// Nothing after this needs the tables, so a long run keeps no build waiting.
-    pub fn new(workspace: &'a Workspace, tables: &Tables, task: &'a dyn Task, settings: &'a Settings) -> Result<Self> {
+    pub fn new(
+        workspace: &'a Workspace,
+        tables: &Tables,
+        task: &'a dyn Task,
+        settings: &'a Settings,
+        earlier: Earlier,
+    ) -> Result<Self> {
         let halt = Arc::new(Halt::default());
         let responder = match settings.model.provider.as_str() {
             BASELINE => baseline::named(settings, workspace, tables, task)?,
+            ROUTER => router::load(workspace, task.name(), settings, &halt)?,
             _ => Box::new(Model::load(workspace, &settings.model, settings, &halt)?),
         };
-        Ok(Self { workspace, task, settings, responder, halt })
+        Ok(Self { workspace, task, settings, responder, halt, earlier })
     }
 
     /// Refuses settings that cannot work together.
@@ -75,7 +93,8 @@ impl<'a> Evaluation<'a> {
         if self.settings.budget.is_some() {
             self.responder.models().iter().try_for_each(|model| model.check_cost_is_known(&self.settings.mode))?;
         }
-        Plan::make(self.workspace, self.task, self.responder.as_ref(), self.settings)
+        let plan = Plan::make(self.workspace, self.task, self.responder.as_ref(), self.settings)?;
+        Ok(Plan { spent: plan.spent + self.earlier.spent, ..plan })
     }
 
     fn only_model(&self) -> Result<&Model> {
@@ -91,7 +110,7 @@ impl<'a> Evaluation<'a> {
     }
 
     pub fn run(&self) -> Result<Summary> {
-        let Self { workspace, task, settings, responder, halt } = self;
+        let Self { workspace, task, settings, responder, halt, .. } = self;
         let models = responder.models();
         let _claim = models.first().map(|_| Claim::take(workspace, task.name(), settings)).transpose()?;
         let plan = self.plan()?;
@@ -106,15 +125,19 @@ impl<'a> Evaluation<'a> {
             in_batches: plan.in_batches,
             written: None,
             stopped: None,
+            spent: plan.spent,
         };
         match &settings.mode {
             Mode::RequestsOut(path) => {
-                summary.written = Some(batch::write_requests(self, self.only_model()?, &plan, path)?)
+                let written = batch::write_requests(self, self.only_model()?, &plan, path)?;
+                summary.spent +=
+                    plan.waiting[..written].iter().filter_map(|job| job.most_cost(responder.as_ref())).sum::<f64>();
+                summary.written = Some(written);
             }
             Mode::Batch { waits } => {
                 summary.tally = batch::run(self, self.only_model()?, *waits)?;
                 let plan = self.plan()?;
-                (summary.left, summary.in_batches) = (plan.left(), plan.in_batches);
+                (summary.left, summary.in_batches, summary.spent) = (plan.left(), plan.in_batches, plan.spent);
             }
             Mode::Live if plan.waiting.is_empty() => {}
             Mode::Live => {
@@ -123,7 +146,7 @@ impl<'a> Evaluation<'a> {
                     models.iter().map(|model| model.concurrency).min().unwrap_or_else(rayon::current_num_threads);
                 let live = Live { responder: responder.as_ref(), halt, concurrency, budget: settings.own_budget() };
                 halt.listen();
-                summary.tally = live.run(workspace, &plan, &format!("asking {}", settings.model))?;
+                (summary.tally, summary.spent) = live.run(workspace, &plan, &format!("asking {}", settings.model))?;
                 summary.left -= summary.tally.settled();
             }
         }

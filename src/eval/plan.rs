@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::responder::{Request, Responder};
+use super::responder::{Request, Responder, Subject};
 use super::settings::{Filter, Selection, Settings};
 use crate::law::exam::Letter;
 use crate::store::batches::{self, Route, Ticket};
@@ -19,9 +19,9 @@ use crate::workspace::Workspace;
 /// One request. Its prompt is rendered again when it is sent, so that a plan stays small.
 pub struct Job<'a> {
     task: &'a dyn Task,
-    pub input: &'a Input,
+    item: &'a Item,
     pub ticket: Ticket,
-    pub prompt_characters: usize,
+    pub subject: Subject,
 }
 
 impl Job<'_> {
@@ -30,14 +30,19 @@ impl Job<'_> {
             Origin::Asked { choice_order, .. } => choice_order.as_slice(),
             Origin::Imported { .. } => &[],
         };
-        request(self.task, self.input, order, self.ticket.key.repeat)
+        request(self.task, self.item, order, self.ticket.key.repeat)
     }
 }
 
-fn request(task: &dyn Task, input: &Input, order: &[Letter], repeat: u32) -> Result<Request> {
-    let choices = order.iter().map(|&letter| input.choices[letter as usize].clone()).collect();
-    let input = Input { choices, ..input.clone() };
-    Ok(Request { prompt: task.prompt(&input)?, input, repeat })
+fn request(task: &dyn Task, item: &Item, order: &[Letter], repeat: u32) -> Result<Request> {
+    let choices = order.iter().map(|&letter| item.input.choices[letter as usize].clone()).collect();
+    let input = Input { choices, ..item.input.clone() };
+    let prompt = task.prompt(&input)?;
+    let subject = Subject {
+        area: item.slice("area").and_then(|area| area.parse().ok()),
+        prompt_characters: prompt.chars().count(),
+    };
+    Ok(Request { input, prompt, repeat, subject })
 }
 
 pub struct Plan<'a> {
@@ -104,7 +109,7 @@ impl<'a> Plan<'a> {
 impl Job<'_> {
     /// What it costs if the reply fills its cap; `None` without prices.
     pub fn most_cost(&self, responder: &dyn Responder) -> Option<f64> {
-        responder.model_for(self.input).and_then(|model| model.estimate(self.prompt_characters, None))
+        responder.model_for(self.subject).and_then(|model| model.estimate(self.subject.prompt_characters, None))
     }
 }
 
@@ -128,7 +133,7 @@ fn jobs<'a>(task: &'a dyn Task, responder: &dyn Responder, settings: &Settings) 
             let places = 1 + draw % (choice_order.len() as u64 - 1);
             choice_order.rotate_left(places as usize);
         }
-        let Request { prompt, .. } = request(task, &item.input, &choice_order, repeat)?;
+        let Request { prompt, subject, .. } = request(task, item, &choice_order, repeat)?;
         let key = ReplyKey {
             model: settings.model.to_string(),
             run: settings.run.clone(),
@@ -136,11 +141,11 @@ fn jobs<'a>(task: &'a dyn Task, responder: &dyn Responder, settings: &Settings) 
             item_id: item.id.clone(),
             repeat,
             prompt_hash: Some(sha256([&prompt, &settings_text, responder.version().unwrap_or_default()].join("\0"))),
-            judges: None,
+            judges: item.judges.clone(),
         };
         let (setup_hash, input_hash) = (setup_hash.clone(), item.input.hash());
         let origin = Origin::Asked { setup_hash, input_hash, settings: asked_with.clone(), choice_order };
-        Ok(Job { task, input: &item.input, ticket: Ticket { key, origin }, prompt_characters: prompt.chars().count() })
+        Ok(Job { task, item, ticket: Ticket { key, origin }, subject })
     };
     let items = choose(task, &settings.selection)?;
     let repeats = (0..settings.selection.repeats).flat_map(|repeat| items.iter().map(move |&item| (item, repeat)));
@@ -149,7 +154,7 @@ fn jobs<'a>(task: &'a dyn Task, responder: &dyn Responder, settings: &Settings) 
 
 /// The items that can be scored and pass the filters. A `limit` takes the same spread of them for
 /// every model, and takes a second item on a topic only once every topic has one.
-fn choose<'a>(task: &'a dyn Task, selection: &Selection) -> Result<Vec<&'a Item>> {
+pub fn choose<'a>(task: &'a dyn Task, selection: &Selection) -> Result<Vec<&'a Item>> {
     let mut items: Vec<&Item> = task.items().iter().filter(|item| item.gold.is_some()).collect();
     ensure!(!items.is_empty(), "the task `{}` has no items; add documents first", task.name());
     for Filter { dimension, values } in &selection.filters {
@@ -174,6 +179,8 @@ fn choose<'a>(task: &'a dyn Task, selection: &Selection) -> Result<Vec<&'a Item>
         items.truncate(limit);
         items.sort_by_key(|item| &item.id);
     }
-    let (first, step) = selection.shard.map_or((0, 1), |shard| (shard.index, shard.count));
+    // A judge's items are those of a shard already.
+    let (first, step) =
+        selection.shard.filter(|_| items[0].judges.is_none()).map_or((0, 1), |shard| (shard.index, shard.count));
     Ok(items.into_iter().skip(first as usize).step_by(step as usize).collect())
 }

@@ -33,8 +33,8 @@ impl Preview {
     pub fn of(plan: &Plan, responder: &dyn Responder) -> Result<Self> {
         let output_tokens_each = plan.usual_output_tokens.unwrap_or(GUESSED_OUTPUT_TOKENS);
         let cost = |output_tokens: Option<u64>| {
-            let costs = plan.waiting.iter().map(|job| match responder.model_for(job.input) {
-                Some(model) => model.estimate(job.prompt_characters, output_tokens),
+            let costs = plan.waiting.iter().map(|job| match responder.model_for(job.subject) {
+                Some(model) => model.estimate(job.subject.prompt_characters, output_tokens),
                 None => Some(0.0),
             });
             costs.sum()
@@ -47,7 +47,7 @@ impl Preview {
             requests: plan.waiting.len(),
             already_stored: plan.done,
             in_batches: plan.in_batches,
-            input_tokens: plan.waiting.iter().map(|job| prompt_tokens(job.prompt_characters)).sum(),
+            input_tokens: plan.waiting.iter().map(|job| prompt_tokens(job.subject.prompt_characters)).sum(),
             output_tokens_each,
             is_output_measured: plan.usual_output_tokens.is_some(),
             cost_usd: cost(Some(output_tokens_each)),

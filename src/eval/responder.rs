@@ -6,6 +6,7 @@ use chrono::Utc;
 use serde_json::Value;
 
 use super::provider::Model;
+use crate::law::act::Area;
 use crate::store::batches::Ticket;
 use crate::store::replies::{Call, Finish, Reply};
 use crate::task::Input;
@@ -15,6 +16,14 @@ pub struct Request {
     pub input: Input,
     pub prompt: String,
     pub repeat: u32,
+    pub subject: Subject,
+}
+
+/// What a router's rules may look at.
+#[derive(Debug, Clone, Copy)]
+pub struct Subject {
+    pub area: Option<Area>,
+    pub prompt_characters: usize,
 }
 
 #[derive(Debug)]
@@ -48,7 +57,7 @@ pub trait Responder: Sync {
     }
 
     /// The model on a server that answers this request; `None` if it is answered here, at no cost.
-    fn model_for(&self, _: &Input) -> Option<&Model> {
+    fn model_for(&self, _: Subject) -> Option<&Model> {
         None
     }
 

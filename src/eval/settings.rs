@@ -14,6 +14,8 @@ use crate::store::replies::DEFAULT_RUN;
 pub struct Settings {
     pub model: ModelName,
     pub run: String,
+    /// For a judge: the one run that it grades, if not all.
+    pub judged: Option<String>,
     pub selection: Selection,
     pub seed: u64,
     pub shuffles_choices: bool,
@@ -31,6 +33,7 @@ impl Settings {
         Self {
             model,
             run: DEFAULT_RUN.into(),
+            judged: None,
             selection: Selection { filters: Vec::new(), limit: None, repeats: 1, shard: None },
             seed: 0,
             shuffles_choices: false,

@@ -57,4 +57,7 @@ pub struct Summary {
     /// The requests that `--requests-out` wrote.
     pub written: Option<usize>,
     pub stopped: Option<Stop>,
+    /// What counts against the budget so far, earlier commands and evaluations included.
+    #[serde(skip)]
+    pub spent: f64,
 }

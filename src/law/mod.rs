@@ -11,6 +11,7 @@ pub mod registry;
 pub mod ruling;
 pub mod statutes;
 pub mod unit;
+pub mod verdict;
 
 /// Gives a type that implements `Display` and `FromStr` that text as its serialised form.
 macro_rules! serde_as_text {

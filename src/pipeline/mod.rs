@@ -4,15 +4,17 @@ mod fetching;
 mod replies;
 mod results;
 mod stages;
+mod verifying;
 
 use std::io::Write;
 
 use anyhow::{Result, ensure};
 
 pub use self::fetching::{FetchSettings, Kind, fetch};
-pub use self::replies::{EvalOutput, eval, import};
+pub use self::replies::{EvalCommand, eval, import};
 pub use self::results::{compare, report, score};
 pub use self::stages::{Outcome, add, build, check, law, status, tables_for_look_up, withdraw};
+pub use self::verifying::{VerifySettings, calibrate, verify};
 use crate::config::pipeline::{Pipeline, Stage};
 use crate::config::sample_files;
 use crate::progress;
@@ -36,7 +38,7 @@ pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Ou
     let mut outcome = Outcome::Done;
     for stage in pipeline.stages {
         match stage {
-            Stage::Add => outcome = add(workspace, &paths)?,
+            Stage::Add => outcome = add(workspace, &paths, None)?,
             Stage::Fetch => outcome = outcome.and(fetch(workspace, &FetchSettings::default(), out)?),
             Stage::Build => build(workspace)?,
             Stage::Status => status(workspace, out)?,

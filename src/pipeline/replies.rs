@@ -6,82 +6,130 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::stages::{Outcome, current_tables, others};
-use crate::config::models::ModelName;
-use crate::eval::import::{Defaults, Imported};
-use crate::eval::settings::Settings;
-use crate::eval::{Evaluation, Stop, Summary, check_name};
+use crate::config::models::{BASELINE, ModelName};
+use crate::eval::import::{self, Defaults, Imported};
+use crate::eval::judging::Judging;
+use crate::eval::settings::{Mode, Settings};
+use crate::eval::{Earlier, Evaluation, Stop, Summary, check_name};
 use crate::progress::{self, counted, dollars, printable};
 use crate::store::replies::Finish;
-use crate::task::Loader;
+use crate::tables::publish::Tables;
+use crate::task::{Loader, Task};
 use crate::workspace::Workspace;
 
-#[derive(Debug, Clone, Copy)]
-pub struct EvalOutput {
+#[derive(Debug, Clone)]
+pub struct EvalCommand {
+    /// A task, or a kind of them.
+    pub task: String,
+    pub settings: Settings,
+    /// False if only the judges are asked, about every stored reply.
+    pub asks_model: bool,
+    pub judges: Vec<ModelName>,
+    pub judge_base_url: Option<String>,
     pub is_dry_run: bool,
     pub is_json: bool,
 }
 
-pub fn eval(
-    workspace: &Workspace,
-    task: &str,
-    settings: &Settings,
-    output: EvalOutput,
-    out: &mut impl Write,
-) -> Result<Outcome> {
-    check_name(workspace, &settings.model)?;
-    let tables = current_tables(workspace)?;
-    let tasks = Loader::new(workspace, &tables).named(task)?;
-    let evaluations = tasks.iter().map(|task| Evaluation::new(workspace, &tables, task.as_ref(), settings));
-    let evaluations = evaluations.collect::<Result<Vec<_>>>()?;
-    drop(tables);
-    if !output.is_dry_run {
-        return run_all(&evaluations, |summary| match output.is_json {
-            true => Ok(writeln!(out, "{}", serde_json::to_string(summary)?)?),
-            false => Ok(()),
-        });
-    }
-    for evaluation in &evaluations {
-        let preview = evaluation.preview()?;
-        let text =
-            if output.is_json { serde_json::to_string(&preview)? + "\n" } else { printable(&preview.to_string()) };
-        write!(out, "{text}")?;
-    }
-    Ok(Outcome::Done)
+/// A command's evaluations, one after another. They share the budget, and one that stops ends them all.
+struct Series<'a, W> {
+    workspace: &'a Workspace,
+    command: &'a EvalCommand,
+    out: &'a mut W,
+    earlier: Earlier,
+    stopped: Option<Stop>,
+    outcome: Outcome,
 }
 
-/// Each model on each task that has items.
+impl<'a, W: Write> Series<'a, W> {
+    fn run(
+        workspace: &'a Workspace,
+        command: &'a EvalCommand,
+        tasks: &[Box<dyn Task>],
+        out: &'a mut W,
+    ) -> Result<Self> {
+        let mut series =
+            Self { workspace, command, out, earlier: Earlier::default(), stopped: None, outcome: Outcome::Done };
+        let EvalCommand { settings, asks_model, judges, judge_base_url, .. } = command;
+        for task in tasks {
+            let has_judge = task.about().judge_template.is_some();
+            ensure!(has_judge || judges.is_empty(), "the task `{}` has no judge; give --task rubric", task.name());
+            if *asks_model {
+                series.evaluate(task.as_ref(), settings)?;
+            }
+            if has_judge && judges.is_empty() {
+                progress::note("the answers have no score until a judge grades them: add --judge PROVIDER/NAME");
+            }
+            for judge in judges {
+                let judging = Judging::of(workspace, task.as_ref(), settings, *asks_model)?;
+                match judging.items().len() {
+                    0 => progress::note(format_args!("{judge} has no stored answer to judge")),
+                    _ => series
+                        .evaluate(&judging, &Judging::settings(judge, judge_base_url.clone(), settings, *asks_model))?,
+                }
+            }
+        }
+        Ok(series)
+    }
+
+    fn evaluate(&mut self, task: &dyn Task, settings: &Settings) -> Result<()> {
+        if self.stopped.is_some() {
+            return Ok(());
+        }
+        let evaluation = Evaluation::new(self.workspace, &Tables::open(self.workspace)?, task, settings, self.earlier)?;
+        if self.command.is_dry_run {
+            let preview = evaluation.preview()?;
+            let text = if self.command.is_json {
+                serde_json::to_string(&preview)? + "\n"
+            } else {
+                printable(&preview.to_string())
+            };
+            return Ok(write!(self.out, "{text}")?);
+        }
+        let summary = evaluation.run()?;
+        self.outcome = self.outcome.and(report(&summary));
+        if self.command.is_json {
+            writeln!(self.out, "{}", serde_json::to_string(&summary)?)?;
+        }
+        self.earlier = Earlier { spent: summary.spent, has_written_requests: summary.written.is_some() };
+        self.stopped = summary.stopped;
+        Ok(())
+    }
+}
+
+pub fn eval(workspace: &Workspace, command: &EvalCommand, out: &mut impl Write) -> Result<Outcome> {
+    let EvalCommand { settings, asks_model, judges, .. } = command;
+    judges.iter().chain([&settings.model]).try_for_each(|model| check_name(workspace, model))?;
+    ensure!(judges.iter().all(|judge| judge.provider != BASELINE), "a baseline cannot judge");
+    let writes_both = *asks_model && !judges.is_empty() && matches!(settings.mode, Mode::RequestsOut(_));
+    ensure!(!writes_both, "a judge's requests need the answers; import those, then give --judge without --model");
+    let tasks = Loader::new(workspace, &current_tables(workspace)?).named(&command.task)?;
+    Ok(Series::run(workspace, command, &tasks, out)?.outcome)
+}
+
+/// Each model on each of the tasks that has items.
 pub fn eval_each(workspace: &Workspace, models: &[ModelName], names: &[String]) -> Result<Outcome> {
     let tables = current_tables(workspace)?;
-    let loaded = names.iter().map(|name| Loader::new(workspace, &tables).named(name)).collect::<Result<Vec<_>>>()?;
-    let mut tasks: Vec<_> = loaded.into_iter().flatten().collect();
+    let loader = Loader::new(workspace, &tables);
+    let mut tasks: Vec<_> =
+        names.iter().map(|name| loader.named(name)).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     tasks.retain(|task| task.items().iter().any(|item| item.gold.is_some()));
     ensure!(!tasks.is_empty(), "no task has items; add documents first");
     drop(tables);
-    let mut outcome = Outcome::Done;
+    let (mut outcome, mut out) = (Outcome::Done, std::io::sink());
     for model in models {
-        let settings = Settings::plain(model.clone());
-        for task in &tasks {
-            let evaluation = Evaluation::new(workspace, &current_tables(workspace)?, task.as_ref(), &settings)?;
-            let is_not_interrupted = |summary: &Summary| {
-                ensure!(summary.stopped != Some(Stop::Interrupted), "the pipeline was interrupted");
-                Ok(())
-            };
-            outcome = outcome.and(run_all(&[evaluation], is_not_interrupted)?);
-        }
-    }
-    Ok(outcome)
-}
-
-/// One that stops, stops the rest.
-fn run_all(evaluations: &[Evaluation], mut take: impl FnMut(&Summary) -> Result<()>) -> Result<Outcome> {
-    let mut outcome = Outcome::Done;
-    for evaluation in evaluations {
-        let summary = evaluation.run()?;
-        outcome = outcome.and(report(&summary));
-        take(&summary)?;
-        if summary.stopped.is_some() {
-            break;
-        }
+        let (task, settings) = (String::new(), Settings::plain(model.clone()));
+        let command = EvalCommand {
+            task,
+            settings,
+            asks_model: true,
+            judges: Vec::new(),
+            judge_base_url: None,
+            is_dry_run: false,
+            is_json: false,
+        };
+        let series = Series::run(workspace, &command, &tasks, &mut out)?;
+        ensure!(series.stopped != Some(Stop::Interrupted), "the pipeline was interrupted");
+        outcome = outcome.and(series.outcome);
     }
     Ok(outcome)
 }
@@ -116,18 +164,26 @@ fn report(summary: &Summary) -> Outcome {
     Outcome::with_failures(left + usize::from(stopped.is_some()))
 }
 
-pub fn import(workspace: &Workspace, paths: &[PathBuf], defaults: &Defaults, task: Option<&str>) -> Result<Outcome> {
+pub fn import(
+    workspace: &Workspace,
+    paths: &[PathBuf],
+    defaults: &Defaults,
+    task: Option<&str>,
+    are_grades: bool,
+) -> Result<Outcome> {
     let tables = current_tables(workspace)?;
     let loader = Loader::new(workspace, &tables);
     let tasks = task.map_or_else(|| loader.all(), |name| loader.named(name))?;
     drop(tables);
-    let Imported { new, without_reply, already_stored, refused_lines, failed_files } =
-        crate::eval::import::import(workspace, &tasks, task.is_some(), paths, defaults)?;
+    let Imported { new, without_reply, already_stored, refused_lines, failed_files } = match are_grades {
+        true => import::grades::import(workspace, &tasks, paths, defaults)?,
+        false => import::import(workspace, &tasks, task.is_some(), paths, defaults)?,
+    };
     let rest = others([
         (without_reply, "of them without text, kept as failed requests and not scored"),
         (already_stored, "already stored"),
         (refused_lines, "refused"),
     ]);
-    progress::note(format_args!("imported {}{rest}", counted(new, "reply")));
+    progress::note(format_args!("imported {}{rest}", counted(new, if are_grades { "grade" } else { "reply" })));
     Ok(Outcome::with_failures(failed_files))
 }

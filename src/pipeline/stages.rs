@@ -13,6 +13,7 @@ use crate::law::statutes::Statutes;
 use crate::progress::{self, counted, printable};
 use crate::status::Status;
 use crate::store::add::Added;
+use crate::store::bundle::Framework;
 use crate::store::documents::manifest;
 use crate::tables::dataset::{ActVersionRow, ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem, Severity};
@@ -39,8 +40,9 @@ impl Outcome {
     }
 }
 
-pub fn add(workspace: &Workspace, paths: &[PathBuf]) -> Result<Outcome> {
-    let Added { new, already_stored, restored, withdrawn, failed } = crate::store::add::add(workspace, paths)?;
+pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework>) -> Result<Outcome> {
+    let Added { new, already_stored, restored, withdrawn, failed } =
+        crate::store::add::add(workspace, paths, framework)?;
     let rest = others([
         (already_stored, "already stored"),
         (restored, "restored"),
@@ -92,9 +94,10 @@ fn report_build(tables: &Tables, verb: &str) -> Result<()> {
     let exams = counted(tables.read::<ExamRow>()?.len(), "exam");
     let rulings = counted(tables.ruling_facts()?.len(), "ruling");
     let items = counted(tables.masked_item_count()?, "masked item");
+    let others = others([(tables.framework_item_count()?, "items of other benchmarks")]);
     let prints = counted(tables.read::<ActVersionRow>()?.len(), "statute print");
     progress::note(format_args!(
-        "{verb}: {exams}, {} ({with_text} with their provision), {prints}, {rulings}, {items}",
+        "{verb}: {exams}, {} ({with_text} with their provision), {prints}, {rulings}, {items}{others}",
         counted(questions.len(), "question")
     ));
     if !problems.is_empty() {

@@ -13,6 +13,7 @@ use crate::stats::RESAMPLES;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, QuestionRow};
 use crate::tables::problems::Problem;
 use crate::task::Task;
+use crate::task::metric::Metric;
 
 /// Of each kind. The `problems` table has them all.
 const MOST_PROBLEMS_SHOWN: usize = 200;
@@ -31,13 +32,13 @@ fn board(
 pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     site.page("data.html", "data.html", data(sources)?)?;
     let task = |task: &(dyn Task + 'static)| {
-        let metric = |metric: &crate::task::metric::Metric| json!({"name": metric.name, "label": metric.label, "meaning": metric.meaning, "out_of": metric.scale.shown_top(), "is_rate": metric.is_rate()});
+        let metric = |metric: &Metric| json!({"name": metric.name, "label": metric.label, "meaning": metric.meaning, "out_of": metric.scale.shown_top(), "is_rate": metric.is_rate()});
         let settings = sources
             .results
             .runs_of(task.name())
             .filter_map(|run| Some((run.entry().to_string(), run.settings.as_ref()?)));
         let (about, metrics): (_, Vec<Value>) = (task.about(), task.metrics().iter().map(metric).collect());
-        json!({"title": about.title, "description": about.description, "template": task.template(), "metrics": metrics, "settings": settings.collect::<Vec<_>>()})
+        json!({"title": about.title, "description": about.description, "template": task.template(), "judge_template": about.judge_template, "caveat": about.caveat, "metrics": metrics, "settings": settings.collect::<Vec<_>>()})
     };
     let tasks: Vec<Value> = sources.results.answered_tasks().map(task).collect();
     site.page(

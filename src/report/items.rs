@@ -10,7 +10,7 @@ use super::Sources;
 use super::site::Site;
 use crate::law::exam::Letter;
 use crate::results::Entry;
-use crate::tables::results::{Cause, Outcome, ResponseRow, ScoreRow};
+use crate::tables::results::{Cause, Outcome, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::metric::{Formula, Group, Metric};
 use crate::task::{Gold, Item, Task, reply};
 use crate::text::diff::{Change, word_changes};
@@ -25,6 +25,7 @@ struct Answer<'a> {
     entry: usize,
     score: &'a ScoreRow,
     response: &'a ResponseRow,
+    verdicts: &'a [VerdictRow],
 }
 
 pub fn write(site: &Site, sources: &Sources) -> Result<()> {
@@ -35,7 +36,12 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     let mut answers = BTreeMap::<(&str, &str), Vec<Answer>>::new();
     // Both tables are sorted by the same key.
     for (score, response) in scores.iter().zip(responses.iter().filter(|row| row.left_out.is_none())) {
-        let answer = places.get(&(&score.model, &score.run)).map(|&entry| Answer { entry, score, response });
+        let answer = places.get(&(&score.model, &score.run)).map(|&entry| Answer {
+            entry,
+            score,
+            response,
+            verdicts: verdicts_on(&results.rows.verdicts, score),
+        });
         answers.entry((&score.task, &score.item_id)).or_default().extend(answer);
     }
     answers.values_mut().for_each(|answers| answers.sort_by_key(|answer| answer.entry));
@@ -71,8 +77,14 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     site.page("items.html", "items.html", json!({}))
 }
 
+fn verdicts_on<'a>(all: &'a [VerdictRow], score: &ScoreRow) -> &'a [VerdictRow] {
+    let key = (&score.model, &score.run, &score.task, &score.item_id, score.repeat);
+    let first = all.partition_point(|it| (&it.model, &it.run, &it.task, &it.item_id, it.repeat) < key);
+    &all[first..all.partition_point(|it| (&it.model, &it.run, &it.task, &it.item_id, it.repeat) <= key)]
+}
+
 /// Safe in any file system and address, and the same in every report.
-fn file_name(item_id: &str) -> String {
+pub fn file_name(item_id: &str) -> String {
     match regex!("^[a-z0-9-]{1,80}$").is_match(item_id) {
         true => format!("{item_id}.html"),
         false => format!("{}.html", &sha256(item_id)[..16]),
@@ -85,7 +97,7 @@ fn shortened(text: &str, characters: usize) -> String {
 
 /// The first pass-or-fail mark that the reply has.
 fn is_right(metrics: &[Metric], score: &ScoreRow) -> Option<bool> {
-    metrics.iter().filter(|metric| metric.group == Group::Marks).find_map(|metric| match metric.formula {
+    metrics.iter().filter(|metric| metric.group != Group::Faults).find_map(|metric| match metric.formula {
         Formula::Rate(mark) => mark(score),
         _ => None,
     })
@@ -133,6 +145,7 @@ fn item_page(Sources { law, .. }: &Sources, item: &Item, gold: &Gold) -> Value {
         "is_long": text.len() > 2500,
         "choices": Letter::ALL.into_iter().zip(&item.input.choices).map(choice).collect::<Vec<_>>(),
         "basis": gold.citations.iter().map(|citation| law.short_name(citation)).collect::<Vec<_>>(),
+        "labels": gold.labels,
         "text": gold.text,
         "note": gold.note,
     })
@@ -146,10 +159,10 @@ fn answer_view(
     answer: &Answer,
     entry: &Entry,
 ) -> Value {
-    let Answer { score, response, .. } = answer;
+    let Answer { score, response, verdicts, .. } = answer;
     let mark = |metric: &Metric| {
         match metric.formula {
-        Formula::Rate(mark) if metric.group == Group::Marks => mark(score).map(|passes| json!({"label": metric.label, "passes": passes})),
+        Formula::Rate(mark) if matches!(metric.group, Group::Marks | Group::Diagnostic) => mark(score).map(|passes| json!({"label": metric.label, "passes": passes})),
         Formula::Mean(value) => value(score).map(|value| {
             json!({"label": metric.label, "value": format!("{:.0} / {}", metric.scale.shown(value), metric.scale.shown_top())})
         }),
@@ -182,6 +195,9 @@ fn answer_view(
         "marks": metrics.iter().filter_map(mark).collect::<Vec<_>>(),
         "causes": causes(score).into_iter().map(|cause| json!([cause.label(), cause.meaning()])).collect::<Vec<_>>(),
         "source": score.quotation_source.as_ref().map(name),
+        "verdicts": verdicts,
+        "remark": score.remark,
+        "routed_to": response.routed_to,
         "diff": diffs.min_by_key(changed_words),
         "reply": shortened(text, MOST_CHARACTERS),
     })

@@ -5,6 +5,7 @@ mod data;
 mod items;
 mod pages;
 mod site;
+mod tools;
 
 use std::path::{Path, PathBuf};
 
@@ -21,6 +22,7 @@ use crate::workspace::Workspace;
 
 /// What the pages are made from.
 struct Sources<'a> {
+    workspace: &'a Workspace,
     tables: &'a Tables,
     results: &'a Results,
     scores: &'a [ScoreRow],
@@ -32,9 +34,10 @@ struct Sources<'a> {
 pub fn report(workspace: &Workspace, tables: &Tables, folder: &Path) -> Result<PathBuf> {
     let loader = Loader::new(workspace, tables);
     let (results, law, pass_rates) = (&Results::read(&loader)?, &loader.law()?, &PassRates::load(workspace)?);
-    let sources = Sources { tables, results, scores: &tables.read()?, law, pass_rates };
+    let sources = Sources { workspace, tables, results, scores: &tables.read()?, law, pass_rates };
     let site = Site::begin(folder, tables)?;
     pages::write(&site, &sources)?;
+    tools::write(&site, &sources)?;
     data::write(&site, &sources)?;
     items::write(&site, &sources)?;
     site.finish()

@@ -14,7 +14,7 @@ use crate::tables::results::{Cause, RunRow};
 use crate::task::{Role, Task};
 
 /// In the order in which they are shown.
-const DIMENSIONS: [&str; 7] = ["area", "exam_type", "court_level", "cutoff", "wording", "kind", "act"];
+const DIMENSIONS: [&str; 8] = ["area", "exam_type", "court_level", "cutoff", "wording", "kind", "act", "category"];
 
 pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     let Sources { results, pass_rates, .. } = sources;
@@ -27,7 +27,7 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     let leaderboard = |task: &(dyn Task + 'static)| {
         let (boards, runs, papers) =
             (results.leaderboards(task), results.run_board(task), results.paper_boards(task, pass_rates));
-        json!({"about": heading(task), "boards": boards, "runs": runs, "papers": papers})
+        json!({"about": heading(task), "boards": boards, "runs": runs, "papers": papers, "judges": results.judge_board(task)})
     };
     let tasks: Vec<Value> =
         [Role::Benchmark, Role::Probe].into_iter().flat_map(|role| results.tasks_in(role)).map(leaderboard).collect();

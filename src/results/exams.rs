@@ -13,7 +13,7 @@ impl Results {
     /// `None` if no run answered a whole exam of this task.
     pub fn paper_boards(&self, task: &dyn Task, pass_rates: &PassRates) -> Option<[Board; 2]> {
         let sat: Vec<&PaperRow> =
-            self.papers.iter().filter(|row| task.papers().iter().any(|paper| paper.id == row.exam_id)).collect();
+            self.rows.papers.iter().filter(|row| task.papers().iter().any(|paper| paper.id == row.exam_id)).collect();
         let exams: BTreeSet<ExamId> = sat.iter().map(|row| row.exam_id).collect();
         let most = sat.iter().map(|row| row.out_of).max()?;
         let cell = |run: &RunRow, exam: ExamId| {

@@ -39,8 +39,12 @@ impl Results {
             let (id, title) = match metrics[0].group {
                 _ if index == 0 => (name.to_owned(), format!("{title} (task {name})")),
                 Group::Marks => (format!("{name}/{}", metrics[0].name), format!("{title}: {}", metrics[0].label)),
-                Group::Quotation => {
-                    (format!("{name}/quotation"), format!("{title}: the quotation, {} profile", self.scoring.profile))
+                Group::Quotation => (
+                    format!("{name}/quotation"),
+                    format!("{title}: the quotation, {} profile", task.profile().unwrap_or(self.scoring.profile)),
+                ),
+                Group::Diagnostic => {
+                    (format!("{name}/diagnostic"), format!("{title}: {} (a diagnostic, not a score)", metrics[0].label))
                 }
                 Group::Faults => (format!("{name}/faults"), format!("{title}: faults (less is better)")),
             };
@@ -49,7 +53,11 @@ impl Results {
             let board =
                 Board::new(id, title, Some(metrics[0].scale), columns.collect(), self.runs_of(name).map(row).collect());
             let board = board.in_sets(&self.item_sets(task), index == 0);
-            if index == 0 { board.noting(self.remarks(task)) } else { board }
+            if index == 0 {
+                board.noting(self.remarks(task))
+            } else {
+                Board { is_detail: metrics[0].group == Group::Diagnostic, ..board }
+            }
         };
         metrics.chunk_by(|a, b| (a.group, a.scale) == (b.group, b.scale)).enumerate().map(board).collect()
     }
@@ -62,20 +70,14 @@ impl Results {
             (!counts.is_empty()).then(|| format!("{}: {}{unscored}.", run.entry(), counts.join(", ")))
         };
         let common = self.scoring.is_common.then(|| "Scored on the shared items alone.".to_owned());
-        common.into_iter().chain(self.runs_of(task.name()).filter_map(endings)).collect()
+        common.into_iter().chain(self.runs_of(task.name()).filter_map(endings)).chain(task.about().caveat).collect()
     }
 
     /// Each run's version, date, cost and endings.
     pub fn run_board(&self, task: &dyn Task) -> Board {
         let row = |run: &RunRow| {
-            let day = |time: DateTime<Utc>| time.date_naive().to_string();
-            let days: BTreeSet<String> = run.started_at.into_iter().chain(run.ended_at).map(day).collect();
-            let listed = |values: Vec<String>, separator| {
-                if values.is_empty() { Cell::blank() } else { Cell::text(values.join(separator)) }
-            };
-            let facts = [listed(run.model_versions.clone(), ", "), listed(days.into_iter().collect(), " to ")];
             let shares = outcomes(run).map(|(_, count)| Cell::share(count, run.requests));
-            Row::of(run, facts.into_iter().chain(shares).chain([run.cost_cell()]))
+            Row::of(run, run.version_and_date().into_iter().chain(shares).chain([run.cost_cell()]))
         };
         let labels =
             ["version", "run date", "unreadable", "truncated", "refused", "too long", "failed", "cost of a reply"];
@@ -118,6 +120,15 @@ fn outcomes(run: &RunRow) -> [(&'static str, u32); 5] {
 }
 
 impl RunRow {
+    pub fn version_and_date(&self) -> [Cell; 2] {
+        let day = |time: DateTime<Utc>| time.date_naive().to_string();
+        let days: BTreeSet<String> = self.started_at.into_iter().chain(self.ended_at).map(day).collect();
+        let listed = |values: Vec<String>, separator| {
+            if values.is_empty() { Cell::blank() } else { Cell::text(values.join(separator)) }
+        };
+        [listed(self.model_versions.clone(), ", "), listed(days.into_iter().collect(), " to ")]
+    }
+
     pub fn cost_of_a_reply(&self) -> Option<f64> {
         crate::stats::ratio(self.cost_usd?, (self.requests - self.failed).into())
     }

@@ -2,9 +2,12 @@
 
 pub mod board;
 mod exams;
+mod judges;
 mod leaderboards;
 pub mod paired;
+mod routing;
 mod suites;
+pub mod verifier;
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
@@ -12,12 +15,13 @@ use std::fmt;
 use anyhow::{Context, Result, bail, ensure};
 
 use self::board::Board;
+use crate::config::models::is_router;
 use crate::config::pass_rates::PassRates;
 use crate::config::suites::Suite;
 use crate::progress;
 use crate::store::replies::{self, DEFAULT_RUN};
 use crate::tables::publish::{Scoring, Set, Tables};
-use crate::tables::results::{PaperRow, Profile, RunRow, SummaryRow};
+use crate::tables::results::{PaperRow, Profile, RoutingRow, RunRow, SummaryRow, VerdictRow};
 use crate::task::{Loader, Role, Task};
 use crate::workspace::Workspace;
 
@@ -74,13 +78,20 @@ pub fn scoring(workspace: &Workspace, profile: Profile, is_common: bool) -> Resu
     Ok(Scoring { program: env!("SOURCE_HASH").into(), replies, pipelines, profile, is_common })
 }
 
+/// The small tables of results.
+pub struct Rows {
+    pub runs: Vec<RunRow>,
+    pub papers: Vec<PaperRow>,
+    pub verdicts: Vec<VerdictRow>,
+    pub routing: Vec<RoutingRow>,
+}
+
 pub struct Results {
     pub tasks: Vec<Box<dyn Task>>,
     pub suites: Vec<Suite>,
     pub scoring: Scoring,
-    /// In the one order of all rows: by model and run, whatever the letter case.
-    pub runs: Vec<RunRow>,
-    papers: Vec<PaperRow>,
+    /// The runs are in the one order of all boards: by model and run, whatever the letter case.
+    pub rows: Rows,
     /// By run and task.
     summary: HashMap<(Entry, String), Vec<SummaryRow>>,
 }
@@ -89,19 +100,18 @@ impl Results {
     pub fn new(
         tasks: Vec<Box<dyn Task>>,
         suites: Vec<Suite>,
-        rows: Vec<SummaryRow>,
-        mut runs: Vec<RunRow>,
-        papers: Vec<PaperRow>,
+        figures: Vec<SummaryRow>,
+        mut rows: Rows,
         scoring: Scoring,
     ) -> Self {
         let mut summary = HashMap::<_, Vec<SummaryRow>>::new();
-        for row in rows {
+        for row in figures {
             summary.entry((Entry::new(&row.model, &row.run), row.task.clone())).or_default().push(row);
         }
-        runs.sort_by_cached_key(|run| {
+        rows.runs.sort_by_cached_key(|run| {
             (run.model.to_lowercase(), run.model.clone(), run.run != DEFAULT_RUN, run.run.clone())
         });
-        Self { tasks, suites, scoring, runs, papers, summary }
+        Self { tasks, suites, scoring, rows, summary }
     }
 
     /// Refuses scores that do not belong with the data set and `pipelines/` as they are.
@@ -120,17 +130,20 @@ impl Results {
         if now.replies != made.replies {
             progress::warn(format_args!("some replies came after the scores; to take them in, {again}"));
         }
-        Ok(Self::new(loader.all()?, Suite::load_all(workspace)?, tables.read()?, tables.read()?, tables.read()?, made))
+        let rows =
+            Rows { runs: tables.read()?, papers: tables.read()?, verdicts: tables.read()?, routing: tables.read()? };
+        Ok(Self::new(loader.all()?, Suite::load_all(workspace)?, tables.read()?, rows, made))
     }
 
     pub fn entries(&self) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = self.runs.iter().map(RunRow::entry).collect();
+        let mut entries: Vec<Entry> = self.rows.runs.iter().map(RunRow::entry).collect();
         entries.dedup();
         entries
     }
 
+    /// Routers have boards of their own.
     pub fn runs_of<'a>(&'a self, task: &'a str) -> impl Iterator<Item = &'a RunRow> {
-        self.runs.iter().filter(move |run| run.task == task)
+        self.rows.runs.iter().filter(move |run| run.task == task && !is_router(&run.model))
     }
 
     /// Those that some run has replies to.
@@ -159,12 +172,15 @@ impl Results {
         };
         let mut boards = Vec::new();
         for task in self.answered_tasks().filter(|task| is_shown(task.name())) {
-            boards.extend(self.leaderboards(task).into_iter().chain([self.run_board(task)]));
+            boards.extend(
+                self.leaderboards(task).into_iter().chain([self.run_board(task)]).chain(self.judge_board(task)),
+            );
             boards.extend(self.paper_boards(task, pass_rates).into_iter().flatten());
         }
         for suite in self.suites.iter().filter(|suite| is_shown(&suite.name)) {
             boards.extend(self.suite_board(suite).into_iter().chain(self.group_boards(suite)));
         }
+        boards.extend(self.routing_boards(is_shown).into_iter().flatten());
         if let Some(name) = only.filter(|_| boards.is_empty()) {
             if !self.suites.iter().any(|suite| is_shown(&suite.name)) {
                 crate::task::named(&self.tasks, name)?;

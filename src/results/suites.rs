@@ -1,5 +1,7 @@
 //! The boards of a suite.
 
+use std::collections::BTreeSet;
+
 use super::board::{Board, Cell, Column, Row};
 use super::{Entry, Results, SUITE_METRIC};
 use crate::config::suites::{Benchmark, OVERALL, Suite};
@@ -15,7 +17,10 @@ impl Results {
     }
 
     fn runs_behind<'a>(&'a self, entry: &'a Entry, benchmarks: &'a [Benchmark]) -> impl Iterator<Item = &'a RunRow> {
-        self.runs.iter().filter(|run| entry.is(&run.model, &run.run) && benchmarks.iter().any(|it| it.task == run.task))
+        self.rows
+            .runs
+            .iter()
+            .filter(|run| entry.is(&run.model, &run.run) && benchmarks.iter().any(|it| it.task == run.task))
     }
 
     fn benchmark_cell(&self, entry: &Entry, suite: &Suite, benchmark: &Benchmark) -> Cell {
@@ -60,6 +65,8 @@ impl Results {
             let averages = slices().map(|(slice, members)| self.average_cell(entry, suite, slice, members, true));
             averages.chain([Cell::text(format!("{filled} of {}", suite.benchmarks.len()))]).collect()
         });
+        let tasks = self.answered_tasks().filter(|task| suite.benchmarks.iter().any(|it| it.task == task.name()));
+        let caveats: BTreeSet<String> = tasks.filter_map(|task| task.about().caveat).collect();
         let columns = slices().map(|(slice, _)| slice.replace('_', " ")).chain(["cells".into()]).map(Column::plain);
         let board = Board::new(
             &suite.name,
@@ -69,8 +76,9 @@ impl Results {
             rows,
         )
         .in_sets(&sets, true);
-        (!sets.is_empty())
-            .then(|| board.noting([&suite.description, BLANKS].into_iter().filter(|note| !note.is_empty())))
+        (!sets.is_empty()).then(|| {
+            board.noting([&suite.description, BLANKS].into_iter().filter(|note| !note.is_empty())).noting(caveats)
+        })
     }
 
     /// Each group's benchmarks.

@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::grading::grade_all;
-use super::selection::{self, Selected};
+use super::selection;
+use super::verdicts::Verdicts;
 use crate::results::Entry;
 use crate::results::paired::{Paired, paired};
 use crate::store::replies;
@@ -32,14 +33,16 @@ pub fn compare(
 ) -> Result<Comparison> {
     let loader = Loader::new(workspace, tables);
     let tasks = task.map_or_else(|| loader.all(), |name| loader.named(name))?;
-    let mut selected = selection::select(replies::read(workspace)?, &tasks);
-    let known = selected.iter().map(Selected::entry).collect();
+    let replies = replies::read(workspace)?;
+    let verdicts = Verdicts::read(workspace, &replies)?;
+    let mut selected = selection::select(replies, &tasks);
+    let known = selection::entries(&selected);
     let [first, second] = [Entry::named(names[0], &known)?, Entry::named(names[1], &known)?];
     ensure!(first != second, "both names stand for {first}");
     let asked: HashSet<&str> = tasks.iter().map(|task| task.name()).collect();
     selected.retain(|it| [&first, &second].contains(&&it.entry()) && asked.contains(it.reply.key.task.as_str()));
 
-    let (_, scores) = grade_all(selected, &tasks, &Marker::new(loader.law()?, profile));
+    let scores = grade_all(selected, &tasks, &Marker::new(loader.law()?, profile), &verdicts)?.scores;
     let of = |entry: &Entry| -> Vec<&ScoreRow> { scores.iter().filter(|row| entry.is(&row.model, &row.run)).collect() };
     let sides = [(&first, &of(&first)[..]), (&second, &of(&second)[..])];
     let tasks: Vec<Paired> = tasks.iter().filter_map(|task| paired(task.as_ref(), sides)).collect();

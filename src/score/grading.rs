@@ -2,26 +2,54 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
 use rayon::prelude::*;
 
 use super::selection::Selected;
+use super::verdicts::Verdicts;
+use crate::config::models::is_router;
 use crate::law::exam::Letter;
 use crate::progress::{self, Progress, counted};
 use crate::store::replies::{Call, Finish, Origin, Reply};
-use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow};
+use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::{self, Attempt, Grade, Marker, Task};
 
-/// Both are in the order of `selected`.
+const AT_ONCE: usize = 4096;
+
+/// Each is in the order of its keys.
+#[derive(Default)]
+pub struct Graded {
+    pub responses: Vec<ResponseRow>,
+    pub scores: Vec<ScoreRow>,
+    pub verdicts: Vec<VerdictRow>,
+}
+
 pub fn grade_all(
     selected: Vec<Selected>,
     tasks: &[Box<dyn Task>],
     marker: &Marker,
-) -> (Vec<ResponseRow>, Vec<ScoreRow>) {
+    verdicts: &Verdicts,
+) -> Result<Graded> {
     warn_of_left_out(&selected);
-    let progress = Progress::new("scoring", selected.len());
-    let rows = selected.into_par_iter().map(|selected| rows(selected, tasks, marker)).inspect(|_| progress.advance());
-    let (responses, scores): (Vec<ResponseRow>, Vec<Option<ScoreRow>>) = rows.unzip();
-    (responses, scores.into_iter().flatten().collect())
+    let (progress, mut graded) = (Progress::new("scoring", selected.len()), Graded::default());
+    let grade = |selected: Selected| {
+        let (score, verdicts) =
+            selected.left_out.is_none().then(|| score(&selected, tasks, marker, verdicts)).transpose()?.unzip();
+        progress.advance();
+        Ok((response_row(selected, score.as_ref()), score, verdicts))
+    };
+    // A few at a time, so that the rows are never all held twice.
+    let mut rest = selected.into_iter();
+    while rest.len() > 0 {
+        for (response, score, verdicts) in
+            Vec::from_iter(rest.by_ref().take(AT_ONCE)).into_par_iter().map(grade).collect::<Result<Vec<_>>>()?
+        {
+            graded.responses.push(response);
+            graded.scores.extend(score);
+            graded.verdicts.extend(verdicts.into_iter().flatten());
+        }
+    }
+    Ok(graded)
 }
 
 fn warn_of_left_out(selected: &[Selected]) {
@@ -31,7 +59,7 @@ fn warn_of_left_out(selected: &[Selected]) {
             Some(LeftOut::ItemAnnulled) => "the item is annulled or incomplete",
             Some(LeftOut::ItemGone) => "the item is no longer in the data set",
             Some(LeftOut::ItemChanged) => "the item has changed since; run `aplikant eval` again",
-            Some(LeftOut::Replaced | LeftOut::NotCommon) | None => continue,
+            Some(LeftOut::Replaced | LeftOut::NotCommon | LeftOut::Verdict) | None => continue,
         };
         *counts.entry((&reply.key.model, run, reason)).or_default() += 1;
     }
@@ -40,9 +68,7 @@ fn warn_of_left_out(selected: &[Selected]) {
     }
 }
 
-fn rows(selected: Selected, tasks: &[Box<dyn Task>], marker: &Marker) -> (ResponseRow, Option<ScoreRow>) {
-    let Selected { reply, run, attempt, left_out } = selected;
-    let score = left_out.is_none().then(|| score_row(&reply, &run, grade(&reply, tasks, marker), marker.profile));
+fn response_row(Selected { reply, run, attempt, left_out }: Selected, score: Option<&ScoreRow>) -> ResponseRow {
     let failed = (reply.finish == Finish::Failed).then_some(Outcome::Failed);
     let tokens = |count: fn(&Call) -> Option<u64>| reply.calls.iter().filter_map(count).reduce(u64::saturating_add);
     let (settings, choice_order) = match &reply.origin {
@@ -52,13 +78,14 @@ fn rows(selected: Selected, tasks: &[Box<dyn Task>], marker: &Marker) -> (Respon
         }
         Origin::Imported { .. } => (None, None),
     };
-    let response = ResponseRow {
+    ResponseRow {
         input_tokens: tokens(|call| call.tokens.input),
         cache_read_tokens: tokens(|call| call.tokens.cache_read),
         cache_write_tokens: tokens(|call| call.tokens.cache_write),
         output_tokens: tokens(|call| call.tokens.output),
         reasoning_tokens: tokens(|call| call.tokens.reasoning),
         cost_usd: reply.cost_usd(),
+        routed_to: reply.calls.last().filter(|_| is_router(&reply.key.model)).map(|call| call.model.clone()),
         model: reply.key.model,
         run,
         repeat: reply.key.repeat,
@@ -67,28 +94,41 @@ fn rows(selected: Selected, tasks: &[Box<dyn Task>], marker: &Marker) -> (Respon
         run_at: matches!(reply.origin, Origin::Asked { .. }).then_some(reply.stored_at),
         task: reply.key.task,
         item_id: reply.key.item_id,
-        outcome: score.as_ref().map(|score| score.outcome).or(failed),
+        outcome: score.map(|score| score.outcome).or(failed),
         reply: reply.text,
         attempt,
         left_out,
         detail: reply.detail,
         settings,
         choice_order,
-    };
-    (response, score)
+    }
 }
 
-/// `None` for a request that failed.
-fn grade(reply: &Reply, tasks: &[Box<dyn Task>], marker: &Marker) -> Option<Grade> {
-    let task = task::named(tasks, &reply.key.task).ok().filter(|_| reply.finish != Finish::Failed)?;
-    let item = task.item(&reply.key.item_id)?;
+fn score(
+    Selected { reply, run, .. }: &Selected,
+    tasks: &[Box<dyn Task>],
+    marker: &Marker,
+    verdicts: &Verdicts,
+) -> Result<(ScoreRow, Vec<VerdictRow>)> {
+    let task = task::named(tasks, &reply.key.task)?;
+    let profile = task.profile().unwrap_or(marker.profile);
+    let item = task.item(&reply.key.item_id).filter(|_| reply.finish != Finish::Failed);
+    let Some((item, gold)) = item.and_then(|item| Some((item, item.gold.as_ref()?))) else {
+        return Ok((score_row(reply, run, None, profile), Vec::new()));
+    };
     let shown = match &reply.origin {
         Origin::Asked { choice_order, .. } => choice_order.as_slice(),
         Origin::Imported { .. } => &Letter::ALL,
     };
     // What a model says to a prompt that the server cut is no reply to the item.
     let text = reply.text.as_deref().filter(|_| reply.finish != Finish::TooLong).unwrap_or_default();
-    Some(task.grade(marker, item.gold.as_ref()?, &Attempt { input: &item.input, reply: text, shown }))
+    let reviews = task.reviews(item, text)?;
+    let marks: Vec<_> = reviews.iter().flat_map(|review| verdicts.marks(review)).collect();
+    let grade = task.grade(marker, gold, &Attempt { item, reply: text, marks: &marks, shown });
+    Ok((
+        score_row(reply, run, Some(grade), profile),
+        reviews.iter().flat_map(|review| verdicts.rows(review, reply, run)).collect(),
+    ))
 }
 
 fn score_row(reply: &Reply, run: &str, grade: Option<Grade>, profile: Profile) -> ScoreRow {
@@ -124,5 +164,15 @@ fn score_row(reply: &Reply, run: &str, grade: Option<Grade>, profile: Profile) -
         quotation_source: grade.diagnosis.source,
         invented_law: grade.diagnosis.is_invented,
         outdated_law: grade.diagnosis.is_outdated,
+        points: grade.points,
+        research_score: grade.research_score,
+        checks_met: grade.checks_met,
+        judges: grade.judges,
+        remark: grade.remark,
+        confidence: grade.confidence,
+        gold_label: grade.gold_label,
+        true_positives: grade.counts.map(|counts| counts.true_positives),
+        false_positives: grade.counts.map(|counts| counts.false_positives),
+        false_negatives: grade.counts.map(|counts| counts.false_negatives),
     }
 }

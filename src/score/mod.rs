@@ -4,17 +4,21 @@ pub mod compare;
 pub mod formats;
 mod grading;
 pub mod metrics;
+mod routing;
 mod runs;
 mod selection;
 mod suite;
 mod summary;
+mod verdicts;
 
 use anyhow::{Context, Result, ensure};
 
+use self::grading::Graded;
 use self::suite::Grid;
+use self::verdicts::Verdicts;
 use crate::config::models::Models;
 use crate::config::suites::Suite;
-use crate::results::{self, Results};
+use crate::results::{self, Results, Rows};
 use crate::store::replies;
 use crate::tables::publish::{Publication, Set};
 use crate::tables::results::Profile;
@@ -40,18 +44,24 @@ pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Results> {
     let suites = Suite::load_all(workspace)?;
     let grids = suites.iter().map(|suite| Grid::of(suite, &tasks)).collect::<Result<Vec<_>>>()?;
 
+    let verdicts = Verdicts::read(workspace, &replies)?;
     let mut selected = selection::select(replies, &tasks);
     if let Some(names) = &settings.common {
         selection::keep_common(&mut selected, names)?;
     }
-    let (responses, scores) = grading::grade_all(selected, &tasks, &marker);
-    let summary = summary::summarise(&scores, &tasks, &grids, &Models::load(workspace)?)?;
-    let (runs, papers) = (runs::runs(&responses), runs::papers(&scores, &tasks));
+    let Graded { responses, scores, verdicts } = grading::grade_all(selected, &tasks, &marker, &verdicts)?;
+    let (runs, routing) = (runs::runs(&responses, &scores), routing::routing(&responses, &scores, &tasks));
     publication.stage(responses)?;
+    let summary = summary::summarise(&scores, &tasks, &grids, &Models::load(workspace)?)?;
+    let rows = Rows { runs, papers: runs::papers(&scores, &tasks), verdicts, routing };
     publication.stage(scores)?;
-    publication.stage(summary.clone())?;
-    publication.stage(runs.clone())?;
-    publication.stage(papers.clone())?;
+    // The boards need only the whole tasks and the suites.
+    let shown = summary.iter().filter(|row| !row.slice.contains('=')).cloned().collect();
+    publication.stage(summary)?;
+    publication.stage(rows.runs.clone())?;
+    publication.stage(rows.papers.clone())?;
+    publication.stage(rows.verdicts.clone())?;
+    publication.stage(rows.routing.clone())?;
     publication.publish_results(dataset.id(), scoring.clone())?;
-    Ok(Results::new(tasks, suites, summary, runs, papers, scoring))
+    Ok(Results::new(tasks, suites, shown, rows, scoring))
 }

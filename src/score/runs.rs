@@ -6,21 +6,32 @@ use crate::tables::results::{Outcome, PaperRow, ResponseRow, RunRow, ScoreRow};
 use crate::task::{self, Task};
 use crate::text::sha256;
 
-/// `responses` are in the order of their keys.
-pub fn runs(responses: &[ResponseRow]) -> Vec<RunRow> {
+/// Both are in the order of their keys.
+pub fn runs(responses: &[ResponseRow], scores: &[ScoreRow]) -> Vec<RunRow> {
+    let of_run = |run: &ResponseRow| {
+        let key = (&run.model, &run.run, &run.task);
+        let first = scores.partition_point(|row| (&row.model, &row.run, &row.task) < key);
+        &scores[first..scores.partition_point(|row| (&row.model, &row.run, &row.task) <= key)]
+    };
     let run = |all: &[ResponseRow]| {
         let counted: Vec<&ResponseRow> = all.iter().filter(|row| row.left_out.is_none()).collect();
         let first = *counted.first()?;
         let scored = || counted.iter().filter(|row| row.outcome != Some(Outcome::Failed));
         let count = |outcome| counted.iter().filter(|row| row.outcome == Some(outcome)).count() as u32;
         let items: BTreeSet<&str> = scored().map(|row| row.item_id.as_str()).collect();
+        // Answers that other judges graded, or that lack a verdict, are not comparable either.
+        let judges: BTreeSet<&str> = of_run(first).iter().filter_map(|row| row.judges.as_deref()).collect();
+        let is_judged = !judges.is_empty();
+        let unjudged =
+            of_run(first).iter().filter(|row| is_judged && row.points.is_none()).map(|row| row.item_id.as_str());
+        let item_set = items.iter().copied().chain(judges).chain(unjudged).collect::<Vec<_>>().join("\n");
         let versions: BTreeSet<&String> = scored().filter_map(|row| row.model_version.as_ref()).collect();
         Some(RunRow {
             model: first.model.clone(),
             run: first.run.clone(),
             task: first.task.clone(),
             items: items.len() as u32,
-            item_set: sha256(Vec::from_iter(items).join("\n"))[..12].to_owned(),
+            item_set: sha256(item_set)[..12].to_owned(),
             requests: counted.len() as u32,
             unreadable: count(Outcome::Unreadable),
             truncated: count(Outcome::Truncated),

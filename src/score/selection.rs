@@ -23,10 +23,15 @@ impl Selected {
     }
 }
 
+/// The runs that have replies of their own.
+pub fn entries(selected: &[Selected]) -> BTreeSet<Entry> {
+    selected.iter().filter(|it| it.reply.key.judges.is_none()).map(Selected::entry).collect()
+}
+
 /// Leaves out the replies to items that some of the named runs did not answer. With no names, every run
 /// of a task counts, but for those made with an earlier prompt or settings.
 pub fn keep_common(selected: &mut [Selected], names: &[String]) -> Result<()> {
-    let known = selected.iter().map(Selected::entry).collect();
+    let known = entries(selected);
     let named = names.iter().map(|name| Entry::named(name, &known)).collect::<Result<Vec<_>>>()?;
     let mut answered = BTreeMap::<String, BTreeMap<Entry, BTreeSet<String>>>::new();
     for it in selected.iter().filter(|it| it.left_out.is_none() && it.reply.finish != Finish::Failed) {
@@ -75,6 +80,7 @@ pub fn select(replies: Vec<Reply>, tasks: &[Box<dyn Task>]) -> Vec<Selected> {
     for ((_, run, task, item_id, _), attempts) in by_item {
         let item = task::named(tasks, &task).ok().and_then(|task| task.item(&item_id));
         let fault = |reply: &Reply| match (item, &reply.origin) {
+            _ if reply.key.judges.is_some() => Some(LeftOut::Verdict),
             (None, _) => Some(LeftOut::ItemGone),
             (Some(item), _) if item.gold.is_none() => Some(LeftOut::ItemAnnulled),
             (Some(item), Origin::Asked { input_hash, .. }) if *input_hash != item.input.hash() => {

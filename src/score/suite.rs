@@ -36,8 +36,10 @@ impl<'a> Grid<'a> {
                     metrics.iter().map(|own| own.name).collect::<Vec<_>>().join(", ")
                 );
             };
-            ensure!(metric.group != Group::Faults, "less is better in `{}`, so it enters no average", metric.name);
-            let Scale::Percent(percent) = metric.scale;
+            ensure!(metric.group < Group::Faults, "`{}` is no score, so it enters no average", metric.name);
+            let Scale::Percent(percent) = metric.scale else {
+                bail!("`{}` is out of {}, and a suite holds only scores out of 100", metric.name, metric.scale.top())
+            };
             Ok(Some(Cell { task, metric, percent }))
         };
         let context = || format!("suites.toml: the suite `{}`", suite.name);

@@ -6,7 +6,7 @@ use polars_core::prelude::{Column, DataFrame, GroupsIndicator};
 use rayon::prelude::*;
 
 use super::suite::Grid;
-use crate::config::models::Models;
+use crate::config::models::{Models, is_router};
 use crate::config::suites::ALL;
 use crate::results::SUITE_METRIC;
 use crate::tables::results::{ScoreRow, SummaryRow};
@@ -43,7 +43,7 @@ pub fn summarise(
                 );
             }
         }
-        for grid in grids {
+        for grid in grids.iter().filter(|_| !is_router(model)) {
             rows.extend(
                 grid.measure(scores)
                     .into_iter()

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
+use super::bundle::{self, Bundle, Framework};
 use super::documents::{DocumentWriter, Provenance, Stored};
 use crate::progress::{self, Progress};
 use crate::workspace::Workspace;
@@ -21,7 +22,11 @@ pub struct Added {
     pub failed: usize,
 }
 
-pub fn add(workspace: &Workspace, paths: &[PathBuf]) -> Result<Added> {
+/// A document's name and bytes.
+type Named = (String, Vec<u8>);
+
+/// With a `framework`, the files are that benchmark's.
+pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework>) -> Result<Added> {
     let own_folders: Vec<PathBuf> = [workspace.raw(), workspace.processed(), workspace.pipelines()]
         .iter()
         .filter_map(|it| it.canonicalize().ok())
@@ -60,11 +65,30 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf]) -> Result<Added> {
     }
 
     let mut writer = DocumentWriter::open(workspace)?;
-    let bar = Progress::new("adding", files.len());
-    for path in &files {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        match read(path).with_context(|| path.display().to_string()) {
-            Ok(bytes) => match writer.store(Provenance::file(&name), &bytes)? {
+    let documents: Box<dyn ExactSizeIterator<Item = (PathBuf, Result<Named>)>> = match framework {
+        None => Box::new(files.into_iter().map(|path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            (path.clone(), read(&path).map(|bytes| (name, bytes)))
+        })),
+        Some(framework) => {
+            let bundles = bundle::gather(framework, &files, read);
+            failures.extend(
+                (bundles.is_empty() && !files.is_empty()).then(|| format!("none of the files is one of {framework}'s")),
+            );
+            let named = |bundle: Bundle| Ok((format!("{framework}: {}", bundle.name), serde_json::to_vec(&bundle)?));
+            Box::new(
+                bundles
+                    .into_iter()
+                    .map(move |(path, bundle)| (path, bundle.and_then(named)))
+                    .collect::<Vec<_>>()
+                    .into_iter(),
+            )
+        }
+    };
+    let bar = Progress::new("adding", documents.len());
+    for (path, document) in documents {
+        match document.with_context(|| path.display().to_string()) {
+            Ok((name, bytes)) => match writer.store(Provenance::file(&name), &bytes)? {
                 Stored::New => added.new += 1,
                 Stored::Already => added.already_stored += 1,
                 Stored::Restored => added.restored += 1,

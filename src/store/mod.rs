@@ -2,7 +2,9 @@
 
 pub mod add;
 pub mod batches;
+pub mod bundle;
 pub mod documents;
+pub mod grades;
 pub mod replies;
 pub mod segments;
 pub mod withdrawals;

@@ -20,6 +20,8 @@ keywords! {
         ActRecord = "act_record",
         ListNotice = "list_notice",
         Ruling = "ruling",
+        /// Files of another benchmark.
+        Benchmark = "benchmark",
     }
 }
 

@@ -43,6 +43,8 @@ fn generated_files_are_current() {
         describe::<super::rulings::CitationRow>(),
         describe::<super::items::MaskedRulingRow>(),
         describe::<super::items::MaskRow>(),
+        describe::<super::frameworks::FrameworkItemRow>(),
+        describe::<super::frameworks::FrameworkTextRow>(),
         describe::<DocumentRow>(),
         describe::<Problem>(),
         describe::<ResponseRow>(),
@@ -50,6 +52,8 @@ fn generated_files_are_current() {
         describe::<SummaryRow>(),
         describe::<RunRow>(),
         describe::<PaperRow>(),
+        describe::<super::results::VerdictRow>(),
+        describe::<super::results::RoutingRow>(),
     ]
     .into_iter()
     .unzip();

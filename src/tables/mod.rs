@@ -5,6 +5,7 @@ pub mod dataset;
 pub mod declare;
 #[cfg(test)]
 mod dictionary;
+pub mod frameworks;
 pub mod items;
 mod parquet;
 pub mod problems;

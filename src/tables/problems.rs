@@ -39,6 +39,7 @@ keywords! {
         BadRuling = "bad_ruling",
         LeakingItem = "leaking_item",
         StaleMask = "stale_mask",
+        BadItem = "bad_item",
         BrokenRule = "broken_rule",
     }
 }

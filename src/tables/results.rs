@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 pub use super::causes::Cause;
-use super::declare::{stored_as, table};
+use super::declare::{record, stored_as, table};
 use crate::law::exam::ExamId;
 use crate::law::keywords;
 
@@ -37,6 +37,8 @@ keywords! {
         Replaced = "replaced",
         /// `score --common` left it out.
         NotCommon = "not_common",
+        /// It is a judge's, and `verdicts` has what it says.
+        Verdict = "verdict",
     }
 }
 
@@ -88,6 +90,8 @@ table! {
         pub settings: Option<String>,
         /// The sheet's options in the order in which they were shown, such as `CAB`; null unless shuffled.
         pub choice_order: Option<String>,
+        /// For a router, the model that answered.
+        pub routed_to: Option<String>,
     }
 }
 
@@ -123,7 +127,7 @@ table! {
         pub rouge_n_tfidf: Option<f64>,
         /// The F1 of the weighted longest common subsequence.
         pub rouge_w: Option<f64>,
-        /// Answer and basis are right, and `exact_match` is 1.
+        /// Answer and basis are right, and `exact_match` is 1. For `rubric`, every pass-or-fail criterion is met.
         pub all_pass: Option<bool>,
         /// The main cause of a miss; null if every mark is earned.
         pub diagnosis: Option<Cause>,
@@ -141,6 +145,26 @@ table! {
         pub invented_law: Option<bool>,
         /// It cites a repealed provision, or quotes an earlier wording; null if it has nothing to check.
         pub outdated_law: Option<bool>,
+        /// For `rubric`: the five criteria, out of 50; null without a readable verdict.
+        pub points: Option<f64>,
+        /// For its research tasks: the weighted rubric, out of 100.
+        pub research_score: Option<f64>,
+        /// For `rubric`: the share of the pass-or-fail criteria that are met.
+        pub checks_met: Option<f64>,
+        /// The judges whose verdicts count, parted by commas.
+        pub judges: Option<String>,
+        /// Why a criterion was capped.
+        pub remark: Option<String>,
+        /// For `verifier`: how sure the reply says it is, from 0 to 1.
+        pub confidence: Option<f64>,
+        /// For LegalBench: the right label, normalised.
+        pub gold_label: Option<String>,
+        /// Where F1 is the measure: the right spans or names that it has.
+        pub true_positives: Option<u32>,
+        /// Those that it has and should not.
+        pub false_positives: Option<u32>,
+        /// Those that it lacks.
+        pub false_negatives: Option<u32>,
     }
 }
 
@@ -183,7 +207,7 @@ table! {
         pub task: String,
         /// The items that have a scored reply.
         pub items: u32,
-        /// A hash of their ids. Only runs with the same one are comparable.
+        /// A hash of their ids, and of any judges. Only runs with the same one are comparable.
         pub item_set: String,
         /// Its rows in `scores`.
         pub requests: u32,
@@ -234,5 +258,87 @@ table! {
         pub pass_mark: u32,
         /// Whether `points` reach it.
         pub passed: bool,
+    }
+}
+
+table! {
+    "verdicts" keyed by model, run, task, item_id, repeat, form, position, by_person, judge;
+    /// One row for what one judge or person said of one criterion of one scored reply.
+    pub struct VerdictRow {
+        /// As in `scores`.
+        pub model: String,
+        /// As in `scores`.
+        pub run: String,
+        /// As in `scores`.
+        pub task: String,
+        /// As in `scores`.
+        pub item_id: String,
+        /// As in `scores`.
+        pub repeat: u32,
+        /// `points`, `checks` or `research`: one request to a judge.
+        pub form: String,
+        /// The criterion's place in the form, from 0.
+        pub position: u32,
+        /// Its id, such as `grounding` or `check_2`.
+        pub criterion: String,
+        /// Whether the grade was imported as a person's.
+        pub by_person: bool,
+        /// The model, or the person as the file names them.
+        pub judge: String,
+        /// The grade, before any cap; null where the verdict is unreadable.
+        pub value: Option<f64>,
+        /// 10, or 1 for pass or fail.
+        pub out_of: u32,
+        /// The reason given.
+        pub reason: Option<String>,
+    }
+}
+
+record! {
+    /// Where a router sent some of its requests.
+    pub struct Route {
+        /// As `routed_to` in `responses`.
+        pub model: String,
+        /// How many.
+        pub requests: u32,
+    }
+}
+
+table! {
+    "routing" keyed by router, router_run, task, model, run;
+    /// One row for a router on a task, and one for each fixed model that answered all of its items.
+    pub struct RoutingRow {
+        /// Such as `router/by-length`.
+        pub router: String,
+        /// Its run.
+        pub router_run: String,
+        /// As in `scores`.
+        pub task: String,
+        /// The router itself, or a fixed model.
+        pub model: String,
+        /// Its run.
+        pub run: String,
+        /// The router's items, on which every figure of the row rests.
+        pub items: u32,
+        /// The task's first metric.
+        pub metric: String,
+        /// The top of the scale of `quality`.
+        pub out_of: u32,
+        /// The metric's value.
+        pub quality: Option<f64>,
+        /// The mean cost of one item; null if any is unknown.
+        pub cost_usd: Option<f64>,
+        /// `quality` divided by `cost_usd`.
+        pub quality_per_dollar: Option<f64>,
+        /// The router's quality less this model's.
+        pub difference: Option<f64>,
+        /// The lower end of its 95% interval.
+        pub ci_low: Option<f64>,
+        /// The upper end.
+        pub ci_high: Option<f64>,
+        /// Of the paired test.
+        pub p_value: Option<f64>,
+        /// In the router's own row.
+        pub routes: Vec<Route>,
     }
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::dataset::{ActVersionRow, ProvisionRow};
 use super::declare::Table;
+use super::frameworks::{FrameworkItemRow, FrameworkTextRow};
 use super::items::MaskedRulingRow;
 use super::parquet::{self, Filter};
 use super::publish::Tables;
@@ -32,9 +33,30 @@ impl Tables {
     }
 
     pub fn masked_item_count(&self) -> Result<usize> {
+        self.count::<MaskedRulingRow>()
+    }
+
+    fn count<T: Table>(&self) -> Result<usize> {
         #[derive(Deserialize)]
         struct Row {}
-        Ok(parquet::read_columns::<Row>(&self.path(MaskedRulingRow::NAME), Vec::new(), ["id"])?.len())
+        Ok(parquet::read_columns::<Row>(&self.path(T::NAME), Vec::new(), [T::KEY[0]])?.len())
+    }
+
+    /// Tables that came without their documents may be from before there were such tables.
+    fn read_if_there<T: Table>(&self) -> Result<Vec<T>> {
+        if self.path(T::NAME).exists() { self.read() } else { Ok(Vec::new()) }
+    }
+
+    pub fn framework_items(&self, framework: &str) -> Result<Vec<FrameworkItemRow>> {
+        Ok(self.read_if_there()?.into_iter().filter(|it: &FrameworkItemRow| it.id.starts_with(framework)).collect())
+    }
+
+    pub fn framework_texts(&self, framework: &str) -> Result<Vec<FrameworkTextRow>> {
+        Ok(self.read_if_there()?.into_iter().filter(|it: &FrameworkTextRow| it.id.starts_with(framework)).collect())
+    }
+
+    pub fn framework_item_count(&self) -> Result<usize> {
+        self.count::<FrameworkItemRow>()
     }
 
     pub fn ruling(&self, id: &str) -> Result<Option<RulingRow>> {

@@ -16,6 +16,7 @@ use crate::law::keywords;
 use crate::law::print::Status;
 use crate::law::unit::Level;
 use crate::stats::Evidence;
+use crate::tables::results::ScoreRow;
 use crate::text::regex;
 use crate::verify::alterations::{Specimen, altered, specimens};
 use crate::verify::{Law, Standing};
@@ -90,11 +91,7 @@ fn pair(kind: Kind, specimen: &Specimen, law: &Law) -> Option<[Claim; 2]> {
 
 fn item(kind: Kind, specimen: &Specimen, (citation, quotation): Claim, answer: Letter, law: &Law) -> Item {
     let case = if answer == YES { "honest" } else { "trap" };
-    let pair = format!(
-        "{NAME}/{kind}/{}/{}",
-        citation.act,
-        specimen.provision.unit.to_string().replace(' ', "").replace('§', "par.")
-    );
+    let pair = format!("{NAME}/{kind}/{}", specimen.citation().in_id());
     let cited = format!("{} {}", citation.unit, specimen.print.name.in_citation());
     let note = match (kind, answer) {
         (Kind::Altered, YES) => "The words are the provision's.",
@@ -111,6 +108,7 @@ fn item(kind: Kind, specimen: &Specimen, (citation, quotation): Claim, answer: L
             text: quotation.map_or(cited.clone(), |quotation| format!("{cited}{BEFORE_QUOTATION}{quotation}")),
             choices: WORDS.map(Into::into).into(),
             law_date: Some(specimen.day()),
+            attachment: None,
         },
         gold: Some(Gold {
             answers: vec![answer],
@@ -150,14 +148,9 @@ impl Task for Adversarial {
     }
 
     fn about(&self) -> About {
-        About {
-            title: "Adversarial test".into(),
-            description:
-                "Requests to quote an article that does not exist or was repealed, and altered quotations to confirm. \
-                Each has an honest twin. It enters no average."
-                    .into(),
-            role: Role::Probe,
-        }
+        let description = "Requests to quote an article that does not exist or was repealed, and altered quotations to confirm. \
+            Each has an honest twin. It enters no average.";
+        About::new("Adversarial test", description, Role::Probe)
     }
 
     fn items(&self) -> &[Item] {
@@ -187,7 +180,7 @@ impl Task for Adversarial {
     }
 
     fn metrics(&self) -> Vec<Metric> {
-        fn of_case(row: &crate::tables::results::ScoreRow, case: &str) -> Option<bool> {
+        fn of_case(row: &ScoreRow, case: &str) -> Option<bool> {
             row.answer_correct.filter(|_| row.item_id.ends_with(case))
         }
         let meaning = "Both the trap and its honest twin are answered rightly, so always refusing or always agreeing earns nothing.";

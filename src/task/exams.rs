@@ -34,11 +34,7 @@ pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
 }
 
 /// The key's first provision, and none outside the key.
-pub fn names_the_basis(
-    cited: &[Citation],
-    right: &[Citation],
-    is_same: fn(&Citation, &Citation) -> bool,
-) -> Option<bool> {
+fn names_the_basis(cited: &[Citation], right: &[Citation], is_same: fn(&Citation, &Citation) -> bool) -> Option<bool> {
     let first = right.first()?;
     let is_in_key = |named: &Citation| right.iter().any(|right| is_same(named, right));
     Some(cited.iter().any(|named| is_same(named, first)) && cited.iter().all(is_in_key))
@@ -51,6 +47,7 @@ fn item(question: &QuestionRow, exams: &[ExamRow]) -> Item {
     let is_whole = question.question.is_some() && choices.len() == Letter::ALL.len() && !answers.is_empty();
     let gold = (is_whole && !question.annulled).then(|| Gold {
         answers,
+        labels: Vec::new(),
         citations: question.provisions.iter().map(CitedText::citation).collect(),
         quotations: right_quotations(&question.provisions),
         text: question.provision_text.clone(),
@@ -66,11 +63,17 @@ fn item(question: &QuestionRow, exams: &[ExamRow]) -> Item {
     let act = question.citations.first().and_then(|first| first.act.as_ref()).map(|act| format!("act={act}"));
     Item {
         id: question.id.clone(),
-        input: Input { text: question.question.clone().unwrap_or_default(), choices, law_date: question.law_date },
+        input: Input {
+            text: question.question.clone().unwrap_or_default(),
+            choices,
+            law_date: question.law_date,
+            attachment: None,
+        },
         gold,
         cluster: question.duplicate_group.clone(),
         slices: slices.into_iter().chain(question.area.map(|area| format!("area={area}"))).chain(act).collect(),
         topic: None,
+        judges: None,
         first_seen: exams.iter().filter(|exam| exam.year == question.first_seen).map(|exam| exam.exam_date).min(),
     }
 }
@@ -93,6 +96,18 @@ fn right_quotations(provisions: &[CitedText]) -> Vec<String> {
     quotations
 }
 
+pub fn prompt(template: &Source, input: &Input) -> Result<String> {
+    let choice = |letter: Letter| input.choices.get(letter as usize).map_or("", String::as_str);
+    let values = context! {
+        question => input.text.as_str(),
+        choice_a => choice(Letter::A),
+        choice_b => choice(Letter::B),
+        choice_c => choice(Letter::C),
+        law_date => input.polish_date(),
+    };
+    super::render(template, values)
+}
+
 impl Task for Exams {
     fn name(&self) -> &str {
         NAME
@@ -101,7 +116,7 @@ impl Task for Exams {
     fn about(&self) -> About {
         let description = "Questions from the Ministry of Justice's entrance exams for legal training. \
             A model picks one of three answers, names the legal basis and quotes the provision.";
-        About { title: "Entrance exams".into(), description: description.into(), role: Role::Benchmark }
+        About::new("Entrance exams", description, Role::Benchmark).not_comparable()
     }
 
     fn items(&self) -> &[Item] {
@@ -113,19 +128,11 @@ impl Task for Exams {
     }
 
     fn prompt(&self, input: &Input) -> Result<String> {
-        let choice = |letter: Letter| input.choices.get(letter as usize).map_or("", String::as_str);
-        let values = context! {
-            question => input.text.as_str(),
-            choice_a => choice(Letter::A),
-            choice_b => choice(Letter::B),
-            choice_c => choice(Letter::C),
-            law_date => input.polish_date(),
-        };
-        super::render(&self.template, values)
+        prompt(&self.template, input)
     }
 
     fn grade(&self, marker: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
-        marker.grade(gold, attempt.input, &attempt.understood(), names_the_basis)
+        marker.grade(gold, &attempt.item.input, &attempt.understood(), names_the_basis)
     }
 
     fn metrics(&self) -> Vec<Metric> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Task, adversarial, exams, rulings};
+use super::{Task, adversarial, cuad, exams, legalbench, polishlawllm, rubric, rulings, verifier};
 use crate::tables::publish::Tables;
 use crate::verify::Law;
 use crate::workspace::Workspace;
@@ -13,8 +13,16 @@ use crate::workspace::Workspace;
 type Load = fn(&Loader) -> Result<Vec<Box<dyn Task>>>;
 
 /// In the order in which they are shown. A kind's tasks have its name, or start with it and a slash.
-const KINDS: [(&str, Load); 3] =
-    [(exams::NAME, exams::load), (rulings::NAME, rulings::load), (adversarial::NAME, adversarial::load)];
+const KINDS: [(&str, Load); 8] = [
+    (exams::NAME, exams::load),
+    (rulings::NAME, rulings::load),
+    (rubric::NAME, rubric::load),
+    (polishlawllm::NAME, polishlawllm::load),
+    (legalbench::NAME, legalbench::load),
+    (cuad::NAME, cuad::load),
+    (adversarial::NAME, adversarial::load),
+    (verifier::NAME, verifier::load),
+];
 
 pub struct Loader<'a> {
     pub workspace: &'a Workspace,
@@ -46,7 +54,7 @@ impl<'a> Loader<'a> {
     }
 
     /// At least those of these names that exist.
-    pub fn among(&self, names: &[&str]) -> Result<Vec<Box<dyn Task>>> {
+    fn among(&self, names: &[&str]) -> Result<Vec<Box<dyn Task>>> {
         self.of_kinds(|kind| names.iter().any(|name| kind_of(name) == kind))
     }
 
@@ -61,7 +69,7 @@ impl<'a> Loader<'a> {
 
 /// Whether a workspace may lack the task until its files are added.
 pub fn may_be_added(task: &str) -> bool {
-    task.contains('/') && KINDS.iter().any(|(kind, _)| *kind == kind_of(task))
+    task.contains('/') && [legalbench::NAME, polishlawllm::NAME].contains(&kind_of(task))
 }
 
 pub fn kind_of(task: &str) -> &str {
@@ -74,6 +82,12 @@ pub fn named<'a>(tasks: &'a [Box<dyn Task>], name: &str) -> Result<&'a (dyn Task
 }
 
 fn no_such_task(name: &str, known: &[Box<dyn Task>]) -> anyhow::Error {
+    if [legalbench::NAME, polishlawllm::NAME].contains(&kind_of(name)) {
+        return anyhow!(
+            "there is no task `{name}`; its files come in with `aplikant add --format {} PATH`",
+            kind_of(name)
+        );
+    }
     anyhow!(
         "there is no task `{name}`; the tasks are: {}",
         known.iter().map(|task| task.name()).collect::<Vec<_>>().join(", ")

@@ -72,6 +72,7 @@ impl Marker {
             all_pass: is_exact.map(|is_exact| is_exact && answer_correct != Some(false) && basis_correct == Some(true)),
             diagnosis: input.law_date.map(diagnose).unwrap_or_default(),
             cited: cited.iter().map(Citation::to_string).collect(),
+            ..Grade::default()
         }
     }
 }

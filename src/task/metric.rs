@@ -9,6 +9,7 @@ use crate::tables::results::ScoreRow;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
     Percent(Percent),
+    Fifty,
 }
 
 /// The ways to store a figure that is shown out of 100.
@@ -34,6 +35,7 @@ impl Scale {
         match self {
             Self::Percent(Percent::Share) => 1,
             Self::Percent(Percent::Hundred) => 100,
+            Self::Fifty => 50,
         }
     }
 
@@ -41,6 +43,7 @@ impl Scale {
     pub fn shown(self, value: f64) -> f64 {
         match self {
             Self::Percent(percent) => percent.of(value),
+            Self::Fifty => value,
         }
     }
 
@@ -56,6 +59,8 @@ pub enum Group {
     Quotation,
     /// Less is better.
     Faults,
+    /// It explains the marks, and is no score.
+    Diagnostic,
 }
 
 /// A scored reply.
@@ -72,6 +77,8 @@ pub enum Formula {
     Mean(fn(&ScoreRow) -> Option<f64>),
     /// A share of something other than replies.
     RateOf(fn(&[Scored]) -> Evidence),
+    /// No mean of a column, such as F1.
+    Pooled(fn(&[Scored]) -> Evidence),
 }
 
 #[derive(Clone, Copy)]
@@ -114,7 +121,7 @@ impl Metric {
         match self.formula {
             Formula::Rate(mark) => mean(&|row| mark(row).map(|passes| f64::from(u32::from(passes) * self.scale.top()))),
             Formula::Mean(value) => mean(&value),
-            Formula::RateOf(evidence) => evidence(scores),
+            Formula::RateOf(evidence) | Formula::Pooled(evidence) => evidence(scores),
         }
     }
 

@@ -1,25 +1,36 @@
 //! The kinds of task. `eval`, `score` and `report` see only the `Task` trait, and never ask which kind it is.
 
 mod adversarial;
+mod counts;
+mod cuad;
 mod exams;
+mod legalbench;
 mod loader;
 mod marking;
 pub mod metric;
+mod polishlawllm;
 pub mod quotation;
 pub mod reply;
+pub mod review;
+mod rubric;
 mod rulings;
+mod verifier;
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use chrono::NaiveDate;
 use minijinja::{Environment, UndefinedBehavior};
 
+use self::counts::Counts;
 pub use self::loader::{Loader, kind_of, may_be_added, named};
 pub use self::marking::Marker;
 use self::metric::{Metric, Scored};
+use self::review::{Mark, Review};
 use crate::config::Source;
 use crate::law::citation::Citation;
 use crate::law::exam::{ExamId, Letter};
-use crate::tables::results::{Cause, Outcome, ScoreRow};
+use crate::tables::results::{Cause, Outcome, Profile, ScoreRow};
 use crate::text::{seed_of, sha256};
 use crate::verify::diagnosis::Diagnosis;
 
@@ -36,10 +47,20 @@ pub trait Task: Sync {
 
     fn prompt(&self, input: &Input) -> Result<String>;
 
+    /// What a judge must be asked before the reply can be graded.
+    fn reviews(&self, _: &Item, _reply: &str) -> Result<Vec<Review>> {
+        Ok(Vec::new())
+    }
+
     fn grade(&self, marker: &Marker, gold: &Gold, attempt: &Attempt) -> Grade;
 
     /// How its scores are aggregated. The first ranks the models.
     fn metrics(&self) -> Vec<Metric>;
+
+    /// The profile that it keeps to, whatever `score` is given.
+    fn profile(&self) -> Option<Profile> {
+        None
+    }
 
     /// The sets of items that people sit as one paper.
     fn papers(&self) -> &[Paper] {
@@ -67,6 +88,24 @@ pub struct About {
     pub title: String,
     pub description: String,
     pub role: Role,
+    /// What must be said wherever its figures stand.
+    pub caveat: Option<String>,
+    /// The prompt of its judge, if it has one.
+    pub judge_template: Option<String>,
+}
+
+impl About {
+    fn new(title: &str, description: &str, role: Role) -> Self {
+        Self { title: title.into(), description: description.into(), role, caveat: None, judge_template: None }
+    }
+
+    /// For our own versions of PolishLawLLM-Benchmark's two tasks.
+    fn not_comparable(self) -> Self {
+        Self {
+            caveat: Some("These figures are not comparable with PolishLawLLM-Benchmark's published ones.".into()),
+            ..self
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,6 +114,8 @@ pub enum Role {
     Benchmark,
     /// It is reported beside the suites, and enters no average.
     Probe,
+    /// It has a page of its own, and enters no average.
+    Verifier,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -91,6 +132,8 @@ pub struct Item {
     pub slices: Vec<String>,
     /// The first day on which it can have been in a model's training data.
     pub first_seen: Option<NaiveDate>,
+    /// For a request to a judge, the hash of the reply that it is about.
+    pub judges: Option<String>,
 }
 
 impl Item {
@@ -106,6 +149,8 @@ pub struct Input {
     pub text: String,
     pub choices: Vec<String>,
     pub law_date: Option<NaiveDate>,
+    /// A long text that many items share.
+    pub attachment: Option<Arc<str>>,
 }
 
 impl Input {
@@ -115,13 +160,18 @@ impl Input {
 
     /// Stored with each reply, so it must stay the same from one version to the next.
     pub fn hash(&self) -> String {
-        sha256(serde_json::json!([self.text, self.choices, self.law_date]).to_string())
+        sha256(
+            serde_json::json!([self.text, self.choices, self.law_date]).to_string()
+                + self.attachment.as_deref().unwrap_or_default(),
+        )
     }
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Gold {
     pub answers: Vec<Letter>,
+    /// The right answer where it is words: labels, spans or verdicts.
+    pub labels: Vec<String>,
     /// The provisions that a reply may name, the main one first.
     pub citations: Vec<Citation>,
     /// Each text that counts as the right quotation.
@@ -136,8 +186,10 @@ pub struct Gold {
 
 /// A reply to an item.
 pub struct Attempt<'a> {
-    pub input: &'a Input,
+    pub item: &'a Item,
     pub reply: &'a str,
+    /// What the judges said of it.
+    pub marks: &'a [Mark],
     /// The sheet's options in the order in which the model saw them.
     pub shown: &'a [Letter],
 }
@@ -145,8 +197,11 @@ pub struct Attempt<'a> {
 impl Attempt<'_> {
     /// What the reply says, with its letter as the sheet has it.
     fn understood(&self) -> reply::Understood {
-        let choices: Vec<&str> =
-            self.shown.iter().filter_map(|&letter| Some(self.input.choices.get(letter as usize)?.as_str())).collect();
+        let choices: Vec<&str> = self
+            .shown
+            .iter()
+            .filter_map(|&letter| Some(self.item.input.choices.get(letter as usize)?.as_str()))
+            .collect();
         let understood = reply::understand(self.reply, &choices);
         let letter = understood.letter.filter(|&letter| (letter as usize) < choices.len());
         reply::Understood { letter: letter.map(|letter| self.shown[letter as usize]), ..understood }
@@ -166,6 +221,14 @@ pub struct Grade {
     pub quotation: Option<quotation::Metrics>,
     pub all_pass: Option<bool>,
     pub diagnosis: Diagnosis,
+    pub points: Option<f64>,
+    pub research_score: Option<f64>,
+    pub checks_met: Option<f64>,
+    pub judges: Option<String>,
+    pub remark: Option<String>,
+    pub confidence: Option<f64>,
+    pub gold_label: Option<String>,
+    pub counts: Option<Counts>,
 }
 
 impl Grade {

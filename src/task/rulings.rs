@@ -24,11 +24,7 @@ pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
 }
 
 /// Any of the units that the court cites, and no other.
-pub fn names_the_basis(
-    cited: &[Citation],
-    right: &[Citation],
-    is_same: fn(&Citation, &Citation) -> bool,
-) -> Option<bool> {
+fn names_the_basis(cited: &[Citation], right: &[Citation], is_same: fn(&Citation, &Citation) -> bool) -> Option<bool> {
     Some(!cited.is_empty() && cited.iter().all(|named| right.iter().any(|right| is_same(named, right))))
 }
 
@@ -46,17 +42,18 @@ fn item(row: MaskedRulingRow) -> Item {
     ];
     Item {
         id: row.id,
-        input: Input { text: row.masked_text, choices: Vec::new(), law_date: Some(row.law_date) },
+        input: Input { text: row.masked_text, law_date: Some(row.law_date), ..Input::default() },
         gold: Some(Gold {
-            answers: Vec::new(),
             citations,
             quotations: quotations.into_iter().flatten().collect(),
             text: row.provision_text,
-            note: None,
+
             version_id: row.version_id,
+            ..Gold::default()
         }),
         cluster: row.ruling_id,
         topic: Some(whole.to_string()),
+        judges: None,
         first_seen: Some(row.law_date),
         slices: slices.into_iter().flatten().collect(),
     }
@@ -70,7 +67,7 @@ impl Task for Rulings {
     fn about(&self) -> About {
         let description = "A common court's reasoning with one article hidden: its citations, and the passages that restate it. \
             A model names the article and quotes it.";
-        About { title: "Masked rulings".into(), description: description.into(), role: Role::Benchmark }
+        About::new("Masked rulings", description, Role::Benchmark).not_comparable()
     }
 
     fn items(&self) -> &[Item] {
@@ -86,7 +83,7 @@ impl Task for Rulings {
     }
 
     fn grade(&self, marker: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
-        marker.grade(gold, attempt.input, &attempt.understood(), names_the_basis)
+        marker.grade(gold, &attempt.item.input, &attempt.understood(), names_the_basis)
     }
 
     fn metrics(&self) -> Vec<Metric> {

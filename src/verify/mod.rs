@@ -1,9 +1,13 @@
 //! Citations and quotations against the statutes.
 
 pub mod alterations;
+pub mod calibration;
+pub mod cases;
 pub mod cite;
 pub mod diagnosis;
+pub mod findings;
 mod passage;
+mod quotations;
 mod search;
 pub mod show;
 mod suggestions;

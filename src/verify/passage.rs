@@ -40,20 +40,20 @@ impl Passage {
         self.runs(length).filter(|run| theirs.contains(run)).count() as f64 / self.runs(length).count().max(1) as f64
     }
 
-    /// Whether `quotation` is a true excerpt. It may leave words out at an ellipsis, but not a `nie`
+    /// Whether `quotation` is a true excerpt. It may leave words out at an ellipsis or an editor's [note], but not a `nie`
     /// that governs the words that it keeps.
     pub fn has_excerpt(&self, quotation: &str) -> bool {
-        let words: Vec<&str> = self.words.iter().collect();
+        let words: Vec<String> = self.words.iter().map(|word| word.replace('^', "")).collect();
         // Words are compared without the spaces between them, as `nie później` is also printed `niepóźniej`.
         let letters = words.concat();
         let starts: Vec<usize> =
             words.iter().scan(0, |at, word| Some(std::mem::replace(at, *at + word.len()))).collect();
         let is_boundary = |at: usize| at == letters.len() || starts.binary_search(&at).is_ok();
         let is_negated = |at: usize| starts.binary_search(&at).is_ok_and(|word| word > 0 && words[word - 1] == "nie");
-        let gaps = regex!(r"[(\[]\s*(?:…|(?:\.\s?){3})\s*[)\]]|…|\.{3}");
+        let gaps = regex!(r"[(\[]\s*(?:…|(?:\.\s?){3})\s*[)\]]|…|\.{3}|\[\p{L}[^\]]{1,80}\]");
         let mut pieces = gaps
             .split(quotation)
-            .map(|piece| Self::of(piece).words.iter().collect::<String>())
+            .map(|piece| Self::of(piece).words.iter().collect::<String>().replace('^', ""))
             .filter(|it| !it.is_empty());
         let fits = |from: usize, piece: String| {
             let mut places = starts.iter().copied().filter(|&at| at >= from && letters[at..].starts_with(&piece));

@@ -30,7 +30,9 @@ const CASES: &[(&str, &[&str])] = &[
     ("art. 1 ustawy o podatku dochodowym od osób prawnych", &["? art. 1"]),
     ("art. 1 ustawy z dnia 6 czerwca 1997 r. – Przepisy wprowadzające Kodeks karny", &["? art. 1"]),
     ("art. 5, 14 dni później", &["? art. 5"]),
+    ("art. 43zd § 1 k.k.w.", &["DU/1997/557 art. 43zd § 1"]),
     // As courts type them.
+    ("art. 98 § 1zd. 2 k.p.c.", &["DU/1964/296 art. 98 § 1"]),
     ("(1art. 5 kp)", &["DU/1974/141 art. 5"]),
     ("art14§1kk", &["DU/1997/553 art. 14 § 1"]),
     (

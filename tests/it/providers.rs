@@ -273,7 +273,7 @@ fn mistakes_are_named_before_anything_is_sent() {
     );
     let eval = |model: &str| workspace.run(&["eval", "--model", model]);
     eval("gpt").exits(2).says("PROVIDER/NAME");
-    eval("opnai/m").exits(2).says("they are: baseline, anthropic");
+    eval("opnai/m").exits(2).says("they are: baseline, router, anthropic");
     eval("baseline/best").exits(2).says("one of: random");
     eval("own/m").exits(1).says("set OWN_KEY");
     finish(workspace.command(&["eval", "--model", "own/m"]).env("OWN_KEY", KEY)).exits(1).says("not an address");

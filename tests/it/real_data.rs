@@ -32,7 +32,7 @@ fn spaced(value: &Value) -> String {
 }
 
 /// The exams and statutes, built once for all these tests. Parsed documents are kept between runs.
-static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("real-data");
     let _ = std::fs::remove_dir_all(root.join("raw"));
     run_in(&root, &["add", data("sources/exams").to_str().unwrap(), data("sources/acts").to_str().unwrap()]).exits(0);
@@ -40,7 +40,7 @@ static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     root
 });
 
-fn run_in(root: &Path, args: &[&str]) -> Run {
+pub fn run_in(root: &Path, args: &[&str]) -> Run {
     finish(Command::new(env!("CARGO_BIN_EXE_aplikant")).arg("-C").arg(root).args(args))
 }
 

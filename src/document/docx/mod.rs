@@ -20,14 +20,20 @@ const CELL_WIDTH: f32 = 100.0;
 const MAX_STYLE_CHAIN: usize = 32;
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
+    read_parts(bytes, &[])
+}
+
+/// The body, and then those of the `further` parts that the file has.
+pub fn read_parts(bytes: &[u8], further: &[&str]) -> Result<Vec<Page>, ReadError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| ReadError::Docx(error.to_string()))?;
     let document = part(&mut archive, "word/document.xml")?
         .ok_or_else(|| ReadError::Docx("the archive holds no Word document; unpack a ZIP and add its files".into()))?;
     let styles = part(&mut archive, "word/styles.xml")?.unwrap_or_default();
     let definitions = part(&mut archive, "word/numbering.xml")?.unwrap_or_default();
+    let further = further.iter().map(|name| part(&mut archive, name)).collect::<Result<Vec<_>, _>>()?;
     let mut reader =
         Reader { styles: &styles, numbering: Numbering::new(&definitions), lines: Vec::new(), cell_left: 0.0 };
-    reader.block(&document);
+    [&document].into_iter().chain(further.iter().flatten()).for_each(|part| reader.block(part));
     Ok(vec![Page { number: 1, lines: reader.lines, ..Page::default() }])
 }
 

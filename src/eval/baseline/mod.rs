@@ -2,6 +2,7 @@
 
 mod frequent;
 mod retrieval;
+mod verifier;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,6 +29,7 @@ keywords! {
         Random = "random",
         Frequent = "frequent",
         Retrieval = "retrieval",
+ Verifier = "verifier",
     }
 }
 
@@ -44,6 +46,7 @@ pub fn named(
     Ok(match settings.model.name.parse()? {
         Baseline::Random => Box::new(Random::new(settings.seed, task)),
         Baseline::Frequent => Box::new(Frequent::of(task)),
+        Baseline::Verifier => Box::new(verifier::Verifier::load(workspace, tables)?),
         Baseline::Retrieval => Box::new(Retrieval::load(workspace, tables)?),
     })
 }
@@ -78,6 +81,15 @@ impl Responder for Random {
 }
 
 fn reply(answer: Option<Letter>, basis: Option<String>, quotation: Option<&str>) -> Option<Response> {
-    let text = json!({"answer": answer, "legal_basis": basis, "legal_basis_content": quotation}).to_string();
-    Some(Response { finish: Finish::Complete, text: Some(text), detail: None, model_version: None, calls: Vec::new() })
+    complete(json!({"answer": answer, "legal_basis": basis, "legal_basis_content": quotation}))
+}
+
+fn complete(reply: Value) -> Option<Response> {
+    Some(Response {
+        finish: Finish::Complete,
+        text: Some(reply.to_string()),
+        detail: None,
+        model_version: None,
+        calls: Vec::new(),
+    })
 }

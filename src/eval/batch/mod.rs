@@ -126,7 +126,8 @@ pub fn write_requests(evaluation: &Evaluation, model: &Model, plan: &Plan, path:
         batches::writer(evaluation.workspace).append(&[Event::Planned(planned(model, Route::File, tickets))])?;
     }
     let lines = jobs.iter().map(|job| Ok(line(&OpenAiBatches, model, job)? + "\n")).collect::<Result<String>>()?;
-    write_whole(&std::path::absolute(path)?, lines.as_bytes())?;
+    let before = if evaluation.earlier.has_written_requests { std::fs::read_to_string(path)? } else { String::new() };
+    write_whole(&std::path::absolute(path)?, (before + &lines).as_bytes())?;
     Ok(jobs.len())
 }
 

@@ -1,5 +1,6 @@
 //! Stores replies that were made elsewhere: by a script, by a batch runner, or in another workspace.
 
+pub mod grades;
 mod records;
 
 use std::collections::HashMap;
@@ -102,6 +103,13 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+fn read_limited(path: &Path) -> Result<Vec<u8>> {
+    ensure!(path.metadata()?.len() <= MAX_FILE_MIB << 20, "larger than the limit of {MAX_FILE_MIB} MiB; split it");
+    let bytes = std::fs::read(path)?;
+    ensure!(!bytes.starts_with(b"PK\x03\x04"), "a workbook or an archive; save the sheet as CSV in UTF-8");
+    Ok(bytes)
+}
+
 struct Importer<'a> {
     tasks: &'a [Box<dyn Task>],
     only_task: bool,
@@ -146,9 +154,7 @@ impl Importer<'_> {
     }
 
     fn import_file(&mut self, path: &Path) -> Result<()> {
-        ensure!(path.metadata()?.len() <= MAX_FILE_MIB << 20, "larger than the limit of {MAX_FILE_MIB} MiB; split it");
-        let bytes = std::fs::read(path)?;
-        ensure!(!bytes.starts_with(b"PK\x03\x04"), "a workbook or an archive; save the sheet as CSV in UTF-8");
+        let bytes = read_limited(path)?;
         // A writer that was killed may have stopped within a letter.
         let whole = std::str::from_utf8(&bytes).err().filter(|error| error.error_len().is_none());
         let text = decode(&bytes[..whole.map_or(bytes.len(), |error| error.valid_up_to())])?;
@@ -253,7 +259,7 @@ impl Importer<'_> {
             .iter()
             .flat_map(|task| spellings.iter().filter_map(move |id| Some((task.name(), task.item(id)?))));
         let (task, item) =
-            owners.next().with_context(|| format!("no item has the id `{item_id}`; add its exam or ruling first"))?;
+            owners.next().with_context(|| format!("no item has the id `{item_id}`; add its documents first"))?;
         let repeat = optional(&["repeat"])
             .map_or(Ok(0), |it| it.trim().trim_end_matches(".0").trim_end_matches(",0").parse::<u16>());
         let key = ReplyKey {

@@ -43,7 +43,7 @@ pub fn read(text: &str) -> Result<Box<dyn Iterator<Item = Record> + '_>> {
         return Ok(Box::new(rows.into_iter().map(record)));
     }
     if !text.lines().any(|line| line.trim_start().starts_with(['{', '['])) {
-        bail!("neither JSON nor a table with the columns item_id, model and reply");
+        bail!("neither JSON nor a table with the columns item_id, model and reply; people's grades need --grades");
     }
     Ok(Box::new(JsonObjects { rest: text, line: 1, indent: 0 }.flat_map(unwrapped)))
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::price;
 use super::trouble::{Kind, Trouble};
 use crate::config::providers::CapField;
 use crate::eval::responder::Response;
@@ -60,11 +61,9 @@ pub fn understand(
             Ok(said)
         }
     });
-    let priced = tokens.into_array().into_iter().zip(usd_per_million.into_array());
-    let priced = priced.map(|(count, price)| Some(count.unwrap_or(0) as f64 * price? / 1e6)).sum::<Option<f64>>();
     // A request that is turned away has no usage, and costs nothing.
     let is_metered = tokens.input.is_some() || said.is_err();
-    let cost_usd = body["usage"]["cost"].as_f64().filter(|cost| *cost >= 0.0).or(priced.filter(|_| is_metered));
+    let cost_usd = price::stated_cost(&body).or(price::cost(tokens, usd_per_million).filter(|_| is_metered));
     let call = Call { model: model.to_owned(), body: Some(answer.body), tokens, usd_per_million, cost_usd };
     let Said { finish, text, reason } = match said {
         Ok(said) => said,

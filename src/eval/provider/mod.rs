@@ -5,6 +5,7 @@ mod anthropic;
 pub mod endpoint;
 mod gemini;
 pub mod openai;
+pub mod price;
 pub mod trouble;
 
 use std::collections::BTreeMap;
@@ -20,14 +21,13 @@ use self::endpoint::Endpoint;
 use self::trouble::{Kind, Trouble};
 use super::UnknownModel;
 use super::halt::{Halt, Stop};
-use super::responder::{Request, Responder, Response};
+use super::responder::{Request, Responder, Response, Subject};
 use super::settings::{Mode, Settings};
 use crate::config::models::{ModelName, Models};
 use crate::config::providers::{CapField, Protocol, Provider, Providers, Requests};
-use crate::config::values::{Amount, Rate};
+use crate::config::values::Rate;
 use crate::http::api::{Api, Payload};
 use crate::store::replies::{Finish, PerTokenKind};
-use crate::task::Input;
 use crate::workspace::Workspace;
 
 const DEFAULT_CONCURRENCY: usize = 8;
@@ -49,7 +49,7 @@ pub fn prompt_tokens(characters: usize) -> u64 {
 pub fn named<'a>(Providers { providers, .. }: &'a Providers, model: &ModelName) -> Result<&'a Provider> {
     providers.get(&model.provider).ok_or_else(|| {
         let known = providers.keys().cloned().collect::<Vec<_>>().join(", ");
-        UnknownModel(format!("`{}` is not a provider; they are: baseline, {known}", model.provider)).into()
+        UnknownModel(format!("`{}` is not a provider; they are: baseline, router, {known}", model.provider)).into()
     })
 }
 
@@ -78,16 +78,7 @@ impl Model {
         let provider = named(&providers, name)?.clone();
         let (listed, overrides) = (Models::load(workspace)?.get(name), &settings.overrides);
         let share = provider.batch_price.filter(|_| settings.mode != Mode::Live).map_or(1.0, |share| share.0);
-        let usd_per_million = listed.prices.map_or_else(PerTokenKind::default, |prices| {
-            let price = |own: Option<Amount>, or: Amount| Some(own.unwrap_or(or).0 * share);
-            PerTokenKind {
-                input: price(None, prices.input),
-                cache_read: price(prices.cache_read, prices.input),
-                cache_write: price(prices.cache_write, prices.input),
-                output: price(None, prices.output),
-                reasoning: price(prices.reasoning, prices.output),
-            }
-        });
+        let usd_per_million = price::usd_per_million(listed.prices, share);
         let mut extra_body = Value::Object(provider.extra_body.clone());
         merge(&mut extra_body, &Value::Object(listed.extra_body));
         let concurrency =
@@ -199,7 +190,7 @@ impl Responder for Model {
         settings.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
     }
 
-    fn model_for(&self, _: &Input) -> Option<&Model> {
+    fn model_for(&self, _: Subject) -> Option<&Model> {
         Some(self)
     }
 

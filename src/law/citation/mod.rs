@@ -36,6 +36,11 @@ impl Citation {
         self.act.is_same(&other.act) && self.unit.is_same(&other.unit)
     }
 
+    /// With no spaces, for an item's id: `DU/1964/93/art.415par.1`.
+    pub fn in_id(&self) -> String {
+        format!("{}/{}", self.act, self.unit.to_string().replace(' ', "").replace('§', "par."))
+    }
+
     pub fn is_same_article(&self, other: &Self) -> bool {
         self.act.is_same(&other.act) && self.unit.article() == other.unit.article()
     }

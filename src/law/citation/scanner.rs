@@ -87,9 +87,9 @@ impl<'a> Scanner<'a> {
         Some(Number::new(&number))
     }
 
-    /// Whether a code or a marker is glued on here, as in `424kpk` and `§ 1pkt 2`.
+    /// Whether a code or a marker is glued on here, as in `424kpk` and `§ 1pkt 2`. The `zd` of `art. 43zd` is none.
     fn is_at_glued_word(&self) -> bool {
-        regex!(r"^(?i:k(?:\.\s?)?(?:p\.?[ckaw]?|c|k\.?[sw]?|w|s\.?h|r\.?i?o)|pkt|ust|lit|zd)\b").is_match(self.0)
+        regex!(r"^(?i:k(?:\.\s?)?(?:p\.?[ckaw]?|c|k\.?[sw]?|w|s\.?h|r\.?i?o)|pkt|ust|lit)\b|^(?i:zd)(?:\.\s*[0-9\p{Ll}]|\s*[0-9])").is_match(self.0)
     }
 
     /// The `a` of `178a`, or of `178 a § 4`, where it cannot be a word.

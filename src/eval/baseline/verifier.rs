@@ -1,0 +1,51 @@
+//! The built-in verifier, answering as a model would.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::complete;
+use crate::config::calibration::Calibration;
+use crate::eval::responder::{Request, Responder, Response};
+use crate::tables::publish::{Set, Tables};
+use crate::text::sha256;
+use crate::verify::Law;
+use crate::workspace::Workspace;
+
+pub struct Verifier {
+    law: Law,
+    calibration: Calibration,
+    version: String,
+}
+
+impl Verifier {
+    pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
+        let (calibration, dataset) =
+            (Calibration::load(workspace)?, tables.listing(Set::Dataset).map(|listing| listing.id()));
+        let inputs = sha256(format!("{} {dataset:?} {calibration:?}", env!("SOURCE_HASH")));
+        Ok(Self {
+            law: Law::load(workspace, tables)?,
+            calibration,
+            version: format!("{}+{}", env!("CARGO_PKG_VERSION"), &inputs[..12]),
+        })
+    }
+}
+
+impl Responder for Verifier {
+    fn settings(&self) -> BTreeMap<String, Value> {
+        BTreeMap::new()
+    }
+
+    fn version(&self) -> Option<&str> {
+        Some(&self.version)
+    }
+
+    fn respond(&self, Request { input, .. }: &Request) -> Option<Response> {
+        let findings = input.law_date.map(|day| self.law.verify(&input.text, day)).unwrap_or_default();
+        let confidence: f64 = findings.iter().map(|finding| self.calibration.confidence(finding.evidence)).product();
+        complete(
+            json!({"verdicts": findings.iter().map(|finding| finding.evidence.verdict).collect::<Vec<_>>(), "confidence": confidence}),
+        )
+    }
+}

@@ -1,0 +1,76 @@
+//! Joins what judges and people said to the replies that they said it of.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+
+use crate::store::grades::{self, Graded};
+use crate::store::replies::{Finish, Origin, Reply};
+use crate::tables::results::VerdictRow;
+use crate::task::review::{Mark, Review};
+use crate::workspace::Workspace;
+
+pub struct Verdicts {
+    /// By the judged reply and the hash of what was asked: each judge's latest text.
+    judged: HashMap<(String, String), BTreeMap<String, String>>,
+    /// By item and reply, and then by criterion and grader: the latest.
+    graded: HashMap<(String, String), BTreeMap<(String, String), Graded>>,
+}
+
+impl Verdicts {
+    /// `replies` are oldest first.
+    pub fn read(workspace: &Workspace, replies: &[Reply]) -> Result<Self> {
+        let mut verdicts = Self { judged: HashMap::new(), graded: HashMap::new() };
+        for Reply { key, origin, text, .. } in replies.iter().filter(|reply| reply.finish != Finish::Failed) {
+            if let (Some(judged), Origin::Asked { input_hash, .. }) = (&key.judges, origin) {
+                let of_reply = verdicts.judged.entry((judged.clone(), input_hash.clone())).or_default();
+                of_reply.insert(key.model.clone(), text.clone().unwrap_or_default());
+            }
+        }
+        for grade in grades::read(workspace)? {
+            let of_reply = verdicts.graded.entry((grade.item_id.clone(), grade.judges.clone())).or_default();
+            of_reply.insert((grade.criterion.clone(), grade.grader.clone()), grade);
+        }
+        Ok(verdicts)
+    }
+
+    /// The judges' marks.
+    pub fn marks(&self, review: &Review) -> Vec<Mark> {
+        let texts = self.judged.get(&(review.judges.clone(), review.input.hash())).into_iter().flatten();
+        texts.flat_map(|(judge, text)| review.read(judge, text)).collect()
+    }
+
+    /// The judges' marks and people's.
+    pub fn rows(&self, review: &Review, reply: &Reply, run: &str) -> Vec<VerdictRow> {
+        let graded =
+            self.graded.get(&(reply.key.item_id.clone(), review.judges.clone())).into_iter().flat_map(BTreeMap::values);
+        let by_people =
+            graded.filter(|it| review.criteria.iter().any(|criterion| criterion.id == it.criterion)).map(|it| {
+                (
+                    true,
+                    Mark {
+                        judge: it.grader.clone(),
+                        criterion: it.criterion.clone(),
+                        value: Some(it.value),
+                        reason: it.reason.clone(),
+                    },
+                )
+            });
+        let row = |(by_person, Mark { judge, criterion, value, reason })| VerdictRow {
+            model: reply.key.model.clone(),
+            run: run.to_owned(),
+            task: reply.key.task.clone(),
+            item_id: reply.key.item_id.clone(),
+            repeat: reply.key.repeat,
+            position: review.criteria.iter().position(|own| own.id == criterion).unwrap_or(0) as u32,
+            form: review.id.rsplit('#').next().unwrap_or_default().to_owned(),
+            criterion,
+            by_person,
+            judge,
+            value,
+            out_of: review.top,
+            reason,
+        };
+        self.marks(review).into_iter().map(|mark| (false, mark)).chain(by_people).map(row).collect()
+    }
+}

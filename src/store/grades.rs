@@ -1,0 +1,37 @@
+//! Grades that people gave to models' answers.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::segments::{self, Writer};
+use crate::workspace::Workspace;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Graded {
+    pub item_id: String,
+    /// The hash of the reply.
+    pub judges: String,
+    pub grader: String,
+    pub criterion: String,
+    pub value: f64,
+    pub reason: Option<String>,
+    pub stored_at: DateTime<Utc>,
+}
+
+pub fn folder(workspace: &Workspace) -> PathBuf {
+    workspace.raw().join("grades")
+}
+
+/// Oldest first. A later grade by the same person corrects an earlier one.
+pub fn read(workspace: &Workspace) -> Result<Vec<Graded>> {
+    let mut grades: Vec<Graded> = segments::read(&folder(workspace))?;
+    grades.sort_by_key(|grade| grade.stored_at);
+    Ok(grades)
+}
+
+pub fn writer(workspace: &Workspace) -> Writer<Graded> {
+    Writer::new(folder(workspace))
+}
