@@ -1,6 +1,6 @@
 APLIKANT = cargo run --release --locked --quiet --
 
-.PHONY: sample dataset build test test-browser test-slurm bench schemas sample-pdfs
+.PHONY: sample dataset build test test-browser test-python test-harnesses test-slurm fuzz bench schemas sample-pdfs
 
 # Builds the program and runs the made-up sample through every stage, to a report.
 sample: build
@@ -21,15 +21,32 @@ test:
 test-browser:
 	cargo test --locked --test it opt_in::browser -- --ignored
 
+# Each makes its own Python environment under target/.
+test-python: target/python-readers
+	APLIKANT_PYTHON=$(abspath $<)/bin/python cargo test --locked --test it opt_in::python::readers -- --ignored
+
+test-harnesses: target/python-harnesses
+	APLIKANT_PYTHON=$(abspath $<)/bin/python cargo test --locked --test it opt_in::python::harnesses -- --ignored
+
+target/python-%: tests/requirements/%.txt
+	python3 -m venv $@ && $@/bin/pip install --quiet --requirement $< || { rm -rf $@; exit 1; }
+	touch $@
+
+# Needs cargo-fuzz. An input that it finds belongs in .fuzz/seeds/, where `make test` runs it.
+fuzz:
+	cp Cargo.lock .fuzz/
+	for target in citations docx replies rulings statutes; do \
+	  mkdir -p .fuzz/corpus/$$target && cargo fuzz run --fuzz-dir .fuzz --sanitizer none --dev $$target \
+	    .fuzz/corpus/$$target .fuzz/seeds/$$target -- -max_total_time=$(or $(FUZZ_SECONDS),60) -timeout=20 || exit; \
+	done
+
 # Needs slurm-wlm and munge.
 test-slurm:
 	cargo test --locked --test it opt_in::slurm -- --ignored
 
-# Needs APLIKANT_TESTDATA, pdftotext and Python 3.
-bench: build
-	benches/speed.sh target/release/aplikant
-	benches/rulings.sh target/release/aplikant
-	benches/eval.py target/release/aplikant
+# Needs APLIKANT_TESTDATA, pdftotext and GNU time.
+bench: build target/python-benchmarks
+	for name in build metrics rulings scoring asking; do target/python-benchmarks/bin/python -B benches/$$name.py || exit; done
 
 # Rewrites schemas/ and docs/tables.md from the declarations in src/tables.
 schemas:

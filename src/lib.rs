@@ -20,6 +20,7 @@ mod pipeline;
 mod build;
 mod check;
 mod eval;
+mod export;
 mod fetch;
 mod report;
 mod score;
@@ -42,11 +43,14 @@ mod source;
 mod law;
 
 mod document;
+mod output;
 mod progress;
 mod stats;
 mod text;
 mod workspace;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 #[cfg(test)]
 mod properties;
 

@@ -7,12 +7,13 @@ mod exam;
 mod framework;
 mod ledger;
 pub mod mask;
-mod parse;
-mod parse_text;
+pub mod parse;
+pub mod parse_text;
 mod prints;
 mod rejection;
 mod ruling;
 mod sorting;
+mod split;
 pub mod worker;
 
 use anyhow::Result;
@@ -76,7 +77,8 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
     let registry = prints::with_recorded_acts(&config.registry, &records);
     let (versions, statutes) = prints::identify(statutes, &registry, &records, &mut ledger);
     let exams = pairing::pair(sheets, keys, &config.errata, &mut ledger);
-    let (exams, questions) = exam::questions::rows(&exams, &notices, &statutes, &registry, config, &mut ledger);
+    let (exams, mut questions) = exam::questions::rows(&exams, &notices, &statutes, &registry, config, &mut ledger);
+    split::assign(&mut questions, &exams, &inputs.entries);
 
     let rulings = ruling::merge::merge(rulings, withdrawals, &mut ledger);
     let masker = Masker::new(&config.masks, &registry, &statutes)?;

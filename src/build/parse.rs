@@ -38,10 +38,14 @@ pub fn parse(bytes: &[u8]) -> Parsed {
         };
         Rejection { code, message: error.to_string() }
     })?;
+    self::pages(&pages)
+}
+
+pub fn pages(pages: &[Page]) -> Parsed {
     let mut problems = Vec::new();
-    let content = match act::read(&pages, &mut problems) {
+    let content = match act::read(pages, &mut problems) {
         Some(statute) => Content::Statute(statute?),
-        None => exam_paper(&pages, &mut problems)?,
+        None => exam_paper(pages, &mut problems)?,
     };
     Ok((vec![content], problems))
 }

@@ -19,14 +19,15 @@ use crate::text::decode;
 /// A page of the SAOS dump has about 5 MiB.
 const MAX_TEXT_MIB: usize = 64;
 
-enum Found {
+pub enum Found {
     Contents(Vec<Content>),
     Rulings(Vec<Version>),
 }
 
 pub fn parse(bytes: &[u8], entry: &Entry, spool: &Spool) -> Result<Parsed> {
     let mut problems = Vec::new();
-    let contents = match identify(bytes, entry, &mut problems) {
+    let is_named_as_ruling = entry.provenances.iter().any(|from| from.ruling_id().is_some());
+    let contents = match identify(bytes, is_named_as_ruling, &mut problems) {
         Ok(Found::Contents(contents)) => contents,
         Ok(Found::Rulings(versions)) => {
             versions.into_iter().map(|it| Ok(Content::Ruling(Part::new(it, spool)?))).collect::<Result<_>>()?
@@ -36,14 +37,13 @@ pub fn parse(bytes: &[u8], entry: &Entry, spool: &Spool) -> Result<Parsed> {
     Ok(Ok((contents, problems)))
 }
 
-fn identify(bytes: &[u8], entry: &Entry, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
+pub fn identify(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
     if bytes.len() > MAX_TEXT_MIB << 20 {
         return Err(Rejection::unreadable(format!("too large: the limit for a text file is {MAX_TEXT_MIB} MiB")));
     }
     let text = decode(bytes).map_err(|_| {
         Rejection::unknown("neither a PDF, a DOCX nor UTF-8 text; if it is text or CSV, save it as UTF-8")
     })?;
-    let is_named_as_ruling = entry.provenances.iter().any(|from| from.ruling_id().is_some());
     let one = |version: Version| Found::Rulings(vec![version]);
     match text.trim_start().chars().next() {
         None => Err(Rejection::unreadable("the file is empty")),

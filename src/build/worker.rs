@@ -19,6 +19,9 @@ use crate::document::prose;
 pub const SUBCOMMAND: &str = "parse-document";
 /// The longest statute print takes about 3 seconds and 150 MiB.
 const DEADLINE: Duration = Duration::from_secs(120);
+/// So that a small file that loops is given up soon.
+const LEAST_CPU_SECONDS: u64 = 10;
+const CPU_SECONDS_A_MIB: u64 = 30;
 const MEMORY_MIB: u64 = 768;
 
 /// The encoded `Parsed` for `document`, or why the child gave none.
@@ -45,7 +48,7 @@ fn in_child(document: File, flags: &[&str]) -> Result<Result<Vec<u8>, String>> {
     };
     if !status.success() {
         return Ok(Err(format!(
-            "reading it ended abruptly ({status}): it may nest too deep or need over {MEMORY_MIB} MiB"
+            "reading it ended abruptly ({status}): it may nest too deep, loop, or need over {MEMORY_MIB} MiB"
         )));
     }
     let mut encoded = Vec::new();
@@ -64,9 +67,9 @@ pub fn serve(as_prose: bool) -> Result<()> {
 
 fn serve_with<T: Serialize>(parse: fn(&[u8]) -> Result<T, Rejection>) -> Result<()> {
     static PANIC: OnceLock<String> = OnceLock::new();
-    limit_resources()?;
     let mut bytes = Vec::new();
     std::io::stdin().read_to_end(&mut bytes)?;
+    limit_resources(LEAST_CPU_SECONDS + ((CPU_SECONDS_A_MIB * bytes.len() as u64) >> 20))?;
     std::panic::set_hook(Box::new(|panic| {
         PANIC.get_or_init(|| panic.payload_as_str().unwrap_or_default().chars().take(200).collect());
     }));
@@ -81,11 +84,13 @@ fn serve_with<T: Serialize>(parse: fn(&[u8]) -> Result<T, Rejection>) -> Result<
 
 /// The limit on processor time also ends a child whose parent was killed.
 #[cfg(unix)]
-fn limit_resources() -> Result<()> {
+fn limit_resources(cpu_seconds: u64) -> Result<()> {
     use rlimit::Resource;
-    for (resource, wanted) in
-        [(Resource::DATA, MEMORY_MIB << 20), (Resource::CPU, DEADLINE.as_secs() + 1), (Resource::CORE, 0)]
-    {
+    for (resource, wanted) in [
+        (Resource::DATA, MEMORY_MIB << 20),
+        (Resource::CPU, cpu_seconds.min(DEADLINE.as_secs() + 1)),
+        (Resource::CORE, 0),
+    ] {
         let (soft, hard) = resource.get()?;
         resource.set(wanted.min(soft), hard)?;
     }
@@ -93,6 +98,6 @@ fn limit_resources() -> Result<()> {
 }
 
 #[cfg(not(unix))]
-fn limit_resources() -> Result<()> {
+fn limit_resources(_: u64) -> Result<()> {
     Ok(())
 }

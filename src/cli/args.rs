@@ -9,6 +9,7 @@ use super::eval_args::EvalArgs;
 use crate::build::worker;
 use crate::config::sources::Rulings;
 use crate::config::values::Day;
+use crate::export;
 use crate::law::ParseError;
 use crate::law::date::parse_date;
 use crate::law::ruling::{CourtId, CourtLevel, PortalId};
@@ -186,11 +187,66 @@ pub enum Command {
         #[arg(long, value_name = "DIR")]
         corpora: Option<PathBuf>,
     },
+    /// Write the data set as a release, or as tasks for another harness
+    #[command(after_help = "Example: aplikant export --format hf --out release --with-sources")]
+    Export(ExportArgs),
+    /// List what was added, removed or changed between two releases or workspaces
+    #[command(after_help = "Example: aplikant diff last-release release")]
+    Diff {
+        /// A release made with --format hf, or a built workspace
+        old: PathBuf,
+        /// Another
+        new: PathBuf,
+        /// Print a line of JSON for each difference
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example: aplikant completions bash > ~/.local/share/bash-completion/completions/aplikant")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     #[command(name = worker::SUBCOMMAND, hide = true)]
     ParseDocument {
         #[arg(long)]
         prose: bool,
     },
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ExportArgs {
+    /// hf, jsonl, csv, lm-eval or inspect
+    #[arg(long)]
+    format: export::Format,
+    /// The folder to write
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Also the exams' and statutes' own files
+    #[arg(long)]
+    with_sources: bool,
+    /// Also the models' replies and scores
+    #[arg(long)]
+    with_replies: bool,
+    /// Also the rulings that are behind no item
+    #[arg(long)]
+    all_rulings: bool,
+    /// For csv: semicolons and decimal commas, as a Polish Excel expects
+    #[arg(long)]
+    semicolons: bool,
+}
+
+impl From<ExportArgs> for export::Settings {
+    fn from(ExportArgs { format, out, with_sources, with_replies, all_rulings, semicolons }: ExportArgs) -> Self {
+        Self {
+            format,
+            folder: out,
+            has_sources: with_sources,
+            has_replies: with_replies,
+            has_all_rulings: all_rulings,
+            has_semicolons: semicolons,
+        }
+    }
 }
 
 #[derive(Debug, clap::Args)]

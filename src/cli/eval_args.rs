@@ -12,6 +12,7 @@ use crate::law::act::Area;
 use crate::law::exam::ExamType;
 use crate::pipeline::EvalCommand;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
+use crate::tables::dataset::Split;
 
 /// Keeps a shuffled run from taking the plain one's name.
 const SHUFFLED_RUN: &str = "shuffled";
@@ -49,6 +50,9 @@ pub struct EvalArgs {
     /// Only these areas of law, such as civil,labour
     #[arg(long, value_delimiter = ',', value_parser = area, help_heading = "Items")]
     area: Vec<Area>,
+    /// Only this split: dev or test
+    #[arg(long, help_heading = "Items")]
+    split: Option<Split>,
     /// Ask only this many items, the same ones for every model
     #[arg(long, value_name = "N", help_heading = "Items")]
     limit: Option<NonZero<usize>>,
@@ -140,6 +144,7 @@ impl EvalArgs {
             filter("year", self.year.iter().cloned().flatten()),
             filter("exam_type", &self.exam_type),
             filter("area", &self.area),
+            filter("split", self.split),
         ];
         Settings {
             model: self.model.clone().unwrap_or_else(|| self.judge[0].clone()),

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use chrono::{NaiveDate, Utc};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use self::args::{Args, Command, View};
 use crate::build::mask::preview::{Style, preview};
@@ -82,6 +82,14 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         Command::Metrics { profile, corpora } => {
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
             return Ok(Outcome::with_failures(failures));
+        }
+        Command::Export(args) => pipeline::export(workspace, &args.into(), out)?,
+        Command::Diff { old, new, json } => pipeline::diff(&old, &new, json, out)?,
+        Command::Completions { shell } => {
+            // Written to memory first, as the generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "aplikant", &mut script);
+            out.write_all(&script)?;
         }
         Command::ParseDocument { prose } => crate::build::worker::serve(prose)?,
     }

@@ -11,6 +11,7 @@ pub mod models;
 pub mod pass_rates;
 pub mod pipeline;
 pub mod providers;
+pub mod release;
 pub mod routers;
 pub mod rubrics;
 pub mod sources;
@@ -35,6 +36,8 @@ use crate::workspace::{Workspace, write_whole};
 
 /// The version of the files in `pipelines/`.
 const FORMAT: u32 = 1;
+/// Those that the data set depends on.
+pub const BUILD_FILES: [&str; 4] = ["acts.toml", "errata.toml", "exams.toml", "masks.toml"];
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/pipelines");
 
 /// What a build depends on.
@@ -49,8 +52,7 @@ pub struct Config {
 
 impl Config {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let [acts, errata, exams, masks] =
-            ["acts.toml", "errata.toml", "exams.toml", "masks.toml"].map(|name| Source::read(workspace, name));
+        let [acts, errata, exams, masks] = BUILD_FILES.map(|name| Source::read(workspace, name));
         let (acts, errata, exams, masks) = (acts?, errata?, exams?, masks?);
         Ok(Self {
             fingerprint: sha256([&acts, &errata, &exams, &masks].map(|source| sha256(&source.text)).concat()),
@@ -66,6 +68,7 @@ impl Config {
 }
 
 /// A file of `pipelines/`, with Unix line ends.
+#[derive(Debug, Clone, Default)]
 pub struct Source {
     pub path: PathBuf,
     pub text: String,
@@ -96,6 +99,16 @@ impl Source {
         wanted.map(|name| Self::read(workspace, &format!("{folder}/{name}"))).collect()
     }
 
+    /// The file with the first line that has `value` in quotes, for a mistake that is found after parsing.
+    pub fn place_of(&self, value: &str) -> String {
+        let is_there = |line: &str| {
+            !line.trim_start().starts_with('#')
+                && line.split(['"', '\'']).any(|it| it.trim().eq_ignore_ascii_case(value))
+        };
+        let line = self.text.lines().position(is_there).map(|index| format!(", line {}", index + 1));
+        format!("{}{}", self.path.display(), line.unwrap_or_default())
+    }
+
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         #[derive(Deserialize)]
         struct Version {
@@ -117,7 +130,8 @@ pub fn fingerprint(workspace: &Workspace) -> Result<String> {
     let sources =
         files.into_iter().collect::<Result<Vec<_>>>()?.into_iter().chain(Source::read_folder(workspace, "rubric")?);
     let cutoffs = format!("{:?}", models::Models::load(workspace)?.training_cutoffs().collect::<Vec<_>>());
-    Ok(sha256(sources.map(|source| sha256(source.text)).collect::<String>() + &cutoffs))
+    let version = release::Release::load(workspace)?.version;
+    Ok(sha256(sources.map(|source| sha256(source.text)).collect::<String>() + &cutoffs + &version))
 }
 
 /// Writes each built-in file that the workspace lacks, and gives their paths.

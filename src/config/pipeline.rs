@@ -44,6 +44,8 @@ pub struct Pipeline {
     /// What `eval` asks about, where it has items.
     #[serde(default = "usual_tasks", deserialize_with = "one_or_more")]
     pub tasks: Vec<String>,
+    #[serde(skip)]
+    pub source: Source,
 }
 
 fn usual_tasks() -> Vec<String> {
@@ -57,6 +59,7 @@ impl Pipeline {
             Ok(path) if name.ends_with(".toml") && path.is_file() => path.display().to_string(),
             _ => format!("{}.toml", name.trim_end_matches(".toml")),
         };
-        Source::read(workspace, &file)?.parse()
+        let source = Source::read(workspace, &file)?;
+        Ok(Self { source: source.clone(), ..source.parse()? })
     }
 }

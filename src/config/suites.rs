@@ -50,6 +50,7 @@ pub struct Suite {
     pub name: String,
     pub title: String,
     pub description: String,
+    pub source: Source,
     /// Those of one group stand together.
     pub benchmarks: Vec<Benchmark>,
 }
@@ -76,19 +77,16 @@ impl Suite {
         let mut names = HashSet::new();
         let suite = |declared: Declared| {
             let name = declared.name.clone();
-            ensure!(names.insert(name.clone()), "two suites are called `{name}`");
-            Self::of(declared).with_context(|| format!("the suite `{name}`"))
+            ensure!(names.insert(name.clone()), "{}: two suites are called `{name}`", source.place_of(&name));
+            Self::of(declared, &source).with_context(|| format!("{}: the suite `{name}`", source.place_of(&name)))
         };
-        source
-            .parse::<File>()?
-            .suites
-            .into_iter()
-            .map(suite)
-            .collect::<Result<_>>()
-            .with_context(|| source.path.display().to_string())
+        source.parse::<File>()?.suites.into_iter().map(suite).collect()
     }
 
-    fn of(Declared { name, title, description, areas, benchmarks: declared }: Declared) -> Result<Self> {
+    fn of(
+        Declared { name, title, description, areas, benchmarks: declared }: Declared,
+        source: &Source,
+    ) -> Result<Self> {
         let mut benchmarks = Vec::new();
         for DeclaredBenchmark { name, task, metric, group, slice } in declared {
             let places = match (group, &slice) {
@@ -118,7 +116,7 @@ impl Suite {
         }
         let groups: Vec<String> = benchmarks.iter().map(|benchmark| benchmark.group.clone()).collect();
         benchmarks.sort_by_key(|benchmark| groups.iter().position(|group| *group == benchmark.group));
-        Ok(Self { title: title.unwrap_or_else(|| name.clone()), name, description, benchmarks })
+        Ok(Self { title: title.unwrap_or_else(|| name.clone()), name, description, source: source.clone(), benchmarks })
     }
 
     pub fn groups(&self) -> impl Iterator<Item = (&str, &[Benchmark])> {

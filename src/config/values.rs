@@ -125,7 +125,7 @@ impl<'de> Deserialize<'de> for Rate {
 }
 
 /// A value as it was typed, without any quotes.
-fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+pub fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     Ok(match Value::deserialize(deserializer)? {
         Value::String(text) => text,
         other => other.to_string(),

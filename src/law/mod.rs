@@ -5,6 +5,7 @@ pub mod article;
 pub mod citation;
 pub mod date;
 pub mod exam;
+pub mod identifiers;
 pub mod labels;
 pub mod print;
 pub mod registry;

@@ -232,21 +232,27 @@ impl Statutes {
         self.prints().find(|print| print.name.is_same(name)).map_or(act, |print| print.act.clone())
     }
 
-    /// The grammar's second pass. An article that the act lacks, but has with an index, lost that index in copying.
+    /// The grammar's second pass. A unit that the act lacks, but has with an index, lost that index in copying.
     pub fn resolve(&self, citation: Citation) -> Citation {
-        let citation = Citation { act: self.identify(citation.act), ..citation };
-        let cited = citation.unit.article();
-        if self.knows(&citation.act, &Unit::of_article(cited.clone())) {
-            return citation;
+        let act = self.identify(citation.act);
+        Citation { unit: self.unflattened(&act, &citation.unit), act, ..citation }
+    }
+
+    fn unflattened(&self, act: &ActRef, unit: &Unit) -> Unit {
+        if self.knows(act, unit) {
+            return unit.clone();
         }
-        let unflattened = (1..cited.as_str().len()).filter_map(|cut| {
-            let (base, index) = cited.as_str().split_at_checked(cut)?;
-            Some(Number::new(&format!("{base}^{index}")))
-        });
-        let twins: Vec<_> = unflattened.filter(|it| self.knows(&citation.act, &Unit::of_article(it.clone()))).collect();
-        match <[Number; 1]>::try_from(twins) {
-            Ok([twin]) => Citation { unit: citation.unit.in_article(twin), ..citation },
-            Err(_) => citation,
+        let parent = unit.parent().map(|parent| self.unflattened(act, &parent));
+        let numbered = |number: Number| match &parent {
+            Some(parent) => parent.with(unit.level(), number),
+            None => Unit::of_article(number),
+        };
+        let (cited, digits) = (numbered(unit.number().clone()), unit.number().as_str());
+        let twins = (1..digits.len()).filter_map(|cut| digits.split_at_checked(cut));
+        let twins = twins.map(|(base, index)| numbered(Number::new(&format!("{base}^{index}"))));
+        match <[Unit; 1]>::try_from(twins.filter(|twin| self.knows(act, twin)).collect::<Vec<_>>()) {
+            Ok([twin]) if !self.knows(act, &cited) => twin,
+            _ => cited,
         }
     }
 }

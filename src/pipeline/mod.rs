@@ -1,6 +1,7 @@
 //! The order of the stages, and which of them are out of date.
 
 mod fetching;
+mod releases;
 mod replies;
 mod results;
 mod stages;
@@ -8,9 +9,10 @@ mod verifying;
 
 use std::io::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 pub use self::fetching::{FetchSettings, Kind, fetch};
+pub use self::releases::{diff, export};
 pub use self::replies::{EvalCommand, eval, import};
 pub use self::results::{compare, report, score};
 pub use self::stages::{Outcome, add, build, check, law, status, tables_for_look_up, withdraw};
@@ -29,7 +31,13 @@ pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Ou
     let mut pipeline = Pipeline::load(workspace, name)?;
     let takes_real_data = !pipeline.paths.is_empty() || pipeline.stages.contains(&Stage::Fetch);
     ensure!(!(pipeline.sample && takes_real_data), "{name}: the sample takes no `paths` and fetches nothing");
-    pipeline.models.iter().try_for_each(|model| crate::eval::check_name(workspace, model))?;
+    for model in &pipeline.models {
+        crate::eval::check_name(workspace, model)
+            .map_err(|error| anyhow!("{}: {error:#}", pipeline.source.place_of(&model.to_string())))?;
+    }
+    for task in &pipeline.tasks {
+        crate::task::check_kind(task).with_context(|| pipeline.source.place_of(task))?;
+    }
     let paths: Vec<_> = pipeline.paths.iter().map(|path| workspace.root().join(path)).collect();
     let workspace = &if pipeline.sample { sample_workspace(workspace)? } else { workspace.clone() };
     pipeline.stages.sort();

@@ -70,9 +70,9 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     }
     let names: Vec<String> = entries.iter().map(Entry::to_string).collect();
     // The script is a file of its own, but `<` is escaped in case someone pastes it into a page.
-    site.file(
+    site.output.write(
         "items-data.js",
-        &format!("const DATA = {};\n", json!({"models": names, "items": listed}).to_string().replace('<', "\\u003c")),
+        format!("const DATA = {};\n", json!({"models": names, "items": listed}).to_string().replace('<', "\\u003c")),
     )?;
     site.page("items.html", "items.html", json!({}))
 }

@@ -35,7 +35,7 @@ pub fn report(workspace: &Workspace, tables: &Tables, folder: &Path) -> Result<P
     let loader = Loader::new(workspace, tables);
     let (results, law, pass_rates) = (&Results::read(&loader)?, &loader.law()?, &PassRates::load(workspace)?);
     let sources = Sources { workspace, tables, results, scores: &tables.read()?, law, pass_rates };
-    let site = Site::begin(folder, tables)?;
+    let site = Site::begin(folder, sources.scores.first().and_then(|row| row.release.clone()))?;
     pages::write(&site, &sources)?;
     tools::write(&site, &sources)?;
     data::write(&site, &sources)?;

@@ -14,7 +14,8 @@ use crate::tables::results::{Cause, RunRow};
 use crate::task::{Role, Task};
 
 /// In the order in which they are shown.
-const DIMENSIONS: [&str; 8] = ["area", "exam_type", "court_level", "cutoff", "wording", "kind", "act", "category"];
+const DIMENSIONS: [&str; 9] =
+    ["area", "exam_type", "court_level", "cutoff", "wording", "split", "kind", "act", "category"];
 
 pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     let Sources { results, pass_rates, .. } = sources;

@@ -185,7 +185,7 @@ impl Board {
         let labels = (distinct.len() > 1).then_some("set").into_iter().chain(ranks.then_some("rank"));
         self.columns.splice(..0, labels.map(Column::plain));
         self.noting((distinct.len() > 1).then_some(
-            "The models answered different items. Only those of one set are comparable, and ranked together.",
+            "The models answered different items, or were not judged alike. Only those of one set are comparable, and ranked together.",
         ))
     }
 }

@@ -69,8 +69,17 @@ impl Results {
             let unscored = if run.failed > 0 { " (not scored)" } else { "" };
             (!counts.is_empty()).then(|| format!("{}: {}{unscored}.", run.entry(), counts.join(", ")))
         };
+        let unjudged = |run: &RunRow| {
+            let lead = task.metrics().into_iter().next().filter(|_| task.about().judge_template.is_some())?;
+            let judged = self.figure(&run.entry(), task.name(), ALL, lead.name).map_or(0, |row| row.n);
+            let answers = run.requests - run.failed;
+            (judged < answers).then(|| {
+                format!("{}: {judged} of {answers} answers have a readable verdict, and only those count.", run.entry())
+            })
+        };
         let common = self.scoring.is_common.then(|| "Scored on the shared items alone.".to_owned());
-        common.into_iter().chain(self.runs_of(task.name()).filter_map(endings)).chain(task.about().caveat).collect()
+        let of_runs = self.runs_of(task.name()).flat_map(|run| endings(run).into_iter().chain(unjudged(run)));
+        common.into_iter().chain(of_runs).chain(task.about().caveat).collect()
     }
 
     /// Each run's version, date, cost and endings.

@@ -78,6 +78,24 @@ pub fn scoring(workspace: &Workspace, profile: Profile, is_common: bool) -> Resu
     Ok(Scoring { program: env!("SOURCE_HASH").into(), replies, pipelines, profile, is_common })
 }
 
+/// What the published scores were made from. Refuses those that do not belong with the data set and `pipelines/` as they are.
+pub fn current_scoring(workspace: &Workspace, tables: &Tables) -> Result<Scoring> {
+    let listing = tables.listing(Set::Results).context("there are no scores; run `aplikant score` first")?;
+    let again = "run `aplikant score` again";
+    let is_of_dataset = tables.listing(Set::Dataset).is_some_and(|dataset| dataset.id() == listing.made_from);
+    ensure!(is_of_dataset, "the scores are stale, as the data set has changed; {again}");
+    ensure!(tables.altered(&listing).is_empty(), "the scores' files are not those that were published; {again}");
+    let made = listing.scoring.filter(|made| made.program == env!("SOURCE_HASH"));
+    let made =
+        made.with_context(|| format!("the scores are stale, as another version of aplikant made them; {again}"))?;
+    let now = scoring(workspace, made.profile, made.is_common)?;
+    ensure!(now.pipelines == made.pipelines, "the scores are stale, as pipelines/ has changed; {again}");
+    if now.replies != made.replies {
+        progress::warn(format_args!("some replies came after the scores; to take them in, {again}"));
+    }
+    Ok(made)
+}
+
 /// The small tables of results.
 pub struct Rows {
     pub runs: Vec<RunRow>,
@@ -114,22 +132,9 @@ impl Results {
         Self { tasks, suites, scoring, rows, summary }
     }
 
-    /// Refuses scores that do not belong with the data set and `pipelines/` as they are.
     pub fn read(loader: &Loader) -> Result<Self> {
-        let (workspace, tables): (_, &Tables) = (loader.workspace, loader.tables);
-        let listing = tables.listing(Set::Results).context("there are no scores; run `aplikant score` first")?;
-        let again = "run `aplikant score` again";
-        let is_of_dataset = tables.listing(Set::Dataset).is_some_and(|dataset| dataset.id() == listing.made_from);
-        ensure!(is_of_dataset, "the scores are stale, as the data set has changed; {again}");
-        ensure!(tables.altered(&listing).is_empty(), "the scores' files are not those that were published; {again}");
-        let made = listing.scoring.filter(|made| made.program == env!("SOURCE_HASH"));
-        let made =
-            made.with_context(|| format!("the scores are stale, as another version of aplikant made them; {again}"))?;
-        let now = scoring(workspace, made.profile, made.is_common)?;
-        ensure!(now.pipelines == made.pipelines, "the scores are stale, as pipelines/ has changed; {again}");
-        if now.replies != made.replies {
-            progress::warn(format_args!("some replies came after the scores; to take them in, {again}"));
-        }
+        let (workspace, tables) = (loader.workspace, loader.tables);
+        let made = current_scoring(workspace, tables)?;
         let rows =
             Rows { runs: tables.read()?, papers: tables.read()?, verdicts: tables.read()?, routing: tables.read()? };
         Ok(Self::new(loader.all()?, Suite::load_all(workspace)?, tables.read()?, rows, made))

@@ -1,6 +1,6 @@
 //! Two runs on the items of one task that both answered.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
@@ -43,6 +43,11 @@ pub struct Tested {
     /// `None` where there is no clear difference.
     pub better: Option<String>,
     pub verdict: String,
+}
+
+/// Who graded these rows. Marks of different panels are not comparable.
+pub fn panel<'a>(rows: impl IntoIterator<Item = &'a ScoreRow>) -> BTreeSet<&'a str> {
+    rows.into_iter().filter_map(|row| row.judges.as_deref()).flat_map(|judges| judges.split(", ")).collect()
 }
 
 /// `None` if they share no item of the task.

@@ -78,7 +78,9 @@ fn interval(row: &RoutingRow) -> String {
 fn verdict(rows: &[RoutingRow], router: &Entry) -> String {
     let fixed = rows.iter().filter_map(|row| Some((row, row.quality?, row.difference.zip(row.p_value)?)));
     let Some((best, _, (lead, p_value))) = fixed.max_by(|a, b| a.1.total_cmp(&b.1)) else {
-        return format!("No fixed model has a score on all the requests of {router}, so it cannot be compared.");
+        return format!(
+            "No fixed model was scored in the same way on all the requests of {router}, so it cannot be compared."
+        );
     };
     let best = Entry::new(&best.model, &best.run);
     match (p_value < 1.0 - CONFIDENCE, lead > 0.0) {

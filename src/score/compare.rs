@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::grading::grade_all;
 use super::selection;
 use super::verdicts::Verdicts;
+use crate::progress;
 use crate::results::Entry;
-use crate::results::paired::{Paired, paired};
+use crate::results::paired::{Paired, paired, panel};
 use crate::store::replies;
 use crate::tables::publish::Tables;
 use crate::tables::results::{Profile, ScoreRow};
@@ -45,7 +46,19 @@ pub fn compare(
     let scores = grade_all(selected, &tasks, &Marker::new(loader.law()?, profile), &verdicts)?.scores;
     let of = |entry: &Entry| -> Vec<&ScoreRow> { scores.iter().filter(|row| entry.is(&row.model, &row.run)).collect() };
     let sides = [(&first, &of(&first)[..]), (&second, &of(&second)[..])];
-    let tasks: Vec<Paired> = tasks.iter().filter_map(|task| paired(task.as_ref(), sides)).collect();
+    let mut tasks: Vec<Paired> = tasks.iter().filter_map(|task| paired(task.as_ref(), sides)).collect();
     ensure!(!tasks.is_empty(), "{first} and {second} answered no item in common");
+    tasks.retain(|Paired { task, metrics, .. }| {
+        let [own, theirs] = sides.map(|(_, rows)| panel(rows.iter().copied().filter(|row| row.task == *task)));
+        let is_comparable = own == theirs && !metrics.is_empty();
+        if !is_comparable {
+            let [own, theirs] = [own, theirs].map(|panel| Vec::from_iter(panel).join(", "));
+            progress::warn(format_args!(
+                "`{task}` is left out, as the same judges must grade both runs: [{own}] graded {first}, and [{theirs}] {second}"
+            ));
+        }
+        is_comparable
+    });
+    ensure!(!tasks.is_empty(), "{first} and {second} have no task to be compared on");
     Ok(Comparison { first: first.to_string(), second: second.to_string(), tasks })
 }

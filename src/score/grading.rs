@@ -49,7 +49,21 @@ pub fn grade_all(
             graded.verdicts.extend(verdicts.into_iter().flatten());
         }
     }
+    graded
+        .scores
+        .chunk_by_mut(|a, b| (&a.model, &a.run, &a.task) == (&b.model, &b.run, &b.task))
+        .for_each(blank_unjudged);
     Ok(graded)
+}
+
+/// An empty answer earns its 0 without a judge, but alone that would be the score of a run that no judge has read.
+fn blank_unjudged(run: &mut [ScoreRow]) {
+    let awaits_judge = run.iter().any(|row| row.outcome != Outcome::Failed && row.points.is_none());
+    if awaits_judge && run.iter().all(|row| row.judges.is_none()) {
+        for row in run.iter_mut().filter(|row| row.points.is_some()) {
+            (row.points, row.research_score, row.all_pass, row.checks_met) = (None, None, None, None);
+        }
+    }
 }
 
 fn warn_of_left_out(selected: &[Selected]) {
@@ -164,6 +178,7 @@ fn score_row(reply: &Reply, run: &str, grade: Option<Grade>, profile: Profile) -
         quotation_source: grade.diagnosis.source,
         invented_law: grade.diagnosis.is_invented,
         outdated_law: grade.diagnosis.is_outdated,
+        release: None,
         points: grade.points,
         research_score: grade.research_score,
         checks_met: grade.checks_met,

@@ -17,6 +17,7 @@ use self::grading::Graded;
 use self::suite::Grid;
 use self::verdicts::Verdicts;
 use crate::config::models::Models;
+use crate::config::release::Release;
 use crate::config::suites::Suite;
 use crate::results::{self, Results, Rows};
 use crate::store::replies;
@@ -47,13 +48,15 @@ pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Results> {
     let verdicts = Verdicts::read(workspace, &replies)?;
     let mut selected = selection::select(replies, &tasks);
     if let Some(names) = &settings.common {
-        selection::keep_common(&mut selected, names)?;
+        selection::keep_common(&mut selected, names, |reply| verdicts.are_in(&tasks, reply))?;
     }
-    let Graded { responses, scores, verdicts } = grading::grade_all(selected, &tasks, &marker, &verdicts)?;
+    let Graded { responses, mut scores, verdicts } = grading::grade_all(selected, &tasks, &marker, &verdicts)?;
     let (runs, routing) = (runs::runs(&responses, &scores), routing::routing(&responses, &scores, &tasks));
     publication.stage(responses)?;
     let summary = summary::summarise(&scores, &tasks, &grids, &Models::load(workspace)?)?;
     let rows = Rows { runs, papers: runs::papers(&scores, &tasks), verdicts, routing };
+    let release = Release::load(workspace)?.version_of(&dataset.id());
+    scores.iter_mut().for_each(|row| row.release = Some(release.clone()));
     publication.stage(scores)?;
     // The boards need only the whole tasks and the suites.
     let shown = summary.iter().filter(|row| !row.slice.contains('=')).cloned().collect();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::config::models::{is_baseline, is_router};
 use crate::results::Entry;
-use crate::results::paired::paired;
+use crate::results::paired::{paired, panel};
 use crate::stats::{mean, ratio};
 use crate::tables::results::{Outcome, ResponseRow, Route, RoutingRow, ScoreRow};
 use crate::task::Task;
@@ -30,7 +30,9 @@ pub fn routing(responses: &[ResponseRow], scores: &[ScoreRow], tasks: &[Box<dyn 
         for ((_, entry), all) in runs.iter().filter(|((other, entry), _)| other == name && is_rival(entry)) {
             let (scores, responses): (Vec<&ScoreRow>, Vec<&ResponseRow>) =
                 all.iter().filter(|(score, _)| items.contains(&score.item_id)).copied().unzip();
-            if scores.iter().map(|score| &score.item_id).collect::<HashSet<_>>() != items {
+            if scores.iter().map(|score| &score.item_id).collect::<HashSet<_>>() != items
+                || panel(scores.iter().copied()) != panel(router_scores.iter().copied())
+            {
                 continue;
             }
             let scored: Vec<Scored> = task.scored(scores.iter().copied()).into_iter().map(|(score, _)| score).collect();

@@ -28,13 +28,15 @@ pub fn entries(selected: &[Selected]) -> BTreeSet<Entry> {
     selected.iter().filter(|it| it.reply.key.judges.is_none()).map(Selected::entry).collect()
 }
 
-/// Leaves out the replies to items that some of the named runs did not answer. With no names, every run
+/// Leaves out the replies to items that some of the named runs did not answer, or have no verdict on. With no names, every run
 /// of a task counts, but for those made with an earlier prompt or settings.
-pub fn keep_common(selected: &mut [Selected], names: &[String]) -> Result<()> {
+pub fn keep_common(selected: &mut [Selected], names: &[String], is_judged: impl Fn(&Reply) -> bool) -> Result<()> {
     let known = entries(selected);
     let named = names.iter().map(|name| Entry::named(name, &known)).collect::<Result<Vec<_>>>()?;
     let mut answered = BTreeMap::<String, BTreeMap<Entry, BTreeSet<String>>>::new();
-    for it in selected.iter().filter(|it| it.left_out.is_none() && it.reply.finish != Finish::Failed) {
+    for it in
+        selected.iter().filter(|it| it.left_out.is_none() && it.reply.finish != Finish::Failed && is_judged(&it.reply))
+    {
         if if named.is_empty() { it.run == it.reply.key.run } else { named.contains(&it.entry()) } {
             answered
                 .entry(it.reply.key.task.clone())

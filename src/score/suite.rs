@@ -23,28 +23,39 @@ struct Cell<'a> {
 
 impl<'a> Grid<'a> {
     pub fn of(suite: &'a Suite, tasks: &'a [Box<dyn Task>]) -> Result<Self> {
-        let cell = |Benchmark { task, metric, .. }: &Benchmark| {
-            let task = match task::named(tasks, task) {
-                Err(_) if task::may_be_added(task) => return Ok(None),
-                task => task?,
+        let cell = |Benchmark { task: name, metric, .. }: &Benchmark| {
+            let task = match task::named(tasks, name) {
+                Err(_) if task::may_be_added(name) => return Ok(None),
+                task => task.with_context(|| suite.source.place_of(name))?,
             };
-            ensure!(task.about().role == Role::Benchmark, "the task `{}` enters no average", task.name());
-            let metrics = task.metrics();
+            ensure!(
+                task.about().role == Role::Benchmark,
+                "{}: the task `{name}` enters no average",
+                suite.source.place_of(name)
+            );
+            let (metrics, place) = (task.metrics(), suite.source.place_of(metric));
             let Some(&metric) = metrics.iter().find(|own| own.name == metric) else {
                 bail!(
-                    "`{metric}` is not one of: {}",
+                    "{place}: `{metric}` is not one of: {}",
                     metrics.iter().map(|own| own.name).collect::<Vec<_>>().join(", ")
                 );
             };
-            ensure!(metric.group < Group::Faults, "`{}` is no score, so it enters no average", metric.name);
+            ensure!(metric.group < Group::Faults, "{place}: `{}` is no score, so it enters no average", metric.name);
             let Scale::Percent(percent) = metric.scale else {
-                bail!("`{}` is out of {}, and a suite holds only scores out of 100", metric.name, metric.scale.top())
+                bail!(
+                    "{place}: `{}` is out of {}, and a suite holds only scores out of 100",
+                    metric.name,
+                    metric.scale.top()
+                )
             };
             Ok(Some(Cell { task, metric, percent }))
         };
-        let context = || format!("suites.toml: the suite `{}`", suite.name);
-        ensure!(task::named(tasks, &suite.name).is_err(), "{} has a task's name", context());
-        Ok(Self { suite, cells: suite.benchmarks.iter().map(cell).collect::<Result<_>>().with_context(context)? })
+        ensure!(
+            task::named(tasks, &suite.name).is_err(),
+            "{}: a suite cannot have a task's name",
+            suite.source.place_of(&suite.name)
+        );
+        Ok(Self { suite, cells: suite.benchmarks.iter().map(cell).collect::<Result<_>>()? })
     }
 
     /// Every slice of the suite for one run's scores; nothing if all its cells are blank.

@@ -8,6 +8,7 @@ use crate::store::grades::{self, Graded};
 use crate::store::replies::{Finish, Origin, Reply};
 use crate::tables::results::VerdictRow;
 use crate::task::review::{Mark, Review};
+use crate::task::{self, Task};
 use crate::workspace::Workspace;
 
 pub struct Verdicts {
@@ -38,6 +39,14 @@ impl Verdicts {
     pub fn marks(&self, review: &Review) -> Vec<Mark> {
         let texts = self.judged.get(&(review.judges.clone(), review.input.hash())).into_iter().flatten();
         texts.flat_map(|(judge, text)| review.read(judge, text)).collect()
+    }
+
+    /// Whether a reply has a readable verdict for its task's first metric, or needs none.
+    pub fn are_in(&self, tasks: &[Box<dyn Task>], Reply { key, text, .. }: &Reply) -> bool {
+        let task = task::named(tasks, &key.task).ok();
+        let review =
+            task.and_then(|task| task.reviews(task.item(&key.item_id)?, text.as_deref()?).ok()?.into_iter().next());
+        review.is_none_or(|review| self.marks(&review).iter().any(|mark| mark.value.is_some()))
     }
 
     /// The judges' marks and people's.

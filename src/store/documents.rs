@@ -107,6 +107,13 @@ fn manifest_folder(workspace: &Workspace) -> PathBuf {
     workspace.raw().join("manifest")
 }
 
+/// The manifest as one segment, with only the wanted hashes.
+pub fn manifest_lines(workspace: &Workspace, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<u8>> {
+    let mut arrivals = arrivals(&manifest_folder(workspace))?;
+    arrivals.retain(|arrival| is_wanted(&arrival.sha256));
+    segments::lines(&arrivals)
+}
+
 /// Each document once, in the order of adding.
 pub fn manifest(workspace: &Workspace) -> Result<Vec<Entry>> {
     let withdrawals = Withdrawals::read(workspace)?;

@@ -108,6 +108,15 @@ fn read_segment<T: DeserializeOwned>(path: &Path, mark: &Regex, take: &mut impl 
     Ok(())
 }
 
+pub fn lines<T: Serialize>(records: &[T]) -> Result<Vec<u8>> {
+    let mut lines = Vec::new();
+    for record in records {
+        serde_json::to_writer(&mut lines, &Versioned { format: FORMAT, record })?;
+        lines.push(b'\n');
+    }
+    Ok(lines)
+}
+
 /// This process's segment, which is created with its first record. Threads may share it.
 pub struct Writer<T> {
     folder: PathBuf,
@@ -131,11 +140,7 @@ impl<T: Serialize> Writer<T> {
         if records.is_empty() {
             return Ok(());
         }
-        let mut lines = Vec::new();
-        for record in records {
-            serde_json::to_writer(&mut lines, &Versioned { format: FORMAT, record })?;
-            lines.push(b'\n');
-        }
+        let lines = lines(records)?;
         let mut open = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         // A write that fails may leave half a line, so the next one starts a new segment.
         let file = open.take().map_or_else(|| create_segment(&self.folder).map(Arc::new), Ok)?;

@@ -37,7 +37,14 @@ keywords! {
     }
 }
 
-stored_as!(keywords: Area, Certainty, DocumentKind, DocumentStatus, ExamType, Layout, Letter, Status);
+keywords! {
+ pub enum Split {
+ Dev = "dev",
+ Test = "test",
+ }
+}
+
+stored_as!(keywords: Area, Certainty, DocumentKind, DocumentStatus, ExamType, Layout, Letter, Split, Status);
 stored_as!(ActId => DataType::Utf8, ExamId => DataType::Utf8, Unit => DataType::Utf8);
 
 table! {
@@ -181,6 +188,8 @@ table! {
         pub erratum: Option<String>,
         /// As in `exams`.
         pub supplied: bool,
+        /// Twins share it, and it stays the same as exams are added.
+        pub split: Option<Split>,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use chrono::NaiveDate;
 
+use super::dataset::Split;
 use super::declare::{stored_as, table};
 use crate::law::act::{ActId, Area};
 use crate::law::article::Article;
@@ -74,6 +75,8 @@ table! {
         pub wording: Certainty,
         /// The print that `provision_text` comes from.
         pub version_id: Option<String>,
+        /// The items of one ruling share it.
+        pub split: Option<Split>,
     }
 }
 

@@ -7,12 +7,12 @@ pub mod declare;
 mod dictionary;
 pub mod frameworks;
 pub mod items;
-mod parquet;
+pub mod parquet;
 pub mod problems;
 pub mod publish;
 pub mod results;
 pub mod rulings;
-mod schema;
+pub mod schema;
 mod views;
 
 /// The version of the tables' columns, written into each file's metadata.

@@ -1,5 +1,6 @@
 //! One writer and one reader for every table.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
@@ -67,7 +68,7 @@ impl<T: Table> Writer<T> {
 /// The rows whose text in `column` is one of `values`.
 pub struct Filter {
     pub column: &'static str,
-    pub values: Vec<String>,
+    pub values: HashSet<String>,
 }
 
 pub fn read<T: Table>(path: &Path, filters: Vec<Filter>) -> Result<Vec<T>> {
@@ -90,9 +91,7 @@ pub fn read_columns<'a, T: DeserializeOwned>(
         let predicates = filters.into_iter().map(|Filter { column, values }| {
             let is_wanted = move |batch: RecordBatch| {
                 let texts = batch.column(0).as_string::<i32>().iter();
-                Ok(texts
-                    .map(|text| Some(values.iter().any(|value| Some(value.as_str()) == text)))
-                    .collect::<BooleanArray>())
+                Ok(texts.map(|text| Some(text.is_some_and(|text| values.contains(text)))).collect::<BooleanArray>())
             };
             Box::new(ArrowPredicateFn::new(ProjectionMask::columns(builder.parquet_schema(), [column]), is_wanted)) as _
         });

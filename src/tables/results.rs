@@ -165,6 +165,8 @@ table! {
         pub false_positives: Option<u32>,
         /// Those that it lacks.
         pub false_negatives: Option<u32>,
+        /// The version of the data set that it was scored on, such as `2026.1+1a2b3c4d`.
+        pub release: Option<String>,
     }
 }
 

@@ -60,8 +60,12 @@ impl Tables {
     }
 
     pub fn ruling(&self, id: &str) -> Result<Option<RulingRow>> {
-        Ok(parquet::read(&self.path(RulingRow::NAME), vec![Filter { column: "id", values: vec![id.to_owned()] }])?
-            .pop())
+        Ok(self.read_among("id", Some([id.to_owned()].into()))?.pop())
+    }
+
+    /// The rows whose `column` is among `values`, or without any all.
+    pub fn read_among<T: Table>(&self, column: &'static str, values: Option<HashSet<String>>) -> Result<Vec<T>> {
+        parquet::read(&self.path(T::NAME), values.map(|values| Filter { column, values }).into_iter().collect())
     }
 
     pub fn statutes(&self) -> Result<Statutes> {

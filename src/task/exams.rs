@@ -71,7 +71,12 @@ fn item(question: &QuestionRow, exams: &[ExamRow]) -> Item {
         },
         gold,
         cluster: question.duplicate_group.clone(),
-        slices: slices.into_iter().chain(question.area.map(|area| format!("area={area}"))).chain(act).collect(),
+        slices: slices
+            .into_iter()
+            .chain(question.area.map(|area| format!("area={area}")))
+            .chain(act)
+            .chain(question.split.map(|split| format!("split={split}")))
+            .collect(),
         topic: None,
         judges: None,
         first_seen: exams.iter().filter(|exam| exam.year == question.first_seen).map(|exam| exam.exam_date).min(),

@@ -167,8 +167,11 @@ impl Task for LegalBench {
             ),
             Rule::Names => counted(matched(&listed(&right), listed(reply), |right, given| given.contains(right))),
             Rule::Exceptions => {
-                let named =
-                    EXCEPTIONS.into_iter().filter(|exception| reply.contains(exception)).map(Into::into).collect();
+                let named = EXCEPTIONS
+                    .into_iter()
+                    .filter(|exception| reply.to_lowercase().contains(exception))
+                    .map(Into::into)
+                    .collect();
                 counted(matched(&listed(&right), named, |right, given| right == given))
             }
         };

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use super::{Task, adversarial, cuad, exams, legalbench, polishlawllm, rubric, rulings, verifier};
 use crate::tables::publish::Tables;
@@ -65,6 +65,17 @@ impl<'a> Loader<'a> {
         }
         Ok(tasks)
     }
+}
+
+/// Needs no tables, so a typing mistake is named before anything is built.
+pub fn check_kind(task: &str) -> Result<()> {
+    let kinds = KINDS.map(|(kind, _)| kind);
+    ensure!(
+        kinds.iter().any(|kind| kind.eq_ignore_ascii_case(kind_of(task.trim()))),
+        "`{task}` is not one of: {}",
+        kinds.join(", ")
+    );
+    Ok(())
 }
 
 /// Whether a workspace may lack the task until its files are added.

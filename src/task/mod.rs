@@ -23,7 +23,7 @@ use chrono::NaiveDate;
 use minijinja::{Environment, UndefinedBehavior};
 
 use self::counts::Counts;
-pub use self::loader::{Loader, kind_of, may_be_added, named};
+pub use self::loader::{Loader, check_kind, kind_of, may_be_added, named};
 pub use self::marking::Marker;
 use self::metric::{Metric, Scored};
 use self::review::{Mark, Review};

@@ -38,6 +38,7 @@ fn item(row: MaskedRulingRow) -> Item {
         Some(format!("act={}", row.act)),
         Some(format!("wording={}", row.wording)),
         row.area.map(|area| format!("area={area}")),
+        row.split.map(|split| format!("split={split}")),
         row.court_level.map(|level| format!("court_level={level}")),
     ];
     Item {

@@ -2,8 +2,9 @@
 
 use chrono::NaiveDate;
 
+use super::attribution::{Attribution, Prose};
 use super::passage::Passage;
-use super::quotations::{Attribution, attributions};
+use super::quotations::{quotations, without_markdown};
 use super::{Law, Standing};
 use crate::law::citation::{Citation, Mention, in_prose};
 use crate::law::statutes::{Certainty, Reading, Wording};
@@ -33,7 +34,7 @@ impl Law {
     /// References within quoted words of a statute are the statute's own, and get no finding.
     pub fn verify(&self, text: &str, day: NaiveDate) -> Vec<Finding> {
         let composed = Composed::of(text);
-        let text = composed.text.as_str();
+        let text = &without_markdown(&composed.text);
         // Lines may be wrapped anywhere. Spaces of the same length keep every offset.
         let flowed = regex!(r"\r?\n(?:[ \t]*\r?\n)*").replace_all(text, |it: &regex::Captures| {
             match it[0].matches('\n').count() {
@@ -50,7 +51,8 @@ impl Law {
         };
         let mut findings: Vec<Option<Finding>> = mentions.iter().zip(&standings).map(finding).collect();
 
-        for attribution in attributions(text, &mentions) {
+        let quoted = quotations(&composed.text, text, &mentions);
+        for attribution in (Prose { text, mentions: &mentions }).attributions(quoted) {
             let quotation = text[attribution.words.clone()].trim();
             let Some((owners, is_true)) = self.owners(&attribution, quotation, &mentions, &standings, day) else {
                 continue;

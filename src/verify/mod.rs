@@ -1,6 +1,7 @@
 //! Citations and quotations against the statutes.
 
 pub mod alterations;
+mod attribution;
 pub mod calibration;
 pub mod cases;
 pub mod cite;

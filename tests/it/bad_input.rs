@@ -15,6 +15,82 @@ fn endless_pdf() -> Vec<u8> {
     bytes
 }
 
+/// A PDF whose page draws a form, which draws the next one twice, forty deep.
+fn doubling_pdf() -> Vec<u8> {
+    let mut document = Document::load_mem(&papers::code("2099-06-01")).unwrap();
+    let mut form = document.add_object(Stream::new(dictionary! { "Subtype" => "Form" }, b"q Q".to_vec()));
+    let resources = |form| dictionary! { "XObject" => dictionary! { "X" => Object::Reference(form) } };
+    for _ in 0..40 {
+        form = document.add_object(Stream::new(
+            dictionary! { "Subtype" => "Form", "Resources" => resources(form) },
+            b"/X Do /X Do".to_vec(),
+        ));
+    }
+    let content = document.add_object(Stream::new(dictionary! {}, b"/X Do".to_vec()));
+    let page = document.get_dictionary_mut(document.get_pages()[&1]).unwrap();
+    page.set("Contents", content);
+    page.set("Resources", resources(form));
+    let mut bytes = Vec::new();
+    document.save_to(&mut bytes).unwrap();
+    bytes
+}
+
+/// A PDF whose page's content unpacks to a gibibyte.
+fn inflating_pdf() -> Vec<u8> {
+    let mut document = Document::load_mem(&papers::code("2099-06-01")).unwrap();
+    let mut spaces = Stream::new(dictionary! {}, vec![b' '; 16 << 20]);
+    spaces.compress().unwrap();
+    let spaces = document.add_object(spaces);
+    document.get_dictionary_mut(document.get_pages()[&1]).unwrap().set("Contents", vec![Object::from(spaces); 64]);
+    let mut bytes = Vec::new();
+    document.save_to(&mut bytes).unwrap();
+    bytes
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pdf_that_multiplies_or_inflates_is_given_up() {
+    let workspace = Workspace::with_exam();
+    workspace.add("doubling.pdf", &doubling_pdf());
+    workspace.add("inflating.pdf", &inflating_pdf());
+    workspace
+        .ok(&["build"])
+        .says("error: doubling.pdf: reading it ended abruptly")
+        .says("error: inflating.pdf: ")
+        .says("3 questions");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_up_gives_an_error_and_loses_nothing() {
+    let workspace = Workspace::with_exam();
+    workspace.score(&[("m", papers::FIRST, "B")]);
+    let before = [workspace.table("questions"), workspace.table("scores")];
+    let later = workspace.write("later.pdf", papers::code("2100-06-01"));
+    let line = |repeat| {
+        format!("{}\n", serde_json::json!({"item_id": papers::SECOND, "model": "m", "reply": "A", "repeat": repeat}))
+    };
+    let replies = workspace.write("more.jsonl", (0..20).map(line).collect::<String>());
+    // No file may grow past one block.
+    let cramped = |args: &[&str]| {
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .args(["-c", "trap '' XFSZ; ulimit -f 1; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_aplikant"), "-C"])
+            .arg(workspace.path(""))
+            .args(args);
+        crate::support::finish(&mut shell).exits(1).says("cannot write")
+    };
+    for args in [&["add", &later][..], &["import", &replies], &["score"], &["report"]] {
+        cramped(args);
+    }
+    workspace.ok(&["add", &later]);
+    cramped(&["build"]);
+    assert_eq!([workspace.table("questions"), workspace.table("scores")], before);
+    workspace.ok(&["import", &replies]);
+    workspace.ok(&["score"]);
+    assert_eq!(workspace.table("scores").len(), 21);
+}
+
 #[test]
 fn each_broken_file_is_named_with_its_cause_and_the_rest_is_built() {
     let workspace = Workspace::with_exam();

@@ -22,7 +22,7 @@ fn each_legalbench_task_is_scored_by_its_rule() {
             &[("Yes", "yes."), ("Yes", "Yes, it is"), ("Yes", " YES"), ("No", "Yes")],
             33.33,
         ),
-        ("successor_liability", "f1", &[("mere continuation,de facto merger", "It is a mere continuation")], 66.67),
+        ("successor_liability", "f1", &[("mere continuation,de facto merger", "It is a Mere Continuation")], 66.67),
         (
             "citation_prediction_open",
             "accuracy",

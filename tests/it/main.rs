@@ -18,6 +18,7 @@ mod providers;
 mod real_data;
 mod real_masks;
 mod real_verifier;
+mod releases;
 mod replies;
 mod report;
 mod routing;

@@ -21,7 +21,10 @@ fn a_report_refuses_stale_scores_and_leaves_other_files_alone() {
     workspace.ok(&["report", "--out", &site]).says("some replies came after the scores");
     assert!(!second_item.exists() && std::path::Path::new(&notes).exists());
     workspace.write("other/index.html", "mine");
-    workspace.run(&["report", "--out", workspace.path("other").to_str().unwrap()]).exits(1).says("not a report's");
+    workspace
+        .run(&["report", "--out", workspace.path("other").to_str().unwrap()])
+        .exits(1)
+        .says("has its own index.html");
     workspace.add("later.pdf", &papers::code_with("2100-06-01", "Zbycie smoka jest zakazane."));
     workspace.run(&["report"]).exits(1).says("the scores are stale");
 }

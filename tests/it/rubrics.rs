@@ -115,6 +115,41 @@ fn an_unreadable_verdict_is_a_blank_and_several_judges_are_averaged() {
 }
 
 #[test]
+fn runs_are_compared_only_where_the_same_judges_graded_both() {
+    let chat = chat();
+    let own = std::fs::read(chat.workspace.path("pipelines/rubric/smok.toml")).unwrap();
+    chat.workspace.write("pipelines/rubric/gryf.toml", own);
+    chat.server.answer(COMPLETIONS, |request| match request.json()["model"].as_str().unwrap() {
+        "a" | "b" => says(&format!("Na piśmie, mówi {}.", request.json()["model"])),
+        _ if prompt(request).contains("Zawile") => says("Nie wiem."),
+        points => verdict(request, points.parse().unwrap()),
+    });
+    chat.workspace.score(&[("c", ITEM, "Na piśmie."), ("c", "rubric/gryf", " ")]).says("0 of 2 answers have");
+    assert_eq!(column(&chat.workspace.table("scores"), "points"), json!([null, null]));
+
+    chat.eval("vllm/a", "--task rubric --judge vllm/4").exits(0);
+    chat.eval("vllm/b", "--task rubric --judge vllm/9").exits(0);
+    chat.workspace.run(&["compare", "vllm/a", "vllm/b"]).exits(1).says("[vllm/4] graded vllm/a, and [vllm/9] vllm/b");
+    chat.workspace.run(&["compare", "vllm/a", "c"]).exits(1).says("the same judges must grade both");
+
+    chat.workspace.score(&[("d", ITEM, "Na piśmie."), ("d", "rubric/gryf", "Zawile.")]);
+    chat.workspace.ok(&[
+        "eval",
+        "--task",
+        "rubric",
+        "--judge",
+        "vllm/4",
+        "--judge",
+        "vllm/9",
+        "--base-url",
+        &chat.server.url,
+    ]);
+    chat.workspace.ok(&["compare", "vllm/a", "vllm/b"]).says("no clear difference");
+    chat.workspace.ok(&["score"]).says("d: 1 of 2 answers have a readable verdict");
+    chat.workspace.ok(&["score", "--common"]).says("1 of 4");
+}
+
+#[test]
 fn a_judge_shares_the_budget_and_its_key_goes_to_no_other_providers_address() {
     let chat = chat();
     chat.server.answer(COMPLETIONS, |request| verdict(request, 9));

@@ -85,6 +85,46 @@ fn tables_that_do_not_belong_together_are_found_and_rebuilt() {
 }
 
 #[test]
+fn every_command_has_an_example_and_completes() {
+    let workspace = Workspace::new();
+    let (help, completions) = (workspace.ok(&["--help"]).stdout, workspace.ok(&["completions", "bash"]).stdout);
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    for command in listed.filter(|command| *command != "help") {
+        let page = workspace.ok(&[command, "--help"]).stdout;
+        assert!(page.split_once("Example: aplikant").is_some_and(|(_, example)| example.contains(command)), "{page}");
+        assert!(completions.contains(&format!("aplikant,{command})")), "{command}");
+    }
+    assert!(completions.contains("--shuffle-choices"));
+}
+
+#[test]
+fn a_mistake_in_a_pipeline_file_names_its_line_and_what_is_allowed() {
+    let cases = [
+        ("mine.toml", "stages = ['build', 'scroe']", "one of: add, fetch"),
+        ("mine.toml", "stage = 'build'", "expected one of `format`, `stages`"),
+        ("mine.toml", "models = ['opnai/m']\nstages = 'eval'", "they are: baseline"),
+        ("mine.toml", "tasks = ['exam']\nstages = 'eval'", "one of: exams, rulings"),
+        ("suites.toml", "suite = [{ name = 's', areas = 'civl', benchmarks = [] }]", "one of: civil"),
+        (
+            "suites.toml",
+            "suite = [{ name = 's', areas = 'civil', benchmarks = [{ name = 'b', task = 'exams', metric = 'x' }] }]",
+            "one of: answer_correct",
+        ),
+        ("models.toml", "models.m.temprature = 1", "expected one of `served_as`"),
+        ("rubric/mine.toml", "kind = 'essay'", "one of: drafting"),
+    ];
+    let workspace = Workspace::with_exam();
+    workspace.ok(&["eval", "--model", "baseline/random"]);
+    for (name, text, allowed) in cases {
+        workspace.write("pipelines/mine.toml", "stages = 'score'");
+        let path = workspace.write(&format!("pipelines/{name}"), format!("\u{feff}# Mine\r\n\r\n{text}"));
+        workspace.run(&["run", "mine"]).exits(1).says(name).says("line 3").says(allowed);
+        std::fs::remove_file(path).unwrap();
+    }
+}
+
+#[test]
 fn wrong_usage_exits_with_2() {
     let workspace = Workspace::new();
     workspace.run(&["eval", "--model", "nobody/nothing"]).exits(2).says("is not a provider");

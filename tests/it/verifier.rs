@@ -17,6 +17,7 @@ fn workspace() -> Workspace {
             .indented("2) nie ma zezwolenia, o którym mowa w art. 77.")
             .indented("Art. 3–10. (uchylone)")
             .indented(&format!("Art. 11. § 1. Jaja smoków przechowuje|się w cieple.{more}"))
+            .indented("§ 1{1}. Jaj nie wolno gotować.")
             .bytes()
     };
     Workspace::built(&[code("2090-01-01", "30", ""), code("2099-01-01", "14", " Ciepło zapewnia hodowca.")])
@@ -56,6 +57,41 @@ fn each_citation_gets_its_verdict_however_it_is_quoted() {
             "ok not_found not_found not_in_force unchecked",
         ),
         ("Zgodnie z § 4 umowy czynsz wynosi 11 zł.", ""),
+        // Lists and blocks, as models write them.
+        (
+            "- art. 11 k.c.: „Jaja smoków przechowuje się”\n- art. 1 k.c.: „reguluje stosunki ze smokami”\n- art. 2 k.c. – loty",
+            "ok ok ok",
+        ),
+        ("- art. 11 k.c.: „Jaja smoków przechowuje się”\n- art. 1^1 k.c.: „Smoka wolno zbyć przed”", "ok misquoted"),
+        ("> **Art. 1^1 k.c.** Smoka wolno zbyć przed upływem", "misquoted"),
+        ("> **Art. 1^1 k.c.**\n> „Smoka wolno zbyć przed upływem”", "misquoted"),
+        ("> **Art. 1^1 k.c. – zbycie smoka**\n> Smoka **nie wolno** zbyć przed upływem", "ok"),
+        ("Art. 1^1 k.c. brzmi:\n> **Art. 1^1.** Smoka nie wolno zbyć przed upływem", "ok"),
+        ("Art. 2 k.c. brzmi:\n> Smok nie może latać, jeżeli:\n> 1) pada gęsty śnieg;\n> 2) nie ma zezwolenia", "ok"),
+        ("Art. 11 k.c. brzmi:\n> **§ 1.** Jaja smoków przechowuje się w cieple (art. 11 k.c.).", "ok ok"),
+        ("> „Jaja smoków przechowuje się w zimnie”\n> — art. 11 k.c.", "misquoted"),
+        ("Art. 11 k.c. brzmi:\n> „Jaja smoków przechowuje się w cieple”\n> — art. 11 k.c.", "ok ok"),
+        ("Zob. art. 11 k.c.\n\n> **Uwaga:** to nie jest porada prawna.", "ok"),
+        // Other people's words.
+        ("Pozwany oświadczył: „Uznaję dług w całości i zapłacę” (art. 1 k.c.).", "ok"),
+        ("Klauzula „Hodowca nie odpowiada za ogień” (art. 1 k.c.) jest nieważna.", "ok"),
+        ("Naruszono art. 2 k.c. „Nie widziałem żadnego smoka” – zeznał świadek.", "ok"),
+        ("Z art. 1 k.c. wynika zasada „ei incumbit probatio qui dicit”.", "ok"),
+        // Other ways to name the source.
+        ("„Każdy może mieć własnego bazyliszka” – czytamy w art. 1 k.c.", "misquoted"),
+        ("„Każdy może mieć własnego bazyliszka”\nŹródło: art. 1 k.c.", "misquoted"),
+        ("„Smoka wolno zbyć przed upływem 14 dni”, zgodnie z art. 1^1 k.c.", "misquoted"),
+        ("Art. 1 k.c., dotyczący umowy, wprost określa, że „każdy może mieć bazyliszka”.", "misquoted"),
+        ("Art. 11 k.c. (por. też art. 1 k.c.) stanowi: „Jaja smoków przechowuje się”.", "ok ok"),
+        ("Art. 11 k.c., inaczej niż art. 1 k.c., stanowi: „Każdy może mieć bazyliszka”.", "misquoted ok"),
+        ("Inaczej niż art. 11 k.c., przepis art. 1 k.c. stanowi: „Jaja smoków przechowuje się”.", "ok misquoted"),
+        // Notes, and brackets that are none.
+        ("Art. 11 k.c.: „Art. 11. [Jaja, nie pisklęta] Jaja smoków (podkr. moje) przechowuje się”.", "ok"),
+        ("Art. 11 k.c.: „Jaja smoków [nie] przechowuje się w cieple”.", "misquoted"),
+        ("Art. 1^1 k.c.: „nie wolno zbyć przed upływem [trzydziestu dni]”.", "misquoted"),
+        ("Art. 1^1 k.c.: „nie wolno zbyć przed upływem 14 dni [tj. dwóch tygodni]”.", "ok"),
+        ("Art. 2 k.c.: „Smok (...) latać, jeżeli pada gęsty śnieg”.", "misquoted"),
+        ("Art. 11 § 11 k.c., art. 1 z indeksem 1 k.c. i art. 1 ze zn. 2 k.c.", "ok ok not_found"),
     ];
     let workspace = workspace();
     let verdicts = |text: &str| {

@@ -118,6 +118,7 @@ fn printed_question(Exam { sheet, key }: &Exam, number: u32, law_date: Option<Na
         wording: Certainty::Missing,
         other_provision_text: None,
         provisions: Vec::new(),
+        split: None,
         duplicate_group: exam_id.question_id(number),
         first_seen: exam_id.year,
         annulled: false,

@@ -200,6 +200,7 @@ impl Masker<'_> {
             wording: gold.certainty,
             version_id: likelier.map(|reading| reading.print.id.clone()),
             units,
+            split: Some(crate::build::split::of(&ruling.id)),
         };
         Ok((row, masks))
     }

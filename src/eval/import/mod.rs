@@ -1,7 +1,7 @@
 //! Stores replies that were made elsewhere: by a script, by a batch runner, or in another workspace.
 
 pub mod grades;
-mod records;
+pub mod records;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

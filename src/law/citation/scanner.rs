@@ -102,7 +102,7 @@ impl<'a> Scanner<'a> {
         (!self.is_at_glued_word()).then(|| Some(self.take(regex!(r"^[a-złA-Z]{1,4}\b"))?.get(0)?.as_str()))?
     }
 
-    /// An index, marked as one or only set off by a space or a dot: `art. 398 3 § 3`.
+    /// An index, marked as one named in words, or only set off by a space or a dot: `art. 398 3 § 3`.
     fn index(&mut self, level: Level) -> Option<String> {
         let mut digits_only = self.clone();
         if let Some(index) = digits_only.take(regex!(r"^\s?\^[0-9]{1,3}")).filter(|_| digits_only.is_at_glued_word()) {
@@ -111,6 +111,12 @@ impl<'a> Scanner<'a> {
         }
         if let Some(index) = self.take(regex!(format!("^{INDEX}"))) {
             return Some(plain_index(&index[0]));
+        }
+        let in_words = regex!(
+            r"^\s+(?:z indeksem(?: górnym)?|ze znacz?kiem|ze zn\.?|zn\.|ind\.|indeks)\s*([0-9]{1,3}[a-z]{0,3})\b"
+        );
+        if let Some(index) = self.take(in_words) {
+            return Some(plain_index(&index[1]));
         }
         let index = self.take(regex!(r"^[ .][1-9][0-9]?\b"))?;
         let is_index = match level {

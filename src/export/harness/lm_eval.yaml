@@ -1,0 +1,17 @@
+task: aplikant_TASK
+custom_dataset: !function items.TASK
+validation_split: dev
+test_split: test
+output_type: generate_until
+doc_to_text: prompt
+doc_to_target: "{{ targets[0] }}"
+generation_kwargs:
+  until: []
+  max_gen_toks: 8192
+process_results: !function items.METRIC
+metric_list:
+  - metric: METRIC
+    aggregation: mean
+    higher_is_better: true
+metadata:
+  version: VERSION

@@ -1,0 +1,73 @@
+//! The exams and masked rulings as tasks for lm-eval and Inspect.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Format;
+use crate::config::Config;
+use crate::law::identifiers::blanked;
+use crate::law::registry::Registry;
+use crate::output::Output;
+use crate::tables::publish::Tables;
+use crate::task::{Gold, Loader};
+use crate::text::stem::stem;
+use crate::text::words::Words;
+use crate::workspace::Workspace;
+
+/// Each task with its one mark.
+const TASKS: [(&str, &str); 2] = [("exams", "answer_correct"), ("rulings", "article_correct")];
+
+pub fn write(workspace: &Workspace, tables: &Tables, format: Format, version: &str, output: &Output) -> Result<()> {
+    let (loader, registry) = (Loader::new(workspace, tables), Config::load(workspace)?.registry);
+    output.write("items.py", include_str!("items.py"))?;
+    let mut tasks_file = include_str!("inspect.py").to_owned();
+    for (name, metric) in TASKS {
+        let (task, mut lines) = (loader.named(name)?.remove(0), String::new());
+        for (item, gold) in task.items().iter().filter_map(|item| Some((item, item.gold.as_ref()?))) {
+            let (prompt, has_letters) = (task.prompt(&item.input)?, !gold.answers.is_empty());
+            let targets: Vec<String> = match has_letters {
+                true => gold.answers.iter().map(ToString::to_string).collect(),
+                false => gold.citations.first().map(|it| it.unit.article().to_string()).into_iter().collect(),
+            };
+            let line = json!({"id": item.id, "split": item.slice("split"), "area": item.slice("area"), "targets": targets,
+                "prompt": if has_letters { prompt } else { blanked(&prompt) }, "act_pattern": (!has_letters).then(|| act_pattern(gold, &registry))});
+            lines += &format!("{line}\n");
+        }
+        if lines.is_empty() {
+            continue;
+        }
+        output.write(&format!("{name}.jsonl"), lines)?;
+        let fill = |template: &str| {
+            template.replace("TASK", name).replace("METRIC", metric).replace("VERSION", &json!(version).to_string())
+        };
+        match format {
+            Format::Inspect => {
+                tasks_file += &fill(
+                    "\n\n@task\ndef aplikant_TASK(split: str = \"test\") -> Task:\n    return make(\"TASK\", split, VERSION)\n",
+                )
+            }
+            _ => output.write(&format!("aplikant_{name}.yaml"), fill(include_str!("lm_eval.yaml")))?,
+        }
+    }
+    if format == Format::Inspect { output.write("tasks.py", tasks_file) } else { Ok(()) }
+}
+
+/// Matches the right act's names in a basis that is in lower case, with its words parted by single spaces.
+fn act_pattern(gold: &Gold, registry: &Registry) -> String {
+    let Some(id) = gold.citations.first().and_then(|first| first.act.id()) else { return String::new() };
+    let words = |text: &str| Words::of(text).iter().map(String::from).collect::<Vec<_>>();
+    let mut names = vec![words(&id.to_string()).join(" ")];
+    if let Some(act) = registry.get(id) {
+        let spaced = |abbreviation: &String| {
+            words(abbreviation).concat().chars().map(String::from).collect::<Vec<_>>().join(" ?")
+        };
+        let inflected = |title: &String| {
+            words(title).iter().map(|word| format!(r"{}\w*", stem(word))).collect::<Vec<_>>().join(" ")
+        };
+        names.extend(
+            act.abbreviations.iter().map(spaced).chain(act.aliases.iter().chain([&act.name.title]).map(inflected)),
+        );
+    }
+    // `k.p.` must not match `k.p.c.`, nor `Kodeks karny` the fiscal or the executive one.
+    format!(r"\b(?:{})\b(?! [a-z]\b| skarbow| wykonawcz)", names.join("|"))
+}

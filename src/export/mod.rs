@@ -1,0 +1,77 @@
+//! The data set as a release for others, and what changed between two releases.
+
+mod card;
+mod content;
+mod croissant;
+pub mod diff;
+mod files;
+mod harness;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use self::files::{TableFormat, TableWriter};
+use crate::config::release::Release;
+use crate::law::keywords;
+use crate::output::Output;
+use crate::tables::publish::{Set, Tables};
+use crate::text::sha256_of_stream;
+use crate::workspace::Workspace;
+
+keywords! {
+    pub enum Format {
+        HuggingFace = "hf",
+        JsonLines = "jsonl",
+        Csv = "csv",
+        LmEval = "lm-eval",
+        Inspect = "inspect",
+    }
+}
+
+#[derive(Debug)]
+pub struct Settings {
+    pub format: Format,
+    pub folder: PathBuf,
+    pub has_sources: bool,
+    pub has_all_rulings: bool,
+    pub has_replies: bool,
+    pub has_semicolons: bool,
+}
+
+/// Gives the release's version, and the number of its files.
+pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Result<(String, usize)> {
+    let (release, dataset) = (Release::load(workspace)?, tables.listing(Set::Dataset).context("there is no data set")?);
+    let version = release.version_of(&dataset.id());
+    if settings.has_replies {
+        crate::results::current_scoring(workspace, tables)?;
+    }
+    let output = Output::open(&settings.folder, "export", "README.md")?;
+    let format = match settings.format {
+        Format::HuggingFace => Some(TableFormat::Parquet),
+        Format::JsonLines => Some(TableFormat::JsonLines),
+        Format::Csv => Some(TableFormat::Csv { separator: if settings.has_semicolons { b';' } else { b',' } }),
+        Format::LmEval | Format::Inspect => None,
+    };
+    let mut written = Vec::new();
+    match format {
+        Some(format) => {
+            let mut writer = TableWriter { output: &output, format, written: Vec::new() };
+            content::write_tables(tables, settings, &mut writer)?;
+            content::write_recipe(workspace, tables, settings, &output)?;
+            written = writer.written;
+        }
+        None => harness::write(workspace, tables, settings.format, &version, &output)?,
+    }
+    if settings.format == Format::HuggingFace {
+        output.write("croissant.json", format!("{:#}\n", croissant::describe(&release, &version, &written)))?;
+    }
+    output.write("README.md", card::write(&release, &version, settings, tables, &written)?)?;
+
+    let checksum =
+        |name: &String| Ok(format!("{}  {name}\n", sha256_of_stream(std::fs::File::open(output.path(name)?)?)?));
+    output.write("SHA256SUMS", output.names().iter().map(checksum).collect::<Result<String>>()?)?;
+    let count = output.names().len();
+    output.finish()?;
+    Ok((version, count))
+}

@@ -1,0 +1,93 @@
+//! Ways into the parsers, for the targets in `.fuzz/`. Each panics only if a parser is at fault.
+
+use std::io::{Cursor, Write};
+use std::sync::LazyLock;
+
+use chrono::NaiveDate;
+use zip::write::SimpleFileOptions;
+
+use crate::build::{parse, parse_text};
+use crate::document::{Line, Page};
+use crate::law::statutes::Statutes;
+use crate::law::unit::Unit;
+use crate::tables::results::Profile;
+use crate::task::quotation::Metrics;
+use crate::verify::Law;
+
+/// Any prose, through the grammar and the verifier.
+pub fn citations(text: &str) {
+    static LAW: LazyLock<Law> =
+        LazyLock::new(|| Law::new(crate::config::built_in_registry(), Statutes::new(Vec::new())));
+    for finding in LAW.verify(text, NaiveDate::MAX) {
+        assert!(finding.start < finding.end && finding.end as usize <= text.chars().count(), "{finding:?}");
+        assert!(finding.citation.unit.to_string().parse::<Unit>().is_ok(), "{finding:?}");
+    }
+}
+
+/// A model's reply, and a file of them.
+pub fn replies(text: &str) {
+    let said = crate::task::reply::understand(text, &["tak", "nie", "może"]);
+    assert!((0.0..=1.0).contains(&Metrics::of(&said.quotation, text, None, Profile::Default).rouge_w));
+    let lines = text.matches('\n').count() + 1;
+    for (line, _) in crate::eval::import::records::read(text).into_iter().flatten() {
+        assert!(line <= lines.max(text.len()));
+    }
+}
+
+/// The three XML parts of a DOCX, parted by form feeds.
+pub fn docx(text: &str) {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, part) in ["document", "numbering", "styles"].into_iter().zip(text.split('\u{c}')) {
+        archive.start_file(format!("word/{name}.xml"), options).unwrap();
+        archive.write_all(part.as_bytes()).unwrap();
+    }
+    let _ = parse::parse(&archive.finish().unwrap().into_inner());
+}
+
+/// A ruling in any of its formats, or any other document that is text.
+pub fn rulings(text: &str) {
+    let _ = parse_text::identify(text.as_bytes(), false, &mut Vec::new());
+}
+
+/// Pages parted by form feeds. A line's first character says where it stands, and `{…}` is raised.
+pub fn statutes(text: &str) {
+    let line = |(index, text): (usize, &str)| {
+        let (mut characters, y) = (text.chars(), 100.0 + 18.0 * index as f32);
+        let (left, right, baseline, size) = match characters.next() {
+            Some('h') => (57.0, 468.0, 54.0, 9.0),
+            Some('d') => (421.0, 468.0, 804.0, 9.0),
+            Some('c') => (200.0, 325.0, y, 12.0),
+            Some('i') => (82.0, 468.0, y, 12.0),
+            Some('j') => (107.0, 400.0, y, 12.0),
+            Some('n') => (493.0, 570.0, y - 18.0, 10.0),
+            Some('f') => (57.0, 468.0, 690.0 + index as f32, 9.0),
+            _ => (57.0, 300.0, y, 12.0),
+        };
+        let mut line = Line { spans: Vec::new(), left, right, second_word: left + 25.0, baseline, size };
+        characters.as_str().split(['{', '}']).enumerate().for_each(|(at, words)| line.push(words, at % 2 == 1));
+        Some(line).filter(|line| !line.spans.is_empty())
+    };
+    let page = |(number, text): (u32, &str)| Page {
+        number,
+        height: 842.0,
+        lines: text.lines().enumerate().filter_map(line).collect(),
+    };
+    let _ = parse::pages(&(1..).zip(text.split('\u{c}')).map(page).collect::<Vec<_>>());
+}
+
+/// The seeds, and every input that the fuzzer once found a fault with.
+#[test]
+fn kept_inputs_pass() {
+    let targets = [
+        ("citations", citations as fn(&str)),
+        ("replies", replies),
+        ("docx", docx),
+        ("rulings", rulings),
+        ("statutes", statutes),
+    ];
+    for (name, target) in targets {
+        let inputs = std::fs::read_dir(format!("{}/.fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert_ne!(inputs.map(|input| target(&std::fs::read_to_string(input.unwrap().path()).unwrap())).count(), 0);
+    }
+}

@@ -1,0 +1,43 @@
+//! `export` and `diff`.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::stages::current_tables;
+use crate::config::release::Release;
+use crate::export::{Format, Settings};
+use crate::progress::{self, counted, printable};
+use crate::tables::problems::Problem;
+use crate::workspace::Workspace;
+
+pub fn export(workspace: &Workspace, settings: &Settings, out: &mut impl Write) -> Result<()> {
+    let (tables, release) = (current_tables(workspace)?, Release::load(workspace)?);
+    let (version, files) = crate::export::export(workspace, &tables, settings)?;
+    if let errors @ 1.. = tables.read::<Problem>()?.iter().filter(|problem| problem.is_open_error()).count() {
+        progress::warn(format_args!("the data set has {}; `aplikant check` lists them", counted(errors, "open error")));
+    }
+    if settings.format == Format::HuggingFace && (release.url.is_none() || release.date.is_none()) {
+        progress::warn("before you publish it, set `url` and `date` in pipelines/release.toml");
+    }
+    Ok(writeln!(out, "release {version}: {} in {}", counted(files, "file"), settings.folder.display())?)
+}
+
+pub fn diff(old: &Path, new: &Path, is_json: bool, out: &mut impl Write) -> Result<()> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for difference in crate::export::diff::diff(old, new)? {
+        writeln!(
+            out,
+            "{}",
+            if is_json { serde_json::to_string(&difference)? } else { printable(&difference.to_string()) }
+        )?;
+        *counts.entry((difference.subject, difference.change)).or_default() += 1;
+    }
+    out.flush()?;
+    let counts: Vec<String> =
+        counts.iter().map(|((subject, change), count)| format!("{subject} {change}: {count}")).collect();
+    progress::note(if counts.is_empty() { "no differences".into() } else { counts.join("; ") });
+    Ok(())
+}
