@@ -8,7 +8,7 @@ import shutil
 
 from common import DATA, Measured, Workspace, against, scratch
 
-ORIGINALS = sorted((DATA / "sources/rulings/xml").glob("*.xml"))
+ORIGINALS = sorted((DATA / "sources/rulings/xml").glob("[0-9]*.xml"))
 
 
 def build_with(workspace: Workspace, numbers: range) -> Measured:

@@ -4,6 +4,7 @@ mod docx;
 mod glyphs;
 mod pdf;
 mod pdf_repair;
+mod pdf_runs;
 pub mod prose;
 
 use serde::{Deserialize, Serialize};

@@ -1,9 +1,9 @@
 //! Collects each glyph's position and size from pdf-extract, whose plain text flattens superscripts.
 
-use pdf_extract::{Document, MediaBox, OutputDev, OutputError, Transform};
+use pdf_extract::{ColorSpace, Document, MediaBox, OutputDev, OutputError, Path, Transform};
 
 use super::glyphs::{self, Glyph};
-use super::{Page, ReadError, pdf_repair};
+use super::{Page, ReadError, pdf_repair, pdf_runs};
 
 /// The longest statute print has about 600 pages.
 const MAX_PAGES: usize = 5_000;
@@ -21,6 +21,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
         _ => {}
     }
     pdf_repair::repair(&mut document);
+    pdf_runs::join(&mut document);
     let mut collector = Collector::default();
     pdf_extract::output_doc(&document, &mut collector).map_err(|error| ReadError::Pdf(error.to_string()))?;
     if collector.pages.iter().all(|page| page.lines.is_empty()) {
@@ -32,16 +33,19 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
 #[derive(Default)]
 struct Collector {
     pages: Vec<Page>,
-    page: Page,
+    /// Each page's top left corner.
+    corners: Vec<(f64, f64)>,
+    /// The index of the page that `glyphs` are of.
+    current: usize,
     glyphs: Vec<Glyph>,
-    top_left: (f64, f64),
 }
 
 impl Collector {
     fn locate(&self, transform: &Transform, x: f64, y: f64) -> (f32, f32) {
         let page_x = x * transform.m11 + y * transform.m21 + transform.m31;
         let page_y = x * transform.m12 + y * transform.m22 + transform.m32;
-        ((page_x - self.top_left.0) as f32, (self.top_left.1 - page_y) as f32)
+        let (left, top) = self.corners[self.current];
+        ((page_x - left) as f32, (top - page_y) as f32)
     }
 }
 
@@ -52,15 +56,23 @@ impl OutputDev for Collector {
         media: &MediaBox,
         _: Option<(f64, f64, f64, f64)>,
     ) -> Result<(), OutputError> {
-        self.top_left = (media.llx, media.ury);
-        self.page = Page { number, height: (media.ury - media.lly) as f32, lines: Vec::new() };
+        self.current = self.pages.len();
+        self.corners.push((media.llx, media.ury));
+        self.pages.push(Page { number, height: (media.ury - media.lly) as f32, lines: Vec::new() });
         Ok(())
     }
 
     fn end_page(&mut self) -> Result<(), OutputError> {
-        self.page.lines = glyphs::into_lines(&self.glyphs);
+        self.pages[self.current].lines.extend(glyphs::into_lines(&self.glyphs));
         self.glyphs.clear();
-        self.pages.push(std::mem::take(&mut self.page));
+        Ok(())
+    }
+
+    fn stroke(&mut self, _: &Transform, _: &ColorSpace, color: &[f64], _: &Path) -> Result<(), OutputError> {
+        if let Some(number) = pdf_runs::announced_page(color).filter(|number| *number <= self.pages.len()) {
+            self.end_page()?;
+            self.current = number - 1;
+        }
         Ok(())
     }
 

@@ -58,7 +58,7 @@ fn visit(object: &mut Object, change: &mut impl FnMut(&mut Dictionary)) {
     }
 }
 
-fn has_subtype(dictionary: &Dictionary, prefix: &[u8]) -> bool {
+pub fn has_subtype(dictionary: &Dictionary, prefix: &[u8]) -> bool {
     dictionary.get(b"Subtype").and_then(Object::as_name).is_ok_and(|name| name.starts_with(prefix))
 }
 

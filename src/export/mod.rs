@@ -15,6 +15,7 @@ use self::files::{TableFormat, TableWriter};
 use crate::config::release::Release;
 use crate::law::keywords;
 use crate::output::Output;
+use crate::progress;
 use crate::tables::publish::{Set, Tables};
 use crate::text::sha256_of_stream;
 use crate::workspace::Workspace;
@@ -64,6 +65,11 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Re
         None => harness::write(workspace, tables, settings.format, &version, &output)?,
     }
     if settings.format == Format::HuggingFace {
+        if release.url.is_none() || release.date.is_none() {
+            progress::warn(
+                "Croissant requires an address and a date; before you publish, set `url` and `date` in pipelines/release.toml",
+            );
+        }
         output.write("croissant.json", format!("{:#}\n", croissant::describe(&release, &version, &written)))?;
     }
     output.write("README.md", card::write(&release, &version, settings, tables, &written)?)?;

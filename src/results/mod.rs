@@ -97,6 +97,7 @@ pub fn current_scoring(workspace: &Workspace, tables: &Tables) -> Result<Scoring
 }
 
 /// The small tables of results.
+#[derive(Default)]
 pub struct Rows {
     pub runs: Vec<RunRow>,
     pub papers: Vec<PaperRow>,

@@ -1,6 +1,6 @@
 //! A paired test of two runs, on the items that both answered.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::grading::grade_all;
 use super::selection;
 use super::verdicts::Verdicts;
-use crate::progress;
+use crate::progress::{self, Progress};
 use crate::results::Entry;
 use crate::results::paired::{Paired, paired, panel};
 use crate::store::replies;
@@ -34,16 +34,25 @@ pub fn compare(
 ) -> Result<Comparison> {
     let loader = Loader::new(workspace, tables);
     let tasks = task.map_or_else(|| loader.all(), |name| loader.named(name))?;
-    let replies = replies::read(workspace)?;
-    let verdicts = Verdicts::read(workspace, &replies)?;
-    let mut selected = selection::select(replies, &tasks);
-    let known = selection::entries(&selected);
+    let index = replies::Index::read(workspace)?;
+    let verdicts = Verdicts::read(workspace, &index.verdicts)?;
+    let (mut known, mut selected) = (BTreeSet::new(), Vec::new());
+    for replies in index.by_model() {
+        let of_model = selection::select(replies?, &tasks);
+        let entries = selection::entries(&of_model);
+        let may_be_named = |entry: &Entry| {
+            names.iter().any(|name| name.trim().to_lowercase().starts_with(&entry.model.to_lowercase()))
+        };
+        selected.extend(entries.iter().any(may_be_named).then_some(of_model).into_iter().flatten());
+        known.extend(entries);
+    }
     let [first, second] = [Entry::named(names[0], &known)?, Entry::named(names[1], &known)?];
     ensure!(first != second, "both names stand for {first}");
     let asked: HashSet<&str> = tasks.iter().map(|task| task.name()).collect();
     selected.retain(|it| [&first, &second].contains(&&it.entry()) && asked.contains(it.reply.key.task.as_str()));
 
-    let scores = grade_all(selected, &tasks, &Marker::new(loader.law()?, profile), &verdicts)?.scores;
+    let (marker, count) = (Marker::new(loader.law()?, profile), selected.len());
+    let scores = grade_all(selected, &tasks, &marker, &verdicts, &Progress::new("scoring", count))?.scores;
     let of = |entry: &Entry| -> Vec<&ScoreRow> { scores.iter().filter(|row| entry.is(&row.model, &row.run)).collect() };
     let sides = [(&first, &of(&first)[..]), (&second, &of(&second)[..])];
     let mut tasks: Vec<Paired> = tasks.iter().filter_map(|task| paired(task.as_ref(), sides)).collect();

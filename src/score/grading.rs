@@ -14,8 +14,6 @@ use crate::store::replies::{Call, Finish, Origin, Reply};
 use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::{self, Attempt, Grade, Marker, Task};
 
-const AT_ONCE: usize = 4096;
-
 /// Each is in the order of its keys.
 #[derive(Default)]
 pub struct Graded {
@@ -29,25 +27,20 @@ pub fn grade_all(
     tasks: &[Box<dyn Task>],
     marker: &Marker,
     verdicts: &Verdicts,
+    progress: &Progress,
 ) -> Result<Graded> {
     warn_of_left_out(&selected);
-    let (progress, mut graded) = (Progress::new("scoring", selected.len()), Graded::default());
     let grade = |selected: Selected| {
         let (score, verdicts) =
             selected.left_out.is_none().then(|| score(&selected, tasks, marker, verdicts)).transpose()?.unzip();
         progress.advance();
         Ok((response_row(selected, score.as_ref()), score, verdicts))
     };
-    // A few at a time, so that the rows are never all held twice.
-    let mut rest = selected.into_iter();
-    while rest.len() > 0 {
-        for (response, score, verdicts) in
-            Vec::from_iter(rest.by_ref().take(AT_ONCE)).into_par_iter().map(grade).collect::<Result<Vec<_>>>()?
-        {
-            graded.responses.push(response);
-            graded.scores.extend(score);
-            graded.verdicts.extend(verdicts.into_iter().flatten());
-        }
+    let mut graded = Graded::default();
+    for (response, score, verdicts) in selected.into_par_iter().map(grade).collect::<Result<Vec<_>>>()? {
+        graded.responses.push(response);
+        graded.scores.extend(score);
+        graded.verdicts.extend(verdicts.into_iter().flatten());
     }
     graded
         .scores

@@ -13,12 +13,13 @@ mod verdicts;
 
 use anyhow::{Context, Result, ensure};
 
-use self::grading::Graded;
+use self::selection::{Common, Selected};
 use self::suite::Grid;
 use self::verdicts::Verdicts;
-use crate::config::models::Models;
+use crate::config::models::{Models, is_router};
 use crate::config::release::Release;
 use crate::config::suites::Suite;
+use crate::progress::Progress;
 use crate::results::{self, Results, Rows};
 use crate::store::replies;
 use crate::tables::publish::{Publication, Set};
@@ -33,34 +34,48 @@ pub struct Settings {
     pub common: Option<Vec<String>>,
 }
 
+/// One model is in memory at a time.
 pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Results> {
-    let scoring = results::scoring(workspace, settings.profile, settings.common.is_some())?;
-    let replies = replies::read(workspace)?;
-    ensure!(!replies.is_empty(), "there are no replies to score; run `aplikant eval` or `aplikant import` first");
     let mut publication = Publication::begin(workspace)?;
+    let scoring = results::scoring(workspace, settings.profile, settings.common.is_some())?;
+    let index = replies::Index::read(workspace)?;
+    ensure!(index.count() > 0, "there are no replies to score; run `aplikant eval` or `aplikant import` first");
     let dataset =
         publication.current().listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
+    let release = Release::load(workspace)?.version_of(&dataset.id());
     let loader = Loader::new(workspace, publication.current());
     let (tasks, marker) = (loader.all()?, Marker::new(loader.law()?, settings.profile));
-    let suites = Suite::load_all(workspace)?;
+    let (suites, models) = (Suite::load_all(workspace)?, Models::load(workspace)?);
     let grids = suites.iter().map(|suite| Grid::of(suite, &tasks)).collect::<Result<Vec<_>>>()?;
+    let verdicts = Verdicts::read(workspace, &index.verdicts)?;
+    let by_model = || index.by_model().map(|replies| Ok(selection::select(replies?, &tasks)));
+    let common = settings.common.as_ref().map(|names| Common::of(by_model(), names, |it| verdicts.are_in(&tasks, it)));
+    let common = common.transpose()?;
 
-    let verdicts = Verdicts::read(workspace, &replies)?;
-    let mut selected = selection::select(replies, &tasks);
-    if let Some(names) = &settings.common {
-        selection::keep_common(&mut selected, names, |reply| verdicts.are_in(&tasks, reply))?;
+    let (mut responses, mut scores, mut summary) =
+        (publication.writer()?, publication.writer()?, publication.writer()?);
+    let (mut rows, mut shown, mut routed) = (Rows::default(), Vec::new(), Vec::new());
+    let (has_router, progress) = (index.models().any(is_router), Progress::new("scoring", index.count()));
+    for selected in by_model() {
+        let mut selected: Vec<Selected> = selected?;
+        common.iter().for_each(|common| common.leave_out_others(&mut selected));
+        let mut graded = grading::grade_all(selected, &tasks, &marker, &verdicts, &progress)?;
+        let figures = summary::summarise(&graded.scores, &tasks, &grids, &models)?;
+        rows.runs.extend(runs::runs(&graded.responses, &graded.scores));
+        rows.papers.extend(runs::papers(&graded.scores, &tasks));
+        rows.verdicts.append(&mut graded.verdicts);
+        routed.extend(has_router.then(|| routing::requests(&graded)).into_iter().flatten());
+        // The boards need only the whole tasks and the suites.
+        shown.extend(figures.iter().filter(|row| !row.slice.contains('=')).cloned());
+        graded.scores.iter_mut().for_each(|row| row.release = Some(release.clone()));
+        responses.write(graded.responses)?;
+        scores.write(graded.scores)?;
+        summary.write(figures)?;
     }
-    let Graded { responses, mut scores, verdicts } = grading::grade_all(selected, &tasks, &marker, &verdicts)?;
-    let (runs, routing) = (runs::runs(&responses, &scores), routing::routing(&responses, &scores, &tasks));
-    publication.stage(responses)?;
-    let summary = summary::summarise(&scores, &tasks, &grids, &Models::load(workspace)?)?;
-    let rows = Rows { runs, papers: runs::papers(&scores, &tasks), verdicts, routing };
-    let release = Release::load(workspace)?.version_of(&dataset.id());
-    scores.iter_mut().for_each(|row| row.release = Some(release.clone()));
-    publication.stage(scores)?;
-    // The boards need only the whole tasks and the suites.
-    let shown = summary.iter().filter(|row| !row.slice.contains('=')).cloned().collect();
-    publication.stage(summary)?;
+    rows.routing = routing::routing(&routed, &tasks);
+    publication.stage_written(responses)?;
+    publication.stage_written(scores)?;
+    publication.stage_written(summary)?;
     publication.stage(rows.runs.clone())?;
     publication.stage(rows.papers.clone())?;
     publication.stage(rows.verdicts.clone())?;

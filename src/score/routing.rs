@@ -2,23 +2,35 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::grading::Graded;
 use crate::config::models::{is_baseline, is_router};
 use crate::results::Entry;
 use crate::results::paired::{paired, panel};
 use crate::stats::{mean, ratio};
-use crate::tables::results::{Outcome, ResponseRow, Route, RoutingRow, ScoreRow};
+use crate::tables::results::{Outcome, Route, RoutingRow, ScoreRow};
 use crate::task::Task;
 use crate::task::metric::Scored;
 
-/// Both are in the order of their keys.
-pub fn routing(responses: &[ResponseRow], scores: &[ScoreRow], tasks: &[Box<dyn Task>]) -> Vec<RoutingRow> {
-    let counted = responses.iter().filter(|row| row.left_out.is_none());
-    let mut runs = BTreeMap::<(&str, Entry), Vec<(&ScoreRow, &ResponseRow)>>::new();
-    let has_router = scores.iter().any(|row| is_router(&row.model));
-    for (score, response) in
-        scores.iter().zip(counted).filter(|(score, _)| has_router && score.outcome != Outcome::Failed)
-    {
-        runs.entry((&score.task, Entry::new(&score.model, &score.run))).or_default().push((score, response));
+/// What is kept of a reply until every model has been scored.
+pub struct Request {
+    score: ScoreRow,
+    cost_usd: Option<f64>,
+    routed_to: Option<String>,
+}
+
+pub fn requests(Graded { responses, scores, .. }: &Graded) -> impl Iterator<Item = Request> {
+    let counted = scores.iter().zip(responses.iter().filter(|row| row.left_out.is_none()));
+    counted.filter(|(score, _)| score.outcome != Outcome::Failed).map(|(score, response)| Request {
+        score: score.clone(),
+        cost_usd: response.cost_usd,
+        routed_to: response.routed_to.clone(),
+    })
+}
+
+pub fn routing(requests: &[Request], tasks: &[Box<dyn Task>]) -> Vec<RoutingRow> {
+    let mut runs = BTreeMap::<(&str, Entry), Vec<(&ScoreRow, &Request)>>::new();
+    for request @ Request { score, .. } in requests {
+        runs.entry((&score.task, Entry::new(&score.model, &score.run))).or_default().push((score, request));
     }
     let mut rows = Vec::new();
     for ((name, router), routed) in runs.iter().filter(|((_, entry), _)| is_router(&entry.model)) {
@@ -28,7 +40,7 @@ pub fn routing(responses: &[ResponseRow], scores: &[ScoreRow], tasks: &[Box<dyn 
         let router_scores: Vec<&ScoreRow> = routed.iter().map(|(score, _)| *score).collect();
         let is_rival = |entry: &Entry| entry == router || !(is_router(&entry.model) || is_baseline(&entry.model));
         for ((_, entry), all) in runs.iter().filter(|((other, entry), _)| other == name && is_rival(entry)) {
-            let (scores, responses): (Vec<&ScoreRow>, Vec<&ResponseRow>) =
+            let (scores, responses): (Vec<&ScoreRow>, Vec<&Request>) =
                 all.iter().filter(|(score, _)| items.contains(&score.item_id)).copied().unzip();
             if scores.iter().map(|score| &score.item_id).collect::<HashSet<_>>() != items
                 || panel(scores.iter().copied()) != panel(router_scores.iter().copied())

@@ -28,38 +28,53 @@ pub fn entries(selected: &[Selected]) -> BTreeSet<Entry> {
     selected.iter().filter(|it| it.reply.key.judges.is_none()).map(Selected::entry).collect()
 }
 
-/// Leaves out the replies to items that some of the named runs did not answer, or have no verdict on. With no names, every run
-/// of a task counts, but for those made with an earlier prompt or settings.
-pub fn keep_common(selected: &mut [Selected], names: &[String], is_judged: impl Fn(&Reply) -> bool) -> Result<()> {
-    let known = entries(selected);
-    let named = names.iter().map(|name| Entry::named(name, &known)).collect::<Result<Vec<_>>>()?;
-    let mut answered = BTreeMap::<String, BTreeMap<Entry, BTreeSet<String>>>::new();
-    for it in
-        selected.iter().filter(|it| it.left_out.is_none() && it.reply.finish != Finish::Failed && is_judged(&it.reply))
-    {
-        if if named.is_empty() { it.run == it.reply.key.run } else { named.contains(&it.entry()) } {
-            answered
-                .entry(it.reply.key.task.clone())
-                .or_default()
-                .entry(it.entry())
-                .or_default()
-                .insert(it.reply.key.item_id.clone());
+/// By task, the items that some runs all answered.
+pub struct Common(BTreeMap<String, BTreeSet<String>>);
+
+impl Common {
+    /// With no names every run of a task counts, but for those made with an earlier prompt or settings.
+    /// An answer that awaits a verdict counts as none.
+    pub fn of(
+        by_model: impl Iterator<Item = Result<Vec<Selected>>>,
+        names: &[String],
+        is_judged: impl Fn(&Reply) -> bool,
+    ) -> Result<Self> {
+        let (mut known, mut answered) = (BTreeSet::new(), BTreeMap::<String, BTreeMap<Entry, BTreeSet<String>>>::new());
+        for selected in by_model {
+            let selected = selected?;
+            known.extend(entries(&selected));
+            let counts = |it: &Selected| {
+                let is_current = it.run == it.reply.key.run || !names.is_empty();
+                is_current && it.left_out.is_none() && it.reply.finish != Finish::Failed && is_judged(&it.reply)
+            };
+            for it in selected.into_iter().filter(counts) {
+                let entry = it.entry();
+                answered.entry(it.reply.key.task).or_default().entry(entry).or_default().insert(it.reply.key.item_id);
+            }
+        }
+        let named = names.iter().map(|name| Entry::named(name, &known)).collect::<Result<Vec<_>>>()?;
+        let mut common = BTreeMap::new();
+        for (task, mut runs) in answered {
+            runs.retain(|entry, _| named.is_empty() || named.contains(entry));
+            let counts: Vec<String> = runs.iter().map(|(entry, items)| format!("{entry} ({})", items.len())).collect();
+            let Some(shared) = runs.into_values().reduce(|shared, items| &shared & &items) else { continue };
+            ensure!(
+                !shared.is_empty(),
+                "no item of `{task}` was answered by all of {}; name some, as in --common A,B",
+                counts.join(", ")
+            );
+            common.insert(task, shared);
+        }
+        Ok(Self(common))
+    }
+
+    pub fn leave_out_others(&self, selected: &mut [Selected]) {
+        for Selected { reply, left_out, .. } in selected {
+            if self.0.get(&reply.key.task).is_some_and(|shared| !shared.contains(&reply.key.item_id)) {
+                left_out.get_or_insert(LeftOut::NotCommon);
+            }
         }
     }
-    for (task, runs) in answered {
-        let counts: Vec<String> = runs.iter().map(|(entry, items)| format!("{entry} ({})", items.len())).collect();
-        let shared = runs.into_values().reduce(|shared, items| &shared & &items).unwrap_or_default();
-        ensure!(
-            !shared.is_empty(),
-            "no item of `{task}` was answered by all of {}; name some, as in --common A,B",
-            counts.join(", ")
-        );
-        for it in selected.iter_mut().filter(|it| it.reply.key.task == task && !shared.contains(&it.reply.key.item_id))
-        {
-            it.left_out.get_or_insert(LeftOut::NotCommon);
-        }
-    }
-    Ok(())
 }
 
 /// Of the replies to one item, the latest that did not fail is scored. `replies` are oldest first;

@@ -37,11 +37,10 @@ pub fn summarise(
         let (mut rows, cutoff) = (Vec::new(), models.training_cutoff(model));
         for scores in scores.chunk_by(|a, b| a.task == b.task) {
             let task = task::named(tasks, &scores[0].task)?;
-            for (slice, group) in slices(&task.scored(scores), cutoff)? {
-                rows.extend(
-                    task.metrics().iter().map(|metric| row(task.name(), slice, metric.name, metric.measure(&group))),
-                );
-            }
+            let (metrics, slices) = (task.metrics(), slices(&task.scored(scores), cutoff)?);
+            rows.par_extend(slices.par_iter().flat_map(|(slice, group)| {
+                metrics.par_iter().map(|metric| row(task.name(), slice, metric.name, metric.measure(group)))
+            }));
         }
         for grid in grids.iter().filter(|_| !is_router(model)) {
             rows.extend(

@@ -8,7 +8,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::segments::{self, Writer};
+use super::segments::{self, Place, Writer};
 use crate::law::exam::Letter;
 use crate::law::keywords;
 use crate::text::sha256;
@@ -134,14 +134,55 @@ pub fn of_model(workspace: &Workspace, model: &str) -> Result<Vec<Reply>> {
 
 fn read_marked(workspace: &Workspace, mark: &str) -> Result<Vec<Reply>> {
     let mut replies = Vec::new();
-    segments::for_each(&folder(workspace), mark, |mut reply: Reply| {
-        reply.calls.iter_mut().for_each(|call| call.body = None);
-        replies.push(reply);
-    })?;
+    segments::for_each(&folder(workspace), mark, |reply, _| replies.push(without_bodies(reply)))?;
+    Ok(in_order(replies))
+}
+
+fn without_bodies(mut reply: Reply) -> Reply {
+    reply.calls.iter_mut().for_each(|call| call.body = None);
+    reply
+}
+
+fn in_order(mut replies: Vec<Reply>) -> Vec<Reply> {
     replies.sort_by_key(|reply| reply.stored_at);
     let mut seen = HashSet::new();
     replies.retain(|reply| seen.insert((reply.key.hash(), reply.stored_at)));
-    Ok(replies)
+    replies
+}
+
+/// Where each model's replies lie, so that only one model's need be in memory.
+pub struct Index {
+    places: BTreeMap<String, Vec<Place>>,
+    /// The replies that are verdicts on others, oldest first.
+    pub verdicts: Vec<Reply>,
+}
+
+impl Index {
+    pub fn read(workspace: &Workspace) -> Result<Self> {
+        let (mut places, mut verdicts) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        segments::for_each(&folder(workspace), "", |reply: Reply, place| {
+            places.entry(reply.key.model.clone()).or_default().push(place);
+            verdicts.extend(reply.key.judges.is_some().then(|| without_bodies(reply)));
+        })?;
+        Ok(Self { places, verdicts: in_order(verdicts) })
+    }
+
+    pub fn models(&self) -> impl Iterator<Item = &str> {
+        self.places.keys().map(String::as_str)
+    }
+
+    pub fn count(&self) -> usize {
+        self.places.values().map(Vec::len).sum()
+    }
+
+    /// As `read` gives them, for each model in the order of their names.
+    pub fn by_model(&self) -> impl Iterator<Item = Result<Vec<Reply>>> {
+        self.places.values().map(|places| {
+            let mut replies = Vec::new();
+            segments::for_each_at(places, |reply| replies.push(without_bodies(reply)))?;
+            Ok(in_order(replies))
+        })
+    }
 }
 
 /// Changes whenever a reply is stored or withdrawn.

@@ -2,7 +2,7 @@
 //! reopens it, so writers need no lock, even on NFS.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -31,18 +31,43 @@ struct Version {
     format: u32,
 }
 
+/// Where a record's line starts.
+#[derive(Debug, Clone)]
+pub struct Place {
+    segment: Arc<Path>,
+    offset: u64,
+}
+
 /// Every record in a folder of segments, oldest first, or in a single one. A line that cannot be read is reported and passed over.
 pub fn read<T: DeserializeOwned>(place: &Path) -> Result<Vec<T>> {
     let mut records = Vec::new();
-    for_each(place, "", |record| records.push(record))?;
+    for_each(place, "", |record, _| records.push(record))?;
     Ok(records)
 }
 
 /// As `read`, one record at a time, and parsing only the lines that have `mark` in them.
-pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl FnMut(T)) -> Result<()> {
+pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl FnMut(T, Place)) -> Result<()> {
     let mark = Regex::new(&regex::escape(mark))?;
     for path in list(place)? {
         read_segment(&path, &mark, &mut take).with_context(|| format!("cannot read {}", path.display()))?;
+    }
+    Ok(())
+}
+
+/// The records that `for_each` found at these places.
+pub fn for_each_at<T: DeserializeOwned>(places: &[Place], mut take: impl FnMut(T)) -> Result<()> {
+    for places in places.chunk_by(|a, b| a.segment == b.segment) {
+        let mut read = || -> Result<()> {
+            let (mut reader, mut line) = (BufReader::new(File::open(&places[0].segment)?), Vec::new());
+            for place in places {
+                line.clear();
+                reader.seek(SeekFrom::Start(place.offset))?;
+                reader.read_until(b'\n', &mut line)?;
+                take(serde_json::from_slice(&line)?);
+            }
+            Ok(())
+        };
+        read().with_context(|| format!("cannot read {}", places[0].segment.display()))?;
     }
     Ok(())
 }
@@ -83,10 +108,11 @@ pub fn remove<T: DeserializeOwned>(folder: &Path, is_unwanted: impl Fn(&T) -> bo
     Ok(removed)
 }
 
-fn read_segment<T: DeserializeOwned>(path: &Path, mark: &Regex, take: &mut impl FnMut(T)) -> Result<()> {
-    let mut reader = BufReader::new(File::open(path)?);
-    let mut line = Vec::new();
+fn read_segment<T: DeserializeOwned>(path: &Path, mark: &Regex, take: &mut impl FnMut(T, Place)) -> Result<()> {
+    let (mut reader, segment) = (BufReader::new(File::open(path)?), Arc::<Path>::from(path));
+    let (mut line, mut offset) = (Vec::new(), 0);
     for number in 1.. {
+        offset += line.len() as u64;
         line.clear();
         if reader.read_until(b'\n', &mut line)? == 0 {
             break;
@@ -98,7 +124,7 @@ fn read_segment<T: DeserializeOwned>(path: &Path, mark: &Regex, take: &mut impl 
             ensure!(format <= FORMAT, "line {number} has format {format}, which needs a newer aplikant");
         }
         match serde_json::from_slice(&line) {
-            Ok(record) => take(record),
+            Ok(record) => take(record, Place { segment: segment.clone(), offset }),
             Err(_) if !line.ends_with(b"\n") => {
                 progress::warn(format_args!("{}: the last line is torn, and is passed over", path.display()));
             }

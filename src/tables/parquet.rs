@@ -53,8 +53,9 @@ impl<T: Table> Writer<T> {
             bail!("the key ({}) = {} of {} is repeated or out of order", T::KEY.join(", "), row.key_text(), T::NAME);
         }
         for group in rows.chunks(ROW_GROUP) {
-            self.writer.write(&serde_arrow::to_record_batch(&self.fields, &group)?)?;
-            self.writer.flush()?;
+            let batch = serde_arrow::to_record_batch(&self.fields, &group)?;
+            let written = self.writer.write(&batch).and_then(|()| self.writer.flush());
+            written.with_context(|| format!("cannot write the table {}", T::NAME))?;
         }
         self.last_row = rows.pop().or(self.last_row.take());
         Ok(())

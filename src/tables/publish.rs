@@ -166,7 +166,7 @@ impl Publication {
 
     pub fn stage<T: Table>(&mut self, rows: Vec<T>) -> Result<()> {
         let mut writer = self.writer()?;
-        writer.write(rows).with_context(|| format!("cannot write the table {}", T::NAME))?;
+        writer.write(rows)?;
         self.stage_written(writer)
     }
 

@@ -168,7 +168,7 @@ fn peoples_grades_give_the_judges_agreement() {
     chat.workspace.score(&[("m", ITEM, "Na piśmie.")]);
     chat.workspace.ok(&["eval", "--task", "rubric", "--judge", "vllm/judge", "--base-url", &chat.server.url]);
     let wide = format!(
-        "\u{feff}Oceny;;\r\nItem ID;Model;Grader;Correctness;Oparcie w źródłach;check 1;check 2\r\n{ITEM};m;A;7,5;3;TAK;nie\r\n{ITEM};m;B;12;;;\r\n"
+        "\u{feff}Oceny;;\r\nItem ID;Model;Grader;Correctness;Oparcie w źródłach;check 1;check 2;Notatki\r\n{ITEM};m;A;7,5;3;TAK;nie;pilne\r\n{ITEM};m;B;12;;;\r\n"
     );
     let long = format!(
         "item_id,model,grader,criterion,points\n{ITEM},m,A,correctness,7.5\n{ITEM},m,A,grounding,3/10\n{ITEM},m,A,styl,3\n"

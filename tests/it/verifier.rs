@@ -154,6 +154,37 @@ fn it_reads_docx_with_its_footnotes_and_pdf_across_pages() {
 }
 
 #[test]
+fn a_fonts_name_holds_only_for_its_own_page() {
+    use pdf_extract::{Document, Object, Stream, dictionary};
+
+    let mut document = Document::with_version("1.7");
+    let fonts = ["one", "two"].map(|digit| {
+        let encoding = dictionary! { "Differences" => vec![Object::from(b'X' as i64), digit.into()] };
+        document.add_object(dictionary! { "Subtype" => "Type1", "BaseFont" => "Helvetica", "Encoding" => encoding })
+    });
+    let tree = document.new_object_id();
+    let pages = [(0, "k.c."), (0, "k.k."), (1, "k.c."), (0, "k.p.")].map(|(font, act)| {
+        let content = format!("BT /F 12 Tf 70 400 Td (Zob. art. X {act}) Tj ET").into_bytes();
+        let content = document.add_object(Stream::new(dictionary! {}, content));
+        let resources = dictionary! { "Font" => dictionary! { "F" => fonts[font] } };
+        let page = dictionary! { "Type" => "Page", "Parent" => tree, "Contents" => content, "Resources" => resources };
+        Object::from(document.add_object(page))
+    });
+    let size = [0, 0, 595, 842].map(Object::from).to_vec();
+    let root = dictionary! { "Type" => "Pages", "Count" => 4, "Kids" => pages.to_vec(), "MediaBox" => size };
+    document.objects.insert(tree, root.into());
+    let catalog = document.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
+    document.trailer.set("Root", catalog);
+    let (workspace, mut bytes) = (workspace(), Vec::new());
+    document.save_to(&mut bytes).unwrap();
+
+    let found = workspace.ok(&["verify", &workspace.write("fonts.pdf", bytes), "--json"]).json().remove(0);
+    let found = found["findings"].as_array().unwrap();
+    assert_eq!(column(found, "unit"), json!(["art. 1", "art. 1", "art. 2", "art. 1"]));
+    assert_eq!(column(found, "act"), json!(["DU/1964/93", "DU/1997/553", "DU/1964/93", "DU/1974/141"]));
+}
+
+#[test]
 fn a_model_is_tested_on_the_same_cases_and_enters_no_suite() {
     let chat = Chat::on(workspace());
     chat.server.serve(COMPLETIONS, says(r#"{"verdicts": ["OK"], "confidence": 90}"#));

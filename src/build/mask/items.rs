@@ -2,6 +2,7 @@
 //! citations, and then those chosen as items.
 
 use anyhow::Result;
+use chrono::NaiveDate;
 use rayon::prelude::*;
 
 use super::reasoning::Reasoning;
@@ -13,6 +14,7 @@ use crate::build::ruling::merge::Ruling;
 use crate::build::ruling::spool::Spool;
 use crate::law::article::Article;
 use crate::law::citation::{self, Mention};
+use crate::law::keywords;
 use crate::law::unit::Unit;
 use crate::progress::Progress;
 use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow, item_id};
@@ -38,7 +40,7 @@ pub fn stage(
     let mut chosen = selection::select(&offers, &masker.edits.pins, masker.settings, |position, article| {
         let ruling = rulings[position].load(spool)?;
         let is_pinned = masker.edits.pins.contains(&(ruling.id.clone(), article.clone()));
-        let Err(unfit) = masker.item(&ruling, article) else { return Ok(true) };
+        let Some(unfit) = masker.unfitness(&ruling, article) else { return Ok(true) };
         if let (Unfit::Leak(words), false) = (&unfit, is_pinned) {
             let message = format!("left out, as `{words}` would give the article away");
             ledger.report(Problem::warning(Code::LeakingItem, message).about(item_id(&ruling.id, article)));
@@ -100,11 +102,20 @@ fn citation_rows(ruling: &RulingRow, mentions: &[Mention]) -> Vec<CitationRow> {
     (0..).zip(mentions).map(row).collect()
 }
 
+keywords! {
+    /// An entry of `masks.toml`.
+    enum Edit {
+        Pin = "pin",
+        Reject = "reject",
+        Span = "span",
+    }
+}
+
 fn report_stale_entries(rulings: &[Ruling], spool: &Spool, masker: &Masker, ledger: &mut Ledger) -> Result<()> {
     let edits = &masker.edits;
-    let pins = edits.pins.iter().map(|(id, article)| ("pin", id, Some(article)));
-    let rejections = edits.rejections.iter().map(|(id, article)| ("reject", id, article.as_ref()));
-    let spans = edits.spans.iter().map(|(id, article, _)| ("span", id, Some(article)));
+    let pins = edits.pins.iter().map(|(id, article)| (Edit::Pin, id, Some(article)));
+    let rejections = edits.rejections.iter().map(|(id, article)| (Edit::Reject, id, article.as_ref()));
+    let spans = edits.spans.iter().map(|(id, article, _)| (Edit::Span, id, Some(article)));
     for (entry, id, article) in pins.chain(rejections).chain(spans) {
         let mut faults = Vec::new();
         match (rulings.binary_search_by(|ruling| ruling.id().cmp(id)), article) {
@@ -116,9 +127,9 @@ fn report_stale_entries(rulings: &[Ruling], spool: &Spool, masker: &Masker, ledg
                 let masked = Reasoning::of(&ruling, &mentions).map(|reasoning| masker.mask(id, &reasoning, article));
                 if !masked.as_ref().is_some_and(|masked| masked.has(MaskKind::Article)) {
                     faults.push(format!("[[{entry}]] names an article that the reasoning does not cite"));
-                } else if entry == "pin" {
+                } else if entry == Edit::Pin {
                     faults
-                        .extend(masker.item(&ruling, article).err().map(|why| format!("[[pin]] gives no item: {why}")));
+                        .extend(masker.unfitness(&ruling, article).map(|why| format!("[[pin]] gives no item: {why}")));
                 }
                 faults.extend(masked.into_iter().flat_map(|masked| masked.stale));
             }
@@ -154,9 +165,17 @@ impl Masker<'_> {
         citation::in_prose(ruling.text.as_deref().unwrap_or_default(), self.registry, self.statutes)
     }
 
-    fn item(&self, ruling: &RulingRow, article: &Article) -> Result<(MaskedRulingRow, Vec<MaskRow>), Unfit> {
-        let mentions = self.mentions(ruling);
-        let (reasoning, day) = Reasoning::of(ruling, &mentions).zip(ruling.date).ok_or(Unfit::Incomplete)?;
+    fn unfitness(&self, ruling: &RulingRow, article: &Article) -> Option<Unfit> {
+        self.soundly_masked(ruling, &self.mentions(ruling), article).err()
+    }
+
+    fn soundly_masked<'a>(
+        &self,
+        ruling: &'a RulingRow,
+        mentions: &'a [Mention],
+        article: &Article,
+    ) -> Result<(Reasoning<'a>, NaiveDate, Masked), Unfit> {
+        let (reasoning, day) = Reasoning::of(ruling, mentions).zip(ruling.date).ok_or(Unfit::Incomplete)?;
         if !self.edits.allows(&ruling.id, article) {
             return Err(Unfit::Rejected);
         }
@@ -167,7 +186,12 @@ impl Masker<'_> {
         if let Some(words) = masked.leak {
             return Err(Unfit::Leak(words));
         }
+        Ok((reasoning, day, masked))
+    }
 
+    fn item(&self, ruling: &RulingRow, article: &Article) -> Result<(MaskedRulingRow, Vec<MaskRow>), Unfit> {
+        let mentions = self.mentions(ruling);
+        let (reasoning, day, masked) = self.soundly_masked(ruling, &mentions, article)?;
         let cited = reasoning.mentions.iter().map(|it| &it.citation).filter(|citation| article.holds(citation));
         let mut units: Vec<Unit> = cited.map(|citation| citation.unit.clone()).collect();
         units.sort();

@@ -116,7 +116,11 @@ fn read_row(
         None => {
             let others = [ITEM_ID, GRADER, REASON, &["model", "run", "repeat", "", "total", "suma"]].concat();
             let columns = header.names.iter().enumerate().filter(|(_, name)| !others.contains(&name.as_str()));
-            columns.filter_map(|(column, name)| Some((name.as_str(), at(column)?))).collect()
+            // Any other column is a note, unless it holds a grade: then it may be a misspelt criterion.
+            let is_grade = |(name, typed): &(&str, &str)| {
+                named(name).is_some() || reviews.iter().any(|review| review.value_of(typed).is_some())
+            };
+            columns.filter_map(|(column, name)| Some((name.as_str(), at(column)?))).filter(is_grade).collect()
         }
     };
     ensure!(!given.is_empty(), "it has no grade");
