@@ -125,7 +125,7 @@ impl Prose<'_> {
 
 fn has_cue(lead: &str) -> bool {
     regex!(
-        r"(?xi) \b(?: stanowi | brzmi | przewid | głosi | mówi | wskazuj | wynika | czytamy | treś[ćc] | stwierdza | określa
+        r"(?xi) \b(?: stanowi | brzmi | przewid | głosi | mówi | wskazuj | wynika | czytamy | treś[ćc] | stwierdza | określa\W*(?:że|iż)?\W*$
           | postanawia | któr(?:ym|ego)\W*$ )"
     )
     .is_match(lead)
@@ -143,5 +143,7 @@ fn has_other_speaker(words: &str) -> bool {
 /// Whether the words between a citation and a quotation give it as the provision's own.
 fn states(lead: &str) -> bool {
     let lead = regex!(r"\([^)]*\)|^\s*,\s*\p{L}+(?:ący|ącym|ącego)\b[^,]*,").replace_all(lead, "");
-    !lead.contains(char::is_alphanumeric) || (has_cue(&lead) && !has_other_speaker(&lead))
+    // After `mówi o` the words are inflected.
+    let is_reported = has_other_speaker(&lead) || regex!(r"\bo\s*$").is_match(&lead);
+    !lead.contains(char::is_alphanumeric) || (has_cue(&lead) && !is_reported)
 }

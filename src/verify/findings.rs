@@ -15,6 +15,8 @@ use crate::text::spans::Composed;
 
 /// Of a quotation's word pairs, the share that shows it to be meant as a provision's, whatever the text says.
 const RESEMBLANCE: f64 = 0.5;
+/// So few words within the writer's own sentence are inflected to fit it, and resemblance shows nothing.
+const LONGEST_PHRASE: usize = 12;
 
 #[derive(Debug, Clone)]
 pub struct Finding {
@@ -130,8 +132,9 @@ impl Law {
             return Some((candidates.into_iter().map(|(at, _)| at).collect(), true));
         }
         let is_of_no_other = attribution.is_stated && candidates.len() == attribution.mentions.len();
+        let is_phrase = quoted.word_count() <= LONGEST_PHRASE && quotation.starts_with(char::is_lowercase);
         match closest {
-            Some((owner, share)) if is_of_no_other || share >= RESEMBLANCE => Some((vec![owner], false)),
+            Some((owner, share)) if is_of_no_other || (share >= RESEMBLANCE && (attribution.is_stated || !is_phrase)) => Some((vec![owner], false)),
             _ => attribution.is_stated.then_some((Vec::new(), true)),
         }
     }
