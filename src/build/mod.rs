@@ -25,9 +25,10 @@ use self::mask::Masker;
 use self::ruling::spool::Spool;
 use self::sorting::Sorted;
 use crate::config::Config;
-use crate::store::documents::{Entry, manifest};
+use crate::store::documents::{Entry, damaged_manifest_lines, manifest};
 use crate::store::withdrawals::Withdrawals;
 use crate::tables::dataset::{DocumentStatus, ProvisionRow};
+use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::{Publication, Set};
 use crate::text::sha256;
 use crate::workspace::Workspace;
@@ -35,6 +36,7 @@ use crate::workspace::Workspace;
 /// Everything that the tables depend on.
 pub struct Inputs {
     pub entries: Vec<Entry>,
+    damaged_lines: Vec<String>,
     withdrawals: Withdrawals,
     config: Config,
 }
@@ -43,6 +45,7 @@ impl Inputs {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         Ok(Self {
             entries: manifest(workspace)?,
+            damaged_lines: damaged_manifest_lines(workspace)?,
             withdrawals: Withdrawals::read(workspace)?,
             config: Config::load(workspace)?,
         })
@@ -51,18 +54,23 @@ impl Inputs {
     pub fn fingerprint(&self) -> String {
         let documents: String = self.entries.iter().map(|entry| sha256(format!("{entry:?}"))).collect();
         sha256(format!(
-            "{} {} {documents} {:?}",
+            "{} {} {documents} {:?} {:?}",
             env!("SOURCE_HASH"),
             self.config.fingerprint,
-            self.withdrawals.rulings
+            self.withdrawals.rulings,
+            self.damaged_lines
         ))
     }
 }
 
 /// Builds every table of the data set and publishes them together.
 pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publication) -> Result<()> {
-    let Inputs { entries, withdrawals, config } = inputs;
+    let Inputs { entries, damaged_lines, withdrawals, config } = inputs;
     let (mut ledger, spool) = (Ledger::default(), Spool::new(&workspace.processed())?);
+    for line in damaged_lines {
+        let message = format!("raw/manifest/{line}; add its document again, and delete the line");
+        ledger.report(Problem::error(Code::Unreadable, message));
+    }
     let (withdrawn, entries): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| entry.is_withdrawn);
     for entry in withdrawn {
         ledger.enter(entry, None, false, Vec::new());

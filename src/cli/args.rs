@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use chrono::NaiveDate;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use super::eval_args::EvalArgs;
@@ -216,8 +218,8 @@ pub enum Command {
 
 #[derive(Debug, clap::Args)]
 pub struct ExportArgs {
-    /// hf, jsonl, csv, lm-eval or inspect
-    #[arg(long)]
+    /// The kind of release
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(export::Format::WORDS).try_map(|word| word.parse::<export::Format>()))]
     format: export::Format,
     /// The folder to write
     #[arg(long, value_name = "DIR")]
@@ -236,16 +238,29 @@ pub struct ExportArgs {
     semicolons: bool,
 }
 
-impl From<ExportArgs> for export::Settings {
-    fn from(ExportArgs { format, out, with_sources, with_replies, all_rulings, semicolons }: ExportArgs) -> Self {
-        Self {
+impl ExportArgs {
+    pub fn settings(self) -> Result<export::Settings, clap::Error> {
+        let Self { format, out, with_sources, with_replies, all_rulings, semicolons } = self;
+        let misplaced = [
+            ("--with-sources", with_sources && !format.has_tables()),
+            ("--with-replies", with_replies && !format.has_tables()),
+            ("--all-rulings", all_rulings && !format.has_tables()),
+            ("--semicolons", semicolons && format != export::Format::Csv),
+        ];
+        if let Some((flag, _)) = misplaced.into_iter().find(|(_, is_misplaced)| *is_misplaced) {
+            return Err(clap::Error::raw(
+                ErrorKind::ArgumentConflict,
+                format!("{flag} does not go with --format {format}\n"),
+            ));
+        }
+        Ok(export::Settings {
             format,
             folder: out,
             has_sources: with_sources,
             has_replies: with_replies,
             has_all_rulings: all_rulings,
             has_semicolons: semicolons,
-        }
+        })
     }
 }
 

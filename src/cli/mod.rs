@@ -83,7 +83,9 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
             return Ok(Outcome::with_failures(failures));
         }
-        Command::Export(args) => pipeline::export(workspace, &args.into(), out)?,
+        Command::Export(args) => {
+            pipeline::export(workspace, &args.settings().unwrap_or_else(|error| error.exit()), out)?
+        }
         Command::Diff { old, new, json } => pipeline::diff(&old, &new, json, out)?,
         Command::Completions { shell } => {
             // Written to memory first, as the generator panics on a closed pipe.

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::Source;
 use super::values::{Reason, one_or_more};
 
 #[derive(Debug, Deserialize)]
@@ -9,6 +10,8 @@ use super::values::{Reason, one_or_more};
 pub struct MaskSettings {
     #[serde(rename = "format")]
     _format: u32,
+    #[serde(skip)]
+    pub source: Source,
     pub items: Option<usize>,
     pub seed: u64,
     pub per_article: usize,
@@ -26,10 +29,17 @@ pub struct MaskSettings {
     pub spans: Vec<SpanEdit>,
 }
 
+impl MaskSettings {
+    pub(super) fn read_from(self, source: Source) -> Self {
+        Self { source, ..self }
+    }
+}
+
 impl Default for MaskSettings {
     fn default() -> Self {
         Self {
             _format: 0,
+            source: Source::default(),
             items: None,
             seed: 0,
             per_article: 5,

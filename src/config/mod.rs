@@ -62,7 +62,7 @@ impl Config {
                 .with_context(|| acts.path.display().to_string())?,
             errata: errata.parse()?,
             exams: exams.parse()?,
-            masks: masks.parse()?,
+            masks: masks.parse::<MaskSettings>()?.read_from(masks),
         })
     }
 }
@@ -99,11 +99,11 @@ impl Source {
         wanted.map(|name| Self::read(workspace, &format!("{folder}/{name}"))).collect()
     }
 
-    /// The file with the first line that has `value` in quotes, for a mistake that is found after parsing.
+    /// The file with the first line that has `value` in quotes or as its key, for a mistake that is found after parsing.
     pub fn place_of(&self, value: &str) -> String {
         let is_there = |line: &str| {
             !line.trim_start().starts_with('#')
-                && line.split(['"', '\'']).any(|it| it.trim().eq_ignore_ascii_case(value))
+                && line.split(['"', '\'', '=']).any(|it| it.trim().eq_ignore_ascii_case(value))
         };
         let line = self.text.lines().position(is_there).map(|index| format!(", line {}", index + 1));
         format!("{}{}", self.path.display(), line.unwrap_or_default())

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::Source;
-use super::values::{Day, as_text};
+use super::values::Day;
 use crate::workspace::Workspace;
 
 #[derive(Debug, Deserialize)]
@@ -12,7 +12,6 @@ use crate::workspace::Workspace;
 pub struct Release {
     #[serde(rename = "format")]
     _format: u32,
-    #[serde(deserialize_with = "as_text")]
     pub(super) version: String,
     pub name: String,
     pub creator: String,
@@ -23,7 +22,7 @@ pub struct Release {
 
 impl Default for Release {
     fn default() -> Self {
-        let [version, name, creator, license] = ["0", "aplikant", "The aplikant project", "other"].map(Into::into);
+        let [version, name, creator, license] = ["0.0.0", "aplikant", "The aplikant project", "other"].map(Into::into);
         Self { _format: 0, version, name, creator, date: None, url: None, license }
     }
 }
@@ -33,7 +32,7 @@ impl Release {
         Source::read(workspace, "release.toml")?.parse()
     }
 
-    /// Such as `2026.1+1a2b3c4d`: two data sets never share one.
+    /// Such as `2026.1.0+1a2b3c4d`: two data sets never share one.
     pub fn version_of(&self, dataset_id: &str) -> String {
         format!("{}+{}", self.version, &dataset_id[..8])
     }

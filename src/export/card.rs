@@ -6,8 +6,8 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
+use super::Settings;
 use super::files::Written;
-use super::{Format, Settings};
 use crate::config::release::Release;
 use crate::law::statutes::Certainty;
 use crate::tables::dataset::{ExamRow, QuestionRow};
@@ -36,6 +36,7 @@ pub fn write(
     settings: &Settings,
     tables: &Tables,
     written: &[Written],
+    unreachable: usize,
 ) -> Result<String> {
     let (exams, questions): (Vec<ExamRow>, Vec<QuestionRow>) = (tables.read()?, tables.read()?);
     let with_wording = |wording| questions.iter().filter(|question| question.wording == wording).count();
@@ -46,7 +47,8 @@ pub fn write(
     };
     let values = json!({
         "format": settings.format,
-        "has_tables": !matches!(settings.format, Format::LmEval | Format::Inspect),
+        "has_tables": settings.format.has_tables(),
+        "unreachable": unreachable,
         "name": release.name,
         // A JSON string is a YAML string too.
         "quoted_name": json!(release.name).to_string(),

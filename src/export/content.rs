@@ -9,6 +9,7 @@ use super::files::TableWriter;
 use crate::config::{BUILD_FILES, Source};
 use crate::law::identifiers::blanked;
 use crate::output::Output;
+use crate::progress::{self, counted};
 use crate::store::documents::{manifest, manifest_lines, read_object};
 use crate::tables::dataset::{ActVersionRow, DocumentKind, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::items::{MaskRow, MaskedRulingRow};
@@ -85,7 +86,8 @@ fn blanked_if_prose(text: &str) -> String {
 
 /// What rebuilds the tables: the manifest, the files of `pipelines/` that a build reads, and on request the documents
 /// that their sites replace. A ruling's own file is never among them, as it holds court staff's logins.
-pub fn write_recipe(workspace: &Workspace, tables: &Tables, settings: &Settings, output: &Output) -> Result<()> {
+/// Gives the number of documents that are neither included nor to be fetched.
+pub fn write_recipe(workspace: &Workspace, tables: &Tables, settings: &Settings, output: &Output) -> Result<usize> {
     let documents: Vec<DocumentRow> = tables.read()?;
     let kind = |hash: &str| {
         documents.binary_search_by(|row| row.sha256.as_str().cmp(hash)).ok().and_then(|at| documents[at].kind)
@@ -109,5 +111,14 @@ pub fn write_recipe(workspace: &Workspace, tables: &Tables, settings: &Settings,
             entry.name.trim_start_matches('.').replace(|it: char| it.is_control() || r#"/\:*?"<>|"#.contains(it), "_");
         output.write(&format!("sources/{number:05}/{name}"), bytes)?;
     }
-    Ok(())
+    let is_needed = |row: &&DocumentRow| row.kind.is_some_and(|kind| kind != DocumentKind::Benchmark);
+    let unreachable =
+        documents.iter().filter(is_needed).filter(|row| row.url.is_none() && !is_source(&row.sha256)).count();
+    if unreachable > 0 {
+        let count = counted(unreachable, "document");
+        progress::warn(format_args!(
+            "others cannot rebuild all of it: it lacks {count} that came from a file and not from an address"
+        ));
+    }
+    Ok(unreachable)
 }

@@ -9,7 +9,7 @@ mod harness;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use self::files::{TableFormat, TableWriter};
 use crate::config::release::Release;
@@ -30,6 +30,12 @@ keywords! {
     }
 }
 
+impl Format {
+    pub fn has_tables(self) -> bool {
+        !matches!(self, Self::LmEval | Self::Inspect)
+    }
+}
+
 #[derive(Debug)]
 pub struct Settings {
     pub format: Format,
@@ -47,6 +53,8 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Re
     if settings.has_replies {
         crate::results::current_scoring(workspace, tables)?;
     }
+    let is_workspace = Tables::exist(&Workspace::at(&settings.folder));
+    ensure!(!is_workspace, "{} is a workspace; choose another folder", settings.folder.display());
     let output = Output::open(&settings.folder, "export", "README.md")?;
     let format = match settings.format {
         Format::HuggingFace => Some(TableFormat::Parquet),
@@ -54,25 +62,23 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Re
         Format::Csv => Some(TableFormat::Csv { separator: if settings.has_semicolons { b';' } else { b',' } }),
         Format::LmEval | Format::Inspect => None,
     };
-    let mut written = Vec::new();
+    let (mut written, mut unreachable) = (Vec::new(), 0);
     match format {
         Some(format) => {
             let mut writer = TableWriter { output: &output, format, written: Vec::new() };
             content::write_tables(tables, settings, &mut writer)?;
-            content::write_recipe(workspace, tables, settings, &output)?;
+            unreachable = content::write_recipe(workspace, tables, settings, &output)?;
             written = writer.written;
         }
         None => harness::write(workspace, tables, settings.format, &version, &output)?,
     }
     if settings.format == Format::HuggingFace {
         if release.url.is_none() || release.date.is_none() {
-            progress::warn(
-                "Croissant requires an address and a date; before you publish, set `url` and `date` in pipelines/release.toml",
-            );
+            progress::warn("before you publish it, set `url` and `date` in pipelines/release.toml");
         }
         output.write("croissant.json", format!("{:#}\n", croissant::describe(&release, &version, &written)))?;
     }
-    output.write("README.md", card::write(&release, &version, settings, tables, &written)?)?;
+    output.write("README.md", card::write(&release, &version, settings, tables, &written, unreachable)?)?;
 
     let checksum =
         |name: &String| Ok(format!("{}  {name}\n", sha256_of_stream(std::fs::File::open(output.path(name)?)?)?));

@@ -4,7 +4,7 @@ use regex::Captures;
 
 use crate::text::regex;
 
-/// `text` with an `X` for each letter and digit of a PESEL, a land-register number or an account number.
+/// `text` with an `X` for each letter and digit of a PESEL, or a land-register, account or telephone number.
 /// It keeps its length in code points, so offsets into it still hold.
 pub fn blanked(text: &str) -> String {
     let identifier = regex!(
@@ -13,16 +13,17 @@ pub fn blanked(text: &str) -> String {
         | \b [A-Z]{2} [0-9]{2} (?: \x20? [0-9]{4} ){3,7} (?: \x20? [0-9]{1,3} )? \b
         | \p{L}{2} \x20? [0-9] \x20? \p{L} (?: \x20? [/\\] \x20? [0-9]{4,8} (?: \x20? [/\\] \x20? [0-9] )? | [\x20-] [0-9]{8} (?: [\x20/-] [0-9] \b )? )
         | [0-9]{11,}
-        | (?<label> (?i: PESEL | \bKW | ksi[ęą]g\w* \s wieczyst\w* | rachun\w+ (?: \s bankow\w+ )? ) [\s:.]* (?i: o \s )? (?i: nr | numer\w* )? [\s:.]* )
-          [0-9] (?: [\x20-]? [0-9] ){3,} (?<signature> / [0-9]{2} \b )?"
+        | (?: (?<label> (?i: PESEL | \bKW | ksi[ęą](?:g|dz)\w* \s wieczyst\w* | \b (?: rachun\w+ | kon(?:t[oau]|cie) ) (?: \s bankow\w+ )? )
+                [\s:.–—-]* (?i: o \s )? (?i: nr | numer\w* )? [\s:.]* )
+              [0-9] (?: [\x20-]? [0-9] ){3,} (?: (?: , | \x20 i | \x20 oraz ) \x20 [0-9]{5,} )*
+            | \b [0-9]{9} \b )
+          (?<harmless> / [0-9]{2} \b | (?: ,[0-9]{2} )? \s? (?: zł | r\. | roku ) )?"
     );
-    let blank = |found: &Captures| match (found.name("label"), found.name("signature")) {
-        // `Kw 1234/13` is the signature of a case.
+    let blank = |found: &Captures| match (found.name("label"), found.name("harmless")) {
+        // The signature `Kw 1234/13`, the quarter `II kw. 2004 r.`, or a sum.
         (_, Some(_)) => found[0].to_owned(),
-        (label, None) => {
-            let (label, number) = found[0].split_at(label.map_or(0, |label| label.len()));
-            label.to_owned() + &number.replace(char::is_alphanumeric, "X")
-        }
+        (Some(_), None) => found[0].replace(|it: char| it.is_ascii_digit(), "X"),
+        (None, None) => found[0].replace(char::is_alphanumeric, "X"),
     };
     identifier.replace_all(text, blank).into()
 }

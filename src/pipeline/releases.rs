@@ -7,20 +7,16 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::stages::current_tables;
-use crate::config::release::Release;
-use crate::export::{Format, Settings};
+use crate::export::Settings;
 use crate::progress::{self, counted, printable};
 use crate::tables::problems::Problem;
 use crate::workspace::Workspace;
 
 pub fn export(workspace: &Workspace, settings: &Settings, out: &mut impl Write) -> Result<()> {
-    let (tables, release) = (current_tables(workspace)?, Release::load(workspace)?);
+    let tables = current_tables(workspace)?;
     let (version, files) = crate::export::export(workspace, &tables, settings)?;
     if let errors @ 1.. = tables.read::<Problem>()?.iter().filter(|problem| problem.is_open_error()).count() {
         progress::warn(format_args!("the data set has {}; `aplikant check` lists them", counted(errors, "open error")));
-    }
-    if settings.format == Format::HuggingFace && (release.url.is_none() || release.date.is_none()) {
-        progress::warn("before you publish it, set `url` and `date` in pipelines/release.toml");
     }
     Ok(writeln!(out, "release {version}: {} in {}", counted(files, "file"), settings.folder.display())?)
 }

@@ -114,6 +114,10 @@ pub fn manifest_lines(workspace: &Workspace, is_wanted: impl Fn(&str) -> bool) -
     segments::lines(&arrivals)
 }
 
+pub fn damaged_manifest_lines(workspace: &Workspace) -> Result<Vec<String>> {
+    segments::damaged_lines::<Arrival>(&manifest_folder(workspace))
+}
+
 /// Each document once, in the order of adding.
 pub fn manifest(workspace: &Workspace) -> Result<Vec<Entry>> {
     let withdrawals = Withdrawals::read(workspace)?;

@@ -49,9 +49,30 @@ pub fn read<T: DeserializeOwned>(place: &Path) -> Result<Vec<T>> {
 pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl FnMut(T, Place)) -> Result<()> {
     let mark = Regex::new(&regex::escape(mark))?;
     for path in list(place)? {
-        read_segment(&path, &mark, &mut take).with_context(|| format!("cannot read {}", path.display()))?;
+        let warn = |fault: Fault| progress::warn(format_args!("{}: {fault}", path.display()));
+        read_segment(&path, &mark, &mut take, warn).with_context(|| format!("cannot read {}", path.display()))?;
     }
     Ok(())
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    /// A killed writer leaves this, and had not counted the record as stored.
+    #[error("the last line is torn, and is passed over")]
+    Torn,
+    #[error("line {0} is damaged: {1}")]
+    Damaged(usize, serde_json::Error),
+}
+
+/// Each line that was once whole and cannot be read, by its segment's name.
+pub fn damaged_lines<T: DeserializeOwned>(folder: &Path) -> Result<Vec<String>> {
+    let (every_line, mut found) = (Regex::new("")?, Vec::new());
+    for path in list(folder)? {
+        let name = path.file_name().unwrap_or_default().display();
+        let keep = |fault| found.extend(matches!(fault, Fault::Damaged(..)).then(|| format!("{name}: {fault}")));
+        read_segment(&path, &every_line, &mut |_: T, _| (), keep)?;
+    }
+    Ok(found)
 }
 
 /// The records that `for_each` found at these places.
@@ -108,7 +129,12 @@ pub fn remove<T: DeserializeOwned>(folder: &Path, is_unwanted: impl Fn(&T) -> bo
     Ok(removed)
 }
 
-fn read_segment<T: DeserializeOwned>(path: &Path, mark: &Regex, take: &mut impl FnMut(T, Place)) -> Result<()> {
+fn read_segment<T: DeserializeOwned>(
+    path: &Path,
+    mark: &Regex,
+    take: &mut impl FnMut(T, Place),
+    mut report: impl FnMut(Fault),
+) -> Result<()> {
     let (mut reader, segment) = (BufReader::new(File::open(path)?), Arc::<Path>::from(path));
     let (mut line, mut offset) = (Vec::new(), 0);
     for number in 1.. {
@@ -125,10 +151,9 @@ fn read_segment<T: DeserializeOwned>(path: &Path, mark: &Regex, take: &mut impl 
         }
         match serde_json::from_slice(&line) {
             Ok(record) => take(record, Place { segment: segment.clone(), offset }),
-            Err(_) if !line.ends_with(b"\n") => {
-                progress::warn(format_args!("{}: the last line is torn, and is passed over", path.display()));
-            }
-            Err(error) => progress::warn(format_args!("{}: line {number} is damaged: {error}", path.display())),
+            Err(_) if !line.ends_with(b"\n") => report(Fault::Torn),
+            Err(_) if line.trim_ascii().is_empty() => {}
+            Err(error) => report(Fault::Damaged(number, error)),
         }
     }
     Ok(())

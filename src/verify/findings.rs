@@ -134,7 +134,11 @@ impl Law {
         let is_of_no_other = attribution.is_stated && candidates.len() == attribution.mentions.len();
         let is_phrase = quoted.word_count() <= LONGEST_PHRASE && quotation.starts_with(char::is_lowercase);
         match closest {
-            Some((owner, share)) if is_of_no_other || (share >= RESEMBLANCE && (attribution.is_stated || !is_phrase)) => Some((vec![owner], false)),
+            Some((owner, share))
+                if is_of_no_other || (share >= RESEMBLANCE && (attribution.is_stated || !is_phrase)) =>
+            {
+                Some((vec![owner], false))
+            }
             _ => attribution.is_stated.then_some((Vec::new(), true)),
         }
     }

@@ -154,7 +154,7 @@ fn settings_choose_the_items() {
 
     for (settings, cause) in [
         ("acts = 'k.smoczy'", "`k.smoczy`"),
-        ("acts = 'DU/1997/9999'", "no known act"),
+        ("acts = 'DU/1997/9999'", "line 1: `DU/1997/9999` in `acts` is no act"),
         ("max_length = 9", "`min_length`"),
     ] {
         workspace.write("pipelines/masks.toml", settings);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::papers::{self, FIRST, SECOND};
 use crate::support::{Run, Workspace, column, read_table, rulings};
 
-const SECRETS: [&str; 8] = [
+const SECRETS: [&str; 12] = [
     "99010112345",
     "990101 54321",
     "SM1J/00012345/6",
@@ -14,7 +14,13 @@ const SECRETS: [&str; 8] = [
     "PL12 3456 7890 1234 5678 9012 3456",
     "65432109876543210987654321",
     "DE12 3456 7890 1234 5678 90",
+    "135791",
+    "246802",
+    "10201055-1234567",
+    "500100200",
 ];
+
+const HARMLESS: &str = "III Kw 1234/13, II kw. 2004 r., rok obrachunkowy 2005-2006, 12 345 678,90 zł, 100000000 zł";
 
 fn of_the_item(entry: &str) -> String {
     format!("[[{entry}]]\nruling = '{}'\narticle = 'art. 2 k.c.'\nreason = 'x'\n", rulings::ID)
@@ -23,10 +29,10 @@ fn of_the_item(entry: &str) -> String {
 /// The made-up exam, a ruling that makes an item and has numbers left in it, and one that makes none.
 pub fn workspace() -> Workspace {
     let workspace = Workspace::with_exam();
-    let [a, b, c, d, e, f, g, h] = SECRETS;
+    let [a, b, c, d, e, f, g, h, i, j, k, l] = SECRETS;
     let story = (0..150).map(|word| format!("opowieść{word}")).collect::<Vec<_>>().join(" ");
     let reasoning = format!(
-        "<xText>=1+1 Żółć ({a}), PESEL: {b}, księgi {c} i {d}, KW nr {e}, konta {f}, {g} i {h}; sprawa III Kw 1234/13, kwota 12 345 678,90 zł. {story}.</xText>\
+        "<xText>=1+1 Żółć ({a}), PESEL: {b}, księgi {c} i {d}, KW nr {e}, konta {f}, {g} i {h}; w księdze wieczystej nr {i} i {j}, konto – {k}, telefon {l}; {HARMLESS}. {story}.</xText>\
          <xText>Zgodnie z art. 2 k.c. smoka trzyma się w pieczarze. Karmi się go węglem kamiennym.</xText>"
     );
     workspace.add(&format!("{}.xml", rulings::ID), rulings::xml("I C 12/98", &reasoning).as_bytes());
@@ -57,7 +63,9 @@ fn all_text(workspace: &Workspace, folder: &str) -> String {
 fn no_format_holds_a_login_or_an_identifier_and_offsets_still_hold() {
     let workspace = workspace();
     for format in ["hf", "jsonl", "csv", "lm-eval", "inspect"] {
-        export(&workspace, format, &format!("--format {format} --with-sources --with-replies --all-rulings"));
+        let flags =
+            if ["lm-eval", "inspect"].contains(&format) { "" } else { " --with-sources --with-replies --all-rulings" };
+        export(&workspace, format, &format!("--format {format}{flags}"));
         let text = all_text(&workspace, format);
         for secret in SECRETS.iter().chain(&["xEditor", "private-notes"]) {
             assert!(
@@ -68,8 +76,7 @@ fn no_format_holds_a_login_or_an_identifier_and_offsets_still_hold() {
             );
         }
         assert!(
-            text.contains("Żółć (XXXXXXXXXXX), PESEL: XXXXXX XXXXX, księgi XXXX/XXXXXXXX/X")
-                && text.contains("III Kw 1234/13, kwota 12 345 678,90 zł"),
+            text.contains("Żółć (XXXXXXXXXXX), PESEL: XXXXXX XXXXX, księgi XXXX/XXXXXXXX/X") && text.contains(HARMLESS),
             "{format}"
         );
         assert!(!text.contains("xEditor") && !text.contains("private-notes"), "{format}");
@@ -89,11 +96,35 @@ fn no_format_holds_a_login_or_an_identifier_and_offsets_still_hold() {
     workspace.write("hf/.git/HEAD", "mine");
     let printed = export(&workspace, "hf", "--format HF").stdout;
     assert!(
-        printed.contains(workspace.table("scores")[0]["release"].as_str().unwrap()) && printed.contains("2026.1+"),
+        printed.contains(workspace.table("scores")[0]["release"].as_str().unwrap()) && printed.contains("2026.1.0+"),
         "{printed}"
     );
     assert_eq!(table("rulings").len(), 1);
     assert!(!all_text(&workspace, "hf").contains("Odpowiedź: B") && workspace.path("hf/.git/HEAD").exists());
+}
+
+#[test]
+fn an_export_replaces_only_its_own_files_and_clears_what_a_failed_one_left() {
+    let workspace = workspace();
+    let run = |folder: &str, args: &str| {
+        let folder = workspace.path(folder).display().to_string();
+        workspace.run(&["export", "--out", &folder].into_iter().chain(args.split(' ')).collect::<Vec<_>>())
+    };
+    run("", "--format jsonl").exits(1).says("is a workspace");
+    run("tasks", "--format lm-eval --with-replies").exits(2).says("--with-replies does not go with");
+
+    let own = workspace.write("out/pipelines/errata.toml", "# mine");
+    run("out", "--format hf --with-replies").exits(1).says("has its own pipelines/errata.toml");
+    assert!(
+        std::fs::read_to_string(&own).unwrap() == "# mine" && workspace.path("out/data/responses.parquet").exists()
+    );
+    std::fs::remove_file(own).unwrap();
+    run("out", "--format hf --with-sources").exits(0).says("it lacks 2 documents");
+    run("out", "--format hf").exits(0).says("it lacks 5 documents");
+    assert!(!workspace.path("out/data/responses.parquet").exists() && !workspace.path("out/sources").exists());
+
+    workspace.write("pipelines/release.toml", "version = 2026.10");
+    run("out", "--format hf").exits(1).says("expected a string");
 }
 
 #[test]

@@ -77,7 +77,10 @@ fn each_citation_gets_its_verdict_however_it_is_quoted() {
         ("Klauzula „Hodowca nie odpowiada za ogień” (art. 1 k.c.) jest nieważna.", "ok"),
         ("Naruszono art. 2 k.c. „Nie widziałem żadnego smoka” – zeznał świadek.", "ok"),
         ("Z art. 1 k.c. wynika zasada „ei incumbit probatio qui dicit”.", "ok"),
-        ("Art. 1^1 k.c. mówi o „upływie 14 dni od wyklucia”, a art. 11 k.c. o „jajach smoków przechowuje się”.", "ok ok"),
+        (
+            "Art. 1^1 k.c. mówi o „upływie 14 dni od wyklucia”, a art. 11 k.c. o „jajach smoków przechowuje się”.",
+            "ok ok",
+        ),
         // Other ways to name the source.
         ("„Każdy może mieć własnego bazyliszka” – czytamy w art. 1 k.c.", "misquoted"),
         ("„Każdy może mieć własnego bazyliszka”\nŹródło: art. 1 k.c.", "misquoted"),

@@ -31,23 +31,27 @@ pub struct Edits<'a> {
 
 impl<'a> Edits<'a> {
     pub fn new(settings: &'a MaskSettings, registry: &Registry, statutes: &Statutes) -> Result<Self> {
-        ensure!(settings.min_length <= settings.max_length, "masks.toml: `min_length` is above `max_length`");
+        let place = |value: &str| settings.source.place_of(value);
+        ensure!(
+            settings.min_length <= settings.max_length,
+            "{}: `min_length` is above `max_length`",
+            place("min_length")
+        );
         let article = |text: &str| {
-            Article::typed(text, registry, |it| statutes.resolve(it)).map_err(|why| anyhow!("masks.toml: {why}"))
+            Article::typed(text, registry, |it| statutes.resolve(it)).map_err(|why| anyhow!("{}: {why}", place(text)))
         };
         let act = |name: &String| {
             let act = citation::leading_act(name, registry).and_then(|act| statutes.identify(act).id().cloned());
             let is_known = |id: &ActId| registry.get(id).is_some() || statutes.holds(&ActRef::Known(id.clone()));
-            act.filter(is_known).ok_or_else(|| anyhow!("masks.toml: `{name}` in `acts` is no known act"))
+            act.filter(is_known).ok_or_else(|| anyhow!("{}: `{name}` in `acts` is no act of acts.toml", place(name)))
         };
         let mut boilerplate = HashSet::new();
         for line in &settings.boilerplate {
             let articles: Option<Vec<Article>> = citation::parse(line, registry).iter().map(Article::of).collect();
             let articles = articles.filter(|articles| !articles.is_empty());
-            boilerplate.extend(
-                articles
-                    .ok_or_else(|| anyhow!("masks.toml: `{line}` in `boilerplate` names no article of a known act"))?,
-            );
+            boilerplate.extend(articles.ok_or_else(|| {
+                anyhow!("{}: `{line}` in `boilerplate` names no article of a known act", place(line))
+            })?);
         }
         let pins = settings.pins.iter().map(|pin| Ok((ruling_id(&pin.ruling), article(&pin.article)?)));
         let rejections = settings

@@ -24,13 +24,15 @@ def field(reply: str, name: str) -> str:
 
 def is_right(item: Item, reply: str) -> bool:
     if item["act_pattern"] is None:
-        letter = re.match(r"\W*([ABC])(?:\s*$|[.)*])", field(reply, "answer").upper())
-        return letter is not None and letter[1] in item["targets"]
+        answer = field(reply, "answer")
+        letter = re.match(r"\W*([ABC])(?:\s*$|[.)*])", answer.upper())
+        named = set(re.findall(r"(?<![\w.])([ABC])(?:\)|\W*$)", answer))
+        return letter is not None and letter[1] in item["targets"] and named <= {letter[1]}
     basis = field(reply, "legal_basis").lower()
     basis = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda raised: "^" + raised[0].translate(RAISED), basis)
     basis = re.sub(r"(?<=\w)[(\[](\d+\w?)[)\]]", r"^\1", basis)
     articles = set(re.findall(r"\bart\w*\.?\s*(\d\w*(?:\^\w+)?)", basis))
-    return articles == set(item["targets"]) and re.search(item["act_pattern"], re.sub(r"\W+", " ", basis)) is not None
+    return articles == set(item["targets"]) and re.search(item["act_pattern"], " ".join(basis.split())) is not None
 
 
 def lm_eval_splits(task: str) -> Any:

@@ -10,6 +10,7 @@ use crate::law::registry::Registry;
 use crate::output::Output;
 use crate::tables::publish::Tables;
 use crate::task::{Gold, Loader};
+use crate::text::sha256;
 use crate::text::stem::stem;
 use crate::text::words::Words;
 use crate::workspace::Workspace;
@@ -37,6 +38,7 @@ pub fn write(workspace: &Workspace, tables: &Tables, format: Format, version: &s
             continue;
         }
         output.write(&format!("{name}.jsonl"), lines)?;
+        let version = format!("{version}.{}", &sha256(task.template())[..6]);
         let fill = |template: &str| {
             template.replace("TASK", name).replace("METRIC", metric).replace("VERSION", &json!(version).to_string())
         };
@@ -52,22 +54,28 @@ pub fn write(workspace: &Workspace, tables: &Tables, format: Format, version: &s
     if format == Format::Inspect { output.write("tasks.py", tasks_file) } else { Ok(()) }
 }
 
-/// Matches the right act's names in a basis that is in lower case, with its words parted by single spaces.
+/// For Python: matches the right act's names in a basis that is in lower case.
 fn act_pattern(gold: &Gold, registry: &Registry) -> String {
     let Some(id) = gold.citations.first().and_then(|first| first.act.id()) else { return String::new() };
     let words = |text: &str| Words::of(text).iter().map(String::from).collect::<Vec<_>>();
-    let mut names = vec![words(&id.to_string()).join(" ")];
+    let mut names = vec![format!(r"\b{}\b", id.to_string().to_lowercase())];
     if let Some(act) = registry.get(id) {
-        let spaced = |abbreviation: &String| {
-            words(abbreviation).concat().chars().map(String::from).collect::<Vec<_>>().join(" ?")
+        // `k.p.` is in neither `k.p.c.` nor `u.k.p.`, and the `w` of `k.k. w zw.` is a word.
+        let dotted = |abbreviation: &String| {
+            let letters = words(abbreviation).concat().chars().map(String::from).collect::<Vec<_>>();
+            format!(
+                r"(?<![^\W\d])(?<![^\W\d]\.)(?<!\b[ku]\. ){}(?!\w|\.\w\b|\. [achksw]\.)",
+                letters.join(r"\.?(?: (?!w ))?")
+            )
         };
+        // `Kodeks karny` is neither the fiscal nor the executive one.
         let inflected = |title: &String| {
-            words(title).iter().map(|word| format!(r"{}\w*", stem(word))).collect::<Vec<_>>().join(" ")
+            let stems: Vec<String> = words(title).iter().map(|word| format!(r"{}\w*", stem(word))).collect();
+            format!(r"\b{}\b(?! skarbow| wykonawcz)", stems.join(r"\W+"))
         };
         names.extend(
-            act.abbreviations.iter().map(spaced).chain(act.aliases.iter().chain([&act.name.title]).map(inflected)),
+            act.abbreviations.iter().map(dotted).chain(act.aliases.iter().chain([&act.name.title]).map(inflected)),
         );
     }
-    // `k.p.` must not match `k.p.c.`, nor `Kodeks karny` the fiscal or the executive one.
-    format!(r"\b(?:{})\b(?! [a-z]\b| skarbow| wykonawcz)", names.join("|"))
+    names.join("|")
 }

@@ -58,6 +58,12 @@ fn harnesses_run_the_exported_tasks() {
     );
     assert_eq!(server.requests().len(), questions.len() + 1);
 
+    let script = r"import items
+(item,), question = items.read('rulings', 'test'), {'act_pattern': None, 'targets': ['A']}
+acts = ['k.c. w brzmieniu z 2012 r.', 'K. C. (t.j. Dz.U.)', 'kc', 'Kodeksu cywilnego z dnia 23 kwietnia', 'k.p.c.', 'u.k.c.', 'k.c.w.']
+print([int(items.is_right(item, f'art. 2 {act}')) for act in acts], [int(items.is_right(question, it)) for it in ['A) art. 5 K.C.', 'A) lub B)']])";
+    python(&workspace, "lm", &["-c", script]).says("[1, 1, 1, 1, 0, 0, 0] [1, 0]");
+
     export(&workspace, "inspect", "--format inspect");
     let script = format!(
         "import inspect_ai\nlogs = inspect_ai.eval('tasks.py', model='openai-api/local/m', model_base_url='{}/v1', display='none')\n\
