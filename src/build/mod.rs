@@ -27,7 +27,7 @@ use self::sorting::Sorted;
 use crate::config::Config;
 use crate::store::documents::{Entry, damaged_manifest_lines, manifest};
 use crate::store::withdrawals::Withdrawals;
-use crate::tables::dataset::{DocumentStatus, ProvisionRow};
+use crate::tables::dataset::{ActVersionRow, DocumentStatus, ProvisionRow};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::{Publication, Set};
 use crate::text::sha256;
@@ -102,6 +102,6 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
     publication.stage(exams)?;
     publication.stage(questions)?;
     publication.stage(versions)?;
-    publication.stage(statutes.into_prints().flat_map(ProvisionRow::of).collect())?;
+    publication.stage_derived::<ActVersionRow, _>(|| statutes.into_prints().flat_map(ProvisionRow::of).collect())?;
     publication.publish(Set::Dataset, inputs.fingerprint(), parsed.is_final)
 }

@@ -42,6 +42,9 @@ pub struct Listing {
     pub format: u32,
     /// For the data set, a hash of its inputs. For results, the `id` of the data set.
     pub made_from: String,
+    /// A hash of the program that wrote them.
+    #[serde(default)]
+    program: String,
     /// False if the same inputs might give more on another try.
     pub is_final: bool,
     /// The SHA-256 of each table's file.
@@ -170,6 +173,24 @@ impl Publication {
         self.stage_written(writer)
     }
 
+    /// For a table of the data set that follows from the staged table `Basis` and the program alone.
+    /// If those are as they were, the published file is kept and `rows` is not called.
+    pub fn stage_derived<Basis: Table, T: Table>(&mut self, rows: impl FnOnce() -> Vec<T>) -> Result<()> {
+        let (published, staged) = (self.tables.path(T::NAME), self.staging().join(T::NAME));
+        let is_current = |it: &Listing| {
+            it.program == env!("SOURCE_HASH") && it.tables.get(Basis::NAME) == self.staged.get(Basis::NAME)
+        };
+        let listed = self.tables.listing(Set::Dataset).filter(is_current).and_then(|mut it| it.tables.remove(T::NAME));
+        let Some(hash) = listed.filter(|hash| file_hash(&published).is_ok_and(|found| found == *hash)) else {
+            return self.stage(rows());
+        };
+        let copied =
+            std::fs::copy(&published, &staged).and_then(|_| File::options().append(true).open(&staged)?.sync_all());
+        copied.with_context(|| format!("cannot write the table {}", T::NAME))?;
+        self.staged.insert(T::NAME.to_owned(), hash);
+        Ok(())
+    }
+
     /// For a table that is too large to hold at once. `stage_written` takes it back.
     pub fn writer<T: Table>(&self) -> Result<Writer<T>> {
         create_folder(&self.staging())?;
@@ -203,7 +224,14 @@ impl Publication {
     }
 
     fn publish_listed(self, set: Set, made_from: String, is_final: bool, scoring: Option<Scoring>) -> Result<()> {
-        let listing = Listing { format: FORMAT, made_from, is_final, tables: self.staged.clone(), scoring };
+        let listing = Listing {
+            format: FORMAT,
+            made_from,
+            program: env!("SOURCE_HASH").into(),
+            is_final,
+            tables: self.staged.clone(),
+            scoring,
+        };
         write_whole(&self.staging().join(set.file_name()), &serde_json::to_vec_pretty(&listing)?)?;
         let tables = self.staged.keys().map(|name| (name.as_str(), self.tables.path(name)));
         for (name, target) in tables.chain([(set.file_name(), self.tables.folder.join(set.file_name()))]) {

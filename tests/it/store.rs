@@ -52,6 +52,21 @@ fn a_damaged_line_of_the_manifest_fails_the_check() {
 }
 
 #[test]
+fn the_provisions_are_kept_only_while_their_prints_and_their_file_are_unchanged() {
+    let workspace = Workspace::with_exam();
+    let first = workspace.table("provisions");
+    workspace.add("note", b"No document.");
+    workspace.ok(&["build"]);
+    assert_eq!(workspace.table("provisions"), first);
+    workspace.write("processed/provisions.parquet", "damaged");
+    workspace.ok(&["build"]);
+    assert_eq!(workspace.table("provisions"), first);
+    workspace.add("later", &crate::support::papers::code("2100-01-01"));
+    workspace.ok(&["build"]);
+    assert_eq!(workspace.table("provisions").len(), 2 * first.len());
+}
+
+#[test]
 fn a_damaged_cache_is_parsed_again() {
     let workspace = Workspace::with_exam();
     let before = workspace.table("questions");
