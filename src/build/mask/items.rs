@@ -23,8 +23,8 @@ use crate::tables::publish::Publication;
 use crate::tables::rulings::{CitationRow, RulingRow};
 use crate::text::spans::CodePoints;
 
-/// The rulings whose texts are in memory at once.
-const RULINGS_AT_ONCE: usize = 256;
+/// A batch ends with the ruling that takes its texts past this size.
+const BATCH_BYTES: u64 = 3 << 20;
 
 /// `rulings` are sorted by id.
 pub fn stage(
@@ -50,7 +50,7 @@ pub fn stage(
     chosen.sort_by_cached_key(|(position, article)| item_id(rulings[*position].id(), article));
 
     let (mut items, mut masks) = (publication.writer()?, publication.writer()?);
-    for batch in chosen.chunks(RULINGS_AT_ONCE) {
+    for batch in batches(&chosen, |(position, _)| &rulings[*position]) {
         let make = |(position, article): &(usize, Article)| Ok(masker.item(&rulings[*position].load(spool)?, article)?);
         let (rows, spans): (Vec<_>, Vec<_>) = batch.par_iter().map(make).collect::<Result<_>>()?;
         items.write(rows)?;
@@ -58,6 +58,18 @@ pub fn stage(
     }
     publication.stage_written(items)?;
     publication.stage_written(masks)
+}
+
+fn batches<'a, 'r, T>(items: &'a [T], ruling: impl Fn(&T) -> &'r Ruling) -> impl Iterator<Item = &'a [T]> {
+    let mut bytes = 0;
+    items.split_inclusive(move |item| {
+        bytes += ruling(item).text_bytes();
+        let is_full = bytes >= BATCH_BYTES;
+        if is_full {
+            bytes = 0;
+        }
+        is_full
+    })
 }
 
 fn stage_rulings<'a>(
@@ -68,17 +80,17 @@ fn stage_rulings<'a>(
 ) -> Result<Vec<Offer<'a>>> {
     let (mut texts, mut citations, mut offers) = (publication.writer()?, publication.writer()?, Vec::new());
     let progress = Progress::new("reading citations", rulings.len());
-    for (start, batch) in (0..).step_by(RULINGS_AT_ONCE).zip(rulings.chunks(RULINGS_AT_ONCE)) {
-        let read = |(index, ruling): (usize, &'a Ruling)| {
+    let numbered: Vec<(usize, &Ruling)> = rulings.iter().enumerate().collect();
+    for batch in batches(&numbered, |(_, ruling)| ruling) {
+        let read = |&(position, ruling): &(usize, &'a Ruling)| {
             let row = ruling.load(spool)?;
             let mentions = masker.mentions(&row);
             let survey = Reasoning::of(&row, &mentions).and_then(|reasoning| Survey::of(&row, &reasoning, masker));
-            let offer = survey.map(|survey| Offer { position: start + index, id: ruling.id(), survey });
+            let offer = survey.map(|survey| Offer { position, id: ruling.id(), survey });
             progress.advance();
             Ok(((citation_rows(&row, &mentions), offer), row))
         };
-        let ((cited, offered), rows): ((Vec<_>, Vec<_>), Vec<_>) =
-            batch.par_iter().enumerate().map(read).collect::<Result<_>>()?;
+        let ((cited, offered), rows): ((Vec<_>, Vec<_>), Vec<_>) = batch.par_iter().map(read).collect::<Result<_>>()?;
         texts.write(rows)?;
         citations.write(cited.concat())?;
         offers.extend(offered.into_iter().flatten());

@@ -28,6 +28,10 @@ impl Ruling {
         &self.row.id
     }
 
+    pub fn text_bytes(&self) -> u64 {
+        self.text.as_ref().map_or(0, |text| text.spooled.length)
+    }
+
     pub fn load(&self, spool: &Spool) -> Result<RulingRow> {
         let Some(Text { spooled, reasoning, .. }) = &self.text else { return Ok(self.row.clone()) };
         let text = spool.get(*spooled)?;
@@ -50,7 +54,10 @@ pub fn merge(parts: Versions, withdrawals: &Withdrawals, ledger: &mut Ledger) ->
         };
         ids.sort();
         ids.dedup();
-        ids.iter().for_each(|id| by_id.entry(id.clone()).or_default().push((entry, part.clone())));
+        for id in &ids {
+            // Most rulings have one version, and a vector would make room for four.
+            by_id.entry(id.clone()).or_insert_with(|| Vec::with_capacity(1)).push((entry, part.clone()));
+        }
         without_id.extend(ids.is_empty().then_some((entry, part)));
     }
 

@@ -13,7 +13,7 @@ pub struct Spool(Mutex<File>);
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Spooled {
     offset: u64,
-    length: u64,
+    pub length: u64,
 }
 
 impl Spool {
@@ -32,6 +32,8 @@ impl Spool {
     pub fn get(&self, Spooled { offset, length }: Spooled) -> Result<String> {
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(offset))?;
-        std::io::read_to_string((&mut *file).take(length))
+        let mut text = String::with_capacity(length as usize);
+        (&mut *file).take(length).read_to_string(&mut text)?;
+        Ok(text)
     }
 }
