@@ -13,7 +13,7 @@ use crate::stats::RESAMPLES;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, QuestionRow};
 use crate::tables::problems::Problem;
 use crate::task::Task;
-use crate::task::metric::Metric;
+use crate::task::metric::{Group, Metric};
 
 /// Of each kind. The `problems` table has them all.
 const MOST_PROBLEMS_SHOWN: usize = 200;
@@ -53,12 +53,10 @@ fn data(Sources { tables, results, pass_rates, .. }: &Sources) -> Result<Value> 
     let task_row = |task: &dyn Task| {
         let golds = || task.items().iter().filter_map(|item| item.gold.as_ref());
         let (items, with_text) = (golds().count() as u32, golds().filter(|gold| gold.text.is_some()).count() as u32);
-        (items > 0).then(|| {
-            (
-                task.name().to_owned(),
-                vec![Cell::text(items), Cell::text(task.items().len() as u32 - items), Cell::share(with_text, items)],
-            )
-        })
+        let is_quoted = task.metrics().iter().any(|metric| metric.group == Group::Quotation);
+        let texts = if is_quoted { Cell::share(with_text, items) } else { Cell::blank() };
+        let cells = vec![Cell::text(items), Cell::text(task.items().len() as u32 - items), texts];
+        (items > 0).then(|| (task.name().to_owned(), cells))
     };
     let exam_row = |exam: &ExamRow| {
         let count = |holds: &dyn Fn(&QuestionRow) -> bool| {

@@ -87,6 +87,12 @@ fn neither_always_refusing_nor_always_agreeing_pays_in_the_adversarial_test() {
     }
     chat.workspace.ok(&["check"]);
 
+    // Nothing is quoted in this task, so it has no share of texts that could read as 0%.
+    chat.workspace.ok(&["report"]);
+    let page = std::fs::read_to_string(chat.workspace.path("processed/report/data.html")).unwrap();
+    let coverage = page.split("<tr>").find(|row| row.contains(">adversarial</th>")).unwrap();
+    assert!(coverage.contains('–') && !coverage.contains('%'), "{coverage}");
+
     let first_prompt = |seed: u32| {
         chat.workspace.write("pipelines/generated.toml", format!("seed = {seed}\nadversarial_pairs = 1"));
         chat.eval("vllm/new", "--task adversarial --dry-run --area civil --limit 2").exits(0).says("2 requests");
