@@ -17,6 +17,7 @@ use crate::tables::results::Profile;
 use crate::task::quotation::{self, Metrics};
 use crate::task::reply::understand;
 use crate::text::spans::sentences;
+use crate::text::words::Words;
 
 const NUMBER: &str = r"[1-9][0-9]{0,2}[a-hł]{0,2}(\^[1-9][0-9]?[a-c]?)?";
 
@@ -65,6 +66,13 @@ proptest! {
         prop_assert!(mentions.iter().all(|it| text.get(it.span.clone()).is_some_and(|words| !words.is_empty())));
         prop_assert!(mentions.is_sorted_by_key(|it| it.span.start));
         prop_assert_eq!(sentences(&text).into_iter().map(|span| &text[span]).collect::<String>(), text);
+    }
+
+    #[test]
+    fn words_are_the_same_in_any_unicode_form_and_case(text in "[a-zA-Z0-9ąćęłńóśźżĄŁŻéü²ﬁ§ ,\u{301}\u{307}\u{328}]{0,30}") {
+        prop_assert_eq!(Words::of(&text), Words::of(&text.nfkd().collect::<String>()));
+        let letters: String = text.chars().filter(|it| it.is_alphanumeric()).collect();
+        prop_assert_eq!(Words::of(&letters), Words::of(&letters.to_uppercase()));
     }
 
     #[test]

@@ -6,11 +6,13 @@ use regex::Captures;
 
 use super::citation::{INDEX, plain_index};
 use crate::text::regex;
+use crate::text::words::is_plain_lower_case;
 
 /// `text` without `Art. 5.`, `§ 2.`, `3.`, `4)` and `a)` where they are labels and not references,
 /// without `(uchylony)` in place of a part, and with every index spelled with `^`.
 pub fn without_labels(text: &str) -> Cow<'_, str> {
-    let has_label_or_index = |character: char| character.is_numeric() || character == ')';
+    let has_label_or_index =
+        |character: char| character == ')' || (!is_plain_lower_case(character) && character.is_numeric());
     if !text.contains(has_label_or_index) {
         return text.into();
     }

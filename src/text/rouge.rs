@@ -1,12 +1,14 @@
 //! ROUGE-N, its weighted form and ROUGE-W, as `docs/scoring.md` defines them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::words::Words;
 
 const MAX_ORDER: usize = 3;
 /// ROUGE-W gives a run of k matching words the worth k^ALPHA.
 const ALPHA: f64 = 1.2;
+/// Room for most provisions, which saves growing the buffers.
+const USUAL_WORDS: usize = 100;
 
 type Gram = [u32; MAX_ORDER];
 
@@ -45,15 +47,19 @@ impl Overlap {
 
 impl<'a> Comparison<'a> {
     pub fn new(prediction: &'a Words, gold: &'a Words) -> Self {
-        let (mut vocabulary, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut vocabulary = Vec::with_capacity(USUAL_WORDS);
+        let mut numbers = FxHashMap::with_capacity_and_hasher(USUAL_WORDS, FxBuildHasher);
         let mut number = |word: &'a str| {
             *numbers.entry(word).or_insert_with(|| {
                 vocabulary.push(word);
                 vocabulary.len() as u32 - 1
             })
         };
-        let gold: Vec<u32> = gold.iter().map(&mut number).collect();
-        let prediction: Vec<u32> = prediction.iter().map(&mut number).collect();
+        let [gold, prediction] = [gold, prediction].map(|words| {
+            let mut numbered = Vec::with_capacity(USUAL_WORDS);
+            numbered.extend(words.iter().map(&mut number));
+            numbered
+        });
         let highest_order = MAX_ORDER.min(prediction.len()).min(gold.len());
         let orders = (1..=highest_order).map(|order| count_grams(&prediction, &gold, order)).collect();
         Self { vocabulary, prediction, gold, orders }
@@ -113,15 +119,22 @@ impl<'a> Comparison<'a> {
 
 /// Sorted by gram, so that sums over them do not depend on a hash map's order.
 fn count_grams(prediction: &[u32], gold: &[u32], order: usize) -> Vec<GramCount> {
-    let mut grams: Vec<(Gram, bool)> = Vec::with_capacity(prediction.len() + gold.len());
+    // A gram's words and then a bit for the gold text, as one number, which sorts far faster than an array.
+    let mut keys: Vec<u128> = Vec::with_capacity(prediction.len() + gold.len());
     for (words, is_gold) in [(prediction, false), (gold, true)] {
-        let padded = |window: &[u32]| std::array::from_fn(|index| window.get(index).copied().unwrap_or(0));
-        grams.extend(words.windows(order).map(|window| (padded(window), is_gold)));
+        let packed = |window: &[u32]| window.iter().fold(0, |key, &word| key << u32::BITS | u128::from(word));
+        keys.extend(words.windows(order).map(|window| packed(window) << 1 | u128::from(is_gold)));
     }
-    grams.sort_unstable();
-    let count = |same: &[(Gram, bool)]| {
-        let in_gold = same.iter().filter(|(_, is_gold)| *is_gold).count() as u32;
-        GramCount { gram: same[0].0, in_prediction: same.len() as u32 - in_gold, in_gold }
+    keys.sort_unstable();
+    let count = |same: &[u128]| {
+        let in_gold = same.iter().filter(|&key| key & 1 == 1).count() as u32;
+        let mut gram = Gram::default();
+        for (word, place) in gram[..order].iter_mut().rev().zip(0..) {
+            *word = (same[0] >> (1 + place * u32::BITS)) as u32;
+        }
+        GramCount { gram, in_prediction: same.len() as u32 - in_gold, in_gold }
     };
-    grams.chunk_by(|a, b| a.0 == b.0).map(count).collect()
+    let mut counts = Vec::with_capacity(keys.len());
+    counts.extend(keys.chunk_by(|a, b| a >> 1 == b >> 1).map(count));
+    counts
 }

@@ -1,5 +1,7 @@
 //! Two ways to cut a text into comparable words.
 
+use std::borrow::Cow;
+
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 /// Lower-case words, kept in one buffer with a space between them.
@@ -11,22 +13,24 @@ impl Words {
     pub fn of(text: &str) -> Self {
         let mut words = String::with_capacity(text.len());
         let mut open = false;
-        let mut push = |character: char| {
-            let sign = matches!(character, '§' | '%');
-            if sign || character == '^' || character.is_alphanumeric() {
+        let unusual = text.chars().filter(|&it| !it.is_ascii() && !is_plain_lower_case(it));
+        let normalised: Cow<str> =
+            if is_nfkc_quick(unusual) == IsNormalized::Yes { text.into() } else { text.nfkc().collect() };
+        for character in normalised.chars() {
+            let (plain, sign) = (is_plain_lower_case(character), matches!(character, '§' | '%'));
+            if plain || sign || character == '^' || character.is_alphanumeric() {
                 if !words.is_empty() && (sign || !open) {
                     words.push(' ');
                 }
-                words.extend(character.to_lowercase());
+                if plain {
+                    words.push(character);
+                } else {
+                    words.extend(character.to_lowercase());
+                }
                 open = !sign;
             } else if !is_invisible(character) {
                 open = false;
             }
-        };
-        if is_nfkc_quick(text.chars()) == IsNormalized::Yes {
-            text.chars().for_each(&mut push);
-        } else {
-            text.nfkc().for_each(&mut push);
         }
         Self(words)
     }
@@ -58,6 +62,11 @@ impl Words {
             |&at: &usize| bytes[at] != b' ' || (bytes[at - 1].is_ascii_digit() && bytes[at + 1].is_ascii_digit());
         (0..bytes.len()).filter(is_kept).map(|at| bytes[at])
     }
+}
+
+/// Nearly every letter of a Polish text, known without a search of Unicode's tables.
+pub fn is_plain_lower_case(character: char) -> bool {
+    matches!(character, 'a'..='z' | 'ą' | 'ć' | 'ę' | 'ł' | 'ń' | 'ó' | 'ś' | 'ź' | 'ż')
 }
 
 pub fn is_python_space(character: char) -> bool {
