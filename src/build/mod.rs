@@ -25,7 +25,7 @@ use self::mask::Masker;
 use self::ruling::spool::Spool;
 use self::sorting::Sorted;
 use crate::config::Config;
-use crate::store::documents::{Entry, damaged_manifest_lines, manifest};
+use crate::store::documents::{Entry, manifest_with_damage};
 use crate::store::withdrawals::Withdrawals;
 use crate::tables::dataset::{ActVersionRow, DocumentStatus, ProvisionRow};
 use crate::tables::problems::{Code, Problem};
@@ -43,9 +43,10 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn read(workspace: &Workspace) -> Result<Self> {
+        let (entries, damaged_lines) = manifest_with_damage(workspace)?;
         Ok(Self {
-            entries: manifest(workspace)?,
-            damaged_lines: damaged_manifest_lines(workspace)?,
+            entries,
+            damaged_lines,
             withdrawals: Withdrawals::read(workspace)?,
             config: Config::load(workspace)?,
         })

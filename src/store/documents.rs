@@ -94,7 +94,10 @@ pub fn read_object(workspace: &Workspace, hash: &str) -> Option<Vec<u8>> {
 
 /// The lines of a manifest, which is a folder of segments or one file, in the order of adding.
 pub fn arrivals(manifest: &Path) -> Result<Vec<Arrival>> {
-    let mut arrivals: Vec<Arrival> = segments::read(manifest)?;
+    checked_in_order(segments::read(manifest)?, manifest)
+}
+
+fn checked_in_order(mut arrivals: Vec<Arrival>, manifest: &Path) -> Result<Vec<Arrival>> {
     for Arrival { sha256, from, .. } in &arrivals {
         let is_hash = sha256.len() == 64 && sha256.bytes().all(|byte| byte.is_ascii_hexdigit());
         ensure!(is_hash, "{}: `{sha256}`, given for {}, is no SHA-256", manifest.display(), from.name);
@@ -114,15 +117,17 @@ pub fn manifest_lines(workspace: &Workspace, is_wanted: impl Fn(&str) -> bool) -
     segments::lines(&arrivals)
 }
 
-pub fn damaged_manifest_lines(workspace: &Workspace) -> Result<Vec<String>> {
-    segments::damaged_lines::<Arrival>(&manifest_folder(workspace))
-}
-
 /// Each document once, in the order of adding.
 pub fn manifest(workspace: &Workspace) -> Result<Vec<Entry>> {
-    let withdrawals = Withdrawals::read(workspace)?;
+    Ok(manifest_with_damage(workspace)?.0)
+}
+
+/// As `manifest`, and also its lines that cannot be read.
+pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<Entry>, Vec<String>)> {
+    let (withdrawals, folder) = (Withdrawals::read(workspace)?, manifest_folder(workspace));
+    let (arrivals, damaged) = segments::read_with_damage(&folder)?;
     let (mut entries, mut positions) = (Vec::<Entry>::new(), HashMap::new());
-    for Arrival { sha256, bytes, from, .. } in arrivals(&manifest_folder(workspace))? {
+    for Arrival { sha256, bytes, from, .. } in checked_in_order(arrivals, &folder)? {
         let position = *positions.entry(sha256.clone()).or_insert_with(|| {
             let is_withdrawn = withdrawals.has_document(&sha256);
             entries.push(Entry { sha256, name: from.name.clone(), bytes, provenances: Vec::new(), is_withdrawn });
@@ -130,7 +135,7 @@ pub fn manifest(workspace: &Workspace) -> Result<Vec<Entry>> {
         });
         entries[position].provenances.push(from);
     }
-    Ok(entries)
+    Ok((entries, damaged))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -40,19 +40,29 @@ pub struct Place {
 
 /// Every record in a folder of segments, oldest first, or in a single one. A line that cannot be read is reported and passed over.
 pub fn read<T: DeserializeOwned>(place: &Path) -> Result<Vec<T>> {
-    let mut records = Vec::new();
-    for_each(place, "", |record, _| records.push(record))?;
-    Ok(records)
+    Ok(read_with_damage(place)?.0)
 }
 
-/// As `read`, one record at a time, and parsing only the lines that have `mark` in them.
-pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl FnMut(T, Place)) -> Result<()> {
-    let mark = Regex::new(&regex::escape(mark))?;
+/// As `read`, and also each line that was once whole and cannot be read, by its segment's name.
+pub fn read_with_damage<T: DeserializeOwned>(place: &Path) -> Result<(Vec<T>, Vec<String>)> {
+    let mut records = Vec::new();
+    let damaged = for_each(place, "", |record, _| records.push(record))?;
+    Ok((records, damaged))
+}
+
+/// As `read_with_damage`, one record at a time, and parsing only the lines that have `mark` in them.
+pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl FnMut(T, Place)) -> Result<Vec<String>> {
+    let (mark, mut damaged) = (Regex::new(&regex::escape(mark))?, Vec::new());
     for path in list(place)? {
-        let warn = |fault: Fault| progress::warn(format_args!("{}: {fault}", path.display()));
-        read_segment(&path, &mark, &mut take, warn).with_context(|| format!("cannot read {}", path.display()))?;
+        let report = |fault: Fault| {
+            progress::warn(format_args!("{}: {fault}", path.display()));
+            if let Fault::Damaged(..) = fault {
+                damaged.push(format!("{}: {fault}", path.file_name().unwrap_or_default().display()));
+            }
+        };
+        read_segment(&path, &mark, &mut take, report).with_context(|| format!("cannot read {}", path.display()))?;
     }
-    Ok(())
+    Ok(damaged)
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,17 +72,6 @@ enum Fault {
     Torn,
     #[error("line {0} is damaged: {1}")]
     Damaged(usize, serde_json::Error),
-}
-
-/// Each line that was once whole and cannot be read, by its segment's name.
-pub fn damaged_lines<T: DeserializeOwned>(folder: &Path) -> Result<Vec<String>> {
-    let (every_line, mut found) = (Regex::new("")?, Vec::new());
-    for path in list(folder)? {
-        let name = path.file_name().unwrap_or_default().display();
-        let keep = |fault| found.extend(matches!(fault, Fault::Damaged(..)).then(|| format!("{name}: {fault}")));
-        read_segment(&path, &every_line, &mut |_: T, _| (), keep)?;
-    }
-    Ok(found)
 }
 
 /// The records that `for_each` found at these places.
