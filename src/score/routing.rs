@@ -28,20 +28,20 @@ pub fn requests(Graded { responses, scores, .. }: &Graded) -> impl Iterator<Item
 }
 
 pub fn routing(requests: &[Request], tasks: &[Box<dyn Task>]) -> Vec<RoutingRow> {
-    let mut runs = BTreeMap::<(&str, Entry), Vec<(&ScoreRow, &Request)>>::new();
+    let mut runs = BTreeMap::<(&str, Entry), Vec<&Request>>::new();
     for request @ Request { score, .. } in requests {
-        runs.entry((&score.task, Entry::new(&score.model, &score.run))).or_default().push((score, request));
+        runs.entry((&score.task, Entry::new(&score.model, &score.run))).or_default().push(request);
     }
     let mut rows = Vec::new();
     for ((name, router), routed) in runs.iter().filter(|((_, entry), _)| is_router(&entry.model)) {
         let Ok(task) = crate::task::named(tasks, name) else { continue };
         let Some(metric) = task.metrics().into_iter().next() else { continue };
-        let items: HashSet<&String> = routed.iter().map(|(score, _)| &score.item_id).collect();
-        let router_scores: Vec<&ScoreRow> = routed.iter().map(|(score, _)| *score).collect();
+        let items: HashSet<&String> = routed.iter().map(|it| &it.score.item_id).collect();
+        let router_scores: Vec<&ScoreRow> = routed.iter().map(|it| &it.score).collect();
         let is_rival = |entry: &Entry| entry == router || !(is_router(&entry.model) || is_baseline(&entry.model));
         for ((_, entry), all) in runs.iter().filter(|((other, entry), _)| other == name && is_rival(entry)) {
-            let (scores, responses): (Vec<&ScoreRow>, Vec<&Request>) =
-                all.iter().filter(|(score, _)| items.contains(&score.item_id)).copied().unzip();
+            let shared = || all.iter().filter(|it| items.contains(&it.score.item_id));
+            let scores: Vec<&ScoreRow> = shared().map(|it| &it.score).collect();
             if scores.iter().map(|score| &score.item_id).collect::<HashSet<_>>() != items
                 || panel(scores.iter().copied()) != panel(router_scores.iter().copied())
             {
@@ -49,14 +49,11 @@ pub fn routing(requests: &[Request], tasks: &[Box<dyn Task>]) -> Vec<RoutingRow>
             }
             let scored: Vec<Scored> = task.scored(scores.iter().copied()).into_iter().map(|(score, _)| score).collect();
             let quality = metric.evidence_by_item(&scored).value().map(|value| metric.scale.shown(value));
-            let cost_usd = responses.iter().map(|row| row.cost_usd).collect::<Option<Vec<f64>>>().and_then(mean);
+            let cost_usd = shared().map(|it| it.cost_usd).collect::<Option<Vec<f64>>>().and_then(mean);
             let tests = (entry != router).then(|| paired(task, [(router, &router_scores), (entry, &scores)])).flatten();
             let test = tests.and_then(|tests| tests.metrics.into_iter().find(|test| test.metric == metric.name));
             let mut routes = BTreeMap::<&String, u32>::new();
-            responses
-                .iter()
-                .filter_map(|row| row.routed_to.as_ref())
-                .for_each(|model| *routes.entry(model).or_default() += 1);
+            shared().filter_map(|it| it.routed_to.as_ref()).for_each(|model| *routes.entry(model).or_default() += 1);
             rows.push(RoutingRow {
                 router: router.model.clone(),
                 router_run: router.run.clone(),
