@@ -52,10 +52,10 @@ impl<T: Table> Writer<T> {
         if let Some((_, row)) = in_order().zip(in_order().skip(1)).find(|(before, row)| before.key() >= row.key()) {
             bail!("the key ({}) = {} of {} is repeated or out of order", T::KEY.join(", "), row.key_text(), T::NAME);
         }
+        let context = || format!("cannot write the table {}", T::NAME);
         for group in rows.chunks(ROW_GROUP) {
-            let batch = serde_arrow::to_record_batch(&self.fields, &group)?;
-            let written = self.writer.write(&batch).and_then(|()| self.writer.flush());
-            written.with_context(|| format!("cannot write the table {}", T::NAME))?;
+            let batch = serde_arrow::to_record_batch(&self.fields, &group).with_context(context)?;
+            self.writer.write(&batch).and_then(|()| self.writer.flush()).with_context(context)?;
         }
         self.last_row = rows.pop().or(self.last_row.take());
         Ok(())
