@@ -44,6 +44,13 @@ impl Run {
         self
     }
 
+    /// Asserts that the result, on stdout, has these words.
+    #[track_caller]
+    pub fn prints(self, words: &str) -> Self {
+        assert!(self.stdout.contains(words), "no `{words}` on stdout in {self:#?}");
+        self
+    }
+
     pub fn json(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
@@ -116,10 +123,16 @@ impl Workspace {
     }
 
     pub fn pipe(&self, args: &[&str], stdin: &str) -> Run {
-        let mut input = tempfile::tempfile().unwrap();
-        input.write_all(stdin.as_bytes()).unwrap();
-        input.rewind().unwrap();
-        finish(self.command(args).stdin(input))
+        finish(self.command(args).stdin(file_with(stdin)))
+    }
+
+    /// As `pipe`, but the command may take no more than 1 GiB of memory.
+    pub fn pipe_within_1_gib(&self, args: &[&str], stdin: &str) -> Run {
+        let command = self.command(args);
+        let mut capped = Command::new("sh");
+        capped.args(["-c", r#"ulimit -d 1048576 && exec "$@""#, "sh"]);
+        capped.arg(command.get_program()).args(command.get_args());
+        finish(capped.stdin(file_with(stdin)))
     }
 
     #[track_caller]
@@ -155,6 +168,13 @@ impl Workspace {
         self.ok(&["import", &self.write("replies.jsonl", replies.iter().map(line).collect::<String>())]);
         self.ok(&["score"])
     }
+}
+
+fn file_with(text: &str) -> File {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(text.as_bytes()).unwrap();
+    file.rewind().unwrap();
+    file
 }
 
 pub fn finish(command: &mut Command) -> Run {

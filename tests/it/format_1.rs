@@ -1,0 +1,1 @@
+//! A workspace that the first release stored must open whole.

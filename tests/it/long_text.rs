@@ -1,0 +1,1 @@
+//! Text that is long, dense or repetitive gets its answer or a refusal, in bounded memory.

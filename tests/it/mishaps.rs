@@ -1,0 +1,1 @@
+//! Commands that meet, stores that are damaged, and secrets that are echoed.
