@@ -47,7 +47,7 @@ pub fn docx(text: &str) {
 
 /// A ruling in any of its formats, or any other document that is text.
 pub fn rulings(text: &str) {
-    let _ = parse_text::identify(text.as_bytes(), false, &mut Vec::new());
+    let _ = parse_text::parse(text.as_bytes(), false);
 }
 
 /// Pages parted by form feeds. A line's first character says where it stands, and `{…}` is raised.

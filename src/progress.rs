@@ -12,9 +12,10 @@ const LOG_INTERVAL: Duration = Duration::from_secs(2);
 /// Keeps a message from being drawn over by a bar.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
+/// Writes one line, whatever the message holds.
 pub fn note(message: impl Display) {
     // Nobody can be told that stderr is closed.
-    let _ = BARS.suspend(|| writeln!(std::io::stderr(), "{}", printable(&message.to_string())));
+    let _ = BARS.suspend(|| writeln!(std::io::stderr(), "{}", one_line(&message.to_string())));
 }
 
 pub fn warn(message: impl Display) {
@@ -28,6 +29,11 @@ pub fn error(message: impl Display) {
 /// `text` with nothing in it that a terminal would obey.
 pub fn printable(text: &str) -> String {
     text.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}")
+}
+
+/// As `printable`, and with no line break or tab, so that a name in it cannot pass for a line of our own.
+pub fn one_line(text: &str) -> String {
+    text.replace(|it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}'), "\u{fffd}")
 }
 
 /// `1 reply`, `2 replies`.

@@ -10,7 +10,7 @@ use comfy_table::presets::ASCII_MARKDOWN;
 
 use crate::law::exam::{ExamId, ExamType, exam_years};
 use crate::law::statutes::Certainty;
-use crate::progress::counted;
+use crate::progress::{counted, one_line};
 use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::Tables;
@@ -61,7 +61,8 @@ impl Status {
         writeln!(text, "Rulings: {}{levels}.", self.ruling_levels.values().sum::<usize>())?;
         for document in self.unread() {
             let why = self.problems.iter().find(|problem| problem.document.as_ref() == Some(&document.sha256));
-            writeln!(text, "Unread: {}: {}", document.name, why.map_or("", |problem| &problem.message))?;
+            let why = why.map_or("", |problem| &problem.message);
+            writeln!(text, "Unread: {}: {}", one_line(&document.name), one_line(why))?;
         }
         Ok(text)
     }

@@ -5,70 +5,125 @@ use chrono::Utc;
 
 use crate::law::ruling::PortalId;
 use crate::store::documents::{DocumentWriter, Entry, Provenance, manifest, object_path, read_object};
+use crate::store::lock::WriteLock;
 use crate::store::replies;
-use crate::store::withdrawals::{self, Withdrawal, WithdrawnRuling};
-use crate::tables::publish::Publication;
+use crate::store::withdrawals::{self, Withdrawal, Withdrawals, WithdrawnRuling};
+use crate::tables::publish::{Publication, Set};
 use crate::text::sha256;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, remove_if_there};
 
+/// How much was removed from `raw/`.
 #[derive(Debug)]
 pub struct Withdrawn {
     pub documents: usize,
     pub replies: usize,
 }
 
-/// `id` is a ruling's id or address, or a document's name or hash. The note is written before
-/// anything is removed, so running a killed withdrawal again completes it.
+/// What an id stands for.
+struct Target {
+    ruling: Option<WithdrawnRuling>,
+    documents: Vec<String>,
+}
+
+/// `id` is a ruling's id or address, or a document's name or hash. Neither the tables nor `pipelines/` are read.
+///
+/// The note is written before anything is removed, and every reader obeys it. A withdrawal that
+/// fails half way therefore holds, and running it again completes it.
 pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Result<Withdrawn> {
     let publication = Publication::begin(workspace)?;
+    let lock = WriteLock::exclusive(workspace)?;
     let entries = manifest(workspace)?;
-    let named: Vec<&Entry> = entries.iter().filter(|entry| entry.is_called(id)).collect();
-    let ruling_id = PortalId::find_in(id).map_or_else(|| id.trim().to_owned(), |id| id.to_string());
-    let row = publication.current().ruling(&ruling_id)?;
-    let (ruling, hashes) = match (row, &named[..]) {
-        (Some(row), _) => {
-            (Some(WithdrawnRuling { id: row.id, signature: row.signature, date: row.date }), row.documents)
-        }
-        // A ruling can be barred before it is ever fetched.
-        (None, _) if PortalId::find_in(id).is_some() => {
-            (Some(WithdrawnRuling { id: ruling_id, signature: None, date: None }), Vec::new())
-        }
-        (None, [only]) => (None, vec![only.sha256.clone()]),
-        (None, []) => bail!("`{id}` is neither a ruling's id nor a stored document's name or hash"),
-        (None, several) => bail!(
-            "several documents are called `{id}`; give one's hash: {}",
-            several.iter().map(|it| it.label()).collect::<Vec<_>>().join(", ")
-        ),
-    };
-    let withdrawal = Withdrawal { ruling, documents: hashes, reason, withdrawn_at: Utc::now() };
+    let mut withdrawals = Withdrawals::read(workspace)?;
+    let Target { ruling, documents } = find_target(workspace, id, &entries, &withdrawals)?;
+    let withdrawal = Withdrawal { ruling, documents, reason, withdrawn_at: Utc::now() };
+    withdrawals.insert(withdrawal.clone());
+    if withdrawal.ruling.is_some() {
+        let holders = entries.iter().filter(|entry| withdrawal.documents.contains(&entry.sha256));
+        store_other_rulings(workspace, &lock, holders, &withdrawals)?;
+    }
+    withdrawals::record(workspace, &lock, &withdrawal)?;
 
-    // The other rulings of a dump are stored again without this one.
-    let mut documents = DocumentWriter::open(workspace)?;
-    documents.withdrawals.insert(withdrawal.clone());
-    for entry in
-        entries.iter().filter(|entry| withdrawal.documents.contains(&entry.sha256) && withdrawal.ruling.is_some())
-    {
-        if let Some(bytes) = read_object(workspace, &entry.sha256)
-            && let Some(rest) = documents.withdrawals.purge(&bytes).filter(|rest| sha256(rest) != entry.sha256)
-        {
-            documents.store(Provenance::file(&entry.name), &rest)?;
+    remove_all(workspace, &lock, &publication, &entries, &withdrawals)
+        .context("the withdrawal is noted but not complete; run the same command again")
+}
+
+fn find_target(workspace: &Workspace, id: &str, entries: &[Entry], withdrawals: &Withdrawals) -> Result<Target> {
+    let portal_id = PortalId::find_in(id);
+    if portal_id.is_none() {
+        let named: Vec<&Entry> = entries.iter().filter(|entry| entry.is_called(id)).collect();
+        if let [only] = named[..] {
+            return Ok(Target { ruling: None, documents: vec![only.sha256.clone()] });
+        }
+        if !named.is_empty() {
+            let labels: Vec<String> = named.iter().map(|entry| entry.label()).collect();
+            bail!("several documents are called `{id}`; give one's hash: {}", labels.join(", "));
         }
     }
-    withdrawals::record(workspace, &withdrawal)?;
 
-    let mut removed = 0;
-    for entry in entries.iter().filter(|entry| documents.withdrawals.has_document(&entry.sha256)) {
-        let path = object_path(workspace, &entry.sha256);
-        if path.exists() {
-            std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
-            removed += 1;
+    let ruling_id = portal_id.as_ref().map_or(id.trim(), PortalId::as_str);
+    // A file that came under the ruling's id goes with it, even if it cannot be read.
+    let came_under_id = |entry: &&Entry| entry.ruling_ids().any(|own| own.as_str() == ruling_id);
+    let mut documents: Vec<String> = entries.iter().filter(came_under_id).map(|entry| entry.sha256.clone()).collect();
+    let ruling = if let Some(row) = crate::build::find_ruling(workspace, entries, ruling_id)? {
+        documents.extend(row.documents);
+        WithdrawnRuling { id: row.id, signature: row.signature, date: row.date }
+    } else if let Some(noted) = withdrawals.ruling(ruling_id) {
+        noted.clone()
+    } else if portal_id.is_some() {
+        // A ruling can be barred before it is ever fetched.
+        WithdrawnRuling { id: ruling_id.to_owned(), signature: None, date: None }
+    } else {
+        bail!("`{id}` is neither a ruling's id nor a stored document's name or hash");
+    };
+    documents.sort();
+    documents.dedup();
+    Ok(Target { ruling: Some(ruling), documents })
+}
+
+/// Stores each dump that holds a withdrawn ruling again without it.
+fn store_other_rulings<'a>(
+    workspace: &Workspace,
+    lock: &WriteLock,
+    holders: impl Iterator<Item = &'a Entry>,
+    withdrawals: &Withdrawals,
+) -> Result<()> {
+    let mut writer = DocumentWriter::open(workspace)?;
+    for entry in holders {
+        if let Some(bytes) = read_object(workspace, &entry.sha256)
+            && let Some(rest) = withdrawals.purge(&bytes)
+            && sha256(&rest) != entry.sha256
+        {
+            writer.store_under(lock, Provenance::file(&entry.name), &rest)?;
+        }
+    }
+    Ok(())
+}
+
+/// Removes all that any note names, and all that was made from it.
+fn remove_all(
+    workspace: &Workspace,
+    lock: &WriteLock,
+    publication: &Publication,
+    entries: &[Entry],
+    withdrawals: &Withdrawals,
+) -> Result<Withdrawn> {
+    publication.remove(Set::Results)?;
+    // Tables that came without their documents could not be built again.
+    if !entries.is_empty() {
+        publication.remove(Set::Dataset)?;
+    }
+    let report = workspace.report();
+    if report.exists() {
+        std::fs::remove_dir_all(&report).with_context(|| format!("cannot remove {}", report.display()))?;
+    }
+    let mut documents = 0;
+    for entry in entries.iter().filter(|entry| withdrawals.has_document(&entry.sha256)) {
+        crate::build::forget(workspace, entry)?;
+        if remove_if_there(&object_path(workspace, &entry.sha256))? {
+            documents += 1;
         }
     }
     // A reply to an item made of a ruling may repeat its words.
-    let replies = replies::remove(workspace, |item_id| documents.withdrawals.has_item(item_id))?;
-    publication.remove_results()?;
-    if workspace.report().exists() {
-        std::fs::remove_dir_all(workspace.report()).context("cannot remove the report")?;
-    }
-    Ok(Withdrawn { documents: removed, replies })
+    let replies = replies::remove_withdrawn(workspace, lock, withdrawals)?;
+    Ok(Withdrawn { documents, replies })
 }

@@ -10,6 +10,7 @@ pub mod mask;
 pub mod parse;
 pub mod parse_text;
 mod prints;
+mod reading;
 mod rejection;
 mod ruling;
 mod sorting;
@@ -19,6 +20,7 @@ pub mod worker;
 use anyhow::Result;
 
 use self::amendments::Records;
+use self::cache::ParseCache;
 use self::exam::pairing;
 use self::ledger::Ledger;
 use self::mask::Masker;
@@ -29,7 +31,8 @@ use crate::store::documents::{Entry, manifest_with_damage};
 use crate::store::withdrawals::Withdrawals;
 use crate::tables::dataset::{ActVersionRow, DocumentStatus, ProvisionRow};
 use crate::tables::problems::{Code, Problem};
-use crate::tables::publish::{Publication, Set};
+use crate::tables::publish::Publication;
+use crate::tables::rulings::RulingRow;
 use crate::text::sha256;
 use crate::workspace::Workspace;
 
@@ -76,9 +79,9 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
     for entry in withdrawn {
         ledger.enter(entry, None, false, Vec::new());
         ledger.set_status(entry, DocumentStatus::Withdrawn);
-        cache::forget(workspace, entry)?;
+        forget(workspace, entry)?;
     }
-    let parsed = cache::parse_all(workspace, &entries, &spool)?;
+    let parsed = reading::parse_all(workspace, &entries, &spool)?;
     let Sorted { sheets, keys, statutes, records, notices, rulings, bundles } =
         Sorted::new(entries.into_iter().zip(parsed.documents), &mut ledger);
 
@@ -104,5 +107,22 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
     publication.stage(questions)?;
     publication.stage(versions)?;
     publication.stage_derived::<ActVersionRow, _>(|| statutes.into_prints().flat_map(ProvisionRow::of).collect())?;
-    publication.publish(Set::Dataset, inputs.fingerprint(), parsed.is_final)
+    publication.publish_dataset(inputs.fingerprint(), parsed.lost, parsed.is_final)
+}
+
+/// The row that a build would give a ruling, made from the stored documents alone.
+pub fn find_ruling(workspace: &Workspace, entries: &[Entry], id: &str) -> Result<Option<RulingRow>> {
+    let may_hold_rulings = |entry: &&Entry| !entry.is_withdrawn && reading::is_text(workspace, entry);
+    let entries: Vec<&Entry> = entries.iter().filter(may_hold_rulings).collect();
+    let spool = Spool::new(&workspace.processed())?;
+    let parsed = reading::parse_all(workspace, &entries, &spool)?;
+    let mut ledger = Ledger::default();
+    let sorted = Sorted::new(entries.into_iter().zip(parsed.documents), &mut ledger);
+    let rulings = ruling::merge::merge(sorted.rulings, &Withdrawals::default(), &mut ledger);
+    rulings.iter().find(|ruling| ruling.id() == id).map(|ruling| ruling.load(&spool)).transpose()
+}
+
+/// Removes what was parsed from a withdrawn document.
+pub fn forget(workspace: &Workspace, entry: &Entry) -> Result<()> {
+    ParseCache::open(workspace).forget(&entry.sha256)
 }

@@ -1,7 +1,8 @@
 //! Documents that are text: rulings, ISAP's records, the Ministry's notices and typed papers.
-//! Their parsers are bounded and quick, so they need neither a child process nor the cache.
+//! Their parsers are quick, so they need no cache.
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::exam::typed;
@@ -12,32 +13,58 @@ use super::ruling::Part;
 use super::ruling::formats::{self, Version};
 use super::ruling::spool::Spool;
 use crate::source::{courts, gov_pl, saos};
-use crate::store::documents::Entry;
 use crate::tables::problems::{Code, Problem};
-use crate::text::decode;
+use crate::text::{decode, json};
 
 /// A page of the SAOS dump has about 5 MiB.
 const MAX_TEXT_MIB: usize = 64;
 
+/// The longest of a thousand rulings has 0.5 MiB of text.
+const MAX_RULING_MIB: usize = 4;
+/// A page of the SAOS dump has 100.
+const MOST_RULINGS_IN_A_FILE: usize = 20_000;
+
+#[derive(Serialize, Deserialize)]
 pub enum Found {
     Contents(Vec<Content>),
     Rulings(Vec<Version>),
 }
 
-pub fn parse(bytes: &[u8], entry: &Entry, spool: &Spool) -> Result<Parsed> {
+/// As `Parsed`, but with the rulings' texts still in it.
+pub type ParsedText = Result<(Found, Vec<Problem>), Rejection>;
+
+pub fn parse(bytes: &[u8], is_named_as_ruling: bool) -> ParsedText {
     let mut problems = Vec::new();
-    let is_named_as_ruling = entry.provenances.iter().any(|from| from.ruling_id().is_some());
-    let contents = match identify(bytes, is_named_as_ruling, &mut problems) {
-        Ok(Found::Contents(contents)) => contents,
-        Ok(Found::Rulings(versions)) => {
-            versions.into_iter().map(|it| Ok(Content::Ruling(Part::new(it, spool)?))).collect::<Result<_>>()?
+    let mut found = identify(bytes, is_named_as_ruling, &mut problems)?;
+    if let Found::Rulings(versions) = &mut found {
+        let is_too_long = |version: &mut Version| version.text_bytes() > MAX_RULING_MIB << 20;
+        for version in versions.extract_if(.., is_too_long) {
+            let message = format!("too large: the limit for a ruling's text is {MAX_RULING_MIB} MiB");
+            match version.id {
+                Some(id) => problems.push(Problem::error(Code::BadRuling, message).about(id)),
+                None => return Err(Rejection::unreadable(message)),
+            }
         }
-        Err(rejection) => return Ok(Err(rejection)),
-    };
-    Ok(Ok((contents, problems)))
+    }
+    Ok((found, problems))
 }
 
-pub fn identify(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
+/// Moves the rulings' texts to the spool.
+pub fn spooled(parsed: ParsedText, spool: &Spool) -> Result<Parsed> {
+    Ok(match parsed {
+        Ok((Found::Contents(contents), problems)) => Ok((contents, problems)),
+        Ok((Found::Rulings(versions), problems)) => {
+            let mut contents = Vec::new();
+            for version in versions {
+                contents.push(Content::Ruling(Part::new(version, spool)?));
+            }
+            Ok((contents, problems))
+        }
+        Err(rejection) => Err(rejection),
+    })
+}
+
+fn identify(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
     if bytes.len() > MAX_TEXT_MIB << 20 {
         return Err(Rejection::unreadable(format!("too large: the limit for a text file is {MAX_TEXT_MIB} MiB")));
     }
@@ -67,8 +94,10 @@ pub fn identify(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Probl
 }
 
 fn json(text: &str, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
-    let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<Value>, _>>();
-    let mut values = values.map_err(|error| Rejection::unreadable(format!("damaged JSON: {error}")))?;
+    let mut values = json::values_in(text).map_err(|error| {
+        let fault = if error.is_data() { "too large" } else { "damaged JSON" };
+        Rejection::unreadable(format!("{fault}: {error}"))
+    })?;
     if values[0].get("ELI").is_some() {
         let record = serde_json::from_value(values.remove(0))
             .map_err(|error| Rejection::unreadable(format!("a damaged record of an act: {error}")))?;
@@ -86,6 +115,11 @@ fn json(text: &str, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
         return Err(Rejection::unknown(
             "JSON that is neither from SAOS nor an act's record; a model's replies go to `import`, and another benchmark's files need `add --format`",
         ));
+    }
+    if judgments.len() > MOST_RULINGS_IN_A_FILE {
+        return Err(Rejection::unreadable(format!(
+            "too large: the limit is {MOST_RULINGS_IN_A_FILE} rulings in a file"
+        )));
     }
     let mut versions = Vec::new();
     for judgment in judgments {

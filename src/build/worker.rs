@@ -1,17 +1,22 @@
-//! Parses a document in a child process. pdf-extract panics on odd fonts and limits neither
-//! nesting nor inflation; this way the worst that a file can do is earn a row in `problems`.
+//! Parses documents in a child process. pdf-extract panics on odd fonts and limits neither nesting
+//! nor inflation, and a little HTML or XML can unfold into gigabytes. This way the worst that a file
+//! can do is earn a row in `problems`.
 
 use std::fs::File;
-use std::io::{Read, Seek, Write};
-use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::io::{Read, Write};
+use std::panic::UnwindSafe;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
 use super::parse::parse;
+use super::parse_text::{self, ParsedText};
 use super::rejection::Rejection;
 use crate::document::prose;
 
@@ -23,69 +28,145 @@ const DEADLINE: Duration = Duration::from_secs(120);
 const LEAST_CPU_SECONDS: u64 = 10;
 const CPU_SECONDS_A_MIB: u64 = 30;
 const MEMORY_MIB: u64 = 768;
+/// What the parent takes in from one child.
+const MOST_OUTPUT_MIB: u64 = 96;
 
-/// The encoded `Parsed` for `document`, or why the child gave none.
-pub fn run(document: File) -> Result<Result<Vec<u8>, String>> {
-    in_child(document, &[])
+/// What a child does with its stdin.
+#[derive(Debug, Clone, Copy)]
+pub enum Work {
+    /// Gives what a PDF or DOCX holds.
+    Document,
+    /// Gives the running text of a PDF or DOCX.
+    Prose,
+    /// Takes a list of `TextFile`s, and gives what each holds.
+    Texts,
+}
+
+/// A stored document that is text.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct TextFile {
+    pub path: PathBuf,
+    pub bytes: u64,
+    pub is_named_as_ruling: bool,
+}
+
+/// Why a child gave no result.
+#[derive(Debug, thiserror::Error)]
+pub enum WorkerError {
+    /// The machine's fault, which every other document would meet too.
+    #[error("cannot run the process that parses documents: {0}")]
+    System(#[from] std::io::Error),
+    #[error("reading it took more than {} seconds", DEADLINE.as_secs())]
+    TooSlow,
+    #[error("reading it ended abruptly ({0}): it may nest too deep, loop, or need over {MEMORY_MIB} MiB")]
+    Crashed(ExitStatus),
+    #[error("it unfolds to more than the limit of {MOST_OUTPUT_MIB} MiB")]
+    TooMuchOutput,
+    #[error("the parser's output could not be read: {0}")]
+    Garbled(#[from] postcard::Error),
+}
+
+/// The encoded `Parsed` for a PDF or DOCX.
+pub fn document(file: File) -> Result<Vec<u8>, WorkerError> {
+    in_child(&[], file.into(), &[])
 }
 
 /// The running text of any PDF or DOCX.
 pub fn prose(document: File) -> Result<String> {
-    let encoded = in_child(document, &["--prose"])?.map_err(anyhow::Error::msg)?;
-    postcard::from_bytes::<Result<String, Rejection>>(&encoded)?
-        .map_err(|rejection| anyhow::Error::msg(rejection.message))
+    let prose: Result<String, Rejection> = decoded(&in_child(&["--prose"], document.into(), &[])?)?;
+    prose.map_err(|rejection| anyhow::Error::msg(rejection.message))
 }
 
-fn in_child(document: File, flags: &[&str]) -> Result<Result<Vec<u8>, String>> {
-    let mut output = tempfile::tempfile().context("cannot create a temporary file")?;
+/// What each file holds. They share one child, as starting it takes longer than parsing a ruling.
+pub fn texts(files: &[TextFile]) -> Result<Vec<ParsedText>, WorkerError> {
+    decoded(&in_child(&["--texts"], Stdio::piped(), &postcard::to_stdvec(files)?)?)
+}
+
+fn decoded<T: DeserializeOwned>(output: &[u8]) -> Result<T, WorkerError> {
+    Ok(postcard::from_bytes(output)?)
+}
+
+/// Runs a child to its end, and returns its stdout. `input` is written to `stdin` if that is a pipe.
+fn in_child(flags: &[&str], stdin: Stdio, input: &[u8]) -> Result<Vec<u8>, WorkerError> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg(SUBCOMMAND).args(flags).stdin(document).stdout(output.try_clone()?).stderr(Stdio::null());
-    let mut child = command.spawn().context("cannot start the process that parses documents")?;
-    let Some(status) = child.wait_timeout(DEADLINE)? else {
-        child.kill()?;
-        child.wait()?;
-        return Ok(Err(format!("reading it took more than {} seconds", DEADLINE.as_secs())));
+    command.arg(SUBCOMMAND).args(flags).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn()?;
+    let pipe_in = child.stdin.take();
+    let pipe_out = child.stdout.take().expect("stdout is a pipe");
+    let most_bytes = MOST_OUTPUT_MIB << 20;
+    let mut output = Vec::new();
+    let status = std::thread::scope(|scope| {
+        // A pipe breaks only when the child has ended, and its status tells why.
+        scope.spawn(|| {
+            if let Some(mut pipe) = pipe_in {
+                let _ = pipe.write_all(input);
+            }
+            let _ = pipe_out.take(most_bytes + 1).read_to_end(&mut output);
+        });
+        let status = child.wait_timeout(DEADLINE);
+        if !matches!(status, Ok(Some(_))) {
+            child.kill()?;
+            child.wait()?;
+        }
+        status
+    })?;
+    match status {
+        None => Err(WorkerError::TooSlow),
+        Some(_) if output.len() as u64 > most_bytes => Err(WorkerError::TooMuchOutput),
+        Some(status) if !status.success() => Err(WorkerError::Crashed(status)),
+        Some(_) => Ok(output),
+    }
+}
+
+/// The child's side: its input on stdin, and the encoded result on stdout.
+pub fn serve(work: Work) -> Result<()> {
+    let mut input = Vec::new();
+    std::io::stdin().read_to_end(&mut input)?;
+    let output = match work {
+        Work::Document => {
+            limit_resources(input.len() as u64)?;
+            postcard::to_stdvec(&without_panic(|| parse(&input)))?
+        }
+        Work::Prose => {
+            limit_resources(input.len() as u64)?;
+            let read = || prose::read(&input).map_err(|error| Rejection::unreadable(error.to_string()));
+            postcard::to_stdvec(&without_panic(read))?
+        }
+        Work::Texts => postcard::to_stdvec(&parse_texts(&postcard::from_bytes::<Vec<TextFile>>(&input)?)?)?,
     };
-    if !status.success() {
-        return Ok(Err(format!(
-            "reading it ended abruptly ({status}): it may nest too deep, loop, or need over {MEMORY_MIB} MiB"
-        )));
-    }
-    let mut encoded = Vec::new();
-    output.rewind()?;
-    output.read_to_end(&mut encoded)?;
-    Ok(Ok(encoded))
-}
-
-/// The child's side: a document on stdin, its encoded `Parsed` or prose on stdout.
-pub fn serve(as_prose: bool) -> Result<()> {
-    match as_prose {
-        true => serve_with(|bytes| prose::read(bytes).map_err(|error| Rejection::unreadable(error.to_string()))),
-        false => serve_with(parse),
-    }
-}
-
-fn serve_with<T: Serialize>(parse: fn(&[u8]) -> Result<T, Rejection>) -> Result<()> {
-    static PANIC: OnceLock<String> = OnceLock::new();
-    let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes)?;
-    limit_resources(LEAST_CPU_SECONDS + ((CPU_SECONDS_A_MIB * bytes.len() as u64) >> 20))?;
-    std::panic::set_hook(Box::new(|panic| {
-        PANIC.get_or_init(|| panic.payload_as_str().unwrap_or_default().chars().take(200).collect());
-    }));
-    let parsed = std::panic::catch_unwind(|| parse(&bytes)).unwrap_or_else(|_| {
-        let reason = PANIC.get().map_or("", String::as_str);
-        Err(Rejection::unreadable(format!("damaged, or made in a way that the reader cannot follow: {reason}")))
-    });
     let mut stdout = std::io::stdout().lock();
-    stdout.write_all(&postcard::to_stdvec(&parsed)?)?;
+    stdout.write_all(&output)?;
     Ok(stdout.flush()?)
+}
+
+fn parse_texts(files: &[TextFile]) -> Result<Vec<ParsedText>> {
+    // Several files get the time of one, since each is tried again alone if they fail together.
+    let largest = files.iter().map(|file| file.bytes).max();
+    limit_resources(largest.unwrap_or(0))?;
+    let mut parsed = Vec::new();
+    for file in files {
+        let bytes = std::fs::read(&file.path).with_context(|| format!("cannot read {}", file.path.display()))?;
+        parsed.push(without_panic(|| parse_text::parse(&bytes, file.is_named_as_ruling)));
+    }
+    Ok(parsed)
+}
+
+fn without_panic<T>(parse: impl FnOnce() -> Result<T, Rejection> + UnwindSafe) -> Result<T, Rejection> {
+    static REASON: Mutex<String> = Mutex::new(String::new());
+    let reason = || REASON.lock().unwrap_or_else(PoisonError::into_inner);
+    std::panic::set_hook(Box::new(move |panic| {
+        *reason() = panic.payload_as_str().unwrap_or_default().chars().take(200).collect();
+    }));
+    std::panic::catch_unwind(parse).unwrap_or_else(|_| {
+        Err(Rejection::unreadable(format!("damaged, or made in a way that the reader cannot follow: {}", reason())))
+    })
 }
 
 /// The limit on processor time also ends a child whose parent was killed.
 #[cfg(unix)]
-fn limit_resources(cpu_seconds: u64) -> Result<()> {
+fn limit_resources(file_bytes: u64) -> Result<()> {
     use rlimit::Resource;
+    let cpu_seconds = LEAST_CPU_SECONDS + ((CPU_SECONDS_A_MIB * file_bytes) >> 20);
     for (resource, wanted) in [
         (Resource::DATA, MEMORY_MIB << 20),
         (Resource::CPU, cpu_seconds.min(DEADLINE.as_secs() + 1)),

@@ -1,16 +1,20 @@
-//! The gate on a data set: its own problems, and the rows that break a rule of the tables.
+//! The gate on a workspace: damage in `raw/`, the data set's own problems, and the rows that break a rule.
+
+mod raw;
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
+use self::raw::Audit;
 use crate::law::print::Status;
 use crate::law::statutes::Certainty;
+use crate::progress::counted;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
 use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow};
 use crate::tables::problems::{Code, Problem};
-use crate::tables::publish::{Set, Tables};
+use crate::tables::publish::{Listing, Set, Tables};
 use crate::tables::results::{ResponseRow, ScoreRow, SummaryRow};
 use crate::task::{self, Loader, Task};
 use crate::workspace::Workspace;
@@ -18,35 +22,47 @@ use crate::workspace::Workspace;
 /// Every problem, acknowledged or not, errors first.
 pub fn check(workspace: &Workspace, tables: &Tables) -> Result<Vec<Problem>> {
     let dataset = tables.listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
-    let mut rules = Rules { tables, broken: Vec::new() };
-    rules.files_are_as_published(tables.altered(&dataset), "build");
-    let mut problems = rules.dataset()?;
-    rules.masked_items()?;
-    match tables.listing(Set::Results) {
-        Some(results) if results.made_from == dataset.id() => {
-            rules.files_are_as_published(tables.altered(&results), "score");
-            rules.results(&Loader::new(workspace, tables).all()?)?;
+    let audit = raw::audit(workspace)?;
+    let mut rules = Rules { tables, audit: &audit, broken: Vec::new() };
+    let mut problems = Vec::new();
+    if rules.files_are_as_published(&dataset, Set::Dataset) {
+        problems = rules.dataset()?;
+        rules.masked_items()?;
+        match tables.listing(Set::Results) {
+            Some(results) if results.made_from != dataset.id() => {
+                let message = "the scores are of an earlier data set; run `aplikant score`";
+                problems.push(Problem::warning(Code::BrokenRule, message));
+            }
+            Some(results) if rules.files_are_as_published(&results, Set::Results) => {
+                rules.results(&Loader::new(workspace, tables).all()?)?;
+            }
+            _ => {}
         }
-        Some(_) => problems
-            .push(Problem::warning(Code::BrokenRule, "the scores are of an earlier data set; run `aplikant score`")),
-        None => {}
     }
     problems.append(&mut rules.broken);
+    // A build that met a lost file has reported it already.
+    let lost: HashSet<&String> = dataset.lost_documents.iter().collect();
+    let is_reported = |problem: &Problem| problem.document.as_ref().is_some_and(|hash| lost.contains(hash));
+    problems.extend(audit.problems.into_iter().filter(|problem| !is_reported(problem)));
     problems.sort_by_key(|problem| (problem.severity, problem.code));
     Ok(problems)
 }
 
 struct Rules<'a> {
     tables: &'a Tables,
+    audit: &'a Audit,
     broken: Vec<Problem>,
 }
 
 impl Rules<'_> {
-    fn files_are_as_published(&mut self, altered: Vec<&str>, command: &str) {
-        for table in altered {
-            let message = format!("the file is not the one that was published; run `aplikant {command}`");
+    /// Reports each file that is not the one listed, and returns whether the tables are safe to read.
+    fn files_are_as_published(&mut self, listing: &Listing, set: Set) -> bool {
+        let altered = self.tables.altered(listing);
+        for table in &altered {
+            let message = format!("the file is not the one that was published; run `{}`", set.command());
             self.broken.push(Problem::error(Code::BrokenRule, message).about(table));
         }
+        altered.is_empty()
     }
 
     /// Reads a table, whose keys must be unique.
@@ -83,6 +99,11 @@ impl Rules<'_> {
         let mut counts = HashMap::<_, u32>::new();
         questions.iter().for_each(|question| *counts.entry(question.exam_id).or_default() += 1);
 
+        let unlisted = documents.iter().filter(|row| !self.audit.documents.contains(&row.sha256)).count();
+        if unlisted > 0 {
+            let message = format!("it lacks {} that the tables were built from", counted(unlisted, "document"));
+            self.broken.push(Problem::error(Code::BrokenRule, message).about("raw/manifest"));
+        }
         self.require(&documents, "it is not used, and no problem says why", |row| {
             matches!(row.status, DocumentStatus::Used | DocumentStatus::Superseded | DocumentStatus::Withdrawn)
                 || explained.contains(&row.sha256)
@@ -159,6 +180,10 @@ impl Rules<'_> {
         let scored: HashSet<_> =
             scores.iter().map(|row| (&row.model, &row.run, &row.task, &row.item_id, row.repeat)).collect();
         let runs: HashSet<_> = scores.iter().map(|row| (&row.model, &row.run)).collect();
+        if let lost @ 1.. = responses.len().saturating_sub(self.audit.replies) {
+            let message = format!("it lacks {} that the scores were made from", counted(lost, "reply"));
+            self.broken.push(Problem::error(Code::BrokenRule, message).about("raw/replies"));
+        }
         self.require(&scores, "its item is not in the data set", |row| {
             task::named(tasks, &row.task).is_ok_and(|task| task.item(&row.item_id).is_some())
         });

@@ -213,6 +213,8 @@ pub enum Command {
     ParseDocument {
         #[arg(long)]
         prose: bool,
+        #[arg(long, conflicts_with = "prose")]
+        texts: bool,
     },
 }
 

@@ -12,6 +12,7 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Args, Command, View};
 use crate::build::mask::preview::{Style, preview};
+use crate::build::worker::{self, Work};
 use crate::config::{self, Config};
 use crate::eval::UnknownModel;
 use crate::eval::import::Defaults;
@@ -24,7 +25,7 @@ const WRONG_USAGE: u8 = 2;
 
 pub fn main() -> ExitCode {
     let Args { workspace, command } = Args::parse();
-    let mut out = BufWriter::new(std::io::stdout());
+    let mut out = BufWriter::new(NamedStdout);
     let outcome =
         run(&Workspace::at(workspace), command, &mut out).and_then(|outcome| Ok(out.flush().map(|()| outcome)?));
     match outcome {
@@ -35,10 +36,38 @@ pub fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            progress::error(format_args!("{error:#}"));
+            report_error(&error);
             if error.is::<UnknownModel>() { ExitCode::from(WRONG_USAGE) } else { ExitCode::FAILURE }
         }
     }
+}
+
+/// Stdout, with errors that say that it was stdout which could not be written.
+struct NamedStdout;
+
+impl NamedStdout {
+    fn named(error: std::io::Error) -> std::io::Error {
+        std::io::Error::new(error.kind(), format!("cannot write to stdout: {error}"))
+    }
+}
+
+impl Write for NamedStdout {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        std::io::stdout().write(bytes).map_err(Self::named)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        std::io::stdout().flush().map_err(Self::named)
+    }
+}
+
+/// An error takes one line, but a mistake in a TOML file is shown under the line that has it.
+fn report_error(error: &anyhow::Error) {
+    let message = format!("{error:#}");
+    let excerpt = error.downcast_ref::<toml::de::Error>().map(ToString::to_string).unwrap_or_default();
+    let Some((headline, rest)) = excerpt.split_once('\n') else { return progress::error(message) };
+    progress::error(message.replace(&excerpt, headline));
+    rest.lines().for_each(progress::note);
 }
 
 fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<Outcome> {
@@ -93,7 +122,9 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             clap_complete::generate(shell, &mut Args::command(), "aplikant", &mut script);
             out.write_all(&script)?;
         }
-        Command::ParseDocument { prose } => crate::build::worker::serve(prose)?,
+        Command::ParseDocument { prose: true, .. } => worker::serve(Work::Prose)?,
+        Command::ParseDocument { texts: true, .. } => worker::serve(Work::Texts)?,
+        Command::ParseDocument { .. } => worker::serve(Work::Document)?,
     }
     Ok(Outcome::Done)
 }
@@ -106,7 +137,7 @@ fn mask(workspace: &Workspace, ruling: &str, citation: &str, json: bool, out: &m
         (false, true) => Style::Colour,
         (false, false) => Style::Brackets,
     };
-    let tables = pipeline::tables_for_look_up(workspace)?;
+    let tables = pipeline::current_tables(workspace)?;
     let (text, stale) = preview(&tables, &Config::load(workspace)?, ruling, citation, style)?;
     writeln!(out, "{text}")?;
     Ok(Outcome::with_failures(stale))

@@ -21,9 +21,16 @@ pub enum Format {
 }
 
 impl Format {
+    /// A PDF's signature may stand anywhere within this many bytes of its start.
+    pub const TELLING_BYTES: usize = 1024;
+
+    /// Whether it is no known binary format.
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Markup | Self::Other)
+    }
+
     pub fn of(bytes: &[u8]) -> Self {
-        // A PDF's signature may stand anywhere in its first kilobyte.
-        let head = &bytes[..bytes.len().min(1024)];
+        let head = &bytes[..bytes.len().min(Self::TELLING_BYTES)];
         match head {
             [b'P', b'K', 3, 4, ..] => Self::Zip,
             [0xD0, 0xCF, 0x11, 0xE0, ..] => Self::LegacyOffice,

@@ -12,12 +12,13 @@ use super::plan::{Job, Plan};
 use super::responder::Responder;
 use super::tally::Tally;
 use crate::progress::{self, Progress, dollars};
-use crate::store::replies::{self, Finish, Reply};
-use crate::store::segments::Writer;
+use crate::store::replies::{Finish, Reply, ReplyWriter};
 use crate::workspace::Workspace;
 
 /// After this many, each with all its attempts, the fault is not in the items.
 const MOST_FAILURES_IN_A_ROW: usize = 5;
+/// Each request in flight has a thread, and a thousand stacks of the usual size would take 2 GiB.
+const STACK_BYTES: usize = 256 << 10;
 
 pub struct Live<'a> {
     pub responder: &'a dyn Responder,
@@ -36,17 +37,27 @@ struct Account {
 impl Live<'_> {
     /// Also gives what counts against the budget by the end.
     pub fn run(&self, workspace: &Workspace, plan: &Plan, label: &str) -> Result<(Tally, f64)> {
-        let (writer, progress) = (replies::writer(workspace), Progress::new(label, plan.waiting.len()));
+        let (writer, progress) = (ReplyWriter::new(workspace), Progress::new(label, plan.waiting.len()));
         let account = Mutex::new(Account { tally: Tally::default(), spent: plan.spent, failures_in_a_row: 0 });
         self.check_budget(plan.spent);
         let next = AtomicUsize::new(0);
         let next_job = || (!self.halt.is_set()).then(|| plan.waiting.get(next.fetch_add(1, Ordering::Relaxed)))?;
         let ask = |job: &Job| -> Result<()> {
+            if writer.is_withdrawn(&job.ticket.key.item_id)? {
+                account.lock().unwrap_or_else(PoisonError::into_inner).tally.withdrawn += 1;
+                progress.advance();
+                return Ok(());
+            }
             let Some(response) = self.responder.respond(&job.request()?) else { return Ok(()) };
             let model_version = response.model_version.clone().or(self.responder.version().map(Into::into));
             let reply = Reply { model_version, ..response.into_reply(job.ticket.clone()) };
-            writer.write(std::slice::from_ref(&reply)).inspect_err(|_| rescue(&reply))?;
+            let is_stored = writer.write(&reply).inspect_err(|_| rescue(&reply))?;
             let mut account = account.lock().unwrap_or_else(PoisonError::into_inner);
+            if is_stored {
+                account.tally.add(&reply);
+            } else {
+                account.tally.add_withdrawn(&reply);
+            }
             self.book(&mut account, job, &reply);
             account.tally.cost_usd.into_iter().for_each(|cost| progress.remark(dollars(cost)));
             progress.advance();
@@ -57,7 +68,7 @@ impl Live<'_> {
             let (written, arrivals) = mpsc::channel();
             for _ in 0..self.concurrency.min(plan.waiting.len()) {
                 let written = written.clone();
-                let spawned = std::thread::Builder::new().spawn_scoped(scope, move || {
+                let spawned = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                     while let Some(job) = next_job() {
                         self.stop_on(ask(job));
                         let _ = written.send(());
@@ -77,7 +88,7 @@ impl Live<'_> {
     }
 
     /// One sync covers all the replies since the last, so no request waits for the disk.
-    fn sync_arrivals(&self, writer: &Writer<Reply>, arrivals: &mpsc::Receiver<()>) {
+    fn sync_arrivals(&self, writer: &ReplyWriter, arrivals: &mpsc::Receiver<()>) {
         let mut is_interruption_told = false;
         loop {
             match arrivals.recv_timeout(Duration::from_millis(100)) {
@@ -95,7 +106,6 @@ impl Live<'_> {
     }
 
     fn book(&self, account: &mut Account, job: &Job, reply: &Reply) {
-        account.tally.add(reply);
         for call in &reply.calls {
             match call.cost_usd.or_else(|| job.most_cost(self.responder)) {
                 Some(cost) => account.spent += cost,
@@ -134,7 +144,8 @@ fn rescue(reply: &Reply) {
     }
     let place = Workspace::at(std::env::temp_dir().join(format!("aplikant-unsaved-{}", std::process::id())));
     let item = &reply.key.item_id;
-    match replies::writer(&place).append(std::slice::from_ref(reply)) {
+    let writer = ReplyWriter::new(&place);
+    match writer.write(reply).and_then(|_| writer.sync()) {
         Ok(()) => {
             progress::warn(format_args!("{item}: the reply is kept for `aplikant import {}`", place.root().display()))
         }

@@ -147,7 +147,7 @@ impl<'a> Evaluation<'a> {
                 let live = Live { responder: responder.as_ref(), halt, concurrency, budget: settings.own_budget() };
                 halt.listen();
                 (summary.tally, summary.spent) = live.run(workspace, &plan, &format!("asking {}", settings.model))?;
-                summary.left -= summary.tally.settled();
+                summary.left -= summary.tally.settled() + summary.tally.withdrawn;
             }
         }
         let matters = |stop: &&Stop| summary.left > 0 || **stop != Stop::Budget;

@@ -12,6 +12,7 @@ use super::settings::{Filter, Selection, Settings};
 use crate::law::exam::Letter;
 use crate::store::batches::{self, Route, Ticket};
 use crate::store::replies::{self, Finish, Origin, Reply, ReplyKey};
+use crate::store::withdrawals::Withdrawals;
 use crate::task::{Input, Item, Task};
 use crate::text::{seed_of, sha256};
 use crate::workspace::Workspace;
@@ -80,7 +81,12 @@ impl<'a> Plan<'a> {
 
         let mut plan = Self { waiting: Vec::new(), done: 0, in_batches: 0, spent: 0.0, usual_output_tokens: None };
         let mut outputs = Vec::new();
+        // A ruling may have been withdrawn since the task was loaded.
+        let withdrawals = Withdrawals::read(workspace)?;
         for job in jobs(task, responder, settings)? {
+            if withdrawals.has_item(&job.item.id) {
+                continue;
+            }
             let attempts = stored.get(&job.ticket.key).map_or(&[][..], Vec::as_slice);
             for call in attempts.iter().flat_map(|reply| &reply.calls) {
                 plan.spent += call.cost_usd.unwrap_or_else(|| job.most_cost(responder).unwrap_or(0.0));

@@ -17,6 +17,9 @@ pub struct Tally {
     pub new: BTreeMap<Finish, usize>,
     /// Of those whose cost is known.
     pub cost_usd: Option<f64>,
+    /// The requests that were given up because their ruling was withdrawn during the run.
+    #[serde(skip)]
+    pub withdrawn: usize,
 }
 
 impl Tally {
@@ -26,6 +29,16 @@ impl Tally {
         if reply.finish == Finish::Failed && *count <= MOST_FAILURES_SHOWN {
             progress::warn(format_args!("{}: {}", reply.key.item_id, reply.detail.as_deref().unwrap_or("failed")));
         }
+        self.add_cost(reply);
+    }
+
+    /// Counts a reply that was paid for and not stored, as its ruling was withdrawn meanwhile.
+    pub fn add_withdrawn(&mut self, reply: &Reply) {
+        self.withdrawn += 1;
+        self.add_cost(reply);
+    }
+
+    fn add_cost(&mut self, reply: &Reply) {
         for cost in reply.calls.iter().filter_map(|call| call.cost_usd) {
             *self.cost_usd.get_or_insert(0.0) += cost;
         }

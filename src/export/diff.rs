@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -14,6 +14,7 @@ use crate::tables::dataset::{ActVersionRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
 use crate::tables::items::{MaskRow, MaskedRulingRow};
 use crate::tables::parquet::{self, Filter};
+use crate::tables::publish::{Listing, Set, file_hash};
 use crate::text::diff::word_diff;
 
 /// A longer text is only said to differ.
@@ -53,9 +54,27 @@ type Facts = BTreeMap<(Subject, String), Value>;
 fn table_path(folder: &Path, name: &str) -> Result<PathBuf> {
     let mut places =
         ["data", "processed", ""].into_iter().map(|within| folder.join(within).join(format!("{name}.parquet")));
-    places.find(|path| path.is_file()).with_context(|| {
+    let path = places.find(|path| path.is_file()).with_context(|| {
         format!("{} is neither a built workspace nor a release made with --format hf", folder.display())
-    })
+    })?;
+    if let Some(hash) = listed_hash(folder, &path, name) {
+        ensure!(
+            file_hash(&path).is_ok_and(|found| found == hash),
+            "{} is damaged; in a workspace run `aplikant build`, and of a release get another copy",
+            path.display()
+        );
+    }
+    Ok(path)
+}
+
+/// The hash that a workspace's listing or a release's `SHA256SUMS` gives a table.
+fn listed_hash(folder: &Path, path: &Path, name: &str) -> Option<String> {
+    if let Some(mut listing) = Listing::read(path.parent()?, Set::Dataset) {
+        return listing.tables.remove(name);
+    }
+    let sums = std::fs::read_to_string(folder.join("SHA256SUMS")).ok()?;
+    let ending = format!("  data/{name}.parquet");
+    sums.lines().find_map(|line| line.strip_suffix(&ending)).map(String::from)
 }
 
 fn facts(folder: &Path) -> Result<Facts> {

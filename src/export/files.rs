@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -80,30 +81,31 @@ impl TableWriter<'_> {
             TableFormat::Csv { .. } => format!("{stem}.csv"),
         };
         let path = self.output.path(&name)?;
-        let write = |file: File| match self.format {
+        let cannot_write = || format!("cannot write {}", path.display());
+        match self.format {
             TableFormat::Parquet => {
-                let mut writer = parquet::Writer::new(file)?;
+                let mut writer = parquet::Writer::create(&path)?;
                 writer.write(rows)?;
-                writer.finish()
+                writer.finish()?;
             }
-            TableFormat::JsonLines => {
-                let mut file = BufWriter::new(file);
-                rows.iter()
-                    .try_for_each(|row| -> Result<()> { Ok(writeln!(file, "{}", serde_json::to_string(row)?)?) })?;
-                Ok(file.flush()?)
-            }
-            TableFormat::Csv { separator } => csv(&rows, separator, file),
-        };
-        File::create(&path)
-            .map_err(Into::into)
-            .and_then(write)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+            TableFormat::JsonLines => json_lines(&rows, &path).with_context(cannot_write)?,
+            TableFormat::Csv { separator } => csv(&rows, separator, &path).with_context(cannot_write)?,
+        }
         Ok(name)
     }
 }
 
+fn json_lines<T: Table>(rows: &[T], path: &Path) -> Result<()> {
+    let mut file = BufWriter::new(File::create(path)?);
+    for row in rows {
+        writeln!(file, "{}", serde_json::to_string(row)?)?;
+    }
+    Ok(file.flush()?)
+}
+
 /// A list or a record is JSON. A text that is too long for Excel goes on in the columns `NAME_2`, `NAME_3` and so on.
-fn csv<T: Table>(rows: &[T], separator: u8, mut file: File) -> Result<()> {
+fn csv<T: Table>(rows: &[T], separator: u8, path: &Path) -> Result<()> {
+    let mut file = File::create(path)?;
     let columns = T::members();
     let cells = |row: &T| -> Result<Vec<Vec<String>>> {
         let row = serde_json::to_value(row)?;

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::Fetcher;
 use crate::document::Format;
-use crate::progress::{Progress, printable};
+use crate::progress::{Progress, one_line};
 use crate::source::courts::root_of;
 use crate::store::documents::{Arrival, arrivals, read_object};
 use crate::text::sha256;
@@ -52,7 +52,7 @@ fn get(fetcher: &mut Fetcher, Arrival { sha256: hash, from, .. }: &Arrival) -> R
     };
     if let Some(listing) = &mut fetcher.listing {
         fetcher.tally.new += 1;
-        return Ok(Ok(writeln!(listing, "{url}\t{}", printable(&from.name))?));
+        return Ok(Ok(writeln!(listing, "{url}\t{}", one_line(&from.name))?));
     }
     // A firewall's page or an `<error>` is worth another try. Another version of the document is not.
     let check = |body: &[u8]| {

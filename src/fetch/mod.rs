@@ -15,7 +15,7 @@ use url::Url;
 
 use crate::config::sources::Sources;
 use crate::http::{Client, Fault, Request, Response, Validators};
-use crate::progress::{self, printable};
+use crate::progress::{self, one_line};
 use crate::store::documents::{DocumentWriter, Provenance, Stored, read_object};
 use crate::workspace::Workspace;
 
@@ -113,7 +113,7 @@ impl<'a> Fetcher<'a> {
         match &mut self.listing {
             Some(_) if is_current => self.tally.unchanged += 1,
             Some(listing) => {
-                writeln!(listing, "{}\t{}", wanted.url, printable(&wanted.name))?;
+                writeln!(listing, "{}\t{}", wanted.url, one_line(&wanted.name))?;
                 self.tally.new += 1;
             }
             None => {

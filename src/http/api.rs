@@ -10,10 +10,9 @@ use reqwest::redirect;
 use url::Url;
 
 use super::fault::wait_until;
+use super::secrets::Secrets;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
-/// A shorter key is a placeholder such as `ollama`, which may be a word of a reply.
-const SHORTEST_SECRET: usize = 8;
 
 pub enum Payload<'a> {
     /// A GET.
@@ -50,7 +49,7 @@ pub enum NoAnswer {
 pub struct Api {
     client: Client,
     base: Url,
-    secret: Option<String>,
+    secrets: Secrets,
 }
 
 impl Api {
@@ -72,7 +71,7 @@ impl Api {
         // A redirect would carry the key to another host.
         let builder = builder.redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT).timeout(timeout);
         let client = builder.build().context("cannot set up the HTTP client")?;
-        Ok(Self { client, base, secret: secret.filter(|secret| secret.len() >= SHORTEST_SECRET) })
+        Ok(Self { client, secrets: Secrets::new(secret.as_deref(), &base)?, base })
     }
 
     /// The base address with these path segments, each of which stays one segment.
@@ -107,9 +106,7 @@ impl Api {
         if read.map_err(|error| NoAnswer::Broken(error.kind().to_string()))? as u64 > max_mib << 20 {
             return Err(NoAnswer::TooLarge(max_mib));
         }
-        let body = String::from_utf8_lossy(&bytes);
-        // Servers repeat a key that they reject.
-        let body = self.secret.as_ref().map_or_else(|| body.to_string(), |secret| body.replace(secret, "[key]"));
+        let body = self.secrets.hidden_in(status, &String::from_utf8_lossy(&bytes));
         Ok(Answer { status, body, wait, should_retry })
     }
 

@@ -3,6 +3,7 @@
 
 pub mod api;
 mod fault;
+mod secrets;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};

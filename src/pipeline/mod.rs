@@ -15,7 +15,7 @@ pub use self::fetching::{FetchSettings, Kind, fetch};
 pub use self::releases::{diff, export};
 pub use self::replies::{EvalCommand, eval, import};
 pub use self::results::{compare, report, score};
-pub use self::stages::{Outcome, add, build, check, law, status, tables_for_look_up, withdraw};
+pub use self::stages::{Outcome, add, build, check, current_tables, law, status, tables_for_look_up, withdraw};
 pub use self::verifying::{VerifySettings, calibrate, verify};
 use crate::config::pipeline::{Pipeline, Stage};
 use crate::config::sample_files;

@@ -10,9 +10,10 @@ use super::stages::current_tables;
 use crate::export::Settings;
 use crate::progress::{self, counted, printable};
 use crate::tables::problems::Problem;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, ensure_outside_raw};
 
 pub fn export(workspace: &Workspace, settings: &Settings, out: &mut impl Write) -> Result<()> {
+    ensure_outside_raw(&settings.folder)?;
     let tables = current_tables(workspace)?;
     let (version, files) = crate::export::export(workspace, &tables, settings)?;
     if let errors @ 1.. = tables.read::<Problem>()?.iter().filter(|problem| problem.is_open_error()).count() {

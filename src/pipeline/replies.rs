@@ -146,6 +146,7 @@ fn report(summary: &Summary) -> Outcome {
         (tally.count(Finish::Refused), "refused"),
         (tally.count(Finish::TooLong), "too long"),
         (tally.count(Finish::Failed), "failed"),
+        (tally.withdrawn, "given up, as their ruling was withdrawn"),
     ]);
     let cost = tally.cost_usd.map(|cost| format!(" for {}", dollars(cost))).unwrap_or_default();
     progress::note(format_args!("{model} on {task}: {}{cost}{endings}{stored}", counted(tally.settled(), "new reply")));

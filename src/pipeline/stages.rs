@@ -10,14 +10,15 @@ use crate::config::Config;
 use crate::config::sources::Sources;
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
-use crate::progress::{self, counted, printable};
+use crate::progress::{self, counted, one_line, printable};
 use crate::status::Status;
 use crate::store::add::Added;
 use crate::store::bundle::Framework;
-use crate::store::documents::manifest;
-use crate::tables::dataset::{ActVersionRow, ExamRow, QuestionRow};
+use crate::store::documents::{is_intact, manifest};
+use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
+use crate::tables::declare::Table;
 use crate::tables::problems::{Code, Problem, Severity};
-use crate::tables::publish::{Publication, Set, Tables};
+use crate::tables::publish::{Listing, Publication, Set, Tables};
 use crate::workspace::Workspace;
 
 /// More errors than this are left for `check` to list.
@@ -67,7 +68,7 @@ pub fn build(workspace: &Workspace) -> Result<()> {
     );
     let tables = publication.current();
     let is_current = tables.listing(Set::Dataset).is_some_and(|listing| {
-        listing.is_final && listing.made_from == inputs.fingerprint() && tables.altered(&listing).is_empty()
+        listing.is_final && is_made_from(workspace, &listing, &inputs) && tables.altered(&listing).is_empty()
     });
     if is_current {
         drop(publication);
@@ -107,31 +108,40 @@ fn report_build(tables: &Tables, verb: &str) -> Result<()> {
     Ok(())
 }
 
-/// The tables, built first if `raw/`, `pipelines/` or the program has changed, or a build was killed.
+/// The tables, built first if `raw/`, `pipelines/` or the program has changed, or if one is damaged.
 pub fn current_tables(workspace: &Workspace) -> Result<Tables> {
-    tables_built_if(workspace, is_altered)
+    tables_built_if(workspace, |tables, listing| !tables.altered(listing).is_empty())
 }
 
-/// As `current_tables`, but trusting files that no killed command has touched, so that a look-up stays quick.
+/// As `current_tables`, but looking for damage only in the statutes' tables, so that a look-up stays quick.
 pub fn tables_for_look_up(workspace: &Workspace) -> Result<Tables> {
-    tables_built_if(workspace, |tables| tables.was_interrupted() && is_altered(tables))
+    let needed = [DocumentRow::NAME, ActVersionRow::NAME, ProvisionRow::NAME];
+    tables_built_if(workspace, |tables, listing| needed.iter().any(|table| tables.is_altered(listing, table)))
 }
 
-fn is_altered(tables: &Tables) -> bool {
-    tables.listing(Set::Dataset).is_some_and(|listing| !tables.altered(&listing).is_empty())
+/// Whether the tables are of these inputs, and lack no document that has since been restored.
+fn is_made_from(workspace: &Workspace, listing: &Listing, inputs: &Inputs) -> bool {
+    listing.made_from == inputs.fingerprint() && !listing.lost_documents.iter().any(|hash| is_intact(workspace, hash))
 }
 
-fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables) -> bool) -> Result<Tables> {
-    let (tables, inputs) = (Tables::open(workspace)?, Inputs::read(workspace)?);
-    let (fingerprint, entries) = (inputs.fingerprint(), inputs.entries);
-    // Tables that came without their documents are used as they are.
-    let is_current =
-        tables.listing(Set::Dataset).is_some_and(|listing| listing.made_from == fingerprint || entries.is_empty());
-    if is_current && !is_damaged(&tables) {
-        return Ok(tables);
+fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables, &Listing) -> bool) -> Result<Tables> {
+    let tables = Tables::open(workspace)?;
+    let inputs = Inputs::read(workspace)?;
+    if let Some(listing) = tables.listing(Set::Dataset) {
+        // Tables that came without their documents cannot be built again, so they are used as they are.
+        if inputs.entries.is_empty() {
+            return Ok(tables);
+        }
+        if is_made_from(workspace, &listing, &inputs) && !is_damaged(&tables, &listing) {
+            if let lost @ 1.. = listing.lost_documents.len() {
+                let lost = counted(lost, "lost document");
+                progress::warn(format_args!("the tables were built without {lost}; `aplikant check` lists them"));
+            }
+            return Ok(tables);
+        }
     }
     drop(tables);
-    if !entries.is_empty() {
+    if !inputs.entries.is_empty() {
         progress::note("the tables are out of date, so they are built first");
     }
     build(workspace)?;
@@ -140,10 +150,10 @@ fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables) -> bool) 
 
 pub fn check(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
     // A table that was altered is for the check to find, not to be replaced unseen.
-    let problems = crate::check::check(workspace, &tables_built_if(workspace, |_| false)?)?;
+    let problems = crate::check::check(workspace, &tables_built_if(workspace, |_, _| false)?)?;
     let open: Vec<&Problem> = problems.iter().filter(|problem| problem.acknowledged.is_none()).collect();
     for problem in &open {
-        writeln!(out, "{}: {}", problem.severity, printable(&problem.to_string()))?;
+        writeln!(out, "{}: {}", problem.severity, one_line(&problem.to_string()))?;
     }
     out.flush()?;
     let errors = open.iter().filter(|problem| problem.is_open_error()).count();
@@ -166,14 +176,17 @@ pub fn status(workspace: &Workspace, out: &mut impl Write) -> Result<()> {
 }
 
 pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Result<()> {
-    drop(current_tables(workspace)?);
     let done = crate::withdraw::withdraw(workspace, id, reason)?;
     let [documents, replies] =
         [(done.documents, "document"), (done.replies, "reply")].map(|(count, noun)| counted(count, noun));
     progress::note(format_args!(
         "withdrew {documents} and {replies}; any scores and processed/report were removed, and `aplikant score` makes them again"
     ));
-    build(workspace)
+    // The withdrawal is complete, whatever keeps the other documents from being built.
+    if let Err(error) = build(workspace) {
+        progress::warn(format_args!("the tables could not be built again: {error:#}"));
+    }
+    Ok(())
 }
 
 /// The registry and the statutes to read citations with. A workspace with no documents has no statutes.

@@ -37,7 +37,6 @@ impl Site {
 
     /// Gives the path of the first page.
     pub fn finish(self) -> Result<PathBuf> {
-        let first_page = self.output.path(FIRST_PAGE)?;
-        self.output.finish().map(|()| first_page)
+        Ok(self.output.finish()?.join(FIRST_PAGE))
     }
 }

@@ -44,16 +44,23 @@ impl Entry {
         self.model == model && self.run == run
     }
 
-    /// `MODEL@RUN`, or `MODEL` for its default or only run.
+    /// The run that a user means by a name that a board shows, by `MODEL@RUN`, or by `MODEL` for its default or only run.
     pub fn named(name: &str, known: &BTreeSet<Self>) -> Result<Self> {
         let name = name.trim();
-        let fitting = |fits: &dyn Fn(&Self) -> bool| {
-            Some(known.iter().filter(|it| fits(it)).collect::<Vec<_>>()).filter(|all| !all.is_empty())
-        };
-        let is_called = |entry: &Self| [entry.to_string(), format!("{}@{}", entry.model, entry.run)];
-        let found = fitting(&|it| is_called(it).contains(&name.to_owned()))
-            .or_else(|| fitting(&|it| is_called(it).iter().any(|own| own.eq_ignore_ascii_case(name))))
-            .or_else(|| fitting(&|it| it.model.eq_ignore_ascii_case(name)));
+        let shown = |entry: &Self| entry.to_string();
+        let in_full = |entry: &Self| format!("{}@{}", entry.model, entry.run);
+        // From the surest reading to the loosest. The first that fits any run decides.
+        let readings: [&dyn Fn(&Self) -> bool; 5] = [
+            &|entry| shown(entry) == name,
+            &|entry| in_full(entry) == name,
+            &|entry| shown(entry).eq_ignore_ascii_case(name) || in_full(entry).eq_ignore_ascii_case(name),
+            &|entry| entry.model.eq_ignore_ascii_case(name) && entry.run == DEFAULT_RUN,
+            &|entry| entry.model.eq_ignore_ascii_case(name),
+        ];
+        let found = readings
+            .iter()
+            .map(|fits| known.iter().filter(|entry| fits(entry)).collect::<Vec<_>>())
+            .find(|fitting| !fitting.is_empty());
         let list = |entries: Vec<&Self>| entries.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
         match found {
             Some(found) if found.len() == 1 => Ok(found[0].clone()),
@@ -63,11 +70,17 @@ impl Entry {
     }
 }
 
+/// No two runs are shown alike. The run `2025` of `claude` is `claude@2025`, so a model that is itself called that
+/// always shows its run, as in `claude@2025@default`. A run whose name has an `@` is put in quotes.
 impl fmt::Display for Entry {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self.run.as_str() {
-            DEFAULT_RUN => formatter.write_str(&self.model),
-            run => write!(formatter, "{}@{run}", self.model),
+        let Self { model, run } = self;
+        if run.contains(['@', '"']) {
+            write!(formatter, "{model}@{run:?}")
+        } else if run != DEFAULT_RUN || model.contains('@') {
+            write!(formatter, "{model}@{run}")
+        } else {
+            formatter.write_str(model)
         }
     }
 }

@@ -10,6 +10,7 @@ use super::verdicts::Verdicts;
 use crate::config::models::is_router;
 use crate::law::exam::Letter;
 use crate::progress::{self, Progress, counted};
+use crate::results::Entry;
 use crate::store::replies::{Call, Finish, Origin, Reply};
 use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::{self, Attempt, Grade, Marker, Task};
@@ -71,7 +72,8 @@ fn warn_of_left_out(selected: &[Selected]) {
         *counts.entry((&reply.key.model, run, reason)).or_default() += 1;
     }
     for ((model, run, reason), count) in counts {
-        progress::warn(format_args!("{model}@{run}: {} not scored, as {reason}", counted(count, "reply")));
+        let entry = Entry::new(model, run);
+        progress::warn(format_args!("{entry}: {} not scored, as {reason}", counted(count, "reply")));
     }
 }
 

@@ -10,8 +10,8 @@ use super::documents::{DocumentWriter, Provenance, Stored};
 use crate::progress::{self, Progress};
 use crate::workspace::Workspace;
 
-/// The largest statute print has about 3 MiB.
-const MAX_FILE_MIB: u64 = 256;
+/// The largest statute print has about 3 MiB, and CUAD's one file 40.
+const MAX_FILE_MIB: u64 = 64;
 
 #[derive(Debug, Default)]
 pub struct Added {

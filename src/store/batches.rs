@@ -6,6 +6,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use super::lock::WriteLock;
 use super::replies::{Origin, PerTokenKind, ReplyKey};
 use super::segments::{self, Writer};
 use crate::workspace::Workspace;
@@ -67,7 +68,7 @@ pub struct Stored {
     pub is_closed: bool,
 }
 
-fn folder(workspace: &Workspace) -> PathBuf {
+pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.raw().join("batches")
 }
 
@@ -95,6 +96,19 @@ pub fn read(workspace: &Workspace) -> Result<Vec<Stored>> {
     Ok(batches)
 }
 
-pub fn writer(workspace: &Workspace) -> Writer<Event> {
-    Writer::new(folder(workspace))
+/// Records what happens to batches.
+pub struct EventWriter<'a> {
+    workspace: &'a Workspace,
+    segment: Writer<Event>,
+}
+
+impl<'a> EventWriter<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, segment: Writer::new(folder(workspace)) }
+    }
+
+    /// Returns once the event is on the disk.
+    pub fn append(&mut self, event: Event) -> Result<()> {
+        self.segment.append(&WriteLock::shared(self.workspace)?, &[event])
+    }
 }

@@ -1,17 +1,23 @@
 //! Documents: immutable files under their SHA-256, and a manifest of how each arrived.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::segments::{self, Writer};
+use super::line;
+use super::lock::WriteLock;
+use super::segments::{self, BadLine, LineFault, Writer};
 use super::withdrawals::Withdrawals;
 use crate::law::ruling::PortalId;
-use crate::text::sha256;
+use crate::text::{sha256, sha256_of_stream};
 use crate::workspace::{Workspace, write_whole};
+
+/// What is said of a listed document that has no whole file.
+pub const LOST: &str = "its file in raw/objects is missing or damaged; add the document again";
 
 /// Where a document came from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -70,6 +76,11 @@ impl Entry {
         format!("{} ({})", self.name, &self.sha256[..8])
     }
 
+    /// The rulings' ids in the names and addresses that it arrived under.
+    pub fn ruling_ids(&self) -> impl Iterator<Item = PortalId> {
+        self.provenances.iter().filter_map(Provenance::ruling_id)
+    }
+
     /// When its site says that it was put there.
     pub fn uploaded(&self) -> Option<DateTime<Utc>> {
         let mut dates =
@@ -83,8 +94,21 @@ pub fn is_called(sha256: &str, name: &str, reference: &str) -> bool {
     name.to_lowercase() == reference || (reference.len() >= 8 && sha256.starts_with(&reference))
 }
 
+pub fn is_hash(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+pub fn objects_folder(workspace: &Workspace) -> PathBuf {
+    workspace.raw().join("objects")
+}
+
 pub fn object_path(workspace: &Workspace, sha256: &str) -> PathBuf {
-    workspace.raw().join("objects").join(&sha256[..2]).join(sha256)
+    objects_folder(workspace).join(&sha256[..2]).join(sha256)
+}
+
+/// Whether a document's file is there, with the bytes that were stored.
+pub fn is_intact(workspace: &Workspace, hash: &str) -> bool {
+    File::open(object_path(workspace, hash)).and_then(sha256_of_stream).is_ok_and(|found| found == hash)
 }
 
 /// A document's bytes, unless its file is missing or damaged.
@@ -99,8 +123,7 @@ pub fn arrivals(manifest: &Path) -> Result<Vec<Arrival>> {
 
 fn checked_in_order(mut arrivals: Vec<Arrival>, manifest: &Path) -> Result<Vec<Arrival>> {
     for Arrival { sha256, from, .. } in &arrivals {
-        let is_hash = sha256.len() == 64 && sha256.bytes().all(|byte| byte.is_ascii_hexdigit());
-        ensure!(is_hash, "{}: `{sha256}`, given for {}, is no SHA-256", manifest.display(), from.name);
+        ensure!(is_hash(sha256), "{}: `{sha256}`, given for {}, is no SHA-256", manifest.display(), from.name);
     }
     arrivals.sort_by_key(|arrival| (arrival.sequence, arrival.added_at));
     Ok(arrivals)
@@ -114,7 +137,7 @@ fn manifest_folder(workspace: &Workspace) -> PathBuf {
 pub fn manifest_lines(workspace: &Workspace, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<u8>> {
     let mut arrivals = arrivals(&manifest_folder(workspace))?;
     arrivals.retain(|arrival| is_wanted(&arrival.sha256));
-    segments::lines(&arrivals)
+    line::encode(&arrivals)
 }
 
 /// Each document once, in the order of adding.
@@ -125,7 +148,15 @@ pub fn manifest(workspace: &Workspace) -> Result<Vec<Entry>> {
 /// As `manifest`, and also its lines that cannot be read.
 pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<Entry>, Vec<String>)> {
     let (withdrawals, folder) = (Withdrawals::read(workspace)?, manifest_folder(workspace));
-    let (arrivals, damaged) = segments::read_with_damage(&folder)?;
+    let mut arrivals = Vec::new();
+    let bad_lines = segments::for_each(&folder, "", |arrival, _| arrivals.push(arrival))?;
+    segments::warn_of(&bad_lines);
+    let mut damaged = Vec::new();
+    for BadLine { segment, fault } in bad_lines {
+        if let LineFault::Damaged { .. } = fault {
+            damaged.push(format!("{}: {fault}", segment.file_name().unwrap_or_default().display()));
+        }
+    }
     let (mut entries, mut positions) = (Vec::<Entry>::new(), HashMap::new());
     for Arrival { sha256, bytes, from, .. } in checked_in_order(arrivals, &folder)? {
         let position = *positions.entry(sha256.clone()).or_insert_with(|| {
@@ -188,15 +219,20 @@ impl<'a> DocumentWriter<'a> {
             .filter(|arrival| is_whole(arrival) || self.withdrawals.has_document(&arrival.sha256))
     }
 
-    /// The file is written before its manifest line, so that a listed document is always whole.
     pub fn store(&mut self, from: Provenance, bytes: &[u8]) -> Result<Stored> {
+        self.store_under(&WriteLock::shared(self.workspace)?, from, bytes)
+    }
+
+    /// The file is written before its manifest line, so that a listed document is always whole.
+    pub fn store_under(&mut self, lock: &WriteLock, from: Provenance, bytes: &[u8]) -> Result<Stored> {
+        self.withdrawals.refresh(self.workspace, lock)?;
         let is_barred = from.ruling_id().is_some_and(|id| self.withdrawals.has_ruling(id.as_str()));
         let Some(bytes) = self.withdrawals.purge(bytes).filter(|_| !is_barred) else { return Ok(Stored::Withdrawn) };
         let sha256 = sha256(&bytes);
         if self.withdrawals.has_document(&sha256) {
             return Ok(Stored::Withdrawn);
         }
-        let is_intact = read_object(self.workspace, &sha256).is_some();
+        let is_intact = is_intact(self.workspace, &sha256);
         if !is_intact {
             write_whole(&object_path(self.workspace, &sha256), &bytes)?;
         }
@@ -214,7 +250,7 @@ impl<'a> DocumentWriter<'a> {
         if !is_recorded {
             let arrival =
                 Arrival { sha256, bytes: bytes.len() as u64, from, sequence: self.sequence + 1, added_at: Utc::now() };
-            self.manifest.append(std::slice::from_ref(&arrival))?;
+            self.manifest.append(lock, std::slice::from_ref(&arrival))?;
             self.remember(arrival);
         }
         Ok(stored)

@@ -1,10 +1,12 @@
-//! `raw/`: everything that came from outside. It is only ever added to.
+//! `raw/`: everything that came from outside. Only `withdraw` takes from it, and `lock` says who may write when.
 
 pub mod add;
 pub mod batches;
 pub mod bundle;
 pub mod documents;
 pub mod grades;
+pub mod line;
+pub mod lock;
 pub mod replies;
 pub mod segments;
 pub mod withdrawals;

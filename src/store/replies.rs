@@ -3,12 +3,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use super::lock::WriteLock;
 use super::segments::{self, Place, Writer};
+use super::withdrawals::Withdrawals;
 use crate::law::exam::Letter;
 use crate::law::keywords;
 use crate::text::sha256;
@@ -134,8 +137,20 @@ pub fn of_model(workspace: &Workspace, model: &str) -> Result<Vec<Reply>> {
 
 fn read_marked(workspace: &Workspace, mark: &str) -> Result<Vec<Reply>> {
     let mut replies = Vec::new();
-    segments::for_each(&folder(workspace), mark, |reply, _| replies.push(without_bodies(reply)))?;
+    for_each(workspace, mark, |reply, _| replies.push(without_bodies(reply)))?;
     Ok(in_order(replies))
+}
+
+/// Hands over each reply whose line has `mark` in it, but none that an unfinished withdrawal has yet to remove.
+pub fn for_each(workspace: &Workspace, mark: &str, mut take: impl FnMut(Reply, Place)) -> Result<()> {
+    let withdrawals = Withdrawals::read(workspace)?;
+    let bad_lines = segments::for_each(&folder(workspace), mark, |reply: Reply, place| {
+        if !withdrawals.has_item(&reply.key.item_id) {
+            take(reply, place);
+        }
+    })?;
+    segments::warn_of(&bad_lines);
+    Ok(())
 }
 
 fn without_bodies(mut reply: Reply) -> Reply {
@@ -160,7 +175,7 @@ pub struct Index {
 impl Index {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let (mut places, mut verdicts) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-        segments::for_each(&folder(workspace), "", |reply: Reply, place| {
+        for_each(workspace, "", |reply, place| {
             places.entry(reply.key.model.clone()).or_default().push(place);
             verdicts.extend(reply.key.judges.is_some().then(|| without_bodies(reply)));
         })?;
@@ -191,13 +206,65 @@ pub fn fingerprint(workspace: &Workspace) -> Result<String> {
     Ok(sha256(segments::list(&folder(workspace))?.iter().map(described).collect::<Result<String>>()?))
 }
 
-/// For `withdraw` alone. Gives the number of replies removed.
-pub fn remove(workspace: &Workspace, is_unwanted_item: impl Fn(&str) -> bool) -> Result<usize> {
-    segments::remove(&folder(workspace), |reply: &Reply| is_unwanted_item(&reply.key.item_id))
+/// Removes the replies to withdrawn rulings, and returns their number. A torn or damaged line goes too
+/// if it still names such an item.
+pub fn remove_withdrawn(workspace: &Workspace, lock: &WriteLock, withdrawals: &Withdrawals) -> Result<usize> {
+    let item_id = regex::bytes::Regex::new(r#""item_id"\s*:\s*("(?:[^"\\]|\\.)*")"#)?;
+    segments::remove_lines(lock, &folder(workspace), |line| {
+        let Some(found) = item_id.captures(line) else { return false };
+        serde_json::from_slice::<String>(&found[1]).is_ok_and(|id| withdrawals.has_item(&id))
+    })
 }
 
-pub fn writer(workspace: &Workspace) -> Writer<Reply> {
-    Writer::new(folder(workspace))
+/// Stores the replies of a run, during which a ruling may be withdrawn. Threads may share it.
+pub struct ReplyWriter<'a> {
+    workspace: &'a Workspace,
+    state: Mutex<WriterState>,
+}
+
+struct WriterState {
+    segment: Writer<Reply>,
+    withdrawals: Withdrawals,
+}
+
+impl<'a> ReplyWriter<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        let state = WriterState { segment: Writer::new(folder(workspace)), withdrawals: Withdrawals::default() };
+        Self { workspace, state: Mutex::new(state) }
+    }
+
+    /// Whether the item's ruling is withdrawn by now, so that it must not be sent.
+    pub fn is_withdrawn(&self, item_id: &str) -> Result<bool> {
+        let (state, _lock) = self.take_turn()?;
+        Ok(state.withdrawals.has_item(item_id))
+    }
+
+    /// Writes a reply unless its ruling is withdrawn by now, and returns whether it did.
+    /// The reply then outlives the process, and after `sync` a power cut too.
+    pub fn write(&self, reply: &Reply) -> Result<bool> {
+        let (mut state, lock) = self.take_turn()?;
+        if state.withdrawals.has_item(&reply.key.item_id) {
+            return Ok(false);
+        }
+        state.segment.write(&lock, std::slice::from_ref(reply))?;
+        Ok(true)
+    }
+
+    /// Other threads can go on writing while this waits for the disk.
+    pub fn sync(&self) -> Result<()> {
+        let segment = self.state.lock().unwrap_or_else(PoisonError::into_inner).segment.open_segment();
+        segment.map_or(Ok(()), |segment| segment.sync())
+    }
+
+    fn take_turn(&self) -> Result<(MutexGuard<'_, WriterState>, WriteLock)> {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = WriteLock::shared(self.workspace)?;
+        if state.withdrawals.refresh(self.workspace, &lock)? {
+            // The withdrawal may have replaced the segment, and what went to the old file would be lost.
+            state.segment.close_segment()?;
+        }
+        Ok((state, lock))
+    }
 }
 
 /// A model's or a run's name: one line of at most 200 characters.

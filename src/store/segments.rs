@@ -1,35 +1,22 @@
-//! A log kept as a folder of JSON Lines files. Each process writes one of its own and never
-//! reopens it, so writers need no lock, even on NFS.
+//! A log kept as a folder of JSON Lines files, called segments. Each process writes a segment of its
+//! own and never reopens it, so lines of different writers cannot mix, even on NFS.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use chrono::Utc;
 use regex::bytes::Regex;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
+use super::line::{self, LineError};
+use super::lock::WriteLock;
 use crate::progress;
-use crate::workspace::{create_folder, write_whole};
-
-/// The version of the lines in `raw/`.
-const FORMAT: u32 = 1;
-
-#[derive(Serialize)]
-struct Versioned<'a, T> {
-    format: u32,
-    #[serde(flatten)]
-    record: &'a T,
-}
-
-#[derive(Deserialize)]
-struct Version {
-    format: u32,
-}
+use crate::workspace::{create_folder, write_whole_with};
 
 /// Where a record's line starts.
 #[derive(Debug, Clone)]
@@ -38,177 +25,237 @@ pub struct Place {
     offset: u64,
 }
 
-/// Every record in a folder of segments, oldest first, or in a single one. A line that cannot be read is reported and passed over.
-pub fn read<T: DeserializeOwned>(place: &Path) -> Result<Vec<T>> {
-    Ok(read_with_damage(place)?.0)
-}
-
-/// As `read`, and also each line that was once whole and cannot be read, by its segment's name.
-pub fn read_with_damage<T: DeserializeOwned>(place: &Path) -> Result<(Vec<T>, Vec<String>)> {
-    let mut records = Vec::new();
-    let damaged = for_each(place, "", |record, _| records.push(record))?;
-    Ok((records, damaged))
-}
-
-/// As `read_with_damage`, one record at a time, and parsing only the lines that have `mark` in them.
-pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl FnMut(T, Place)) -> Result<Vec<String>> {
-    let (mark, mut damaged) = (Regex::new(&regex::escape(mark))?, Vec::new());
-    for path in list(place)? {
-        let report = |fault: Fault| {
-            progress::warn(format_args!("{}: {fault}", path.display()));
-            if let Fault::Damaged(..) = fault {
-                damaged.push(format!("{}: {fault}", path.file_name().unwrap_or_default().display()));
-            }
-        };
-        read_segment(&path, &mark, &mut take, report).with_context(|| format!("cannot read {}", path.display()))?;
-    }
-    Ok(damaged)
+/// A line that gives no record.
+#[derive(Debug)]
+pub struct BadLine {
+    pub segment: PathBuf,
+    pub fault: LineFault,
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+pub enum LineFault {
     /// A killed writer leaves this, and had not counted the record as stored.
     #[error("the last line is torn, and is passed over")]
     Torn,
-    #[error("line {0} is damaged: {1}")]
-    Damaged(usize, serde_json::Error),
+    /// The line was once whole.
+    #[error("line {number} is damaged: {cause}")]
+    Damaged { number: usize, cause: LineError },
 }
 
-/// The records that `for_each` found at these places.
-pub fn for_each_at<T: DeserializeOwned>(places: &[Place], mut take: impl FnMut(T)) -> Result<()> {
-    for places in places.chunk_by(|a, b| a.segment == b.segment) {
-        let mut read = || -> Result<()> {
-            let (mut reader, mut line) = (BufReader::new(File::open(&places[0].segment)?), Vec::new());
-            for place in places {
-                line.clear();
-                reader.seek(SeekFrom::Start(place.offset))?;
-                reader.read_until(b'\n', &mut line)?;
-                take(serde_json::from_slice(&line)?);
-            }
-            Ok(())
-        };
-        read().with_context(|| format!("cannot read {}", places[0].segment.display()))?;
+/// Every record in a folder of segments, oldest first, or in a single segment.
+/// A line that cannot be read is passed over with a warning.
+pub fn read<T: DeserializeOwned>(place: &Path) -> Result<Vec<T>> {
+    let mut records = Vec::new();
+    warn_of(&for_each(place, "", |record, _| records.push(record))?);
+    Ok(records)
+}
+
+pub fn warn_of(bad_lines: &[BadLine]) {
+    for BadLine { segment, fault } in bad_lines {
+        progress::warn(format_args!("{}: {fault}", segment.display()));
     }
-    Ok(())
 }
 
-/// The segments in a folder, oldest first; or `place` itself, if it is a file.
-pub fn list(place: &Path) -> Result<Vec<PathBuf>> {
-    let entries = match std::fs::read_dir(place) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-        Err(error) if error.kind() == ErrorKind::NotADirectory => return Ok(vec![place.to_owned()]),
-        entries => entries.and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect()),
-    };
-    let mut paths: Vec<PathBuf> = entries.with_context(|| format!("cannot list {}", place.display()))?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
-    paths.sort();
-    Ok(paths)
-}
-
-/// A line of another workspace's segment.
-pub fn record<T: DeserializeOwned>(line: serde_json::Value) -> Result<T> {
-    let format = Version::deserialize(&line)?.format;
-    ensure!(format <= FORMAT, "it has format {format}, which needs a newer aplikant");
-    Ok(serde_json::from_value(line)?)
-}
-
-/// Rewrites the segments that hold an unwanted record, and gives the number of such records.
-pub fn remove<T: DeserializeOwned>(folder: &Path, is_unwanted: impl Fn(&T) -> bool) -> Result<usize> {
-    let mut removed = 0;
-    for path in list(folder)? {
-        let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-        let (unwanted, kept): (Vec<&[u8]>, Vec<_>) =
-            lines.partition(|line| serde_json::from_slice(line).is_ok_and(|record| is_unwanted(&record)));
-        if !unwanted.is_empty() {
-            write_whole(&path, &kept.concat())?;
-            removed += unwanted.len();
-        }
+/// Hands over each record whose line has `mark` in it, and returns those lines that cannot be read.
+pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl FnMut(T, Place)) -> Result<Vec<BadLine>> {
+    let mark = Regex::new(&regex::escape(mark))?;
+    let mut bad_lines = Vec::new();
+    for segment in list(place)? {
+        let faults =
+            read_segment(&segment, &mark, &mut take).with_context(|| format!("cannot read {}", segment.display()))?;
+        bad_lines.extend(faults.into_iter().map(|fault| BadLine { segment: segment.clone(), fault }));
     }
-    Ok(removed)
+    Ok(bad_lines)
 }
 
 fn read_segment<T: DeserializeOwned>(
     path: &Path,
     mark: &Regex,
     take: &mut impl FnMut(T, Place),
-    mut report: impl FnMut(Fault),
-) -> Result<()> {
-    let (mut reader, segment) = (BufReader::new(File::open(path)?), Arc::<Path>::from(path));
-    let (mut line, mut offset) = (Vec::new(), 0);
+) -> Result<Vec<LineFault>> {
+    let mut reader = BufReader::new(File::open(path)?);
+    let segment = Arc::<Path>::from(path);
+    let mut faults = Vec::new();
+    let mut text = Vec::new();
+    let mut offset = 0;
     for number in 1.. {
-        offset += line.len() as u64;
-        line.clear();
-        if reader.read_until(b'\n', &mut line)? == 0 {
+        offset += text.len() as u64;
+        text.clear();
+        if reader.read_until(b'\n', &mut text)? == 0 {
             break;
         }
-        if !mark.is_match(&line) {
+        if text.trim_ascii().is_empty() || !mark.is_match(&text) {
             continue;
         }
-        if let Ok(Version { format }) = serde_json::from_slice(&line) {
-            ensure!(format <= FORMAT, "line {number} has format {format}, which needs a newer aplikant");
-        }
-        match serde_json::from_slice(&line) {
+        match line::decode(&text) {
             Ok(record) => take(record, Place { segment: segment.clone(), offset }),
-            Err(_) if !line.ends_with(b"\n") => report(Fault::Torn),
-            Err(_) if line.trim_ascii().is_empty() => {}
-            Err(error) => report(Fault::Damaged(number, error)),
+            Err(error @ LineError::NewerFormat(_)) => bail!("line {number}: {error}"),
+            Err(LineError::Malformed(error)) if !text.ends_with(b"\n") && is_cut_short(&text, &error) => {
+                faults.push(LineFault::Torn);
+            }
+            Err(cause) => faults.push(LineFault::Damaged { number, cause }),
         }
+    }
+    Ok(faults)
+}
+
+/// A kill leaves the start of a line, and a power cut may leave zeros after it.
+fn is_cut_short(text: &[u8], error: &serde_json::Error) -> bool {
+    error.is_eof() || text.ends_with(&[0])
+}
+
+/// Hands over the records that `for_each` found at these places.
+pub fn for_each_at<T: DeserializeOwned>(places: &[Place], mut take: impl FnMut(T)) -> Result<()> {
+    for places in places.chunk_by(|a, b| a.segment == b.segment) {
+        read_places(places, &mut take).with_context(|| format!("cannot read {}", places[0].segment.display()))?;
     }
     Ok(())
 }
 
-pub fn lines<T: Serialize>(records: &[T]) -> Result<Vec<u8>> {
-    let mut lines = Vec::new();
-    for record in records {
-        serde_json::to_writer(&mut lines, &Versioned { format: FORMAT, record })?;
-        lines.push(b'\n');
+fn read_places<T: DeserializeOwned>(places: &[Place], take: &mut impl FnMut(T)) -> Result<()> {
+    let mut reader = BufReader::new(File::open(&places[0].segment)?);
+    let mut text = Vec::new();
+    for place in places {
+        text.clear();
+        reader.seek(SeekFrom::Start(place.offset))?;
+        reader.read_until(b'\n', &mut text)?;
+        take(serde_json::from_slice(&text)?);
     }
-    Ok(lines)
+    Ok(())
 }
 
-/// This process's segment, which is created with its first record. Threads may share it.
+/// The segments in a folder, oldest first; or `place` itself, if it is a file.
+pub fn list(place: &Path) -> Result<Vec<PathBuf>> {
+    let cannot_list = || format!("cannot list {}", place.display());
+    let entries = match std::fs::read_dir(place) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(error) if error.kind() == ErrorKind::NotADirectory => return Ok(vec![place.to_owned()]),
+        entries => entries.with_context(cannot_list)?,
+    };
+    let mut paths = Vec::new();
+    for entry in entries {
+        let path = entry.with_context(cannot_list)?.path();
+        if path.extension().is_some_and(|extension| extension == "jsonl") {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// Replaces each segment that has an unwanted line by a copy without it, and returns the number of such lines.
+pub fn remove_lines(_lock: &WriteLock, folder: &Path, is_unwanted: impl Fn(&[u8]) -> bool) -> Result<usize> {
+    let mut removed = 0;
+    for path in list(folder)? {
+        let unwanted = copy_wanted_lines(&path, &is_unwanted, std::io::sink())
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        if unwanted > 0 {
+            write_whole_with(&path, |file| copy_wanted_lines(&path, &is_unwanted, BufWriter::new(file)).map(drop))?;
+            removed += unwanted;
+        }
+    }
+    Ok(removed)
+}
+
+/// Returns the number of lines that were left out.
+fn copy_wanted_lines(path: &Path, is_unwanted: impl Fn(&[u8]) -> bool, mut copy: impl Write) -> std::io::Result<usize> {
+    let mut reader = BufReader::new(File::open(path)?);
+    let mut text = Vec::new();
+    let mut left_out = 0;
+    while reader.read_until(b'\n', &mut text)? > 0 {
+        if is_unwanted(&text) {
+            left_out += 1;
+        } else {
+            copy.write_all(&text)?;
+        }
+        text.clear();
+    }
+    copy.flush()?;
+    Ok(left_out)
+}
+
+/// Appends to this process's segment, which is created with its first record.
 pub struct Writer<T> {
     folder: PathBuf,
-    file: Mutex<Option<Arc<File>>>,
+    segment: Option<OpenSegment>,
     records: PhantomData<T>,
+}
+
+/// A segment that is being written. A clone can wait for the disk while the writer goes on.
+#[derive(Clone)]
+pub struct OpenSegment {
+    path: PathBuf,
+    file: Arc<File>,
+    length: u64,
+}
+
+impl OpenSegment {
+    fn create(folder: &Path) -> Result<Self> {
+        create_folder(folder)?;
+        let time = Utc::now().format("%Y%m%dT%H%M%S%.6fZ-").to_string();
+        let created = tempfile::Builder::new()
+            .prefix(&time)
+            .suffix(".jsonl")
+            .make_in(folder, |path| File::create_new(path))
+            .with_context(|| format!("cannot create a file in {}", folder.display()))?;
+        let (file, path) = created.keep()?;
+        Ok(Self { path, file: Arc::new(file), length: 0 })
+    }
+
+    /// Returns once what was written is on the disk.
+    pub fn sync(&self) -> Result<()> {
+        match self.file.sync_data() {
+            // On NFS: `withdraw` has replaced the segment, and has synced the copy.
+            Err(error) if error.kind() == ErrorKind::StaleNetworkFileHandle => Ok(()),
+            result => result.with_context(|| format!("cannot write {}", self.path.display())),
+        }
+    }
 }
 
 impl<T: Serialize> Writer<T> {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, file: Mutex::default(), records: PhantomData }
+        Self { folder, segment: None, records: PhantomData }
     }
 
-    /// Returns once the records are on the disk.
-    pub fn append(&self, records: &[T]) -> Result<()> {
-        self.write(records)?;
+    /// Writes the records, and returns once they are on the disk.
+    pub fn append(&mut self, lock: &WriteLock, records: &[T]) -> Result<()> {
+        self.write(lock, records)?;
         self.sync()
     }
 
-    /// Once this returns, the records outlive the process; after `sync`, a power cut too.
-    pub fn write(&self, records: &[T]) -> Result<()> {
+    /// Writes all the records or none. They then outlive the process, and after `sync` a power cut too.
+    pub fn write(&mut self, _lock: &WriteLock, records: &[T]) -> Result<()> {
         if records.is_empty() {
             return Ok(());
         }
-        let lines = lines(records)?;
-        let mut open = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        // A write that fails may leave half a line, so the next one starts a new segment.
-        let file = open.take().map_or_else(|| create_segment(&self.folder).map(Arc::new), Ok)?;
-        file.as_ref().write_all(&lines).with_context(|| format!("cannot write to {}", self.folder.display()))?;
-        *open = Some(file);
+        let lines = line::encode(records)?;
+        let mut segment = match self.segment.take() {
+            Some(segment) => segment,
+            None => OpenSegment::create(&self.folder)?,
+        };
+        if let Err(error) = segment.file.as_ref().write_all(&lines) {
+            // If even this fails, the torn line stays last, since the next write starts a new segment.
+            let _ = segment.file.set_len(segment.length);
+            let _ = segment.sync();
+            return Err(error).with_context(|| format!("cannot write {}", segment.path.display()));
+        }
+        segment.length += lines.len() as u64;
+        self.segment = Some(segment);
         Ok(())
     }
 
     pub fn sync(&self) -> Result<()> {
-        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        file.map_or(Ok(()), |file| file.sync_data())
-            .with_context(|| format!("cannot write to {}", self.folder.display()))
+        self.segment.as_ref().map_or(Ok(()), OpenSegment::sync)
     }
-}
 
-fn create_segment(folder: &Path) -> Result<File> {
-    create_folder(folder)?;
-    let time = Utc::now().format("%Y%m%dT%H%M%S%.6fZ-").to_string();
-    let file = tempfile::Builder::new().prefix(&time).suffix(".jsonl").make_in(folder, |path| File::create_new(path));
-    Ok(file.with_context(|| format!("cannot create a file in {}", folder.display()))?.keep()?.0)
+    pub fn open_segment(&self) -> Option<OpenSegment> {
+        self.segment.clone()
+    }
+
+    /// Ends the segment, so that the next record starts another.
+    pub fn close_segment(&mut self) -> Result<()> {
+        self.sync()?;
+        self.segment = None;
+        Ok(())
+    }
 }

@@ -2,15 +2,19 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::lock::WriteLock;
 use super::segments::{self, Writer};
+use crate::document::Format;
 use crate::law::ruling::PortalId;
 use crate::source::saos;
+use crate::text::{decode, json};
 use crate::workspace::Workspace;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -34,13 +38,31 @@ pub struct WithdrawnRuling {
 pub struct Withdrawals {
     pub rulings: Vec<WithdrawnRuling>,
     documents: HashSet<String>,
+    /// The segments that `refresh` last read. Each run of `withdraw` adds one.
+    segments: Vec<PathBuf>,
+}
+
+pub fn folder(workspace: &Workspace) -> PathBuf {
+    workspace.raw().join("withdrawn")
 }
 
 impl Withdrawals {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let mut all = Self::default();
-        segments::read(&workspace.raw().join("withdrawn"))?.into_iter().for_each(|withdrawal| all.insert(withdrawal));
+        for withdrawal in segments::read(&folder(workspace))? {
+            all.insert(withdrawal);
+        }
         Ok(all)
+    }
+
+    /// Takes in the notes that other commands have written, and returns whether there were any.
+    pub fn refresh(&mut self, workspace: &Workspace, _lock: &WriteLock) -> Result<bool> {
+        let segments = segments::list(&folder(workspace))?;
+        if segments == self.segments {
+            return Ok(false);
+        }
+        *self = Self { segments, ..Self::read(workspace)? };
+        Ok(true)
     }
 
     pub fn insert(&mut self, withdrawal: Withdrawal) {
@@ -52,8 +74,12 @@ impl Withdrawals {
         self.documents.contains(sha256)
     }
 
+    pub fn ruling(&self, id: &str) -> Option<&WithdrawnRuling> {
+        self.rulings.iter().find(|ruling| ruling.id == id)
+    }
+
     pub fn has_ruling(&self, id: &str) -> bool {
-        self.rulings.iter().any(|ruling| ruling.id == id)
+        self.ruling(id).is_some()
     }
 
     /// Whether the item was made of a withdrawn ruling.
@@ -61,29 +87,36 @@ impl Withdrawals {
         item_id.split_once('/').is_some_and(|(ruling, _)| self.has_ruling(ruling))
     }
 
-    /// Whether a file name or an address is that of a withdrawn ruling.
+    /// Whether the first ruling's id in a text, such as a saved page, is that of a withdrawn ruling.
     pub fn is_named_in(&self, text: &str) -> bool {
         !self.rulings.is_empty() && PortalId::find_in(text).is_some_and(|id| self.has_ruling(id.as_str()))
     }
 
     /// A file without the withdrawn rulings in it; `None` if nothing else is left.
     pub fn purge<'a>(&self, bytes: &'a [u8]) -> Option<Cow<'a, [u8]>> {
-        if self.rulings.is_empty() {
+        if self.rulings.is_empty() || !Format::of(bytes).is_text() {
             return Some(bytes.into());
         }
-        let text = crate::text::decode(bytes).unwrap_or_default();
-        let Ok(mut dump) = serde_json::from_str::<Value>(&text) else {
-            return (!self.is_named_in(&text)).then_some(bytes.into());
+        let text = decode(bytes).unwrap_or_default();
+        let Ok(mut pages) = json::values_in(&text) else {
+            return if self.is_named_in(&text) { None } else { Some(bytes.into()) };
         };
         let is_withdrawn = |judgment: &Value| self.has_ruling(&saos::id_of(judgment));
-        if !saos::judgments(&dump).into_iter().any(is_withdrawn) {
+        if !pages.iter().flat_map(saos::judgments).any(is_withdrawn) {
             return Some(bytes.into());
         }
-        saos::remove(&mut dump, &is_withdrawn);
-        (!saos::judgments(&dump).is_empty()).then(|| dump.to_string().into_bytes().into())
+        for page in &mut pages {
+            saos::remove(page, &is_withdrawn);
+        }
+        pages.retain(|page| !saos::judgments(page).is_empty());
+        if pages.is_empty() {
+            return None;
+        }
+        let lines: Vec<String> = pages.iter().map(Value::to_string).collect();
+        Some(lines.join("\n").into_bytes().into())
     }
 }
 
-pub fn record(workspace: &Workspace, withdrawal: &Withdrawal) -> Result<()> {
-    Writer::new(workspace.raw().join("withdrawn")).append(std::slice::from_ref(withdrawal))
+pub fn record(workspace: &Workspace, lock: &WriteLock, withdrawal: &Withdrawal) -> Result<()> {
+    Writer::new(folder(workspace)).append(lock, std::slice::from_ref(withdrawal))
 }

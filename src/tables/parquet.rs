@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -26,13 +26,15 @@ const ROW_GROUP: usize = 4096;
 
 /// Writes a table's rows, which must come in the order of their keys and repeat none.
 pub struct Writer<T> {
+    path: PathBuf,
     writer: ArrowWriter<File>,
     fields: Vec<FieldRef>,
     last_row: Option<T>,
 }
 
 impl<T: Table> Writer<T> {
-    pub fn new(file: File) -> Result<Self> {
+    pub fn create(path: &Path) -> Result<Self> {
+        let file = File::create(path).with_context(|| cannot_write(path))?;
         let fields: Vec<FieldRef> = T::members().into_iter().map(|column| Arc::new(column.field)).collect();
         let metadata = [(FORMAT_KEY, FORMAT.to_string()), ("aplikant.schema", schema::<T>().to_string())];
         let properties = WriterProperties::builder()
@@ -41,8 +43,9 @@ impl<T: Table> Writer<T> {
                 metadata.into_iter().map(|(key, value)| KeyValue::new(key.into(), value)).collect(),
             ))
             .build();
-        let writer = ArrowWriter::try_new(file, Arc::new(Schema::new(fields.clone())), Some(properties))?;
-        Ok(Self { writer, fields, last_row: None })
+        let writer = ArrowWriter::try_new(file, Arc::new(Schema::new(fields.clone())), Some(properties))
+            .with_context(|| cannot_write(path))?;
+        Ok(Self { path: path.to_owned(), writer, fields, last_row: None })
     }
 
     /// Sorts `rows`, which must all come after those written before.
@@ -52,7 +55,7 @@ impl<T: Table> Writer<T> {
         if let Some((_, row)) = in_order().zip(in_order().skip(1)).find(|(before, row)| before.key() >= row.key()) {
             bail!("the key ({}) = {} of {} is repeated or out of order", T::KEY.join(", "), row.key_text(), T::NAME);
         }
-        let context = || format!("cannot write the table {}", T::NAME);
+        let context = || cannot_write(&self.path);
         for group in rows.chunks(ROW_GROUP) {
             let batch = serde_arrow::to_record_batch(&self.fields, &group).with_context(context)?;
             self.writer.write(&batch).and_then(|()| self.writer.flush()).with_context(context)?;
@@ -62,8 +65,13 @@ impl<T: Table> Writer<T> {
     }
 
     pub fn finish(self) -> Result<()> {
-        Ok(self.writer.into_inner()?.sync_all()?)
+        let file = self.writer.into_inner().with_context(|| cannot_write(&self.path))?;
+        file.sync_all().with_context(|| cannot_write(&self.path))
     }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// The rows whose text in `column` is one of `values`.

@@ -2,22 +2,22 @@
 //! can tell whether they belong together.
 //!
 //! Tables are written aside and renamed one by one; a listing of their hashes is written last.
-//! A writer holds the folder's lock alone, and readers share it.
+//! A writer holds the folder's lock alone, and readers share it. No table is read before its hash is checked.
 
-use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
 use super::declare::Table;
 use super::parquet::{self, Writer};
 use super::results::Profile;
-use crate::progress;
 use crate::text::{sha256, sha256_of_stream};
-use crate::workspace::{Workspace, create_folder, write_whole};
+use crate::workspace::{Access, Workspace, create_folder, lock_folder, remove_if_there, write_whole};
 
 const STAGING: &str = ".staging";
 
@@ -29,6 +29,14 @@ pub enum Set {
 }
 
 impl Set {
+    /// The command that makes these tables.
+    pub fn command(self) -> &'static str {
+        match self {
+            Self::Dataset => "aplikant build",
+            Self::Results => "aplikant score",
+        }
+    }
+
     fn file_name(self) -> &'static str {
         match self {
             Self::Dataset => "dataset.json",
@@ -47,6 +55,9 @@ pub struct Listing {
     program: String,
     /// False if the same inputs might give more on another try.
     pub is_final: bool,
+    /// The hashes of the documents that the data set lacks, as their files were missing or damaged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lost_documents: Vec<String>,
     /// The SHA-256 of each table's file.
     pub tables: BTreeMap<String, String>,
     /// For results.
@@ -66,6 +77,11 @@ pub struct Scoring {
 }
 
 impl Listing {
+    /// `None` if the set was never published in this folder.
+    pub fn read(folder: &Path, set: Set) -> Option<Self> {
+        serde_json::from_slice(&std::fs::read(folder.join(set.file_name())).ok()?).ok()
+    }
+
     /// Identifies the tables' content.
     pub fn id(&self) -> String {
         sha256(self.tables.values().map(String::as_str).collect::<String>())
@@ -75,6 +91,8 @@ impl Listing {
 /// `processed/`, locked for as long as this lives.
 pub struct Tables {
     folder: PathBuf,
+    /// The tables whose files were found to be those listed.
+    sound: Mutex<HashSet<String>>,
     _lock: File,
 }
 
@@ -85,61 +103,55 @@ impl Tables {
     }
 
     pub fn open(workspace: &Workspace) -> Result<Self> {
-        Self::lock(workspace, File::try_lock_shared, File::lock_shared)
+        Self::lock(workspace, Access::Shared)
     }
 
-    fn lock(
-        workspace: &Workspace,
-        try_lock: fn(&File) -> Result<(), TryLockError>,
-        wait: fn(&File) -> std::io::Result<()>,
-    ) -> Result<Self> {
+    fn lock(workspace: &Workspace, access: Access) -> Result<Self> {
         let folder = workspace.processed();
-        create_folder(&folder)?;
-        let path = folder.join(".lock");
-        let lock = || -> std::io::Result<File> {
-            // Someone else's workspace can be read without the right to write in it.
-            let file = File::options()
-                .read(true)
-                .append(true)
-                .create(true)
-                .open(&path)
-                .or_else(|error| File::open(&path).or(Err(error)))?;
-            if try_lock(&file).is_err() {
-                progress::note(format_args!("waiting for another command to finish with {}", folder.display()));
-                wait(&file)?;
-            }
-            Ok(file)
-        };
-        let _lock = lock().with_context(|| format!("cannot lock {}", path.display()))?;
-        Ok(Self { folder, _lock })
+        Ok(Self { _lock: lock_folder(&folder, access)?, folder, sound: Mutex::default() })
     }
 
     pub(super) fn path(&self, table: &str) -> PathBuf {
         self.folder.join(format!("{table}.parquet"))
     }
 
+    /// The path of a table that is safe to read. Parquet itself does not notice a flipped bit.
+    pub(super) fn sound_path(&self, table: &str) -> Result<PathBuf> {
+        let path = self.path(table);
+        for set in [Set::Dataset, Set::Results] {
+            if self.listing(set).is_some_and(|listing| self.is_altered(&listing, table)) {
+                bail!("{} is missing or damaged; run `{}`", path.display(), set.command());
+            }
+        }
+        Ok(path)
+    }
+
     /// `None` if the set was never published.
     pub fn listing(&self, set: Set) -> Option<Listing> {
-        serde_json::from_slice(&std::fs::read(self.folder.join(set.file_name())).ok()?).ok()
+        Listing::read(&self.folder, set)
     }
 
     /// The listed tables whose files are missing or are not those listed.
     pub fn altered<'a>(&self, listing: &'a Listing) -> Vec<&'a str> {
-        let is_as_listed = |name: &str, hash: &str| file_hash(&self.path(name)).is_ok_and(|found| found == hash);
-        listing.tables.iter().filter(|(name, hash)| !is_as_listed(name, hash)).map(|(name, _)| name.as_str()).collect()
+        listing.tables.keys().map(String::as_str).filter(|table| self.is_altered(listing, table)).collect()
     }
 
-    /// Whether a command was killed while it wrote tables. Unlike `altered`, this reads none of them.
-    pub fn was_interrupted(&self) -> bool {
-        self.folder.join(STAGING).exists()
+    /// Whether a table is listed, and its file is missing or is another. A sound file is hashed only once.
+    pub fn is_altered(&self, listing: &Listing, table: &str) -> bool {
+        let Some(hash) = listing.tables.get(table) else { return false };
+        let mut sound = self.sound.lock().unwrap_or_else(PoisonError::into_inner);
+        if !sound.contains(table) && file_hash(&self.path(table)).is_ok_and(|found| found == *hash) {
+            sound.insert(table.to_owned());
+        }
+        !sound.contains(table)
     }
 
     pub fn read<T: Table>(&self) -> Result<Vec<T>> {
-        parquet::read(&self.path(T::NAME), Vec::new())
+        parquet::read(&self.sound_path(T::NAME)?, Vec::new())
     }
 }
 
-fn file_hash(path: &std::path::Path) -> std::io::Result<String> {
+pub fn file_hash(path: &Path) -> std::io::Result<String> {
     sha256_of_stream(File::open(path)?)
 }
 
@@ -151,8 +163,7 @@ pub struct Publication {
 
 impl Publication {
     pub fn begin(workspace: &Workspace) -> Result<Self> {
-        let publication =
-            Self { tables: Tables::lock(workspace, File::try_lock, File::lock)?, staged: BTreeMap::new() };
+        let publication = Self { tables: Tables::lock(workspace, Access::Exclusive)?, staged: BTreeMap::new() };
         // What a killed command left; usually there is nothing.
         let _ = std::fs::remove_dir_all(publication.staging());
         Ok(publication)
@@ -186,7 +197,7 @@ impl Publication {
         };
         let copied =
             std::fs::copy(&published, &staged).and_then(|_| File::options().append(true).open(&staged)?.sync_all());
-        copied.with_context(|| format!("cannot write the table {}", T::NAME))?;
+        copied.with_context(|| format!("cannot write {}", staged.display()))?;
         self.staged.insert(T::NAME.to_owned(), hash);
         Ok(())
     }
@@ -194,50 +205,52 @@ impl Publication {
     /// For a table that is too large to hold at once. `stage_written` takes it back.
     pub fn writer<T: Table>(&self) -> Result<Writer<T>> {
         create_folder(&self.staging())?;
-        let path = self.staging().join(T::NAME);
-        Writer::new(File::create(&path).with_context(|| format!("cannot write {}", path.display()))?)
+        Writer::create(&self.staging().join(T::NAME))
     }
 
     pub fn stage_written<T: Table>(&mut self, writer: Writer<T>) -> Result<()> {
-        writer.finish().with_context(|| format!("cannot write the table {}", T::NAME))?;
+        writer.finish()?;
         self.staged.insert(T::NAME.to_owned(), file_hash(&self.staging().join(T::NAME))?);
         Ok(())
     }
 
-    /// Removes the results' tables, which may hold what is being withdrawn.
-    pub fn remove_results(&self) -> Result<()> {
-        let tables = self.tables.listing(Set::Results).into_iter().flat_map(|listing| listing.tables.into_keys());
-        let paths =
-            tables.map(|name| self.tables.path(&name)).chain([self.tables.folder.join(Set::Results.file_name())]);
-        for path in paths.filter(|path| path.exists()) {
-            std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+    /// Removes a set's tables, which may hold what is being withdrawn.
+    pub fn remove(&self, set: Set) -> Result<()> {
+        for table in self.tables.listing(set).into_iter().flat_map(|listing| listing.tables.into_keys()) {
+            remove_if_there(&self.tables.path(&table))?;
         }
-        Ok(())
+        remove_if_there(&self.tables.folder.join(set.file_name())).map(drop)
     }
 
-    pub fn publish(self, set: Set, made_from: String, is_final: bool) -> Result<()> {
-        self.publish_listed(set, made_from, is_final, None)
+    pub fn publish_dataset(self, fingerprint: String, lost_documents: Vec<String>, is_final: bool) -> Result<()> {
+        let listing = Listing { is_final, lost_documents, ..self.listing_of_staged(fingerprint) };
+        self.publish(Set::Dataset, &listing)
     }
 
     pub fn publish_results(self, dataset_id: String, scoring: Scoring) -> Result<()> {
-        self.publish_listed(Set::Results, dataset_id, true, Some(scoring))
+        let listing = Listing { scoring: Some(scoring), ..self.listing_of_staged(dataset_id) };
+        self.publish(Set::Results, &listing)
     }
 
-    fn publish_listed(self, set: Set, made_from: String, is_final: bool, scoring: Option<Scoring>) -> Result<()> {
-        let listing = Listing {
+    fn listing_of_staged(&self, made_from: String) -> Listing {
+        Listing {
             format: FORMAT,
             made_from,
             program: env!("SOURCE_HASH").into(),
-            is_final,
+            is_final: true,
+            lost_documents: Vec::new(),
             tables: self.staged.clone(),
-            scoring,
-        };
-        write_whole(&self.staging().join(set.file_name()), &serde_json::to_vec_pretty(&listing)?)?;
+            scoring: None,
+        }
+    }
+
+    fn publish(self, set: Set, listing: &Listing) -> Result<()> {
+        write_whole(&self.staging().join(set.file_name()), &serde_json::to_vec_pretty(listing)?)?;
         let tables = self.staged.keys().map(|name| (name.as_str(), self.tables.path(name)));
         for (name, target) in tables.chain([(set.file_name(), self.tables.folder.join(set.file_name()))]) {
             std::fs::rename(self.staging().join(name), &target)
                 .with_context(|| format!("cannot write {}", target.display()))?;
         }
-        Ok(std::fs::remove_dir(self.staging())?)
+        std::fs::remove_dir(self.staging()).with_context(|| format!("cannot remove {}", self.staging().display()))
     }
 }

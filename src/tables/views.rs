@@ -29,7 +29,11 @@ pub struct RulingFacts {
 
 impl Tables {
     pub fn ruling_facts(&self) -> Result<Vec<RulingFacts>> {
-        parquet::read_columns(&self.path(RulingRow::NAME), Vec::new(), ["id", "date", "court_level", "documents"])
+        parquet::read_columns(
+            &self.sound_path(RulingRow::NAME)?,
+            Vec::new(),
+            ["id", "date", "court_level", "documents"],
+        )
     }
 
     pub fn masked_item_count(&self) -> Result<usize> {
@@ -39,7 +43,7 @@ impl Tables {
     fn count<T: Table>(&self) -> Result<usize> {
         #[derive(Deserialize)]
         struct Row {}
-        Ok(parquet::read_columns::<Row>(&self.path(T::NAME), Vec::new(), [T::KEY[0]])?.len())
+        Ok(parquet::read_columns::<Row>(&self.sound_path(T::NAME)?, Vec::new(), [T::KEY[0]])?.len())
     }
 
     /// Tables that came without their documents may be from before there were such tables.
@@ -65,7 +69,7 @@ impl Tables {
 
     /// The rows whose `column` is among `values`, or without any all.
     pub fn read_among<T: Table>(&self, column: &'static str, values: Option<HashSet<String>>) -> Result<Vec<T>> {
-        parquet::read(&self.path(T::NAME), values.map(|values| Filter { column, values }).into_iter().collect())
+        parquet::read(&self.sound_path(T::NAME)?, values.map(|values| Filter { column, values }).into_iter().collect())
     }
 
     pub fn statutes(&self) -> Result<Statutes> {
@@ -75,7 +79,10 @@ impl Tables {
     /// Only these articles of these prints.
     pub fn statutes_in(&self, versions: &[ActVersionRow], articles: &[Number]) -> Result<Statutes> {
         let articles = Filter { column: "article", values: articles.iter().map(Number::to_string).collect() };
-        Ok(assemble(versions, parquet::read(&self.path(ProvisionRow::NAME), vec![in_prints(versions), articles])?))
+        Ok(assemble(
+            versions,
+            parquet::read(&self.sound_path(ProvisionRow::NAME)?, vec![in_prints(versions), articles])?,
+        ))
     }
 
     /// The numbers of the articles in these prints, in no order.
@@ -85,7 +92,7 @@ impl Tables {
             article: String,
         }
         let rows: Vec<Row> =
-            parquet::read_columns(&self.path(ProvisionRow::NAME), vec![in_prints(versions)], ["article"])?;
+            parquet::read_columns(&self.sound_path(ProvisionRow::NAME)?, vec![in_prints(versions)], ["article"])?;
         Ok(rows
             .into_iter()
             .map(|row| row.article)

@@ -3,6 +3,7 @@
 pub mod diff;
 pub mod hyphens;
 pub mod idf;
+pub mod json;
 pub mod rouge;
 pub mod sheet;
 pub mod spans;

@@ -34,8 +34,11 @@ pub fn look_up(text: &str, registry: &Registry, tables: &Tables) -> Result<Vec<L
     let citations = citation::parse(&regex!(r"^\s*([0-9])").replace(text, "art. $1"), registry);
     ensure!(!citations.is_empty(), "`{text}` is not a citation such as \"art. 118 k.c.\"");
     let all_versions: Vec<ActVersionRow> = tables.read()?;
-    let names: HashMap<String, String> =
-        tables.read::<DocumentRow>()?.into_iter().map(|row| (row.sha256, row.name)).collect();
+    let names: HashMap<String, String> = tables
+        .read::<DocumentRow>()?
+        .into_iter()
+        .map(|row| (row.sha256, crate::progress::one_line(&row.name)))
+        .collect();
     let title_pages = Statutes::new(all_versions.iter().map(|version| version.print(Vec::new())).collect());
     let mut lookups = Vec::new();
     for citation in citations {

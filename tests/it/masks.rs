@@ -17,7 +17,7 @@ fn code() -> Vec<u8> {
 }
 
 /// Rulings 1 to 3 are of a district, a regional and an appellate court, and so on in turn.
-fn id(number: usize) -> String {
+pub fn id(number: usize) -> String {
     let court = ["15990000", "15990505", "15990500"][number % 3];
     format!("{court}0000503_I_C_{number:06}_2098_Uz_2099-03-05_001")
 }
@@ -31,7 +31,7 @@ fn story(number: usize) -> String {
     (0..150).map(|word| format!("opowieść{number}x{word}")).collect::<Vec<_>>().join(" ") + "."
 }
 
-fn with_rulings(reasonings: &[String]) -> Workspace {
+pub fn with_rulings(reasonings: &[String]) -> Workspace {
     let workspace = Workspace::new();
     workspace.write("in/code.pdf", code());
     for (number, reasoning) in (1..).zip(reasonings) {
@@ -43,7 +43,7 @@ fn with_rulings(reasonings: &[String]) -> Workspace {
     workspace
 }
 
-fn on_fire(number: usize) -> String {
+pub fn on_fire(number: usize) -> String {
     format!("{}\n{FACTS} Zgodnie z art. 2 § 1 k.c. {}", story(number), FIRE.to_lowercase())
 }
 

@@ -11,7 +11,7 @@ use crate::text::regex;
 /// The signature, date and court are within this many paragraphs of the top.
 const HEADING_PARAGRAPHS: usize = 14;
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct Body {
     /// A line for each paragraph.
     pub text: String,

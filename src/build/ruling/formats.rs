@@ -32,13 +32,19 @@ pub struct Facts {
     pub court: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct Version {
     /// Where the content gives it.
     pub id: Option<String>,
     pub rank: Rank,
     pub facts: Facts,
     pub body: Option<Body>,
+}
+
+impl Version {
+    pub fn text_bytes(&self) -> usize {
+        self.body.as_ref().map_or(0, |body| body.text.len())
+    }
 }
 
 pub fn plausible(date: NaiveDate) -> Option<NaiveDate> {

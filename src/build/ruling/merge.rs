@@ -50,7 +50,7 @@ pub fn merge(parts: Versions, withdrawals: &Withdrawals, ledger: &mut Ledger) ->
     for (entry, part) in parts {
         let mut ids: Vec<String> = match &part.id {
             Some(id) => vec![id.clone()],
-            None => entry.provenances.iter().filter_map(|from| Some(from.ruling_id()?.to_string())).collect(),
+            None => entry.ruling_ids().map(|id| id.to_string()).collect(),
         };
         ids.sort();
         ids.dedup();

@@ -33,7 +33,7 @@ struct Text {
 }
 
 impl Part {
-    pub fn new(Version { id, rank, facts, body }: Version, spool: &Spool) -> std::io::Result<Self> {
+    pub fn new(Version { id, rank, facts, body }: Version, spool: &Spool) -> anyhow::Result<Self> {
         let Some(body) = body else {
             return Ok(Self { id, rank, stated: facts, heading: Facts::default(), text: None });
         };

@@ -2,13 +2,17 @@
 //! does not grow with them.
 
 use std::fs::File;
-use std::io::{Read, Result, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-pub struct Spool(Mutex<File>);
+pub struct Spool {
+    file: Mutex<File>,
+    folder: PathBuf,
+}
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Spooled {
@@ -19,21 +23,26 @@ pub struct Spooled {
 impl Spool {
     /// The file has no name, so it goes when the process does.
     pub fn new(folder: &Path) -> Result<Self> {
-        Ok(Self(Mutex::new(tempfile::tempfile_in(folder)?)))
+        let file = tempfile::tempfile_in(folder).with_context(|| cannot_write_in(folder))?;
+        Ok(Self { file: Mutex::new(file), folder: folder.to_owned() })
     }
 
     pub fn put(&self, text: &str) -> Result<Spooled> {
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let offset = file.seek(SeekFrom::End(0))?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(text.as_bytes()).with_context(|| cannot_write_in(&self.folder))?;
         Ok(Spooled { offset, length: text.len() as u64 })
     }
 
     pub fn get(&self, Spooled { offset, length }: Spooled) -> Result<String> {
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(offset))?;
         let mut text = String::with_capacity(length as usize);
         (&mut *file).take(length).read_to_string(&mut text)?;
         Ok(text)
     }
+}
+
+fn cannot_write_in(folder: &Path) -> String {
+    format!("cannot write a temporary file in {}", folder.display())
 }

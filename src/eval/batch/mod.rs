@@ -22,9 +22,9 @@ use super::responder::Response;
 use super::tally::Tally;
 use crate::config::providers::Protocol;
 use crate::progress::{self, counted, dollars};
-use crate::store::batches::{self, Batch, Event, Route, Ticket};
+use crate::store::batches::{self, Batch, Event, EventWriter, Route, Ticket};
 use crate::store::replies::{Finish, Reply};
-use crate::workspace::write_whole;
+use crate::workspace::{ensure_outside_raw, write_whole};
 
 /// Half of what the providers take, as it is held in memory.
 const MOST_BATCH_BYTES: usize = 100 << 20;
@@ -109,6 +109,7 @@ pub fn write_requests(evaluation: &Evaluation, model: &Model, plan: &Plan, path:
         "--requests-out writes OpenAI's format, which {} does not take",
         model.name
     );
+    ensure_outside_raw(path)?;
     let waiting: Vec<&Job> = plan.waiting.iter().collect();
     let jobs = affordable(evaluation, plan, &waiting);
     if jobs.len() < waiting.len() {
@@ -123,7 +124,7 @@ pub fn write_requests(evaluation: &Evaluation, model: &Model, plan: &Plan, path:
     let tickets: Vec<Ticket> =
         jobs.iter().map(|job| job.ticket.clone()).filter(|it| !known.contains(&it.key)).collect();
     if !tickets.is_empty() {
-        batches::writer(evaluation.workspace).append(&[Event::Planned(planned(model, Route::File, tickets))])?;
+        EventWriter::new(evaluation.workspace).append(Event::Planned(planned(model, Route::File, tickets)))?;
     }
     let lines = jobs.iter().map(|job| Ok(line(&OpenAiBatches, model, job)? + "\n")).collect::<Result<String>>()?;
     let before = if evaluation.earlier.has_written_requests { std::fs::read_to_string(path)? } else { String::new() };

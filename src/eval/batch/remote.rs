@@ -18,10 +18,8 @@ use crate::eval::responder::Response;
 use crate::eval::tally::Tally;
 use crate::http::api::Payload;
 use crate::progress::{self, counted, dollars};
-use crate::store::batches::{self, Batch, Event, Route, Stored, Ticket};
-use crate::store::replies::{self, Finish, Reply, ReplyKey};
-use crate::store::segments::Writer;
-use crate::store::withdrawals::Withdrawals;
+use crate::store::batches::{self, Batch, Event, EventWriter, Route, Stored, Ticket};
+use crate::store::replies::{self, Finish, Reply, ReplyKey, ReplyWriter};
 
 const FIRST_POLL: Duration = Duration::from_millis(500);
 const LIST_LAG: Duration = Duration::from_secs(30);
@@ -33,7 +31,7 @@ pub struct Remote<'a> {
     pub model: &'a Model,
     pub service: &'a dyn Service,
     endpoint: &'a Endpoint,
-    events: Writer<Event>,
+    events: EventWriter<'a>,
     /// Each with the provider's id.
     open: Vec<(Batch, String)>,
     pub tally: Tally,
@@ -41,7 +39,7 @@ pub struct Remote<'a> {
 
 impl<'a> Remote<'a> {
     pub fn open(evaluation: &'a Evaluation, model: &'a Model, service: &'a dyn Service) -> Result<Self> {
-        let (endpoint, events) = (model.connect()?, batches::writer(evaluation.workspace));
+        let (endpoint, events) = (model.connect()?, EventWriter::new(evaluation.workspace));
         Ok(Self { evaluation, model, service, endpoint, events, open: Vec::new(), tally: Tally::default() })
     }
 
@@ -70,7 +68,7 @@ impl<'a> Remote<'a> {
         };
         for Stored { batch, remote_id, .. } in batches::read(workspace)?.into_iter().filter(is_own) {
             match settings.forgets_batches {
-                true => self.events.append(&[Event::Closed { id: batch.id }])?,
+                true => self.events.append(Event::Closed { id: batch.id })?,
                 false => self.take_up(batch, remote_id)?,
             }
         }
@@ -78,7 +76,7 @@ impl<'a> Remote<'a> {
     }
 
     fn keep(&mut self, batch: Batch, remote_id: String) -> Result<()> {
-        self.events.append(&[Event::Submitted { id: batch.id.clone(), remote_id: remote_id.clone() }])?;
+        self.events.append(Event::Submitted { id: batch.id.clone(), remote_id: remote_id.clone() })?;
         self.open.push((batch, remote_id));
         Ok(())
     }
@@ -117,7 +115,7 @@ impl<'a> Remote<'a> {
                 .context("cannot tell whether the last batch was submitted")
         };
         let Some(remote_id) = known_id.map_or_else(find, |known| Ok(Some(known)))? else {
-            return self.events.append(&[Event::Closed { id: batch.id }]);
+            return self.events.append(Event::Closed { id: batch.id });
         };
         progress::note(format_args!("taking up batch {remote_id}, of {}", counted(batch.tickets.len(), "request")));
         self.keep(batch, remote_id)
@@ -129,7 +127,7 @@ impl<'a> Remote<'a> {
         let (url, creation) =
             (self.endpoint.api.url(self.service.batches()), self.service.creation(upload.as_deref(), lines));
         let batch = planned(self.model, Route::Api { shard: self.shard(), upload }, tickets);
-        self.events.append(&[Event::Planned(batch.clone())])?;
+        self.events.append(Event::Planned(batch.clone()))?;
 
         // A request that got no clear answer may have made the batch, so the next attempt looks first.
         let mut may_exist = false;
@@ -145,7 +143,7 @@ impl<'a> Remote<'a> {
             created.inspect_err(|trouble| may_exist |= !is_turned_away(trouble))
         });
         if created.is_err() && !may_exist {
-            self.events.append(&[Event::Closed { id: batch.id.clone() }])?;
+            self.events.append(Event::Closed { id: batch.id.clone() })?;
         }
         let remote_id = created.context("cannot submit the batch")?;
         progress::note(format_args!("submitted batch {remote_id}, of {}", counted(lines.len(), "request")));
@@ -164,7 +162,7 @@ impl<'a> Remote<'a> {
                         let results = self.results(&batch, &files).with_context(cannot_collect)?;
                         if !results.is_empty() && !batch.tickets.iter().any(|it| results.contains_key(&it.key.hash())) {
                             progress::warn(format_args!("batch {remote_id} turns out to be someone else's"));
-                            self.events.append(&[Event::Mistaken { id: batch.id.clone() }])?;
+                            self.events.append(Event::Mistaken { id: batch.id.clone() })?;
                             self.take_up(batch, None)?;
                             continue;
                         }
@@ -232,9 +230,7 @@ impl<'a> Remote<'a> {
             .filter(|it| it.stored_at > batch.planned_at && it.finish != Finish::Failed)
             .map(|it| it.key)
             .collect();
-        let withdrawals = Withdrawals::read(workspace)?;
-        let wanted =
-            batch.tickets.iter().filter(|it| !stored.contains(&it.key) && !withdrawals.has_item(&it.key.item_id));
+        let wanted = batch.tickets.iter().filter(|it| !stored.contains(&it.key));
         let mut fault = None;
         let reply_to = |ticket: &Ticket| match results.remove(&ticket.key.hash()) {
             Some(line) => {
@@ -246,10 +242,17 @@ impl<'a> Remote<'a> {
                 .into_reply(ticket.clone()),
         };
         let replies: Vec<Reply> = wanted.map(reply_to).collect();
-        replies::writer(workspace).append(&replies)?;
-        replies.iter().for_each(|reply| self.tally.add(reply));
+        let writer = ReplyWriter::new(workspace);
+        for reply in &replies {
+            if writer.write(reply)? {
+                self.tally.add(reply);
+            } else {
+                self.tally.add_withdrawn(reply);
+            }
+        }
+        writer.sync()?;
         fault.into_iter().for_each(|fault| self.evaluation.halt.stop(Stop::Fault(fault)));
-        self.events.append(&[Event::Closed { id: batch.id.clone() }])
+        self.events.append(Event::Closed { id: batch.id.clone() })
     }
 }
 

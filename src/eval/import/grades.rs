@@ -1,15 +1,16 @@
 //! People's grades, from a spreadsheet: a row for each answer, or one for each criterion.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use chrono::Utc;
 
-use super::records::ITEM_ID;
+use super::records::{ITEM_ID, bounded_sheet};
 use super::{Defaults, Imported, read_limited};
 use crate::progress;
 use crate::store::grades::{self, Graded};
+use crate::store::lock::WriteLock;
 use crate::store::replies::{self, Reply, checked_name};
 use crate::task::Task;
 use crate::task::review::Review;
@@ -28,9 +29,10 @@ pub fn import(
     paths: &[PathBuf],
     defaults: &Defaults,
 ) -> Result<Imported> {
+    let lock = WriteLock::exclusive(workspace)?;
     let key = |it: &Graded| [&it.item_id, &it.judges, &it.grader, &it.criterion].map(String::clone);
     let mut stored: HashMap<_, f64> = grades::read(workspace)?.iter().map(|grade| (key(grade), grade.value)).collect();
-    let (replies, writer, mut counts) = (replies::read(workspace)?, grades::writer(workspace), Imported::default());
+    let (replies, mut writer, mut counts) = (replies::read(workspace)?, grades::writer(workspace), Imported::default());
     for path in paths {
         let mut import_file = || -> Result<()> {
             let Sheet { header, rows } = sheet(path)?;
@@ -58,13 +60,16 @@ pub fn import(
             }
             let all = new.len();
             ensure!(all > 0, "none of its lines could be imported");
-            new.retain(|grade| stored.insert(key(grade), grade.value) != Some(grade.value));
-            (counts.new, counts.already_stored) = (counts.new + new.len(), counts.already_stored + all - new.len());
-            writer.append(&new)
+            let mut seen = HashSet::new();
+            new.retain(|grade| stored.get(&key(grade)) != Some(&grade.value) && seen.insert(key(grade)));
+            writer.append(&lock, &new)?;
+            stored.extend(new.iter().map(|grade| (key(grade), grade.value)));
+            counts.new += new.len();
+            counts.already_stored += all - new.len();
+            Ok(())
         };
         if let Err(error) = import_file() {
-            progress::error(format_args!("{}: {error:#}", path.display()));
-            counts.failed_files += 1;
+            counts.fail(path, &error);
         }
     }
     Ok(counts)
@@ -72,7 +77,7 @@ pub fn import(
 
 fn sheet(path: &Path) -> Result<Sheet> {
     let is_header = |header: &Header| header.column(ITEM_ID).and(header.column(GRADER)).is_some();
-    Sheet::find(&decode(&read_limited(path)?)?, is_header)
+    bounded_sheet(&decode(&read_limited(path)?)?, is_header)?
         .context("not a table with the columns item_id, model and grader")
 }
 

@@ -4,6 +4,8 @@ pub mod grades;
 pub mod records;
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -11,13 +13,15 @@ use chrono::{DateTime, Utc};
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use self::records::{ITEM_ID, Object, REPLY, field};
+use self::records::{ITEM_ID, MOST_RECORDS, Object, REPLY, Records, field};
 use super::batch::reply_in;
 use super::batch::service::OpenAiBatches;
 use super::provider::adapter::Adapter;
 use super::provider::openai::OpenAi;
 use crate::progress;
 use crate::store::batches::{self, Batch, Route, Stored, Ticket};
+use crate::store::line;
+use crate::store::lock::WriteLock;
 use crate::store::replies::{self, Finish, Origin, Reply, ReplyKey, checked_name};
 use crate::store::segments::{self, Writer};
 use crate::store::withdrawals::Withdrawals;
@@ -27,8 +31,10 @@ use crate::workspace::Workspace;
 
 /// A reply with long reasoning has a few hundred KiB.
 const MAX_REPLY_MIB: usize = 4;
-const MAX_FILE_MIB: u64 = 2048;
-const REPLIES_AT_ONCE: usize = 1024;
+/// No release has stored a longer one.
+const MAX_STORED_REPLY_MIB: usize = 16;
+/// A file is held in memory, and so is each line of another workspace's segments, whatever their size.
+const MAX_FILE_MIB: u64 = 128;
 
 #[derive(Debug, Default)]
 pub struct Imported {
@@ -55,6 +61,8 @@ pub fn import(
     paths: &[PathBuf],
     defaults: &Defaults,
 ) -> Result<Imported> {
+    // Held throughout, or two imports could each find a key free and store another reply under it.
+    let lock = WriteLock::exclusive(workspace)?;
     let batches = batches::read(workspace)?;
     let in_files = batches.iter().filter(|it| matches!(it.batch.route, Route::File));
     let tickets =
@@ -66,30 +74,49 @@ pub fn import(
         tickets: tickets.collect(),
         withdrawals: Withdrawals::read(workspace)?,
         stored: HashMap::new(),
-        writer: replies::writer(workspace),
+        lock: &lock,
+        writer: Writer::new(replies::folder(workspace)),
         counts: Imported::default(),
     };
-    replies::read(workspace)?.iter().for_each(|reply| importer.remember(reply));
+    replies::for_each(workspace, "", |reply, _| importer.remember(&reply))?;
     for path in paths {
-        let results = match files_in(path) {
-            Ok(files) => files.into_iter().map(|file| (importer.import_file(&file), file)).collect(),
-            Err(error) => vec![(Err(error), path.clone())],
-        };
-        for (error, file) in results.into_iter().filter_map(|(result, file)| Some((result.err()?, file))) {
-            progress::error(format_args!("{}: {error:#}", file.display()));
-            importer.counts.failed_files += 1;
+        match files_in(path) {
+            Ok(files) => files.iter().for_each(|file| importer.import_file(file)),
+            Err(error) => importer.counts.fail(path, &error),
         }
     }
     Ok(importer.counts)
 }
 
-/// A file; the segments of a workspace or of its `raw/`; or the files in any other folder.
-fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
+impl Imported {
+    fn fail(&mut self, file: &Path, error: &anyhow::Error) {
+        progress::error(format_args!("{}: {error:#}", file.display()));
+        self.failed_files += 1;
     }
-    let files = match [replies::folder(&Workspace::at(path)), path.join("replies")].into_iter().find(|it| it.is_dir()) {
-        Some(folder) => segments::list(&folder)?,
+}
+
+/// A file to import.
+struct InputFile {
+    path: PathBuf,
+    /// Whether it is of a workspace's `raw/replies`, and so has a record on each line.
+    is_segment: bool,
+}
+
+impl InputFile {
+    fn at(path: PathBuf) -> Self {
+        let is_in_raw = |path: PathBuf| path.parent().is_some_and(|folder| folder.ends_with("raw/replies"));
+        Self { is_segment: std::path::absolute(&path).is_ok_and(is_in_raw), path }
+    }
+}
+
+/// A file; the segments of a workspace or of its `raw/`; or the files in any other folder.
+fn files_in(path: &Path) -> Result<Vec<InputFile>> {
+    if !path.is_dir() {
+        return Ok(vec![InputFile::at(path.to_owned())]);
+    }
+    let segments = [replies::folder(&Workspace::at(path)), path.join("replies")].into_iter().find(|it| it.is_dir());
+    let files = match &segments {
+        Some(folder) => segments::list(folder)?,
         None => {
             let entries = WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter();
             let visible = entries.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
@@ -100,14 +127,32 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
         }
     };
     ensure!(!files.is_empty(), "it holds no replies");
-    Ok(files)
+    Ok(files.into_iter().map(InputFile::at).collect())
 }
 
 fn read_limited(path: &Path) -> Result<Vec<u8>> {
-    ensure!(path.metadata()?.len() <= MAX_FILE_MIB << 20, "larger than the limit of {MAX_FILE_MIB} MiB; split it");
-    let bytes = std::fs::read(path)?;
+    let file = File::open(path)?;
+    // A pipe has no size until it is read.
+    let mut bytes = Vec::with_capacity(check_size(file.metadata()?.len())?);
+    check_size(file.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes)? as u64)?;
     ensure!(!bytes.starts_with(b"PK\x03\x04"), "a workbook or an archive; save the sheet as CSV in UTF-8");
     Ok(bytes)
+}
+
+fn check_size(bytes: u64) -> Result<usize> {
+    ensure!(bytes <= MAX_FILE_MIB << 20, "larger than the limit of {MAX_FILE_MIB} MiB; split it");
+    Ok(bytes as usize)
+}
+
+/// Refuses a line whose names would not pass in a typed one.
+fn check_names(reply: &Reply) -> Result<()> {
+    let ReplyKey { model, run, task, item_id, .. } = &reply.key;
+    for (field, name) in [("model", model), ("run", run), ("task", task)] {
+        let checked = checked_name(name).map_err(|reason| anyhow!("`{field}`: {reason}"))?;
+        ensure!(checked == *name, "`{field}`: the name starts or ends with a space");
+    }
+    ensure!(!item_id.contains(char::is_control), "`item_id`: an id is one line");
+    Ok(())
 }
 
 struct Importer<'a> {
@@ -119,6 +164,7 @@ struct Importer<'a> {
     withdrawals: Withdrawals,
     /// By the key's hash.
     stored: HashMap<String, Vec<Held>>,
+    lock: &'a WriteLock,
     writer: Writer<Reply>,
     counts: Imported,
 }
@@ -153,22 +199,55 @@ impl Importer<'_> {
         self.stored.entry(reply.key.hash()).or_default().push(Held::of(reply));
     }
 
-    fn import_file(&mut self, path: &Path) -> Result<()> {
+    /// A file that fails is reported, and what it gave until then stays stored and counted.
+    fn import_file(&mut self, InputFile { path, is_segment }: &InputFile) {
+        let usable = if *is_segment { self.import_segment(path) } else { self.import_whole(path) };
+        let synced = self.writer.sync();
+        match usable.and_then(|usable| synced.map(|()| usable)) {
+            Ok(0) if !is_segment => self.counts.fail(path, &anyhow!("none of its lines could be imported")),
+            Ok(_) => {}
+            Err(error) => self.counts.fail(path, &error),
+        }
+    }
+
+    fn import_whole(&mut self, path: &Path) -> Result<usize> {
         let bytes = read_limited(path)?;
         // A writer that was killed may have stopped within a letter.
         let whole = std::str::from_utf8(&bytes).err().filter(|error| error.error_len().is_none());
         let text = decode(&bytes[..whole.map_or(bytes.len(), |error| error.valid_up_to())])?;
-        let text = records::without_nan(&text);
+        self.import_records(path, records::read(&records::without_nan(&text))?, 0)
+    }
+
+    /// Reads a line at a time, as a run's segment with the servers' responses can have any size.
+    fn import_segment(&mut self, path: &Path) -> Result<usize> {
+        let mut reader = BufReader::new(File::open(path)?);
+        let mut usable = 0;
+        for lines_before in 0.. {
+            let mut text = Vec::new();
+            let length = reader.by_ref().take((MAX_FILE_MIB << 20) + 1).read_until(b'\n', &mut text)?;
+            if length == 0 {
+                break;
+            }
+            check_size(length as u64).with_context(|| format!("line {}", lines_before + 1))?;
+            usable += self.import_records(path, records::in_json(&String::from_utf8_lossy(&text)), lines_before)?;
+        }
+        Ok(usable)
+    }
+
+    /// The records stand after `lines_before` lines of the file. Returns the number of records that were not refused.
+    fn import_records(&mut self, path: &Path, records: Records, lines_before: usize) -> Result<usize> {
         let file = path.file_name().unwrap_or_default().to_string_lossy();
-        let (mut new, mut usable) = (Vec::new(), 0);
-        for (line, object) in records::read(&text)? {
-            match object.and_then(|object| self.read_record(object, Origin::Imported { file: file.to_string(), line }))
-            {
+        let mut usable = 0;
+        for (count, (line, object)) in records.enumerate() {
+            let line = lines_before + line;
+            ensure!(
+                count < MOST_RECORDS,
+                "it has over {MOST_RECORDS} records, and is not read from line {line}; split it"
+            );
+            let origin = Origin::Imported { file: file.to_string(), line };
+            match object.and_then(|object| self.read_record(object, origin)) {
+                Ok(Some(reply)) => self.store(&reply)?,
                 Ok(None) => self.counts.already_stored += 1,
-                Ok(Some(reply)) => {
-                    self.remember(&reply);
-                    new.push(reply);
-                }
                 Err(error) => {
                     progress::warn(format_args!("{}, line {line}: {error:#}", path.display()));
                     self.counts.refused_lines += 1;
@@ -176,18 +255,17 @@ impl Importer<'_> {
                 }
             }
             usable += 1;
-            if new.len() == REPLIES_AT_ONCE {
-                self.store(&std::mem::take(&mut new))?;
-            }
         }
-        ensure!(usable > 0, "none of its lines could be imported");
-        self.store(&new)
+        Ok(usable)
     }
 
-    fn store(&mut self, replies: &[Reply]) -> Result<()> {
-        self.writer.append(replies)?;
-        self.counts.new += replies.len();
-        self.counts.without_reply += replies.iter().filter(|reply| reply.finish == Finish::Failed).count();
+    fn store(&mut self, reply: &Reply) -> Result<()> {
+        self.writer.write(self.lock, std::slice::from_ref(reply))?;
+        self.remember(reply);
+        self.counts.new += 1;
+        if reply.finish == Finish::Failed {
+            self.counts.without_reply += 1;
+        }
         Ok(())
     }
 
@@ -195,17 +273,19 @@ impl Importer<'_> {
     fn read_record(&self, object: Object, origin: Origin) -> Result<Option<Reply>> {
         let is_from_workspace = object.contains_key("stored_at") && object.contains_key("origin");
         let reply = if is_from_workspace {
-            segments::record(Value::Object(object))?
+            line::decode_value(Value::Object(object))?
         } else if object.contains_key("custom_id") && field(&object, &ITEM_ID[..1]).is_none() {
             self.batch_result(Value::Object(object))?
         } else {
             self.typed(&object, origin)?
         };
+        check_names(&reply)?;
         let ReplyKey { model, run, task, item_id, .. } = &reply.key;
         ensure!(!self.withdrawals.has_item(item_id), "the ruling behind {item_id} was withdrawn");
         ensure!(!self.only_task || self.tasks.iter().any(|it| it.name() == task), "it is a reply to the task `{task}`");
         let length = reply.text.as_ref().map_or(0, String::len);
-        ensure!(is_from_workspace || length <= MAX_REPLY_MIB << 20, "the reply is longer than {MAX_REPLY_MIB} MiB");
+        let most_mib = if is_from_workspace { MAX_STORED_REPLY_MIB } else { MAX_REPLY_MIB };
+        ensure!(length <= most_mib << 20, "the reply is longer than {most_mib} MiB");
 
         let (own, held) = (Held::of(&reply), self.stored.get(&reply.key.hash()).map_or(&[][..], Vec::as_slice));
         let was_paid_elsewhere = is_from_workspace && matches!(reply.origin, Origin::Asked { .. });
@@ -274,6 +354,9 @@ impl Importer<'_> {
         let text = reply_text(field(object, REPLY).context("it has no `reply`")?);
         let finish = if text.is_some() { Finish::Complete } else { Finish::Failed };
         let model_version = optional(&["model version"]);
+        if let Some(version) = model_version.as_deref().filter(|version| !version.trim().is_empty()) {
+            checked_name(version).map_err(|reason| anyhow!("`model_version`: {reason}"))?;
+        }
         Ok(Reply { key, stored_at: Utc::now(), origin, finish, text, model_version, calls: Vec::new(), detail: None })
     }
 }

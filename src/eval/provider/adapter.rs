@@ -8,7 +8,11 @@ use crate::config::providers::CapField;
 use crate::eval::responder::Response;
 use crate::http::api::Answer;
 use crate::store::replies::{Call, Finish, PerTokenKind};
+use crate::text::json::BoundedValue;
 use crate::text::regex;
+
+/// Several responses are read at once, so each gets a small share of the memory.
+const MOST_VALUES_IN_A_RESPONSE: usize = 1_000_000;
 
 pub struct Parameters {
     pub served_as: String,
@@ -91,7 +95,7 @@ pub fn json_in(text: &str) -> Value {
     let mended = |found: &regex::Captures| found.get(1).map_or(found[0].to_owned(), |_| "\u{fffd}".into());
     serde_json::from_str(text)
         .or_else(|_| serde_json::from_str(&escapes.replace_all(text, mended)))
-        .unwrap_or(Value::Null)
+        .map_or(Value::Null, |BoundedValue::<MOST_VALUES_IN_A_RESPONSE>(value)| value)
 }
 
 /// The `text` of those of a list's parts that are wanted, joined; `None` if there are none.

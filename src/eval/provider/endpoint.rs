@@ -21,7 +21,8 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 /// A server that has never answered is more likely at another address than down for a moment.
 const ATTEMPTS_AT_FIRST_CONTACT: usize = 3;
 const WARNING_INTERVAL: Duration = Duration::from_secs(10);
-const MAX_REPLY_MIB: u64 = 16;
+/// A reply of 128,000 tokens has under 2 MiB, even with every letter escaped.
+const MAX_REPLY_MIB: u64 = 8;
 const MAX_RESULTS_MIB: u64 = 2048;
 
 pub struct Endpoint {

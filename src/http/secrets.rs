@@ -1,0 +1,149 @@
+//! Takes keys and passwords out of what a server sends back. Servers repeat what they reject,
+//! and an error's text goes to the terminal, to `raw/` and from there into reports and releases.
+
+use anyhow::Result;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use percent_encoding::percent_decode_str;
+use regex::{Regex, RegexBuilder};
+use url::Url;
+
+const REPLACEMENT: &str = "[key]";
+/// A shorter secret may be a placeholder such as `ollama`, and so a word of a model's reply.
+const SHORTEST_IN_REPLIES: usize = 8;
+/// A shorter one is a setting such as `1`, and replacing it would garble the error.
+const SHORTEST_IN_ERRORS: usize = 4;
+/// A path segment of this length is taken for a token.
+const SHORTEST_IN_PATH: usize = 16;
+/// Query parameters whose values a successful response may rightly repeat.
+const PUBLIC_PARAMETERS: [&str; 3] = ["version", "model", "deployment"];
+/// Room for the patterns of a signed token of several KiB.
+const MOST_PATTERN_BYTES: usize = 128 << 20;
+
+/// The API key, and whatever in the server's address may be one.
+pub struct Secrets {
+    in_replies: Option<Regex>,
+    in_errors: Option<Regex>,
+}
+
+impl Secrets {
+    pub fn new(key: Option<&str>, address: &Url) -> Result<Self> {
+        let mut secrets = credentials_in(address);
+        secrets.extend(key.map(String::from));
+        let mut in_replies = secrets.clone();
+        in_replies.retain(|secret| secret.len() >= SHORTEST_IN_REPLIES);
+
+        // A segment may be a model's name too, so only errors lose it.
+        let long_segments = address.path().split('/').filter(|segment| segment.len() >= SHORTEST_IN_PATH);
+        secrets.extend(long_segments.map(percent_decoded));
+        secrets.retain(|secret| secret.len() >= SHORTEST_IN_ERRORS);
+        Ok(Self { in_replies: any_of(in_replies)?, in_errors: any_of(secrets)? })
+    }
+
+    /// The body of a response with this HTTP status, with `[key]` for each secret.
+    pub fn hidden_in(&self, status: u16, body: &str) -> String {
+        let pattern = if (200..300).contains(&status) { &self.in_replies } else { &self.in_errors };
+        match pattern {
+            Some(pattern) => pattern.replace_all(body, REPLACEMENT).into_owned(),
+            None => body.to_owned(),
+        }
+    }
+}
+
+/// The password, also as the `Authorization` header carries it, and the values of the query.
+fn credentials_in(address: &Url) -> Vec<String> {
+    let mut credentials = Vec::new();
+    let user = percent_decoded(address.username());
+    let password = address.password().map(percent_decoded).unwrap_or_default();
+    if !user.is_empty() || !password.is_empty() {
+        credentials.push(BASE64_STANDARD.encode(format!("{user}:{password}")).trim_end_matches('=').to_owned());
+        // A token may stand in the user's place, with a dummy password or none.
+        credentials.extend([user, password]);
+    }
+    for parameter in address.query().unwrap_or_default().split('&') {
+        let (name, value) = parameter.split_once('=').unwrap_or(("", parameter));
+        if !PUBLIC_PARAMETERS.iter().any(|public| name.to_lowercase().ends_with(public)) {
+            credentials.push(percent_decoded(value));
+        }
+    }
+    credentials
+}
+
+fn percent_decoded(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+fn any_of(mut secrets: Vec<String>) -> Result<Option<Regex>> {
+    if secrets.is_empty() {
+        return Ok(None);
+    }
+    // One secret may be the start of another.
+    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    let patterns: Vec<String> = secrets.iter().map(|secret| pattern_for(secret)).collect();
+    let built = RegexBuilder::new(&patterns.join("|")).size_limit(MOST_PATTERN_BYTES).build();
+    // The library's own error would quote the pattern.
+    built.map(Some).map_err(|_| anyhow::anyhow!("the API key or the base URL is too long"))
+}
+
+fn pattern_for(secret: &str) -> String {
+    let pattern: String = secret.chars().map(spellings_of).collect();
+    if secret.len() < SHORTEST_IN_REPLIES && secret.chars().all(char::is_alphanumeric) {
+        return format!(r"\b{pattern}\b");
+    }
+    pattern
+}
+
+/// Matches a character as it is, and as JSON, an address or HTML escapes it, once or several times over.
+fn spellings_of(character: char) -> String {
+    if character.is_ascii_alphanumeric() {
+        return format!(r"(?:{character}|\\+u00(?i:{:x}))", u32::from(character));
+    }
+    let code = u32::from(character);
+    let literal = regex::escape(&character.to_string());
+    let in_address: String = character.to_string().bytes().map(|byte| format!("%(?:25)*{byte:02x}")).collect();
+    // A server that decodes a query reads a plus as a space, and may write a space as a plus.
+    let swapped = match character {
+        '+' | ' ' => r"|[+ ]|%20",
+        _ => "",
+    };
+    format!(r"(?:(?i:{in_address}|\\+u{code:04x}|&#x0*{code:x};)|&#0*{code};|&[a-z]+;|\\*{literal}{swapped})")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn secrets(key: &str, address: &str) -> Secrets {
+        Secrets::new(Some(key), &Url::parse(address).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_key_is_hidden_however_it_is_escaped() {
+        let secrets = secrets("ab/cd+ef=1", "http://localhost/v1");
+        let spellings = [
+            "ab/cd+ef=1",
+            r"ab\/cd+ef=1",
+            r"ab\\\/cd\u002Bef\u003d1",
+            "ab%2Fcd%2bef%253D1",
+            "ab&#x2F;cd&#43;ef&equals;1",
+        ];
+        for spelling in spellings {
+            assert_eq!(secrets.hidden_in(200, &format!("<{spelling}>")), "<[key]>");
+        }
+    }
+
+    #[test]
+    fn credentials_in_the_address_are_hidden() {
+        let secrets =
+            secrets("", "http://ola:p%40ss@localhost/0123456789abcdef/v1?token=t0ken-t0ken&api-version=2099-01-01");
+        let echo = "p@ss Basic b2xhOnBAc3M= /0123456789abcdef/v1?token=t0ken-t0ken&api-version=2099-01-01";
+        assert_eq!(secrets.hidden_in(400, echo), "[key] Basic [key]= /[key]/v1?token=[key]&api-version=2099-01-01");
+    }
+
+    #[test]
+    fn a_placeholder_key_changes_no_reply() {
+        let secrets = secrets("none", "http://localhost/v1");
+        assert_eq!(secrets.hidden_in(200, "none of these"), "none of these");
+        assert_eq!(secrets.hidden_in(401, "nonetheless, none is wrong"), "nonetheless, [key] is wrong");
+    }
+}
