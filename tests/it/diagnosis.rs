@@ -42,7 +42,7 @@ fn each_miss_gets_its_cause_from_the_statutes() {
     };
     workspace
         .ok(&["import", &workspace.write("replies.jsonl", cases.iter().enumerate().map(line).collect::<String>())]);
-    workspace.ok(&["score", "--format", "markdown"]).says("(3 / 14)").says("(2 / 14)");
+    workspace.ok(&["score", "--format", "markdown"]).prints("(3 / 14)").prints("(2 / 14)");
     let scores = workspace.table("scores");
     for (row, (reply, expected)) in scores.iter().zip(&cases) {
         assert_eq!(json!([row["diagnosis"], row["invented_law"], row["outdated_law"]]), *expected, "{reply:?}");
@@ -95,7 +95,7 @@ fn neither_always_refusing_nor_always_agreeing_pays_in_the_adversarial_test() {
 
     let first_prompt = |seed: u32| {
         chat.workspace.write("pipelines/generated.toml", format!("seed = {seed}\nadversarial_pairs = 1"));
-        chat.eval("vllm/new", "--task adversarial --dry-run --area civil --limit 2").exits(0).says("2 requests");
+        chat.eval("vllm/new", "--task adversarial --dry-run --area civil --limit 2").exits(0).prints("2 requests");
         chat.eval("vllm/new", &format!("--task adversarial --run {seed}")).exits(0);
         let mut prompts: Vec<String> = chat.server.requests().iter().map(prompt).collect();
         prompts.sort();

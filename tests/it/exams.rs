@@ -84,7 +84,7 @@ fn papers_are_paired_by_their_date_and_the_unpaired_are_named() {
     let workspace = Workspace::built(&[papers::sheet(&QUESTIONS), papers::dated_key("27 WRZEŚNIA 2099", &KEY)]);
     assert_eq!(column(&workspace.table("problems"), "code"), json!(["sheet_without_key", "key_without_sheet"]));
     assert_eq!(column(&workspace.table("documents"), "status"), json!(["unpaired", "unpaired"]));
-    workspace.run(&["check"]).exits(1).says("no key is dated 2099-09-26");
+    workspace.run(&["check"]).exits(1).prints("no key is dated 2099-09-26");
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn a_link_to_an_unrelated_provision_is_flagged() {
     let key = [["1.", "B", "art. 11 k.c."], KEY[1], KEY[2]];
     let workspace = Workspace::built(&[papers::sheet(&QUESTIONS), papers::key(&key), papers::code("2099-06-01")]);
     assert_eq!(column(&workspace.problems("weak_link"), "record"), json!([FIRST]));
-    workspace.ok(&["check"]).says("`formy pisemnej,`");
+    workspace.ok(&["check"]).prints("`formy pisemnej,`");
 }
 
 #[test]
@@ -190,5 +190,5 @@ fn words_after_the_last_row_or_question_are_kept_out_and_named() {
         (&third["choice_c"], &third["citations"]),
         (&json!("swobodnie."), &json!([{"act": "EU/TUE", "unit": "art. 5 ust. 1"}]))
     );
-    workspace.run(&["check"]).exits(1).says("`Życzymy powodzenia.`").says("`Uwaga: w pytaniu 1");
+    workspace.run(&["check"]).exits(1).prints("`Życzymy powodzenia.`").prints("`Uwaga: w pytaniu 1");
 }

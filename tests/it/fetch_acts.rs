@@ -141,8 +141,8 @@ fn run_dataset_goes_from_nothing_to_tables_that_a_lock_rebuilds() {
     workspace.configure_sources("[rulings]\nfrom = '1.03.2098'\nto = 2098-03-31");
     workspace
         .ok(&["run", "dataset"])
-        .says("| 2099 | notarialna          | 3         | 33%       | 33%       |")
-        .says("Rulings: 1, 1 okręgowy.");
+        .prints("| 2099 | notarialna          | 3         | 33%       | 33%       |")
+        .prints("Rulings: 1, 1 okręgowy.");
     // The ruling's day brings in the text of 2097.
     assert_eq!(
         column(&workspace.table("act_versions"), "as_of"),

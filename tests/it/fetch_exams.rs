@@ -127,7 +127,9 @@ fn a_file_that_keeps_failing_is_named_and_the_rest_are_fetched() {
         server.serve(SHEET, reply);
         workspace.run(&["fetch", "exams"]).exits(1).says(SHEET).says(complaint).says("fetched 2 documents; 1 failed");
         assert_eq!(server.requests().iter().filter(|request| request.target == SHEET).count(), tries);
-        workspace.ok(&["status"]).says("| 2099 | notarialna          | -         | -         | -         | no sheet  ");
+        workspace
+            .ok(&["status"])
+            .prints("| 2099 | notarialna          | -         | -         | -         | no sheet  ");
     }
 }
 
@@ -174,7 +176,7 @@ fn pipelines_can_name_more_and_an_old_doc_is_stored_but_unread() {
     server.serve("/attachment/old", Reply::ok(*b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"));
     server.serve("/pliki/klucz-2016.pdf", Reply::file(papers::dated_key("24 WRZEŚNIA 2016", &KEY)));
     workspace.ok(&["fetch", "exams"]).says("fetched 5 documents").says("warning: ");
-    workspace.ok(&["status"]).says("no sheet or key; see the unread files").says("soffice --convert-to docx");
+    workspace.ok(&["status"]).prints("no sheet or key; see the unread files").says("soffice --convert-to docx");
 }
 
 #[test]

@@ -59,11 +59,11 @@ fn each_legalbench_task_is_scored_by_its_rule() {
     workspace.ok(&["add", "--format", "legalbench", &repository]).says("train.tsv is used");
     workspace
         .ok(&["eval", "--model", "vllm/m", "--task", "legalbench/hearsay", "--dry-run"])
-        .says("Q: a \"case\"\n0\nA:")
-        .says("4 requests");
+        .prints("Q: a \"case\"\n0\nA:")
+        .prints("4 requests");
     workspace
         .score(&replies.iter().map(|(id, reply)| ("m", id.as_str(), *reply)).collect::<Vec<_>>())
-        .says("Cross-domain suite");
+        .prints("Cross-domain suite");
     for (task, metric, _, expected) in cases {
         assert_eq!(figure(&workspace, &format!("legalbench/{task}"), metric), Some(expected), "{task}");
     }
@@ -89,11 +89,11 @@ fn cuad_pools_its_counts_under_its_matching_rule() {
         json!({"data": [{"paragraphs": [{"context": "The whole deal.", "qas": questions}]}]}).to_string(),
     );
     workspace.ok(&["add", "--format", "cuad", &file]);
-    workspace.ok(&["eval", "--model", "vllm/m", "--task", "cuad", "--dry-run"]).says("The whole deal.");
+    workspace.ok(&["eval", "--model", "vllm/m", "--task", "cuad", "--dry-run"]).prints("The whole deal.");
     let ids: Vec<String> = cases.iter().map(|(name, ..)| format!("cuad/Deal One__{name}")).collect();
     workspace
         .score(&ids.iter().zip(&cases).map(|(id, case)| ("m", id.as_str(), case.2)).collect::<Vec<_>>())
-        .says("1 unreadable");
+        .prints("1 unreadable");
     assert_eq!(
         ["precision", "recall", "f1"].map(|metric| figure(&workspace, "cuad", metric)),
         [Some(60.0), Some(50.0), Some(54.55)]
@@ -114,8 +114,8 @@ fn the_reference_tasks_keep_its_gold_texts_and_its_profile() {
     assert!(workspace.problems("bad_item")[0]["message"].as_str().unwrap().starts_with("line 2"));
     workspace
         .ok(&["eval", "--model", "vllm/m", "--task", "polishlawllm", "--dry-run"])
-        .says("17.03.2025")
-        .says("Z <ART_MASK> wynika");
+        .prints("17.03.2025")
+        .prints("Z <ART_MASK> wynika");
     let reply = |basis: &str| {
         json!({"answer": "B", "legal_basis": basis, "legal_basis_content": "§ 2. Smok nie jest rzeczą."}).to_string()
     };
@@ -127,7 +127,7 @@ fn the_reference_tasks_keep_its_gold_texts_and_its_profile() {
     ];
     workspace
         .score(&replies.iter().map(|(model, id, reply)| (*model, *id, reply.as_str())).collect::<Vec<_>>())
-        .says("rest on 1994 questions, and the files added here hold 1");
+        .prints("rest on 1994 questions, and the files added here hold 1");
     let scores = workspace.table("scores");
     assert_eq!(
         [column(&scores, "basis_correct"), column(&scores, "rouge_n_tfidf")],

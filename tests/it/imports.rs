@@ -40,7 +40,7 @@ fn every_usual_form_of_a_file_gives_the_same_replies() {
         workspace.ok(&["import", "--run", &index.to_string(), &file]).says("imported 2 replies\n");
         workspace.ok(&["import", "--run", "0", &file]).says("imported 0 replies; 2 already stored\n");
     }
-    workspace.ok(&["score"]).says("* Imported replies");
+    workspace.ok(&["score"]).prints("* Imported replies");
     assert_eq!(column(&workspace.table("responses"), "reply"), json!([first, second].repeat(files.len())));
 }
 

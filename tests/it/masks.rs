@@ -88,7 +88,7 @@ fn citations_and_restatements_are_hidden_and_the_rest_is_left() {
 
     let shown = workspace.ok(&["mask", &id(1), "2", "KC", "--json"]).json().remove(0);
     assert_eq!((&shown["masked_text"], &shown["masks"][3]["start"]), (&row["masked_text"], &masks[3]["start"]));
-    workspace.ok(&["mask", &id(1), "art. 2 k.c."]).says("Zgodnie z ⟦ART: art. 2 § 1 k.c.⟧ ⟦TREŚĆ: za szkodę");
+    workspace.ok(&["mask", &id(1), "art. 2 k.c."]).prints("Zgodnie z ⟦ART: art. 2 § 1 k.c.⟧ ⟦TREŚĆ: za szkodę");
     let coloured =
         workspace.command(&["mask", &id(1), "art. 2 k.c."]).env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR").output();
     assert!(String::from_utf8(coloured.unwrap().stdout).unwrap().contains("\x1b[1;31m⟦ART: art. 2 § 1 k.c.⟧\x1b[0m"));
@@ -207,7 +207,7 @@ fn replies_are_scored_on_the_article_the_basis_and_the_better_text() {
         ("d-silent", "Nie wiem.".into()),
     ];
     let lines: Vec<_> = replies.iter().map(|(model, reply)| (*model, first.as_str(), reply.as_str())).collect();
-    workspace.score(&lines).says("(task rulings)");
+    workspace.score(&lines).prints("(task rulings)");
     let scores = workspace.table("scores");
     assert_eq!(column(&scores, "article_correct"), json!([true, true, false, false]));
     assert_eq!(column(&scores, "basis_correct"), json!([true, false, false, false]));
@@ -217,7 +217,7 @@ fn replies_are_scored_on_the_article_the_basis_and_the_better_text() {
     workspace.run(&["import", "--task", "exams", workspace.path("replies.jsonl").to_str().unwrap()]).exits(1);
     workspace.run(&["score", "--task", "exams"]).exits(1).says("no replies to the task `exams`");
     workspace.ok(&["eval", "--task", "rulings", "--model", "baseline/frequent"]).says("3 new replies");
-    workspace.ok(&["score", "--task", "rulings"]).says("| baseline/frequent |   B |      – |   66.7 [");
+    workspace.ok(&["score", "--task", "rulings"]).prints("| baseline/frequent |   B |      – |   66.7 [");
     workspace.ok(&["check"]);
 
     workspace.ok(&["withdraw", &id(1)]).says("5 replies");
@@ -255,7 +255,7 @@ fn cite_reads_what_a_whole_text_tells_of_its_citations() {
         assert_eq!(answer["citations"].as_array().unwrap().iter().map(name).collect::<Vec<_>>(), *expected, "{text}");
     }
     assert_eq!((&answers[0]["citations"][0]["start"], &answers[0]["citations"][0]["end"]), (&json!(6), &json!(18)));
-    workspace.pipe(&["cite"], "z\u{307}e art. 6 ustawy o własnos\u{301}ci lokali").says("4\t37\tart. 6\tDU/1994/388");
+    workspace.pipe(&["cite"], "z\u{307}e art. 6 ustawy o własnos\u{301}ci lokali").prints("4\t37\tart. 6\tDU/1994/388");
     let run = workspace.pipe(&["cite", "--jsonl"], "{}\n{\"text\": \"art. 1 kc\"}").exits(1).says("line 1");
     assert_eq!(run.json()[1]["citations"][0]["unit"], "art. 1");
     assert_eq!(

@@ -215,9 +215,9 @@ fn diff_names_what_was_added_removed_and_changed() {
     workspace.ok(&["build"]);
     workspace
         .ok(&["diff", &old, &new])
-        .says("answer: [-B-] {+C+}")
-        .says("removed provision art. 11 DU/1964/93")
-        .says("changed masks");
+        .prints("answer: [-B-] {+C+}")
+        .prints("removed provision art. 11 DU/1964/93")
+        .prints("changed masks");
     let found: Vec<Value> = workspace.ok(&["diff", &new, &old, "--json"]).json();
     assert_eq!(
         found[0],

@@ -155,10 +155,10 @@ fn the_summary_and_leaderboard_count_what_each_model_answered() {
     ]);
     workspace
         .score(&[("all", FIRST, "B"), ("all", SECOND, "B"), ("all", THIRD, "C"), ("few", FIRST, "B")])
-        .says("| few * |   B |    – | 100.0 [20.7, 100.0] |")
-        .says("| all * |   A |    – |   66.7 [20.8, 93.9] |")
-        .says("answered different items")
-        .says("few: 1 failed (not scored)");
+        .prints("| few * |   B |    – | 100.0 [20.7, 100.0] |")
+        .prints("| all * |   A |    – |   66.7 [20.8, 93.9] |")
+        .prints("answered different items")
+        .prints("few: 1 failed (not scored)");
     let summary = workspace.table("summary");
     let figure = |slice: &str, metric: &str| {
         let row = summary
@@ -172,7 +172,7 @@ fn the_summary_and_leaderboard_count_what_each_model_answered() {
     assert_eq!(figure("area=constitutional", "rouge_n"), json!([null, 0, 1]));
 
     // A reply takes the place of a request that failed.
-    workspace.score(&[("few", SECOND, "A")]).says("100.0 [34.2, 100.0]");
+    workspace.score(&[("few", SECOND, "A")]).prints("100.0 [34.2, 100.0]");
     workspace.ok(&["check"]);
 }
 
@@ -181,7 +181,7 @@ fn the_reference_profile_counts_a_label_as_words() {
     let workspace = Workspace::with_exam();
     workspace.score(&[("m", FIRST, &reply("", &format!("§ 1. {INDEXED_TEXT}")))]);
     assert_eq!(workspace.table("scores")[0]["exact_match"], 1.0);
-    workspace.ok(&["score", "--profile", "reference"]).says("reference profile");
+    workspace.ok(&["score", "--profile", "reference"]).prints("reference profile");
     let score = &workspace.table("scores")[0];
     assert_eq!((&score["exact_match"], &score["rouge_n_tfidf"]), (&json!(0.0), &json!(1.0)));
 }
@@ -241,7 +241,7 @@ fn the_random_baseline_follows_its_seed_and_seeds_are_never_pooled() {
     assert_eq!(letters("1").0, first);
     assert_ne!(letters("2").0, first);
     workspace.ok(&["eval", "--model", "baseline/random", "--seed", "2", "--limit", "2"]).says("2 new replies");
-    workspace.ok(&["score"]).says("baseline/random@default~");
+    workspace.ok(&["score"]).prints("baseline/random@default~");
     assert_eq!(workspace.table("scores").iter().filter(|row| row["run"] == "default").count(), 2);
 }
 

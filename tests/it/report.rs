@@ -9,7 +9,7 @@ fn a_report_refuses_stale_scores_and_leaves_other_files_alone() {
     workspace.run(&["report"]).exits(1).says("run `aplikant score` first");
     workspace.score(&[("a", FIRST, "B"), ("b", FIRST, "B"), ("b", SECOND, "A")]);
     let (notes, site) = (workspace.write("site/notes.txt", "mine"), workspace.path("site").display().to_string());
-    workspace.ok(&["report", "--out", &site]).says("index.html");
+    workspace.ok(&["report", "--out", &site]).prints("index.html");
     let (first_page, second_item) =
         (workspace.path("site/index.html"), workspace.path(&format!("site/items/{SECOND}.html")));
     let before = std::fs::read(&first_page).unwrap();

@@ -40,9 +40,9 @@ fn a_router_by_rules_is_compared_with_the_best_single_model() {
     let printed = chat
         .workspace
         .ok(&["score"])
-        .says("The router beat the best single model")
-        .says("there is no clear difference");
-    printed.says("It sent 10 to vllm/smok, 10 to vllm/unia").says("1 of 3");
+        .prints("The router beat the best single model")
+        .prints("there is no clear difference");
+    printed.prints("It sent 10 to vllm/smok, 10 to vllm/unia").prints("1 of 3");
     let rows: Vec<Value> =
         chat.workspace.table("routing").into_iter().filter(|row| row["router"] == "router/good").collect();
     assert_eq!(column(&rows, "quality"), json!([100.0, 50.0, 50.0, 0.0]));
@@ -82,5 +82,5 @@ fn a_routing_endpoint_costs_what_its_choice_does_and_its_own_charges() {
         [column(&responses, "cost_usd"), column(&responses, "input_tokens")],
         [json!([0.875, 0.625, null]), json!([500, 400, 400])]
     );
-    chat.workspace.ok(&["score"]).says("cannot be compared");
+    chat.workspace.ok(&["score"]).prints("cannot be compared");
 }

@@ -64,7 +64,7 @@ fn a_judge_grades_blind_and_an_invented_citation_cannot_be_well_grounded() {
     chat.eval("vllm/honest", "--task rubric --judge vllm/judge").exits(0);
     assert!(chat.server.requests().is_empty());
 
-    chat.workspace.ok(&["score"]).says("out of 50").says("There are no people's grades");
+    chat.workspace.ok(&["score"]).prints("out of 50").prints("There are no people's grades");
     assert_eq!(
         marks(&chat.workspace),
         json!([[45.0, 90.0, true, 1.0], [38.0, 62.0, true, 1.0], [0.0, 0.0, false, 0.0]])
@@ -102,7 +102,7 @@ fn an_unreadable_verdict_is_a_blank_and_several_judges_are_averaged() {
         chat.workspace.ok(&["score"]);
         marks(&chat.workspace)[0].clone()
     };
-    chat.workspace.score(&[("imported", ITEM, "Na piśmie.")]).says("No judge has graded");
+    chat.workspace.score(&[("imported", ITEM, "Na piśmie.")]).prints("No judge has graded");
     assert_eq!(judge("vllm/mumbling vllm/torn"), json!([null, null, null, null]));
     assert_eq!(judge("vllm/generous"), json!([null, null, true, 1.0]));
     assert_eq!(judge("vllm/4"), json!([20.0, 40.0, false, 0.5]));
@@ -124,7 +124,7 @@ fn runs_are_compared_only_where_the_same_judges_graded_both() {
         _ if prompt(request).contains("Zawile") => says("Nie wiem."),
         points => verdict(request, points.parse().unwrap()),
     });
-    chat.workspace.score(&[("c", ITEM, "Na piśmie."), ("c", "rubric/gryf", " ")]).says("0 of 2 answers have");
+    chat.workspace.score(&[("c", ITEM, "Na piśmie."), ("c", "rubric/gryf", " ")]).prints("0 of 2 answers have");
     assert_eq!(column(&chat.workspace.table("scores"), "points"), json!([null, null]));
 
     chat.eval("vllm/a", "--task rubric --judge vllm/4").exits(0);
@@ -144,9 +144,9 @@ fn runs_are_compared_only_where_the_same_judges_graded_both() {
         "--base-url",
         &chat.server.url,
     ]);
-    chat.workspace.ok(&["compare", "vllm/a", "vllm/b"]).says("no clear difference");
-    chat.workspace.ok(&["score"]).says("d: 1 of 2 answers have a readable verdict");
-    chat.workspace.ok(&["score", "--common"]).says("1 of 4");
+    chat.workspace.ok(&["compare", "vllm/a", "vllm/b"]).prints("no clear difference");
+    chat.workspace.ok(&["score"]).prints("d: 1 of 2 answers have a readable verdict");
+    chat.workspace.ok(&["score", "--common"]).prints("1 of 4");
 }
 
 #[test]
@@ -178,8 +178,8 @@ fn peoples_grades_give_the_judges_agreement() {
     import(&long).says("imported 0 grades; 2 already stored").says("`styl` is not one of this task's criteria");
     chat.workspace
         .ok(&["score", "--format", "markdown"])
-        .says("2.25 (n = 2)")
-        .says("50.0% (1 / 2)")
-        .says("1.00 ((1.00 − 0.50)");
+        .prints("2.25 (n = 2)")
+        .prints("50.0% (1 / 2)")
+        .prints("1.00 ((1.00 − 0.50)");
     assert_eq!(column(&chat.workspace.table("scores"), "points"), json!([35.0]));
 }

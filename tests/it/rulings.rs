@@ -90,7 +90,7 @@ fn what_is_wrong_with_a_ruling_is_named() {
         "deep.html: the markup is nested",
         "Judgement not found",
     ] {
-        check = check.says(complaint);
+        check = check.prints(complaint);
     }
     assert_eq!(workspace.row("rulings", "id", ID)["text"], json!(null));
 }

@@ -190,13 +190,13 @@ fn filters_choose_items_and_a_dry_run_sends_nothing() {
     let chat = Chat::new();
     chat.eval("openai/m", "--dry-run --max-tokens 100")
         .exits(0)
-        .says("A. zgody sąsiada")
-        .says("3 requests to make")
-        .says("$3.");
+        .prints("A. zgody sąsiada")
+        .prints("3 requests to make")
+        .prints("$3.");
     assert!(chat.server.requests().is_empty() && !chat.workspace.path("raw/replies").exists());
     chat.server.serve(COMPLETIONS, says("B"));
     chat.eval("openai/m", "--year 2020,2098-2099 --exam-type Notarialny --area Civil").exits(0);
     assert_eq!(column(&chat.responses(), "item_id"), json!([FIRST, SECOND]));
-    chat.eval("openai/m", "--dry-run").exits(0).says(THIRD).says("10 tokens a reply (as so far)");
+    chat.eval("openai/m", "--dry-run").exits(0).prints(THIRD).prints("10 tokens a reply (as so far)");
     chat.eval("openai/m", "--year 2020").exits(1).says("they have: 2099");
 }

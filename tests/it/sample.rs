@@ -9,9 +9,9 @@ fn the_sample_reaches_a_leaderboard_and_leaves_the_users_data_alone() {
     let workspace = Workspace::with_exam();
     workspace
         .ok(&["run", "sample"])
-        .says("| baseline/retrieval | 1 of 3 |")
-        .says("(task rulings)")
-        .says("processed/sample/processed/report/index.html")
+        .prints("| baseline/retrieval | 1 of 3 |")
+        .prints("(task rulings)")
+        .prints("processed/sample/processed/report/index.html")
         .says("checked: 0 errors, 0 warnings");
     let questions = read_table(&workspace.path("processed/sample/processed/questions.parquet"));
     assert_eq!(column(&questions, "answer"), json!(["B", "C", "A", "B", "A", "C", "B", "A"]));
@@ -34,14 +34,14 @@ fn a_pipeline_file_names_its_stages_and_check_is_a_gate() {
     );
     workspace.run(&["run", "mine"]).exits(1).says("sheet_without_key");
     workspace.write("papers/key.pdf", papers::key(&papers::KEY));
-    workspace.ok(&["run", "mine"]).says("| baseline/random |");
+    workspace.ok(&["run", "mine"]).prints("| baseline/random |");
     workspace.run(&["run", "absent"]).exits(1).says("absent.toml");
 }
 
 #[test]
 fn init_writes_the_defaults_and_keeps_edits() {
     let workspace = Workspace::with_exam();
-    workspace.ok(&["init"]).says("errata.toml").says("exams.txt");
+    workspace.ok(&["init"]).prints("errata.toml").prints("exams.txt");
     workspace.ok(&["build"]).says("up to date");
     workspace.write("pipelines/errata.toml", "# mine");
     assert_eq!(workspace.ok(&["init"]).stdout, "");
@@ -77,9 +77,9 @@ fn tables_that_do_not_belong_together_are_found_and_rebuilt() {
     workspace
         .run(&["check"])
         .exits(1)
-        .says("exams: the file is not the one that was published")
-        .says(r#"questions ["2099-notarialna-002"]: its exam is not in `exams`"#)
-        .says("its print is not in `act_versions`");
+        .prints("exams: the file is not the one that was published")
+        .prints(r#"questions ["2099-notarialna-002"]: its exam is not in `exams`"#)
+        .prints("its print is not in `act_versions`");
     workspace.ok(&["eval", "--model", "baseline/random"]).says("built first");
     workspace.ok(&["check"]);
 }

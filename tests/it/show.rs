@@ -8,11 +8,11 @@ fn show_gives_the_wording_its_source_and_how_sure_it_is() {
     let workspace = Workspace::with_exam();
     workspace
         .ok(&["show", "art.", "1¹", "§", "1", "kc", "--on", "1 stycznia 2100"])
-        .says("art. 1^1 § 1, Kodeks cywilny (DU/1964/93), on 2100-01-01")
-        .says(INDEXED_TEXT)
-        .says("document-2, page 1")
-        .says("Wording: nearest");
-    workspace.ok(&["show", "art. 5 DU/1964/93"]).says("not in force: repealed");
+        .prints("art. 1^1 § 1, Kodeks cywilny (DU/1964/93), on 2100-01-01")
+        .prints(INDEXED_TEXT)
+        .prints("document-2, page 1")
+        .prints("Wording: nearest");
+    workspace.ok(&["show", "art. 5 DU/1964/93"]).prints("not in force: repealed");
     assert_eq!(workspace.ok(&["show", "art. 1^1 § 1 i 2 k.c.", "--json"]).json().len(), 2);
 }
 
@@ -23,8 +23,8 @@ fn the_history_is_a_word_diff() {
     workspace.add("later.pdf", &papers::code_with("2100-06-01", "Zbycie smoka wymaga formy notarialnej."));
     let history = workspace
         .ok(&["show", "art. 1^1 § 1 k.c.", "--history"])
-        .says("formy [-pisemnej.-] {+notarialnej.+}")
-        .says("same.pdf");
+        .prints("formy [-pisemnej.-] {+notarialnej.+}")
+        .prints("same.pdf");
     assert_eq!(history.stdout.matches("\nWording ").count(), 2);
     let listed = workspace.ok(&["show", "art. 1^1 § 1 k.c.", "--history", "--json"]).json().remove(0);
     assert_eq!(

@@ -41,7 +41,7 @@ fn every_figure_has_an_interval_and_repeats_do_not_narrow_it() {
     let lines = [FIRST, SECOND, THIRD]
         .map(|item| reply("once", item, 0) + &(0..9).map(|repeat| reply("often", item, repeat)).collect::<String>());
     workspace.ok(&["import", &workspace.write("replies.jsonl", lines.concat())]);
-    workspace.ok(&["score"]).says("33.3 [6.1, 79.2]");
+    workspace.ok(&["score"]).prints("33.3 [6.1, 79.2]");
     let [once, often] = ["once", "often"].map(|model| figure(&workspace, model, "exams", "all", "answer_correct"));
     assert!((once["ci_low"].as_f64().unwrap() - often["ci_low"].as_f64().unwrap()).abs() < 1e-9 && often["n"] == 27);
     for row in workspace.table("summary") {
@@ -61,9 +61,9 @@ fn compare_is_paired_and_says_when_there_is_no_clear_difference() {
     sit(&workspace, "a@night", 150, |number| (3..=101).contains(&number));
     workspace
         .ok(&["compare", "a", "B"])
-        .says("a is better")
-        .says("140 items that both")
-        .says("10 that only a answered");
+        .prints("a is better")
+        .prints("140 items that both")
+        .prints("10 that only a answered");
     let found: Value = serde_json::from_str(&workspace.ok(&["compare", "b", "a", "--format", "json"]).stdout).unwrap();
     let answer = &found["tasks"][0]["metrics"][0];
     // SciPy's binomtest(5, 20).
@@ -71,7 +71,7 @@ fn compare_is_paired_and_says_when_there_is_no_clear_difference() {
         (answer["p_value"].as_f64().unwrap() - 0.04138946533203125).abs() < 1e-9 && answer["better"] == "a",
         "{answer}"
     );
-    assert!(!workspace.ok(&["compare", "a", "a@night"]).says("no clear difference").stdout.contains("better"));
+    assert!(!workspace.ok(&["compare", "a", "a@night"]).prints("no clear difference").stdout.contains("better"));
     workspace.run(&["compare", "a", "c"]).exits(1).says("there are of: a, a@night, b");
 }
 
@@ -88,7 +88,7 @@ fn a_whole_exam_has_points_and_models_with_other_items_are_not_ranked_together()
         boards[0]["rows"].as_array().unwrap().iter().map(|row| row["cells"][at]["text"].clone()).collect::<Value>()
     };
     assert_eq!([cells(&[], "set"), cells(&[], "rank")], [json!(["A", "A", "B"]), json!(["1 of 2", "2 of 2", "–"])]);
-    workspace.ok(&["score"]).says("100 pass").says("99 fail").says("52.6%").says("not a mean score");
+    workspace.ok(&["score"]).prints("100 pass").prints("99 fail").prints("52.6%").prints("not a mean score");
     assert_eq!(column(&workspace.table("exam_results"), "passed"), json!([true, false]));
     assert_eq!(
         [cells(&["--common"], "rank"), cells(&["--common"], "items")],
@@ -152,9 +152,9 @@ fn a_suite_averages_its_filled_cells_and_says_how_many() {
     );
     workspace
         .ok(&["score", "--task", "suite", "--format", "md"])
-        .says("3 of 24")
-        .says("(100.0 + 50.0) / 2")
-        .says("Our own suite");
+        .prints("3 of 24")
+        .prints("(100.0 + 50.0) / 2")
+        .prints("Our own suite");
 
     let declare = |task: &str, metric: &str| {
         let benchmark =
@@ -173,8 +173,8 @@ fn a_models_name_stays_text_in_every_format() {
     let workspace = Workspace::with_exam();
     workspace.score(&[("=a|b_\\c&<d>", FIRST, "B")]);
     let printed = |format: &str| workspace.ok(&["score", "--format", format]);
-    printed("markdown").says(r"=a\|b\_\\c\&\<d\>").says("1 / 1");
-    printed("latex").says(r"=a\textbar{}b\_\textbackslash{}c\&\textless{}d\textgreater{} {*} &");
+    printed("markdown").prints(r"=a\|b\_\\c\&\<d\>").prints("1 / 1");
+    printed("latex").prints(r"=a\textbar{}b\_\textbackslash{}c\&\textless{}d\textgreater{} {*} &");
     let table = printed("CSV").stdout;
     let rows: Vec<csv::StringRecord> =
         csv::Reader::from_reader(table.as_bytes()).into_records().map(Result::unwrap).collect();

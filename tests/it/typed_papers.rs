@@ -25,7 +25,7 @@ fn a_typed_key_reads_the_same_however_a_spreadsheet_saved_it() {
             [&questions[0]["supplied"], &workspace.row("documents", "name", "document-1")["supplied"]],
             [true, true]
         );
-        workspace.ok(&["status"]).says("supplied as CSV");
+        workspace.ok(&["status"]).prints("supplied as CSV");
     }
 }
 
@@ -35,7 +35,7 @@ fn one_file_can_hold_both_the_sheet_and_the_key() {
     let workspace = Workspace::built(&[both.into()]);
     let row = workspace.row("questions", "id", "2099-komornicza-001");
     assert_eq!([&row["question"], &row["choice_b"], &row["answer"]], ["Smok jest:", "rybą,", "A"]);
-    workspace.ok(&["check"]).says("ends at question 1, where an exam has 150");
+    workspace.ok(&["check"]).prints("ends at question 1, where an exam has 150");
 }
 
 #[test]
@@ -49,6 +49,6 @@ fn a_fault_in_a_typed_paper_names_its_line() {
         ("notarialna,2099-09-26,1,A,x\nkomornicza,,2,B,x", "a file holds one exam"),
         (",2099-09-26,1,A,x", "needs a column `exam_type`"),
     ] {
-        Workspace::built(&[format!("{header}{rows}").into()]).run(&["check"]).exits(1).says(complaint);
+        Workspace::built(&[format!("{header}{rows}").into()]).run(&["check"]).exits(1).prints(complaint);
     }
 }

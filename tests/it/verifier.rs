@@ -128,7 +128,7 @@ fn a_misquotation_comes_with_the_true_wording_of_that_day() {
             && confidence("2105-01-01") <= confidence("2099-01-01")
             && confidence("2099-01-01") < 1.0
     );
-    workspace.pipe(&["verify", "--on", "01.01.2090", "--strict"], &text).exits(1).says("[-30-] {+14+}");
+    workspace.pipe(&["verify", "--on", "01.01.2090", "--strict"], &text).exits(1).prints("[-30-] {+14+}");
 }
 
 #[test]
@@ -201,7 +201,7 @@ fn a_model_is_tested_on_the_same_cases_and_enters_no_suite() {
     assert!(built_in.len() > 5 && built_in.iter().all(|row| row["answer_correct"] == true), "{built_in:#?}");
     assert!(model.iter().all(|row| row["confidence"] == 0.9) && model.iter().any(|row| row["answer_correct"] == false));
     assert!(chat.workspace.table("summary").iter().all(|row| row["task"] == "verifier"));
-    chat.workspace.ok(&["verify", "--calibrate"]).says("Brier score");
+    chat.workspace.ok(&["verify", "--calibrate"]).prints("Brier score");
     chat.workspace.ok(&["report"]);
     let page = std::fs::read_to_string(chat.workspace.path("processed/report/verifier.html")).unwrap();
     assert!(page.contains("said: ok · right: not_in_force") && page.contains("With all 2 prints"), "{page}");

@@ -27,7 +27,7 @@ fn readers_open_a_release_and_the_recipes_run() {
     }
     let [script, recipes] =
         ["tests/open_release.py", "docs/recipes.md"].map(|name| root.join(name).display().to_string());
-    python(&workspace, "", &[&script, &recipes]).says("15 tables and 7 recipes");
+    python(&workspace, "", &[&script, &recipes]).prints("15 tables and 7 recipes");
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn harnesses_run_the_exported_tasks() {
 (item,), question = items.read('rulings', 'test'), {'act_pattern': None, 'targets': ['A']}
 acts = ['k.c. w brzmieniu z 2012 r.', 'K. C. (t.j. Dz.U.)', 'kc', 'Kodeksu cywilnego z dnia 23 kwietnia', 'k.p.c.', 'u.k.c.', 'k.c.w.']
 print([int(items.is_right(item, f'art. 2 {act}')) for act in acts], [int(items.is_right(question, it)) for it in ['A) art. 5 K.C.', 'A) lub B)']])";
-    python(&workspace, "lm", &["-c", script]).says("[1, 1, 1, 1, 0, 0, 0] [1, 0]");
+    python(&workspace, "lm", &["-c", script]).prints("[1, 1, 1, 1, 0, 0, 0] [1, 0]");
 
     export(&workspace, "inspect", "--format inspect");
     let script = format!(
@@ -70,5 +70,5 @@ print([int(items.is_right(item, f'art. 2 {act}')) for act in acts], [int(items.i
          print([round(log.results.scores[0].metrics['accuracy'].value, 4) for log in logs])",
         server.url
     );
-    python(&workspace, "inspect", &["-c", &script]).says(&format!("[{}, 1.0]", (accuracy * 1e4).round() / 1e4));
+    python(&workspace, "inspect", &["-c", &script]).prints(&format!("[{}, 1.0]", (accuracy * 1e4).round() / 1e4));
 }

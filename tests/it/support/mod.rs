@@ -38,9 +38,10 @@ impl Run {
         self
     }
 
+    /// Asserts that the notes, warnings and errors, on stderr, have these words.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.stderr.contains(words) || self.stdout.contains(words), "no `{words}` in {self:#?}");
+        assert!(self.stderr.contains(words), "no `{words}` on stderr in {self:#?}");
         self
     }
 
