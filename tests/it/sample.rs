@@ -1,3 +1,4 @@
+use std::process::Stdio;
 use std::time::Duration;
 
 use serde_json::json;
@@ -56,15 +57,31 @@ fn a_rebuild_gives_the_same_bytes_even_after_being_killed() {
         ["documents", "problems", "exams", "questions", "act_versions", "provisions", "responses", "scores", "summary"];
     let files = || names.map(|name| std::fs::read(workspace.path(&format!("processed/{name}.parquet"))).unwrap());
     let before = files();
-    for delay in [5, 40, 150] {
-        std::fs::remove_dir_all(workspace.path("processed")).unwrap();
-        let mut build = workspace.command(&["build"]).stderr(std::process::Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_millis(delay));
-        build.kill().unwrap();
-        build.wait().unwrap();
-        workspace.ok(&["score"]);
-        assert!(files() == before, "the tables differ after a kill at {delay} ms");
+    // The build has taken its lock, has parsed a document, has begun the tables, and has written most of them.
+    for sign in [".lock", ".cache", ".staging", ".staging/questions"] {
+        let was_killed = (0..MOST_TRIES_TO_KILL).any(|_| kill_a_build_at(&workspace, sign));
+        assert!(was_killed, "no build was still running once processed/{sign} was there");
+        workspace.ok(&["score"]).says("built first");
+        assert!(files() == before, "the tables differ after a kill at processed/{sign}");
     }
+}
+
+/// On a busy machine a build may end between the look at its files and the kill.
+const MOST_TRIES_TO_KILL: usize = 50;
+
+/// Builds from nothing, and kills the build as soon as it has made `sign` in `processed/`.
+/// Gives whether the kill ended it before it had published the data set.
+fn kill_a_build_at(workspace: &Workspace, sign: &str) -> bool {
+    let processed = workspace.path("processed");
+    std::fs::remove_dir_all(&processed).unwrap();
+    let mut build = workspace.command(&["build"]).stderr(Stdio::null()).spawn().unwrap();
+    while !processed.join(sign).exists() && build.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_micros(100));
+    }
+    build.kill().unwrap();
+    // A process that a signal ended has no exit code.
+    let was_running = build.wait().unwrap().code().is_none();
+    was_running && !processed.join("dataset.json").exists()
 }
 
 #[test]
