@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod chat;
 pub mod docx;
+pub mod every_task;
 pub mod papers;
 pub mod pdf;
 pub mod rulings;
