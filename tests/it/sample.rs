@@ -1,3 +1,4 @@
+use std::process::Stdio;
 use std::time::Duration;
 
 use serde_json::json;
@@ -9,9 +10,9 @@ fn the_sample_reaches_a_leaderboard_and_leaves_the_users_data_alone() {
     let workspace = Workspace::with_exam();
     workspace
         .ok(&["run", "sample"])
-        .says("| baseline/retrieval | 1 of 3 |")
-        .says("(task rulings)")
-        .says("processed/sample/processed/report/index.html")
+        .prints("| baseline/retrieval | 1 of 3 |")
+        .prints("(task rulings)")
+        .prints("processed/sample/processed/report/index.html")
         .says("checked: 0 errors, 0 warnings");
     let questions = read_table(&workspace.path("processed/sample/processed/questions.parquet"));
     assert_eq!(column(&questions, "answer"), json!(["B", "C", "A", "B", "A", "C", "B", "A"]));
@@ -34,14 +35,14 @@ fn a_pipeline_file_names_its_stages_and_check_is_a_gate() {
     );
     workspace.run(&["run", "mine"]).exits(1).says("sheet_without_key");
     workspace.write("papers/key.pdf", papers::key(&papers::KEY));
-    workspace.ok(&["run", "mine"]).says("| baseline/random |");
+    workspace.ok(&["run", "mine"]).prints("| baseline/random |");
     workspace.run(&["run", "absent"]).exits(1).says("absent.toml");
 }
 
 #[test]
 fn init_writes_the_defaults_and_keeps_edits() {
     let workspace = Workspace::with_exam();
-    workspace.ok(&["init"]).says("errata.toml").says("exams.txt");
+    workspace.ok(&["init"]).prints("errata.toml").prints("exams.txt");
     workspace.ok(&["build"]).says("up to date");
     workspace.write("pipelines/errata.toml", "# mine");
     assert_eq!(workspace.ok(&["init"]).stdout, "");
@@ -56,15 +57,31 @@ fn a_rebuild_gives_the_same_bytes_even_after_being_killed() {
         ["documents", "problems", "exams", "questions", "act_versions", "provisions", "responses", "scores", "summary"];
     let files = || names.map(|name| std::fs::read(workspace.path(&format!("processed/{name}.parquet"))).unwrap());
     let before = files();
-    for delay in [5, 40, 150] {
-        std::fs::remove_dir_all(workspace.path("processed")).unwrap();
-        let mut build = workspace.command(&["build"]).stderr(std::process::Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_millis(delay));
-        build.kill().unwrap();
-        build.wait().unwrap();
-        workspace.ok(&["score"]);
-        assert!(files() == before, "the tables differ after a kill at {delay} ms");
+    // The build has taken its lock, has parsed a document, has begun the tables, and has written most of them.
+    for sign in [".lock", ".cache", ".staging", ".staging/questions"] {
+        let was_killed = (0..MOST_TRIES_TO_KILL).any(|_| kill_a_build_at(&workspace, sign));
+        assert!(was_killed, "no build was still running once processed/{sign} was there");
+        workspace.ok(&["score"]).says("built first");
+        assert!(files() == before, "the tables differ after a kill at processed/{sign}");
     }
+}
+
+/// On a busy machine a build may end between the look at its files and the kill.
+const MOST_TRIES_TO_KILL: usize = 50;
+
+/// Builds from nothing, and kills the build as soon as it has made `sign` in `processed/`.
+/// Gives whether the kill ended it before it had published the data set.
+fn kill_a_build_at(workspace: &Workspace, sign: &str) -> bool {
+    let processed = workspace.path("processed");
+    std::fs::remove_dir_all(&processed).unwrap();
+    let mut build = workspace.command(&["build"]).stderr(Stdio::null()).spawn().unwrap();
+    while !processed.join(sign).exists() && build.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_micros(100));
+    }
+    build.kill().unwrap();
+    // A process that a signal ended has no exit code.
+    let was_running = build.wait().unwrap().code().is_none();
+    was_running && !processed.join("dataset.json").exists()
 }
 
 #[test]
@@ -77,9 +94,9 @@ fn tables_that_do_not_belong_together_are_found_and_rebuilt() {
     workspace
         .run(&["check"])
         .exits(1)
-        .says("exams: the file is not the one that was published")
-        .says(r#"questions ["2099-notarialna-002"]: its exam is not in `exams`"#)
-        .says("its print is not in `act_versions`");
+        .prints("exams: the file is not the one that was published")
+        .prints(r#"questions ["2099-notarialna-002"]: its exam is not in `exams`"#)
+        .prints("its print is not in `act_versions`");
     workspace.ok(&["eval", "--model", "baseline/random"]).says("built first");
     workspace.ok(&["check"]);
 }

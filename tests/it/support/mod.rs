@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod chat;
 pub mod docx;
+pub mod every_task;
 pub mod papers;
 pub mod pdf;
 pub mod rulings;
@@ -38,9 +39,10 @@ impl Run {
         self
     }
 
+    /// Asserts that the notes, warnings and errors, on stderr, have these words.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.stderr.contains(words) || self.stdout.contains(words), "no `{words}` in {self:#?}");
+        assert!(self.stderr.contains(words), "no `{words}` on stderr in {self:#?}");
         self
     }
 
