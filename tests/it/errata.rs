@@ -18,7 +18,7 @@ fn stored_replies_are_scored_again_under_the_errata() {
         [[question]]\r\nid = '2099-notarialna-002'\r\nbasis = 'art. 11 k.c.'\r\nreason = 'misprint'\r\n\
         [[question]]\r\nid = '2099-notarialna-003'\r\nannul = true\r\nreason = 'no option holds'\r\n";
     workspace.write("pipelines/errata.toml", errata);
-    workspace.ok(&["score"]).says("m@default: 1 reply not scored, as the item is annulled");
+    workspace.ok(&["score"]).says("warning: m: 1 reply not scored, as the item is annulled");
     assert_eq!((of_m("answer_correct"), of_m("basis_correct")), (json!([true, false]), json!([false, true])));
     workspace.ok(&["eval", "--model", "baseline/random"]).says("0 new replies");
 

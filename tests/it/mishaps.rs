@@ -271,7 +271,7 @@ fn a_model_with_an_at_sign_is_told_from_a_run() {
     let lines = [("claude@2025", "default", "B"), ("claude", "2025", "A")]
         .map(|(model, run, reply)| json!({"item_id": FIRST, "model": model, "run": run, "reply": reply}).to_string());
     workspace.ok(&["import", &workspace.write("replies.jsonl", lines.join("\n"))]);
-    workspace.ok(&["score"]).prints("claude@2025@default").prints("claude@2025*");
+    workspace.ok(&["score"]).prints("claude@2025@default").prints("claude@2025 *");
     let compared = workspace.ok(&["compare", "claude@2025", "claude@2025@default", "--format", "json"]);
     let compared: Value = serde_json::from_str(&compared.stdout).unwrap();
     assert_eq!([&compared["first"], &compared["second"]], ["claude@2025", "claude@2025@default"]);

@@ -104,7 +104,7 @@ fn no_format_holds_a_login_or_an_identifier_and_offsets_still_hold() {
 }
 
 #[test]
-fn an_export_replaces_only_its_own_files_and_clears_what_a_failed_one_left() {
+fn an_export_replaces_only_its_own_files_and_a_refused_one_leaves_none() {
     let workspace = workspace();
     let run = |folder: &str, args: &str| {
         let folder = workspace.path(folder).display().to_string();
@@ -115,11 +115,9 @@ fn an_export_replaces_only_its_own_files_and_clears_what_a_failed_one_left() {
 
     let own = workspace.write("out/pipelines/errata.toml", "# mine");
     run("out", "--format hf --with-replies").exits(1).says("has its own pipelines/errata.toml");
-    assert!(
-        std::fs::read_to_string(&own).unwrap() == "# mine" && workspace.path("out/data/responses.parquet").exists()
-    );
+    assert!(std::fs::read_to_string(&own).unwrap() == "# mine" && !workspace.path("out/data").exists());
     std::fs::remove_file(own).unwrap();
-    run("out", "--format hf --with-sources").exits(0).says("it lacks 2 documents");
+    run("out", "--format hf --with-replies --with-sources").exits(0).says("it lacks 2 documents");
     run("out", "--format hf").exits(0).says("it lacks 5 documents");
     assert!(!workspace.path("out/data/responses.parquet").exists() && !workspace.path("out/sources").exists());
 

@@ -91,12 +91,25 @@ fn tables_that_do_not_belong_together_are_found_and_rebuilt() {
     for table in ["processed/exams.parquet", "processed/act_versions.parquet"] {
         std::fs::copy(other.path(table), workspace.path(table)).unwrap();
     }
+    workspace.run(&["check"]).exits(1).prints("exams: the file is not the one that was published");
+
+    // With a listing that vouches for the two files, it is their rows that give them away.
+    let listing = |workspace: &Workspace| -> serde_json::Value {
+        serde_json::from_slice(&std::fs::read(workspace.path("processed/dataset.json")).unwrap()).unwrap()
+    };
+    let own_listing = listing(&workspace);
+    let mut mixed = own_listing.clone();
+    for table in ["exams", "act_versions"] {
+        mixed["tables"][table] = listing(&other)["tables"][table].clone();
+    }
+    workspace.write("processed/dataset.json", mixed.to_string());
     workspace
         .run(&["check"])
         .exits(1)
-        .prints("exams: the file is not the one that was published")
         .prints(r#"questions ["2099-notarialna-002"]: its exam is not in `exams`"#)
         .prints("its print is not in `act_versions`");
+
+    workspace.write("processed/dataset.json", own_listing.to_string());
     workspace.ok(&["eval", "--model", "baseline/random"]).says("built first");
     workspace.ok(&["check"]);
 }
