@@ -13,12 +13,13 @@ use crate::law::unit::Unit;
 use crate::tables::results::Profile;
 use crate::task::quotation::Metrics;
 use crate::verify::Law;
+use crate::verify::limits::Limits;
 
 /// Any prose, through the grammar and the verifier.
 pub fn citations(text: &str) {
     static LAW: LazyLock<Law> =
         LazyLock::new(|| Law::new(crate::config::built_in_registry(), Statutes::new(Vec::new())));
-    for finding in LAW.verify(text, NaiveDate::MAX) {
+    for finding in LAW.verify(text, NaiveDate::MAX, Limits::OF_DOCUMENT).unwrap_or_default() {
         assert!(finding.start < finding.end && finding.end as usize <= text.chars().count(), "{finding:?}");
         assert!(finding.citation.unit.to_string().parse::<Unit>().is_ok(), "{finding:?}");
     }

@@ -87,6 +87,8 @@ impl Citation {
 }
 
 /// Every provision that `text` cites, in order. A list or a range gives one for each provision.
+///
+/// There is no limit, and a few bytes can name a range of 150, so bound the length of a text that you do not trust.
 pub fn citations(text: &str) -> Vec<Citation> {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(config::built_in_registry);
     let cited = law::citation::parse(text, &REGISTRY).into_iter();

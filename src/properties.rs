@@ -9,13 +9,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::citations;
 use crate::config::built_in_registry;
-use crate::law::citation::in_prose;
+use crate::law::citation::{MOST_CITATIONS, in_prose};
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
 use crate::law::unit::{Number, Unit};
 use crate::tables::results::Profile;
 use crate::task::quotation::{self, Metrics};
 use crate::task::reply::understand;
+use crate::text::occurrences::Needle;
 use crate::text::spans::sentences;
 use crate::text::words::Words;
 
@@ -62,7 +63,7 @@ proptest! {
     #[test]
     fn citations_and_sentences_of_any_text_lie_within_it_in_order(text in debris()) {
         static REGISTRY: LazyLock<Registry> = LazyLock::new(built_in_registry);
-        let mentions = in_prose(&text, &REGISTRY, &Statutes::new(Vec::new()));
+        let mentions = in_prose(&text, &REGISTRY, &Statutes::new(Vec::new()), MOST_CITATIONS).unwrap();
         prop_assert!(mentions.iter().all(|it| text.get(it.span.clone()).is_some_and(|words| !words.is_empty())));
         prop_assert!(mentions.is_sorted_by_key(|it| it.span.start));
         prop_assert_eq!(sentences(&text).into_iter().map(|span| &text[span]).collect::<String>(), text);
@@ -80,6 +81,13 @@ proptest! {
         let (first, last) = (Number::new(&first), Number::new(&last));
         let range = first.through(&last);
         prop_assert!(range.is_sorted() && range.contains(&first) && range.contains(&last));
+    }
+
+    #[test]
+    fn a_needle_is_found_wherever_it_stands(needle in "[ab]{1,5}", text in "[ab]{0,40}", from in 0..5_usize) {
+        let starts: Vec<usize> = (from..text.len()).filter(|&at| text[at..].starts_with(&needle)).collect();
+        let found: Vec<usize> = Needle::new(needle).unwrap().places_in(&text, from).map(|place| place.start).collect();
+        prop_assert_eq!(found, starts);
     }
 
     #[test]

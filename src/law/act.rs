@@ -92,11 +92,26 @@ impl ActName {
         }
     }
 
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.in_words().is_same(&other.in_words())
+    }
+
+    pub fn in_words(&self) -> NameInWords {
+        NameInWords { date: self.date, title: Words::of(&self.title) }
+    }
+}
+
+/// An act's name with its title cut into words, to be compared with many others.
+pub struct NameInWords {
+    date: Option<NaiveDate>,
+    title: Words,
+}
+
+impl NameInWords {
     /// Whether no date contradicts, and one title is the other or its beginning.
     pub fn is_same(&self, other: &Self) -> bool {
-        let (own, theirs) = (Words::of(&self.title), Words::of(&other.title));
-        let shared =
-            own.iter().zip(theirs.iter()).try_fold(0, |count, (a, b)| (stem(a) == stem(b)).then_some(count + 1));
+        let mut pairs = self.title.iter().zip(other.title.iter());
+        let shared = pairs.try_fold(0, |count, (a, b)| (stem(a) == stem(b)).then_some(count + 1));
         match (self.date, other.date) {
             (Some(own), Some(theirs)) => own == theirs && shared.is_some(),
             _ => shared.is_some_and(|count| count >= 2),

@@ -37,7 +37,7 @@ pub fn without_labels(text: &str) -> Cow<'_, str> {
             open_brackets -= usize::from(closes_bracket);
             !closes_bracket
         } else {
-            starts_sentence(before) && !after.trim().is_empty()
+            starts_sentence(before) && !after.trim_start().is_empty()
         };
         if stands_alone && is_label {
             kept.push_str(before);
@@ -65,8 +65,10 @@ fn starts_sentence(before: &str) -> bool {
 
 /// Whether `text` ends in an abbreviation that a number must follow.
 pub fn ends_in_marker(text: &str) -> bool {
-    let last_word = text.rsplit(|it: char| it.is_whitespace() || it == '(').next().unwrap_or_default();
-    ["art.", "Art.", "ust.", "poz.", "pkt", "pkt.", "lit.", "zd.", "str.", "§", "Dz.", "U."].contains(&last_word)
+    const MARKERS: [&str; 12] =
+        ["art.", "Art.", "ust.", "poz.", "pkt", "pkt.", "lit.", "zd.", "str.", "§", "Dz.", "U."];
+    let ends_word = |before: &str| before.chars().next_back().is_none_or(|it| it.is_whitespace() || it == '(');
+    MARKERS.iter().filter_map(|marker| text.strip_suffix(marker)).any(ends_word)
 }
 
 /// The sentence of a provision that `zd. N` means, counted from 1.

@@ -63,6 +63,12 @@ impl Registry {
         self.abbreviations.get(letters).map(|&index| &self.acts[index])
     }
 
+    /// Whether any title or alias starts with this lower-case word, in any grammatical case.
+    pub fn has_title_from(&self, word: &str) -> bool {
+        let stem = stem(word);
+        self.titles.iter().any(|(title, _)| title.first().is_some_and(|first| first == stem))
+    }
+
     /// The act on a title page.
     pub fn by_name(&self, name: &ActName) -> Option<&Act> {
         let words = Words::of(&name.title);
@@ -79,7 +85,8 @@ impl Registry {
         words: &[&str],
         stops_after: impl Fn(usize) -> bool,
     ) -> Option<(&Act, usize)> {
-        let stems: Vec<&str> = words.iter().map(|word| stem(word)).collect();
+        let longest_title = self.titles.iter().map(|(title, _)| title.len()).max()?;
+        let stems: Vec<&str> = words.iter().take(longest_title).map(|word| stem(word)).collect();
         let mut fits = Vec::new();
         for (title, index) in &self.titles {
             let act = &self.acts[*index];

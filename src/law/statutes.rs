@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
-use super::act::ActRef;
+use super::act::{ActRef, NameInWords};
 use super::citation::Citation;
 use super::keywords;
 use super::print::{Print, Provision, Status};
@@ -93,6 +93,7 @@ impl<'a> Wording<'a> {
 
 struct IndexedPrint {
     print: Print,
+    name: NameInWords,
     by_article: FxHashMap<Number, Vec<usize>>,
 }
 
@@ -141,7 +142,7 @@ impl Statutes {
             for (position, provision) in print.provisions.iter().enumerate() {
                 by_article.entry(provision.unit.article().clone()).or_default().push(position);
             }
-            IndexedPrint { print, by_article }
+            IndexedPrint { name: print.name.in_words(), print, by_article }
         };
         Self { prints: prints.into_iter().map(index).collect() }
     }
@@ -229,7 +230,8 @@ impl Statutes {
     /// An act that the registry lacks is the act of a print with that title.
     pub fn identify(&self, act: ActRef) -> ActRef {
         let ActRef::Unlisted(name) = &act else { return act };
-        self.prints().find(|print| print.name.is_same(name)).map_or(act, |print| print.act.clone())
+        let name = name.in_words();
+        self.prints.iter().find(|indexed| indexed.name.is_same(&name)).map_or(act, |indexed| indexed.print.act.clone())
     }
 
     /// The grammar's second pass. A unit that the act lacks, but has with an index, lost that index in copying.

@@ -34,7 +34,8 @@ impl Number {
 
     /// The leading digits: 385 for `385^1`, 0 for `a`.
     pub fn base(&self) -> u32 {
-        self.ranks()[0].0
+        let digits = self.0.bytes().take_while(u8::is_ascii_digit).count();
+        self.0[..digits].parse().unwrap_or(0)
     }
 
     pub fn ranks(&self) -> Vec<Rank> {
@@ -65,12 +66,15 @@ impl Number {
     pub fn through(&self, last: &Self) -> Vec<Self> {
         const LONGEST_RANGE: u32 = 500;
         let mut numbers = vec![self.clone(), last.clone()];
-        let mut count_up = |stem: &str, to: u32| {
-            numbers.extend((to.saturating_sub(LONGEST_RANGE).max(1)..=to).map(|value| Self(format!("{stem}{value}"))));
+        let mut count_up = |stem: &str, from: u32, to: u32| {
+            let from = from.max(to.saturating_sub(LONGEST_RANGE)).max(1);
+            numbers.extend((from..=to).map(|value| Self(format!("{stem}{value}"))));
         };
-        count_up("", last.base());
+        count_up("", self.base(), last.base());
         if let Some((stem, index)) = last.0.split_once('^') {
-            count_up(&format!("{stem}^"), Self::new(index).base());
+            let stem = format!("{stem}^");
+            let own_index = self.0.strip_prefix(&stem).unwrap_or_default();
+            count_up(&stem, Self::new(own_index).base(), Self::new(index).base());
         }
         if let Some(stem) = last.0.strip_suffix(|it: char| it.is_ascii_lowercase()) {
             numbers.extend(('a'..='z').filter(|it| !"qvx".contains(*it)).map(|letter| Self(format!("{stem}{letter}"))));
@@ -84,7 +88,9 @@ impl Number {
 
 impl Ord for Number {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.ranks().cmp(&other.ranks()).then_with(|| self.0.cmp(&other.0))
+        // The leading digits settle most comparisons, and need no ranks.
+        let by_base = self.base().cmp(&other.base());
+        by_base.then_with(|| self.ranks().cmp(&other.ranks())).then_with(|| self.0.cmp(&other.0))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::stages::{self, Outcome};
 use crate::build::worker;
@@ -20,8 +20,10 @@ use crate::text::decode;
 use crate::text::diff::word_diff;
 use crate::verify::Law;
 use crate::verify::findings::Finding;
+use crate::verify::limits::{Limits, ensure_text_fits};
 use crate::workspace::Workspace;
 
+/// A PDF or DOCX is mostly pictures and fonts, so its text has a limit of its own.
 const MAX_FILE_MIB: u64 = 64;
 
 #[derive(Debug)]
@@ -40,26 +42,29 @@ fn law(workspace: &Workspace) -> Result<Law> {
 }
 
 pub fn verify(workspace: &Workspace, settings: &VerifySettings, out: &mut impl Write) -> Result<Outcome> {
-    let text = match settings.file.as_ref().filter(|path| *path != "-") {
-        Some(path) => std::fs::File::open(path)
-            .map_err(Into::into)
-            .and_then(read_text)
-            .with_context(|| path.display().to_string())?,
-        None => read_text(std::io::stdin()).context("stdin")?,
+    let file = settings.file.as_ref().filter(|path| *path != "-");
+    let input_name = || file.map_or("stdin".into(), |path| path.display().to_string());
+    let text = match file {
+        Some(path) => std::fs::File::open(path).map_err(Into::into).and_then(read_text),
+        None => read_text(std::io::stdin()),
     };
+    let text = text.with_context(input_name)?;
     let (law, calibration) = (law(workspace)?, Calibration::load(workspace)?);
     if law.statutes.prints().next().is_none() {
         progress::warn("the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first");
     }
-    let findings = law.verify(&text, settings.day);
+    let findings = law.verify(&text, settings.day, Limits::OF_DOCUMENT).with_context(input_name)?;
     let confidence = |finding: &Finding| (calibration.confidence(finding.evidence) * 1000.0).floor() / 1000.0;
     if settings.is_json {
-        let described = findings.iter().map(|finding| {
+        // Each finding holds its provision's text, so they are written one by one.
+        write!(out, r#"{{"findings":["#)?;
+        for (index, finding) in findings.iter().enumerate() {
             let Finding { citation, start, end, evidence, wording, quotation, text } = finding;
-            json!({"act": citation.act.id(), "unit": citation.unit, "verdict": evidence.verdict, "confidence": confidence(finding),
-                   "start": start, "end": end, "wording": wording, "quotation": quotation, "text": text})
-        });
-        writeln!(out, "{}", json!({"on": settings.day, "findings": described.collect::<Value>()}))?;
+            let described = json!({"act": citation.act.id(), "unit": citation.unit, "verdict": evidence.verdict, "confidence": confidence(finding),
+                   "start": start, "end": end, "wording": wording, "quotation": quotation.as_deref(), "text": text});
+            write!(out, "{}{described}", if index == 0 { "" } else { "," })?;
+        }
+        writeln!(out, r#"],"on":{}}}"#, json!(settings.day))?;
     } else {
         for finding in &findings {
             let unsure = if finding.evidence.is_sure { "" } else { "  (no print settles that day)" };
@@ -100,12 +105,16 @@ fn read_text(input: impl Read) -> Result<String> {
     ensure!(bytes.len() as u64 <= MAX_FILE_MIB << 20, "larger than the limit of {MAX_FILE_MIB} MiB");
     if matches!(Format::of(&bytes), Format::Markup | Format::Other) {
         ensure!(!bytes.starts_with(b"{\\rtf"), "an RTF file; save it as DOCX or as text");
+        ensure_text_fits(bytes.len())?;
         return Ok(decode(&bytes)?.into_owned());
     }
     let mut copy = tempfile::tempfile().context("cannot create a temporary file")?;
     copy.write_all(&bytes)?;
     copy.rewind()?;
-    worker::prose(copy)
+    drop(bytes);
+    let text = worker::prose(copy)?;
+    ensure_text_fits(text.len())?;
+    Ok(text)
 }
 
 pub fn calibrate(workspace: &Workspace, out: &mut impl Write) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::tables::results::{Cause, Outcome, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::metric::{Formula, Group, Metric};
 use crate::task::{Gold, Item, Task, reply};
 use crate::text::diff::{Change, word_changes};
-use crate::text::{regex, sha256};
+use crate::text::{regex, sha256, shortened};
 
 const EXCERPT_CHARACTERS: usize = 160;
 /// A page shows this much of a reply, and diffs this much of a quotation.
@@ -89,10 +89,6 @@ pub fn file_name(item_id: &str) -> String {
         true => format!("{item_id}.html"),
         false => format!("{}.html", &sha256(item_id)[..16]),
     }
-}
-
-fn shortened(text: &str, characters: usize) -> String {
-    text.char_indices().nth(characters).map_or(text.to_owned(), |(end, _)| format!("{} …", &text[..end]))
 }
 
 /// The first pass-or-fail mark that the reply has.

@@ -131,7 +131,7 @@ fn score(
     let text = reply.text.as_deref().filter(|_| reply.finish != Finish::TooLong).unwrap_or_default();
     let reviews = task.reviews(item, text)?;
     let marks: Vec<_> = reviews.iter().flat_map(|review| verdicts.marks(review)).collect();
-    let grade = task.grade(marker, gold, &Attempt { item, reply: text, marks: &marks, shown });
+    let grade = task.grade_with_remark(marker, gold, &Attempt { item, reply: text, marks: &marks, shown });
     Ok((
         score_row(reply, run, Some(grade), profile),
         reviews.iter().flat_map(|review| verdicts.rows(review, reply, run)).collect(),

@@ -1,10 +1,11 @@
 //! The text metrics on their own, from JSON Lines to JSON Lines.
 
 use std::collections::HashMap;
-use std::io::{BufRead, Write};
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
@@ -14,10 +15,18 @@ use crate::tables::results::Profile;
 use crate::task::quotation::{self, Metrics};
 use crate::text::decode;
 use crate::text::idf::Idf;
+use crate::text::lines::{Line, Lines};
 
 const LINES_AT_ONCE: usize = 4096;
-/// ROUGE-W takes time by the product of the two lengths. The longest articles have about 40 KiB.
+/// The longest articles have about 40 KiB.
 const MAX_TEXT_KIB: usize = 256;
+/// Room for two such texts with every character escaped.
+const MAX_LINE_MIB: usize = 4;
+/// ROUGE-W compares each word of one text with each of the other. The longest articles have about 6,000.
+const MAX_MILLIONS_OF_WORD_PAIRS: usize = 400;
+/// The longest code has about 2 MiB.
+const MAX_CORPUS_MIB: u64 = 16;
+const MAX_CORPUS_NAME_BYTES: usize = 250;
 
 #[derive(Deserialize)]
 struct Pair {
@@ -29,33 +38,26 @@ struct Pair {
 }
 
 /// Writes a line for each line that is not blank, and gives the number that could not be scored.
-pub fn stream(input: impl BufRead, output: &mut impl Write, corpora: Option<&Path>, profile: Profile) -> Result<usize> {
-    let (mut idfs, mut failures) = (HashMap::<String, Result<Idf>>::new(), 0);
-    let mut lines = (1..).zip(input.split(b'\n')).peekable();
-    while lines.peek().is_some() {
-        let batch = lines
-            .by_ref()
-            .take(LINES_AT_ONCE)
-            .map(|(number, line)| Ok((number, line?)))
-            .collect::<Result<Vec<(usize, _)>>>()?;
-        let pairs: Vec<_> =
-            batch.par_iter().filter_map(|(number, line)| Some((*number, read_pair(line).transpose()?))).collect();
+pub fn stream(input: impl Read, output: &mut impl Write, corpora: Option<&Path>, profile: Profile) -> Result<usize> {
+    let mut lines = Lines::new(input, MAX_LINE_MIB);
+    let mut idfs = HashMap::<String, Result<Idf>>::new();
+    let mut failures = 0;
+    while let Some(batch) = read_batch(&mut lines)? {
+        let pairs: Vec<(usize, Result<Pair>)> =
+            batch.par_iter().filter_map(|line| Some((line.number, read_pair(line).transpose()?))).collect();
         let names = pairs.iter().filter_map(|(_, pair)| pair.as_ref().ok()?.corpus.as_ref());
         for (name, folder) in names.zip(corpora.into_iter().cycle()) {
             idfs.entry(name.clone()).or_insert_with(|| read_corpus(folder, name, profile));
         }
-        let score = |pair: &Result<Pair>| {
-            let pair = pair.as_ref().map_err(|error| format!("{error:#}"))?;
-            let idf = pair.corpus.as_ref().and_then(|name| idfs.get(name)).map(Result::as_ref).transpose();
-            let idf = idf.map_err(|error| format!("{error:#}"))?;
-            Ok(Metrics::of(pair.prediction.as_deref().unwrap_or_default(), &pair.reference, idf, profile))
-        };
-        for (number, scored) in
-            pairs.par_iter().map(|(number, pair)| (number, score(pair))).collect::<Vec<(_, Result<_, String>)>>()
-        {
+        let scores: Vec<(usize, Result<Metrics>)> = pairs
+            .into_par_iter()
+            .map(|(number, pair)| (number, pair.and_then(|pair| score(&pair, &idfs, profile))))
+            .collect();
+        for (number, scored) in scores {
             let line = match scored {
                 Ok(metrics) => serde_json::to_string(&metrics)?,
                 Err(error) => {
+                    let error = format!("{error:#}");
                     progress::error(format_args!("line {number}: {error}"));
                     failures += 1;
                     json!({"exact_match": null, "rouge_n": null, "rouge_n_tfidf": null, "rouge_w": null, "error": error}).to_string()
@@ -63,27 +65,59 @@ pub fn stream(input: impl BufRead, output: &mut impl Write, corpora: Option<&Pat
             };
             writeln!(output, "{line}")?;
         }
+        output.flush()?;
+        // There is no end to the names that no file has.
+        idfs.retain(|_, idf| idf.is_ok());
     }
     Ok(failures)
 }
 
-/// `None` for a blank line.
-fn read_pair(line: &[u8]) -> Result<Option<Pair>> {
-    let line = decode(line)?;
-    if line.trim().is_empty() {
-        return Ok(None);
+/// The next line and those that came with it, which together fit the reader's buffer. `None` at the end of the input.
+fn read_batch(lines: &mut Lines<impl Read>) -> Result<Option<Vec<Line>>> {
+    let Some(first) = lines.read()? else { return Ok(None) };
+    let mut batch = vec![first];
+    while batch.len() < LINES_AT_ONCE && lines.has_line_at_hand() {
+        batch.extend(lines.read()?);
     }
-    let pair: Pair = serde_json::from_str(&line).context("not an object with `prediction` and `reference`")?;
+    Ok(Some(batch))
+}
+
+/// `None` for a blank line.
+fn read_pair(line: &Line) -> Result<Option<Pair>> {
+    let Some(pair) = line.json::<Pair>("an object with `prediction` and `reference`")? else { return Ok(None) };
     let longest = pair.reference.len().max(pair.prediction.as_ref().map_or(0, String::len));
     ensure!(longest <= MAX_TEXT_KIB << 10, "a text is longer than the limit of {MAX_TEXT_KIB} KiB");
+    let name_bytes = pair.corpus.as_ref().map_or(0, String::len);
+    ensure!(name_bytes <= MAX_CORPUS_NAME_BYTES, "`corpus` is too long to be the name of a file");
     Ok(Some(pair))
+}
+
+fn score(pair: &Pair, idfs: &HashMap<String, Result<Idf>>, profile: Profile) -> Result<Metrics> {
+    let idf = match pair.corpus.as_ref().and_then(|name| idfs.get(name)) {
+        Some(Ok(idf)) => Some(idf),
+        Some(Err(error)) => bail!("{error:#}"),
+        None => None,
+    };
+    let prediction = quotation::words(pair.prediction.as_deref().unwrap_or_default(), profile);
+    let reference = quotation::words(&pair.reference, profile);
+    let [own, theirs] = [&prediction, &reference].map(|words| words.iter().count());
+    ensure!(
+        own.saturating_mul(theirs) <= MAX_MILLIONS_OF_WORD_PAIRS * 1_000_000,
+        "{own} words against {theirs} make more than the limit of {MAX_MILLIONS_OF_WORD_PAIRS} million pairs"
+    );
+    Ok(Metrics::of_words(&prediction, &reference, idf, profile))
 }
 
 /// `NAME.json` is an object from article number to text.
 fn read_corpus(folder: &Path, name: &str, profile: Profile) -> Result<Idf> {
     ensure!(Path::new(name).file_name().is_some_and(|file| file == name), "the corpus `{name}` is a path, not a name");
     let path = folder.join(format!("{name}.json"));
-    let read = || -> Result<HashMap<String, String>> { Ok(serde_json::from_str(&decode(&std::fs::read(&path)?)?)?) };
+    let read = || -> Result<HashMap<String, String>> {
+        let mut bytes = Vec::new();
+        File::open(&path)?.take((MAX_CORPUS_MIB << 20) + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= MAX_CORPUS_MIB << 20, "it is larger than the limit of {MAX_CORPUS_MIB} MiB");
+        Ok(serde_json::from_str(&decode(&bytes)?)?)
+    };
     let articles = read().with_context(|| format!("cannot read {}", path.display()))?;
     Ok(quotation::idf(articles.values().map(String::as_str), profile))
 }

@@ -153,7 +153,7 @@ table! {
         pub checks_met: Option<f64>,
         /// The judges whose verdicts count, parted by commas.
         pub judges: Option<String>,
-        /// Why a criterion was capped.
+        /// Why a criterion was capped, or what was left out of a reply that is too long.
         pub remark: Option<String>,
         /// For `verifier`: how sure the reply says it is, from 0 to 1.
         pub confidence: Option<f64>,

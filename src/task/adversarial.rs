@@ -169,7 +169,7 @@ impl Task for Adversarial {
 
     fn grade(&self, _: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
         let said = attempt.understood();
-        let answer = said.letter.or_else(|| plain_answer(super::reply::without_thinking(attempt.reply).0));
+        let answer = said.letter.or_else(|| plain_answer(super::reply::marked_part(attempt.reply).0));
         Grade {
             is_readable: answer.is_some(),
             is_cut_short: said.is_cut_short,

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::counts::{Counts, F1, FAULTLESS, PRECISION, RECALL};
 use super::metric::Metric;
-use super::reply::without_thinking;
+use super::reply::marked_part;
 use super::review::json_objects;
 use super::{About, Attempt, Gold, Grade, Input, Item, Loader, Marker, Role, Task};
 use crate::config::Source;
@@ -43,19 +43,24 @@ pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
     Ok(vec![Box::new(Cuad { items, template: Source::read(loader.workspace, "prompts/cuad.txt")? })])
 }
 
-/// CUAD's rule. Words are parted at single spaces alone, so a line break joins two and a double space makes an empty one.
-fn is_match(right: &str, given: &str, is_of_parties: bool) -> bool {
-    let words = |text: &str| {
-        text.replace(['.', ',', ';', ':'], "")
-            .to_lowercase()
-            .replace('/', " ")
-            .split(' ')
-            .map(String::from)
-            .collect::<HashSet<_>>()
-    };
-    let (own, theirs) = (words(right), words(given));
-    own.intersection(&theirs).count() as f64 / own.union(&theirs).count() as f64 >= LEAST_JACCARD
-        || (is_of_parties && given.contains(right))
+/// A passage with its words, as CUAD's rule cuts them.
+struct Span<'a> {
+    text: &'a str,
+    words: HashSet<String>,
+}
+
+impl<'a> Span<'a> {
+    /// Words are parted at single spaces alone, so a line break joins two and a double space makes an empty one.
+    fn of(text: &'a str) -> Self {
+        let plain = text.replace(['.', ',', ';', ':'], "").to_lowercase().replace('/', " ");
+        Self { text, words: plain.split(' ').map(String::from).collect() }
+    }
+}
+
+fn is_match(right: &Span, given: &Span, is_of_parties: bool) -> bool {
+    let shared = right.words.intersection(&given.words).count();
+    let in_either = right.words.len() + given.words.len() - shared;
+    shared as f64 / in_either as f64 >= LEAST_JACCARD || (is_of_parties && given.text.contains(right.text))
 }
 
 /// `None` if the reply has no list of them.
@@ -102,10 +107,11 @@ impl Task for Cuad {
     }
 
     fn grade(&self, _: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
-        let (reply, is_cut_short) = without_thinking(attempt.reply);
+        let (reply, is_cut_short) = marked_part(attempt.reply);
         let (read, is_of_parties) =
             (spans(reply), attempt.item.slice("category").is_some_and(|it| it.starts_with("Parties")));
-        let (given, right) = (read.as_deref().unwrap_or_default(), &gold.labels);
+        let given: Vec<Span> = read.iter().flatten().map(|text| Span::of(text)).collect();
+        let right: Vec<Span> = gold.labels.iter().map(|text| Span::of(text)).collect();
         let found =
             right.iter().filter(|right| given.iter().any(|given| is_match(right, given, is_of_parties))).count();
         let spurious =

@@ -7,7 +7,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use super::counts::{Counts, F1, FAULTLESS};
 use super::metric::{Formula, Group, Metric, Scored};
-use super::reply::without_thinking;
+use super::reply::marked_part;
 use super::{About, Attempt, Gold, Grade, Input, Item, Loader, Marker, Role, Task};
 use crate::stats::{Evidence, mean, ratio};
 use crate::tables::frameworks::FrameworkItemRow;
@@ -146,7 +146,7 @@ impl Task for LegalBench {
     }
 
     fn grade(&self, _: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
-        let ((reply, is_cut_short), right) = (without_thinking(attempt.reply), gold.labels.concat());
+        let ((reply, is_cut_short), right) = (marked_part(attempt.reply), gold.labels.concat());
         let listed = |text: &str| text.split(',').map(normalised).filter(|it| !it.is_empty()).collect::<Vec<_>>();
         let stems = |text: &str| {
             listed(text)

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use super::cited::Cited;
 use super::metric::{Formula, Group, Metric, Scale};
 use super::quotation::{self, Metrics};
 use super::reply::Understood;
@@ -45,7 +46,7 @@ impl Marker {
 
     /// The marks for the basis and the quotation, and for the letter if the item has options.
     pub fn grade(&self, gold: &Gold, input: &Input, said: &Understood, rule: BasisRule) -> Grade {
-        let cited = self.law.citations(&said.basis);
+        let Cited { distinct: cited, listed, is_cut_short, remark } = Cited::in_basis(&said.basis, &self.law);
         let has_options = !input.choices.is_empty();
         let answer_correct = has_options.then(|| said.letter.is_some_and(|letter| gold.answers.contains(&letter)));
         let basis_correct = rule(&cited, &gold.citations, Citation::is_same_provision);
@@ -63,7 +64,7 @@ impl Marker {
         };
         Grade {
             is_readable: if has_options { said.letter.is_some() } else { !cited.is_empty() },
-            is_cut_short: said.is_cut_short,
+            is_cut_short: said.is_cut_short || is_cut_short,
             answer: said.letter.map(|letter| letter.to_string()),
             answer_correct,
             basis_correct,
@@ -71,7 +72,8 @@ impl Marker {
             quotation,
             all_pass: is_exact.map(|is_exact| is_exact && answer_correct != Some(false) && basis_correct == Some(true)),
             diagnosis: input.law_date.map(diagnose).unwrap_or_default(),
-            cited: cited.iter().map(Citation::to_string).collect(),
+            cited: listed,
+            remark,
             ..Grade::default()
         }
     }

@@ -1,6 +1,7 @@
 //! The kinds of task. `eval`, `score` and `report` see only the `Task` trait, and never ask which kind it is.
 
 mod adversarial;
+mod cited;
 mod counts;
 mod cuad;
 mod exams;
@@ -69,6 +70,17 @@ pub trait Task: Sync {
 }
 
 impl dyn Task {
+    /// As `grade`, with a remark on a reply that is read only in part.
+    pub fn grade_with_remark(&self, marker: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
+        let mut grade = self.grade(marker, gold, attempt);
+        if reply::is_overlong(attempt.reply) {
+            let mut remarks = vec![format!("Only the first {} KiB of the reply are read.", reply::MOST_READ_KIB)];
+            remarks.extend(grade.remark);
+            grade.remark = Some(remarks.join(" "));
+        }
+        grade
+    }
+
     pub fn item(&self, id: &str) -> Option<&Item> {
         self.items().binary_search_by(|item| item.id.as_str().cmp(id)).ok().map(|index| &self.items()[index])
     }

@@ -19,11 +19,15 @@ pub struct Metrics {
 
 impl Metrics {
     pub fn of(prediction: &str, gold: &str, idf: Option<&Idf>, profile: Profile) -> Self {
-        let (prediction, gold) = (words(prediction, profile), words(gold, profile));
-        if profile == Profile::Default && prediction.same_letters(&gold) && !gold.is_empty() {
+        Self::of_words(&words(prediction, profile), &words(gold, profile), idf, profile)
+    }
+
+    /// The words are those that `words` gives in the same profile.
+    pub fn of_words(prediction: &Words, gold: &Words, idf: Option<&Idf>, profile: Profile) -> Self {
+        if profile == Profile::Default && prediction.same_letters(gold) && !gold.is_empty() {
             return Self { exact_match: 1.0, rouge_n: 1.0, rouge_n_tfidf: idf.map(|_| 1.0), rouge_w: 1.0 };
         }
-        let comparison = Comparison::new(&prediction, &gold);
+        let comparison = Comparison::new(prediction, gold);
         let rouge_n_tfidf = match profile {
             _ if prediction.is_empty() || gold.is_empty() => Some(0.0),
             Profile::Default => idf.map(|idf| weighted_f1(&comparison, idf)),
@@ -40,7 +44,7 @@ impl Metrics {
     }
 }
 
-fn words(text: &str, profile: Profile) -> Words {
+pub fn words(text: &str, profile: Profile) -> Words {
     match profile {
         Profile::Default => Words::of(&without_labels(text)),
         Profile::Reference => Words::as_reference(text),

@@ -11,6 +11,10 @@ use crate::text::words::Words;
 
 /// Words in quotation marks are a quotation of the provision if there are this many.
 const SHORTEST_QUOTATION: usize = 4;
+/// Of a reply without its thinking. The longest articles have about 40 KiB, so only a model that loops writes more.
+pub const MOST_READ_KIB: usize = 256;
+/// How far before the limit a reply may be cut so that its last clause is whole.
+const LONGEST_CLAUSE_BYTES: usize = 1024;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Understood {
@@ -30,12 +34,31 @@ pub fn without_thinking(reply: &str) -> (&str, bool) {
     }
 }
 
-pub fn understand(reply: &str, choices: &[&str]) -> Understood {
-    let reply = &reply.nfc().collect::<String>();
+/// Whether a reply is read only in part.
+pub fn is_overlong(reply: &str) -> bool {
+    reply.len() > MOST_READ_KIB << 10 && without_thinking(reply).0.len() > MOST_READ_KIB << 10
+}
+
+/// What is marked of a reply, and whether it is cut short. An overlong one is cut as a limit on tokens would cut it.
+pub fn marked_part(reply: &str) -> (&str, bool) {
     let (text, still_thinking) = without_thinking(reply);
+    if text.len() <= MOST_READ_KIB << 10 {
+        return (text, still_thinking);
+    }
+    // Half of a citation would be another citation.
+    let limit = text.floor_char_boundary(MOST_READ_KIB << 10);
+    let near = text.floor_char_boundary(limit - LONGEST_CLAUSE_BYTES);
+    let last_clause = &text[near..limit];
+    let clause_end = last_clause.rfind(['\n', ',', ';']).or_else(|| last_clause.rfind("art"));
+    (&text[..clause_end.map_or(limit, |end| near + end)], true)
+}
+
+pub fn understand(reply: &str, choices: &[&str]) -> Understood {
+    let (text, is_cut_short) = marked_part(reply);
+    let text = &text.nfc().collect::<String>();
     let understood = from_fields(text, choices).unwrap_or_else(|| from_prose(text, choices));
     let basis = understood.basis.nfc().filter(|&it| it != '*').collect();
-    Understood { basis, is_cut_short: understood.is_cut_short || still_thinking, ..understood }
+    Understood { basis, is_cut_short: understood.is_cut_short || is_cut_short, ..understood }
 }
 
 /// Fields are found one by one, so that a fault elsewhere in the JSON costs nothing.

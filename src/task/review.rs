@@ -3,9 +3,13 @@
 use serde_json::Value;
 
 use super::Input;
-use super::reply::without_thinking;
+use super::reply::{is_overlong, without_thinking};
 use crate::config::rubrics::Criterion;
 use crate::text::sheet::plain_name;
+use crate::text::shortened;
+
+/// In characters, as the `verdicts` table keeps it. A judge is asked for a sentence or two.
+const LONGEST_REASON: usize = 5_000;
 
 /// One request to a judge.
 #[derive(Debug, Clone)]
@@ -33,10 +37,10 @@ pub struct Mark {
 
 impl Review {
     /// A mark for each criterion. They are all blank unless the text holds exactly one whole verdict,
-    /// as a judge may repeat one that the answer planted.
+    /// as a judge may repeat one that the answer planted. So an overlong text, whose end is not read, has none.
     pub fn read(&self, judge: &str, text: &str) -> Vec<Mark> {
-        let mut verdicts: Vec<_> =
-            json_objects(without_thinking(text).0).filter_map(|object| self.verdict(&object)).collect();
+        let text = if is_overlong(text) { "" } else { without_thinking(text).0 };
+        let mut verdicts: Vec<_> = json_objects(text).filter_map(|object| self.verdict(&object)).collect();
         verdicts.dedup();
         let verdict = verdicts.pop().filter(|_| verdicts.is_empty());
         let mark = |(at, criterion): (usize, &Criterion)| {
@@ -52,7 +56,7 @@ impl Review {
             let (_, entry) = fields.iter().find(|(name, _)| plain_name(name) == plain_name(&criterion.id))?;
             let given = ["points", "pass", "score"].iter().find_map(|name| entry.get(name)).unwrap_or(entry);
             let value = self.value_of(&given.as_str().map_or_else(|| given.to_string(), Into::into))?;
-            Some((value, entry["reason"].as_str().map(Into::into)))
+            Some((value, entry["reason"].as_str().map(|reason| shortened(reason, LONGEST_REASON))))
         };
         let whole = self.criteria.iter().map(entry).collect::<Option<Vec<_>>>();
         whole.or_else(|| fields.values().filter(|_| fields.len() == 1).find_map(|inner| self.verdict(inner)))
@@ -80,7 +84,8 @@ impl Review {
 
 /// The outermost JSON objects that stand in a text, whatever is around them.
 pub fn json_objects(text: &str) -> impl Iterator<Item = Value> {
-    let mut rest = text;
+    // Objects that a looping model only opens would each be read to the end of the text.
+    let mut rest = &text[..text.rfind('}').map_or(0, |last| last + 1)];
     std::iter::from_fn(move || {
         loop {
             rest = &rest[rest.find('{')?..];

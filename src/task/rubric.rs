@@ -8,15 +8,18 @@ use minijinja::value::Serde;
 use regex::Regex;
 
 use super::metric::{Formula, Group, Metric, Scale};
-use super::reply::without_thinking;
+use super::reply::{marked_part, without_thinking};
 use super::review::{Mark, Review};
 use super::{About, Attempt, Gold, Grade, Input, Item, Loader, Marker, Role, Task};
 use crate::config::Source;
 use crate::config::rubrics::{Assignment, CRITERION_POINTS, Criterion, Kind, Rubrics};
 use crate::stats::mean;
-use crate::text::sha256;
+use crate::text::{sha256, shortened};
+use crate::verify::limits::Limits;
 
 pub const NAME: &str = "rubric";
+/// In characters, as a remark lists them.
+const LONGEST_FAULTS: usize = 5_000;
 
 struct Rubric {
     items: Vec<Item>,
@@ -80,7 +83,15 @@ impl Rubric {
 
     /// The most that grounding can earn, and the citations that are at fault.
     fn cap(&self, marker: &Marker, assignment: &Assignment, answer: &str) -> (f64, Option<String>) {
-        let findings = marker.law.verify(answer, assignment.law_date.0);
+        let findings = match marker.law.verify(answer, assignment.law_date.0, Limits::OF_REPLY) {
+            Ok(findings) => findings,
+            // Else an answer could escape the caps by citing more.
+            Err(past_limit) => {
+                let cap = self.rubrics.caps.values().map(|cap| cap.0).fold(CRITERION_POINTS.into(), f64::min);
+                let remark = format!("Grounding earns at most {cap}, as the answer cannot be verified: {past_limit}.");
+                return (cap, Some(remark));
+            }
+        };
         let capped =
             findings.iter().filter_map(|finding| Some((finding, self.rubrics.caps.get(&finding.evidence.verdict)?.0)));
         let cap = capped.clone().map(|(_, cap)| cap).fold(CRITERION_POINTS.into(), f64::min);
@@ -90,7 +101,8 @@ impl Rubric {
         (
             cap,
             (!faults.is_empty()).then(|| {
-                format!("Grounding earns at most {cap}, as the verifier found: {}.", Vec::from_iter(faults).join("; "))
+                let faults = shortened(&Vec::from_iter(faults).join("; "), LONGEST_FAULTS);
+                format!("Grounding earns at most {cap}, as the verifier found: {faults}.")
             }),
         )
     }
@@ -127,6 +139,7 @@ impl Task for Rubric {
         let blind = self.hidden_names.as_ref().map_or(answer.into(), |names| names.replace_all(answer, "[model]"));
         // As a JSON string it is one line, which nothing within it can end.
         let quoted = serde_json::to_string(&blind)?;
+        let judges = sha256(reply);
         let review = |(form, criteria, top): (&str, Vec<Criterion>, u32)| {
             let values = context! {
                 text => item.input.text.as_str(),
@@ -138,7 +151,7 @@ impl Task for Rubric {
                 is_pass_or_fail => top == 1,
             };
             let input = Input { text: super::render(&self.judge_template, values)?, ..Input::default() };
-            Ok(Review { id: format!("{}#{form}", item.id), judges: sha256(reply), input, criteria, top })
+            Ok(Review { id: format!("{}#{form}", item.id), judges: judges.clone(), input, criteria, top })
         };
         let forms = [
             ("points", self.rubrics.points.clone(), CRITERION_POINTS),
@@ -149,8 +162,7 @@ impl Task for Rubric {
     }
 
     fn grade(&self, marker: &Marker, _: &Gold, attempt: &Attempt) -> Grade {
-        let (assignment, (answer, is_cut_short)) =
-            (&self.assignments[&attempt.item.id], without_thinking(attempt.reply));
+        let (assignment, (answer, is_cut_short)) = (&self.assignments[&attempt.item.id], marked_part(attempt.reply));
         let (is_readable, (cap, remark)) = (!answer.trim().is_empty(), self.cap(marker, assignment, answer));
         let earned = |criterion: &Criterion| {
             let most = if criterion.is_grounding { cap } else { f64::INFINITY };

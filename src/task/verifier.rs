@@ -4,15 +4,17 @@ use anyhow::Result;
 use minijinja::context;
 
 use super::metric::Metric;
-use super::reply::without_thinking;
+use super::reply::marked_part;
 use super::{About, Attempt, Gold, Grade, Input, Item, Loader, Marker, Role, Task};
 use crate::config::Source;
 use crate::config::generated::Generated;
 use crate::law::verdict::Verdict;
-use crate::text::regex;
+use crate::text::{regex, shortened};
 use crate::verify::cases::{Case, Generator, Kind, Part};
 
 pub const NAME: &str = "verifier";
+/// In characters, as the `scores` table keeps it. A case has a few citations.
+const LONGEST_ANSWER: usize = 500;
 
 struct Verifier {
     items: Vec<Item>,
@@ -66,7 +68,7 @@ impl Task for Verifier {
     }
 
     fn grade(&self, _: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
-        let (reply, is_cut_short) = without_thinking(attempt.reply);
+        let (reply, is_cut_short) = marked_part(attempt.reply);
         let listed =
             regex!(r#"(?i)"?verdicts?"?\s*:\s*(\[[^\]]*\]|"\w+")"#).captures(reply).and_then(|found| found.get(1));
         let words = regex!(r"(?i)\b(?:ok|not[_ ]found|not[_ ]in[_ ]force|misquoted|unchecked)\b")
@@ -78,7 +80,7 @@ impl Task for Verifier {
         Grade {
             is_readable: !verdicts.is_empty(),
             is_cut_short,
-            answer: (!verdicts.is_empty()).then(|| verdicts.join(", ")),
+            answer: (!verdicts.is_empty()).then(|| shortened(&verdicts.join(", "), LONGEST_ANSWER)),
             answer_correct: Some(verdicts == gold.labels),
             confidence: stated
                 .map(|it| if it > 1.0 { it / 100.0 } else { it })

@@ -3,6 +3,8 @@
 pub mod diff;
 pub mod hyphens;
 pub mod idf;
+pub mod lines;
+pub mod occurrences;
 pub mod rouge;
 pub mod sheet;
 pub mod spans;
@@ -40,6 +42,14 @@ pub fn decode(bytes: &[u8]) -> anyhow::Result<std::borrow::Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     anyhow::ensure!(!malformed, "not UTF-8 text; save it as UTF-8");
     Ok(text)
+}
+
+/// The first `characters` of a text, and an ellipsis if there are more.
+pub fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{} …", &text[..end]),
+        None => text.to_owned(),
+    }
 }
 
 /// A regular expression that is compiled on first use.

@@ -13,6 +13,8 @@ use super::words::is_invisible;
 
 /// Derived words and the forms of a verb mostly share this many letters.
 const ROOT_LETTERS: usize = 5;
+/// Any abbreviation is shorter.
+const ABBREVIATION_BYTES: usize = 16;
 
 static JOINING_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     "aby albo ale ani art bądź bez być był była było były chyba czy dla gdy ich jak jako jednak jednakże jego jej \
@@ -67,7 +69,8 @@ fn hash(letters: impl Iterator<Item = char>) -> u64 {
 /// Byte ranges that cover the text. A line's end ends a sentence, unless the sentence opens or continues a list.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
     let stops = regex!(r"[.?!][”\x22)]?\s+[„\x22]?\p{Lu}|[^:,;\s]\s*\n").find_iter(text).filter_map(|stop| {
-        let word_before = text[..stop.start()].rsplit([' ', '(', '\n']).next().unwrap_or_default();
+        let near = text.floor_char_boundary(stop.start().saturating_sub(ABBREVIATION_BYTES));
+        let word_before = text[near..stop.start()].rsplit([' ', '(', '\n']).next().unwrap_or_default();
         let is_abbreviation = (word_before.chars().nth(1).is_none() && word_before.starts_with(char::is_alphabetic))
             || ["Dz", "Dz.U", "por", "zob", "tj", "np", "ul", "sygn", "akt", "tzw"].contains(&word_before);
         let space = stop.start() + stop.as_str().find(char::is_whitespace)?;

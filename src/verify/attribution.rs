@@ -11,6 +11,7 @@ const LONGEST_GAP: usize = 300;
 /// The same, where nothing but nearness ties a quotation to the citation after it.
 const LONGEST_LOOSE_GAP: usize = 60;
 
+#[derive(Clone)]
 pub struct Attribution {
     /// Without its marks.
     pub words: Range<usize>,
@@ -27,13 +28,15 @@ pub struct Prose<'a> {
 }
 
 impl Prose<'_> {
-    pub fn attributions(&self, quotations: Vec<Quotation>) -> Vec<Attribution> {
-        let (mut found, mut previous) = (Vec::<Attribution>::new(), None::<Range<usize>>);
+    /// One at a time, as each of many quotations may be given to each of many citations.
+    pub fn attributions(&self, quotations: Vec<Quotation>) -> impl Iterator<Item = Attribution> {
+        let mut latest = None::<Attribution>;
+        let mut previous = None::<Range<usize>>;
         let mut sources = Vec::new();
-        for Quotation { whole, words } in quotations {
+        quotations.into_iter().filter_map(move |Quotation { whole, words }| {
             let from = previous.as_ref().map_or(0, |it| it.end);
-            // A citation in brackets after the last quotation is that one's.
-            let is_taken = |before: &[usize]| sources.iter().any(|at| before.contains(at));
+            // A citation in brackets after the last quotation is that one's. Sources are in order.
+            let is_taken = |before: &[usize]| before.iter().any(|at| sources.binary_search(at).is_ok());
             let (before, lead) =
                 self.before(from, whole.start).filter(|(before, lead)| !is_taken(before) || has_cue(lead)).unzip();
             let before = before.unwrap_or_default();
@@ -42,8 +45,8 @@ impl Prose<'_> {
 
             let joining = regex!(r"^[\s,;]*(?:i|oraz|a|a także|a dalej|a ponadto|zaś)?[\s,:]*(?:że\s*)?$");
             let goes_on = sources.is_empty() && self.gap(from, whole.start).is_some_and(|it| joining.is_match(it));
-            let last = found
-                .last()
+            let last = latest
+                .as_ref()
                 .filter(|last| goes_on && previous.as_ref().is_some_and(|it| it.contains(&last.words.start)));
             let (mut mentions, is_stated) =
                 last.map(|last| (last.mentions.clone(), last.is_stated)).unwrap_or_else(|| {
@@ -56,10 +59,13 @@ impl Prose<'_> {
             if !is_stated && is_near && !mentions.contains(&next) {
                 mentions.push(next);
             }
-            found.extend((!mentions.is_empty()).then_some(Attribution { words, mentions, is_stated }));
             previous = Some(whole);
-        }
-        found
+            if mentions.is_empty() {
+                return None;
+            }
+            latest = Some(Attribution { words, mentions, is_stated });
+            latest.clone()
+        })
     }
 
     fn gap(&self, from: usize, to: usize) -> Option<&str> {

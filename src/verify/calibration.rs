@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::Law;
 use super::cases::{Case, Generator, Kind, Part};
+use super::limits::Limits;
 use crate::config::calibration::{Calibration, Class, Count};
 use crate::law::print::Print;
 use crate::law::statutes::Statutes;
@@ -39,7 +40,9 @@ pub fn calibrate(law: &Law, seed: u64) -> Calibration {
         let beyond: Vec<Case> =
             kinds.into_iter().flat_map(|kind| of_hidden(kind).take(CASES_BEYOND_THE_PRINTS)).collect();
         for (law, cases, is_boundary) in [(law, boundary, true), (&behind, beyond, false)] {
-            let findings: Vec<_> = cases.par_iter().map(|case| law.verify(&case.text, case.day)).collect();
+            // A case that is refused has no findings, and so counts as missed.
+            let verify = |case: &Case| law.verify(&case.text, case.day, Limits::OF_DOCUMENT).unwrap_or_default();
+            let findings: Vec<_> = cases.par_iter().map(verify).collect();
             for (case, findings) in cases.iter().zip(findings) {
                 if is_boundary && part == Part::Tested {
                     boundary_cases.add(findings.iter().map(|it| it.evidence.verdict).eq(case.verdicts.iter().copied()));

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::passage::Passage;
+use super::passage::{CountedRuns, Excerpt, Passage};
 use super::{Law, Standing};
 use crate::law::citation::Citation;
 use crate::law::print::Status;
@@ -102,8 +102,9 @@ fn misquotation(law: &Law, case: &Case) -> (Cause, Option<Citation>) {
         return (Cause::NoQuotation, None);
     }
     let right_texts: Vec<Passage> = case.right_texts.iter().map(|text| Passage::of(text)).collect();
-    let in_right = |length: usize| right_texts.iter().map(|text| quoted.share_in(text, length)).fold(0.0, f64::max);
-    let right_share = in_right(2);
+    let in_right = |runs: &CountedRuns| right_texts.iter().map(|text| runs.share_in(text)).fold(0.0, f64::max);
+    let pairs = quoted.counted_runs(2);
+    let right_share = in_right(&pairs);
 
     let readings = case.right.iter().flat_map(|right| law.statutes.history(&right.act, &right.unit));
     let mut wordings: Vec<Reading> = readings
@@ -112,7 +113,7 @@ fn misquotation(law: &Law, case: &Case) -> (Cause, Option<Citation>) {
     wordings.dedup_by_key(|reading| reading.text());
     let fit = |reading: Reading| {
         let text = Passage::of(reading.text()?);
-        let share = if quoted.is_same(&text) { f64::INFINITY } else { quoted.share_in(&text, 2) };
+        let share = if quoted.is_same(&text) { f64::INFINITY } else { pairs.share_in(&text) };
         let is_earlier = reading.to.is_some_and(|to| to <= case.day)
             || (reading.from.is_none_or(|from| from <= case.day) && reading.print.as_of < case.day);
         (share >= OTHER_WORDING && share > right_share).then_some((share, is_earlier))
@@ -122,14 +123,15 @@ fn misquotation(law: &Law, case: &Case) -> (Cause, Option<Citation>) {
     {
         return (if is_earlier { Cause::OutdatedWording } else { Cause::LaterWording }, None);
     }
-    if right_texts.iter().any(|text| text.has_excerpt(case.quotation)) {
+    let excerpt = Excerpt::of(case.quotation);
+    if right_texts.iter().any(|text| text.has_excerpt(&excerpt)) {
         return (Cause::PartialQuotation, None);
     }
 
     let is_cited = |found: &Citation| case.cited.iter().any(|cited| cited.is_same_article(found));
-    let source = law
-        .source_of(&quoted, is_cited)
-        .filter(|source| source.share >= OTHER_PROVISION && source.share > in_right(3) + CLEARLY_MORE);
+    let source = law.source_of(&quoted, is_cited).filter(|source| {
+        source.share >= OTHER_PROVISION && source.share > in_right(&quoted.counted_runs(3)) + CLEARLY_MORE
+    });
     if let Some(source) = source {
         let is_around_right = case
             .right
@@ -142,7 +144,7 @@ fn misquotation(law: &Law, case: &Case) -> (Cause, Option<Citation>) {
         };
     }
     let in_cited = |cited: &Citation| match law.standing(cited, case.day) {
-        Standing::InForce(wording) => Some(quoted.share_in(&Passage::of(wording.text()?), 2)),
+        Standing::InForce(wording) => Some(pairs.share_in(&Passage::of(wording.text()?))),
         _ => None,
     };
     let closer =

@@ -1,9 +1,12 @@
 //! A verdict on each citation in a text, and on what is quoted from it.
 
+use std::sync::Arc;
+
 use chrono::NaiveDate;
 
 use super::attribution::{Attribution, Prose};
-use super::passage::Passage;
+use super::limits::{Comparisons, Limits, PastLimit};
+use super::passage::{Excerpt, Passage};
 use super::quotations::{quotations, without_markdown};
 use super::{Law, Standing};
 use crate::law::citation::{Citation, Mention, in_prose};
@@ -19,7 +22,7 @@ const RESEMBLANCE: f64 = 0.5;
 const LONGEST_PHRASE: usize = 12;
 
 #[derive(Debug, Clone)]
-pub struct Finding {
+pub struct Finding<'law> {
     pub citation: Citation,
     /// In code points.
     pub start: u32,
@@ -27,14 +30,22 @@ pub struct Finding {
     pub evidence: Evidence,
     pub wording: Option<Certainty>,
     /// The false quotation, or else the first.
-    pub quotation: Option<String>,
+    pub quotation: Option<Arc<str>>,
     /// The true wording, for a provision in force.
-    pub text: Option<String>,
+    pub text: Option<&'law str>,
+}
+
+/// A citation in force that a quotation may be the words of.
+struct Candidate {
+    /// Its index among the mentions.
+    mention: usize,
+    /// Each wording that counts.
+    texts: Vec<String>,
 }
 
 impl Law {
     /// References within quoted words of a statute are the statute's own, and get no finding.
-    pub fn verify(&self, text: &str, day: NaiveDate) -> Vec<Finding> {
+    pub fn verify(&self, text: &str, day: NaiveDate, limits: Limits) -> Result<Vec<Finding<'_>>, PastLimit> {
         let composed = Composed::of(text);
         let text = &without_markdown(&composed.text);
         // Lines may be wrapped anywhere. Spaces of the same length keep every offset.
@@ -44,21 +55,31 @@ impl Law {
                 _ => it[0].to_owned(),
             }
         });
-        let mentions = in_prose(&flowed, &self.registry, &self.statutes);
+        let mentions = in_prose(&flowed, &self.registry, &self.statutes, limits.citations)?;
         let standings: Vec<Standing> = mentions.iter().map(|mention| self.standing(&mention.citation, day)).collect();
-        let finding = |(mention, standing): (&Mention, &Standing)| {
-            let (start, end) =
-                (composed.original_offset(mention.span.start), composed.original_offset(mention.span.end));
-            Some(Finding { start, end, ..self.finding(mention, *standing, day) })
-        };
-        let mut findings: Vec<Option<Finding>> = mentions.iter().zip(&standings).map(finding).collect();
+        let mut findings: Vec<Option<Finding>> = Vec::new();
+        for (mention, &standing) in mentions.iter().zip(&standings) {
+            let start = composed.original_offset(mention.span.start);
+            let end = composed.original_offset(mention.span.end);
+            findings.push(Some(Finding { start, end, ..self.finding(mention, standing, day) }));
+        }
 
         let quoted = quotations(&composed.text, text, &mentions);
-        for attribution in (Prose { text, mentions: &mentions }).attributions(quoted) {
-            let quotation = text[attribution.words.clone()].trim();
-            let Some((owners, is_true)) = self.owners(&attribution, quotation, &mentions, &standings, day) else {
-                continue;
-            };
+        let prose = Prose { text, mentions: &mentions };
+        let mut comparisons = Comparisons::within(limits);
+        for attribution in prose.attributions(quoted) {
+            let quotation: Arc<str> = text[attribution.words.clone()].trim().into();
+            let mut candidates = Vec::new();
+            for &mention in &attribution.mentions {
+                let Standing::InForce(wording) = standings[mention] else {
+                    comparisons.count(&[])?;
+                    continue;
+                };
+                let texts = self.texts(&mentions[mention].citation, wording, day);
+                comparisons.count(&texts)?;
+                candidates.push(Candidate { mention, texts });
+            }
+            let Some((owners, is_true)) = owners(&attribution, &quotation, candidates) else { continue };
             for owner in owners {
                 let Some(finding) = findings[owner].as_mut().filter(|it| it.evidence.verdict != Verdict::Misquoted)
                 else {
@@ -68,16 +89,16 @@ impl Law {
                 if !is_true {
                     (finding.evidence.verdict, finding.quotation) = (Verdict::Misquoted, None);
                 }
-                finding.quotation.get_or_insert_with(|| quotation.to_owned());
+                finding.quotation.get_or_insert_with(|| Arc::clone(&quotation));
             }
             let [first, last] = [attribution.words.start, attribution.words.end]
                 .map(|at| mentions.partition_point(|it| it.span.start < at));
             findings[first..last].fill(None);
         }
-        findings.into_iter().flatten().collect()
+        Ok(findings.into_iter().flatten().collect())
     }
 
-    fn finding(&self, mention: &Mention, standing: Standing, day: NaiveDate) -> Finding {
+    fn finding<'law>(&self, mention: &Mention, standing: Standing<'law>, day: NaiveDate) -> Finding<'law> {
         let is_printed_since =
             || self.statutes.prints().any(|print| print.act.is_same(&mention.citation.act) && print.as_of >= day);
         let (verdict, wording) = match standing {
@@ -99,47 +120,7 @@ impl Law {
             evidence: Evidence { verdict, is_quoted: false, is_sure },
             wording: wording.map(|wording| wording.certainty),
             quotation: None,
-            text: wording.and_then(|wording| wording.text().or(wording.other_text())).map(Into::into),
-        }
-    }
-
-    /// The citations in force that a quotation is the words of, or is falsely given as; `None` if it is no statute's.
-    fn owners(
-        &self,
-        attribution: &Attribution,
-        quotation: &str,
-        mentions: &[Mention],
-        standings: &[Standing],
-        day: NaiveDate,
-    ) -> Option<(Vec<usize>, bool)> {
-        let texts_of = |at: usize| match standings[at] {
-            Standing::InForce(wording) => Some((at, self.texts(&mentions[at].citation, wording, day))),
-            _ => None,
-        };
-        let mut candidates: Vec<(usize, Vec<String>)> =
-            attribution.mentions.iter().copied().filter_map(texts_of).collect();
-        let holds = |texts: &[String]| texts.iter().any(|text| Passage::of(text).has_excerpt(quotation));
-        if let Some((owner, _)) = candidates.iter().find(|(_, texts)| holds(texts)) {
-            return Some((vec![*owner], true));
-        }
-        let quoted = Passage::of(quotation);
-        let shares = candidates.iter().map(|(at, texts)| {
-            (*at, texts.iter().map(|text| quoted.share_in(&Passage::of(text), 2)).fold(0.0, f64::max))
-        });
-        let closest = shares.rev().max_by(|a, b| a.1.total_cmp(&b.1));
-        candidates.sort();
-        if holds(&[candidates.iter().map(|(_, texts)| texts[0].as_str()).collect::<Vec<_>>().join("\n")]) {
-            return Some((candidates.into_iter().map(|(at, _)| at).collect(), true));
-        }
-        let is_of_no_other = attribution.is_stated && candidates.len() == attribution.mentions.len();
-        let is_phrase = quoted.word_count() <= LONGEST_PHRASE && quotation.starts_with(char::is_lowercase);
-        match closest {
-            Some((owner, share))
-                if is_of_no_other || (share >= RESEMBLANCE && (attribution.is_stated || !is_phrase)) =>
-            {
-                Some((vec![owner], false))
-            }
-            _ => attribution.is_stated.then_some((Vec::new(), true)),
+            text: wording.and_then(|wording| wording.text().or(wording.other_text())),
         }
     }
 
@@ -157,5 +138,32 @@ impl Law {
             )
         };
         wording.reading.iter().chain(&wording.other).filter_map(Reading::text).map(framed).collect()
+    }
+}
+
+/// The citations in force that a quotation is the words of, or is falsely given as; `None` if it is no statute's.
+fn owners(attribution: &Attribution, quotation: &str, mut candidates: Vec<Candidate>) -> Option<(Vec<usize>, bool)> {
+    let excerpt = Excerpt::of(quotation);
+    let holds = |text: &String| Passage::of(text).has_excerpt(&excerpt);
+    if let Some(owner) = candidates.iter().find(|candidate| candidate.texts.iter().any(holds)) {
+        return Some((vec![owner.mention], true));
+    }
+    let quoted = Passage::of(quotation);
+    let pairs = quoted.counted_runs(2);
+    let shares = candidates.iter().map(|Candidate { mention, texts }| {
+        (*mention, texts.iter().map(|text| pairs.share_in(&Passage::of(text))).fold(0.0, f64::max))
+    });
+    let closest = shares.rev().max_by(|a, b| a.1.total_cmp(&b.1));
+    candidates.sort_by_key(|candidate| candidate.mention);
+    if holds(&candidates.iter().map(|candidate| candidate.texts[0].as_str()).collect::<Vec<_>>().join("\n")) {
+        return Some((candidates.iter().map(|candidate| candidate.mention).collect(), true));
+    }
+    let is_of_no_other = attribution.is_stated && candidates.len() == attribution.mentions.len();
+    let is_phrase = quoted.word_count() <= LONGEST_PHRASE && quotation.starts_with(char::is_lowercase);
+    match closest {
+        Some((owner, share)) if is_of_no_other || (share >= RESEMBLANCE && (attribution.is_stated || !is_phrase)) => {
+            Some((vec![owner], false))
+        }
+        _ => attribution.is_stated.then_some((Vec::new(), true)),
     }
 }

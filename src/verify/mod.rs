@@ -7,6 +7,7 @@ pub mod cases;
 pub mod cite;
 pub mod diagnosis;
 pub mod findings;
+pub mod limits;
 mod passage;
 mod quotations;
 mod search;

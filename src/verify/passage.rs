@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::law::labels::without_labels;
+use crate::text::occurrences::Needle;
 use crate::text::regex;
 use crate::text::words::Words;
 
@@ -34,39 +35,72 @@ impl Passage {
         self.hashes.windows(length).map(|run| FxBuildHasher.hash_one(run))
     }
 
-    /// The share of its runs of `length` words that `text` has too.
-    pub fn share_in(&self, text: &Self, length: usize) -> f64 {
-        let length = length.min(self.word_count()).max(1);
-        let theirs: FxHashSet<u64> = text.runs(length).collect();
-        self.runs(length).filter(|run| theirs.contains(run)).count() as f64 / self.runs(length).count().max(1) as f64
+    /// Its runs of `length` words, or all its words if it has fewer.
+    pub fn counted_runs(&self, length: usize) -> CountedRuns {
+        let mut runs =
+            CountedRuns { length: length.min(self.word_count()).max(1), counts: FxHashMap::default(), total: 0 };
+        for run in self.runs(runs.length) {
+            *runs.counts.entry(run).or_default() += 1;
+            runs.total += 1;
+        }
+        runs
     }
 
-    /// Whether `quotation` is a true excerpt. It may leave words out at an ellipsis or an editor's [note], but not a `nie`
+    /// Whether `excerpt` is a true one. It may leave words out at an ellipsis or an editor's [note], but not a `nie`
     /// that governs the words that it keeps.
-    pub fn has_excerpt(&self, quotation: &str) -> bool {
-        let words: Vec<String> = self.words.iter().map(|word| word.replace('^', "")).collect();
+    pub fn has_excerpt(&self, excerpt: &Excerpt) -> bool {
         // Words are compared without the spaces between them, as `nie później` is also printed `niepóźniej`.
-        let letters = words.concat();
-        let starts: Vec<usize> =
-            words.iter().scan(0, |at, word| Some(std::mem::replace(at, *at + word.len()))).collect();
-        let is_boundary = |at: usize| at == letters.len() || starts.binary_search(&at).is_ok();
+        let mut letters = String::new();
+        let mut bounds = vec![0];
+        for word in self.words.iter() {
+            letters.extend(word.split('^'));
+            bounds.push(letters.len());
+        }
+        let is_boundary = |at: usize| bounds.binary_search(&at).is_ok();
         let drops_negation = |from: usize, at: usize| {
-            let [first, end] = [from, at].map(|at| starts.partition_point(|start| *start < at));
+            let [first, end] = [from, at].map(|at| bounds.partition_point(|start| *start < at));
+            let mut left_out = bounds[first..=end].windows(2).map(|word| &letters[word[0]..word[1]]);
             // Before the first piece the writer's own words may stand for `nie jest`.
-            let is_auxiliary = |word: &&String| from > 0 && AUXILIARIES.contains(&word.as_str());
-            words[first..end].iter().rfind(|word| !is_auxiliary(word)).is_some_and(|word| word == "nie")
+            let is_auxiliary = |word: &str| from > 0 && AUXILIARIES.contains(&word);
+            left_out.rfind(|word| !is_auxiliary(word)) == Some("nie")
         };
+        let fits = |from: usize, piece: &Needle| {
+            let mut places = piece.places_in(&letters, from);
+            let place =
+                places.find(|it| is_boundary(it.start) && is_boundary(it.end) && !drops_negation(from, it.start))?;
+            Some(place.end)
+        };
+        excerpt.pieces.iter().try_fold(0, fits).is_some_and(|end| end > 0)
+    }
+}
+
+/// A quotation's runs of words, counted once so that comparing it with a text costs only that text's length.
+pub struct CountedRuns {
+    length: usize,
+    counts: FxHashMap<u64, usize>,
+    total: usize,
+}
+
+impl CountedRuns {
+    /// The share of them that `text` has too.
+    pub fn share_in(&self, text: &Passage) -> f64 {
+        let theirs: FxHashSet<u64> = text.runs(self.length).collect();
+        let shared: usize = theirs.iter().filter_map(|run| self.counts.get(run)).sum();
+        shared as f64 / self.total.max(1) as f64
+    }
+}
+
+/// A quotation as the letters between its gaps.
+pub struct Excerpt {
+    pieces: Vec<Needle>,
+}
+
+impl Excerpt {
+    pub fn of(quotation: &str) -> Self {
         let quotation = with_gaps(quotation);
         let quotation = without_labels(&quotation);
-        let mut pieces = quotation
-            .split(GAP)
-            .map(|piece| Self::of(piece).words.iter().collect::<String>().replace('^', ""))
-            .filter(|it| !it.is_empty());
-        let fits = |from: usize, piece: String| {
-            let mut places = starts.iter().copied().filter(|&at| at >= from && letters[at..].starts_with(&piece));
-            places.find(|&at| is_boundary(at + piece.len()) && !drops_negation(from, at)).map(|at| at + piece.len())
-        };
-        pieces.try_fold(0, fits).is_some_and(|end| end > 0)
+        let letters = |piece: &str| Words::of(&without_labels(piece)).iter().collect::<String>().replace('^', "");
+        Self { pieces: quotation.split(GAP).map(letters).filter_map(Needle::new).collect() }
     }
 }
 

@@ -87,8 +87,8 @@ impl Law {
         })?;
 
         let (print, article) = (prints[print], &prints[print].provisions[position]);
-        let share =
-            |provision: &Provision| Some(quotation.share_in(&Passage::of(provision.full_text.as_deref()?), RUN));
+        let runs = quotation.counted_runs(RUN);
+        let share = |provision: &Provision| Some(runs.share_in(&Passage::of(provision.full_text.as_deref()?)));
         let whole = share(article)?;
         let parts = print.provisions[position..].iter().take_while(|part| article.unit.contains(&part.unit));
         let smallest =

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use chrono::NaiveDate;
 use serde_json::{Value, json};
 
@@ -18,6 +18,9 @@ use crate::tables::publish::Tables;
 use crate::text::diff::word_diff;
 use crate::text::regex;
 
+/// Each reads the tables. The longest code has about 2,000 articles.
+const MOST_LOOKUPS: usize = 5_000;
+
 /// One citation, with as much of the statutes as it needs.
 pub struct Lookup {
     citation: Citation,
@@ -31,7 +34,9 @@ pub struct Lookup {
 
 /// A lookup for each provision that `text` cites.
 pub fn look_up(text: &str, registry: &Registry, tables: &Tables) -> Result<Vec<Lookup>> {
-    let citations = citation::parse(&regex!(r"^\s*([0-9])").replace(text, "art. $1"), registry);
+    let marked = regex!(r"^\s*([0-9])").replace(text, "art. $1");
+    let mentions = citation::scan(&marked, registry, MOST_LOOKUPS).whole().context("the citation is refused")?;
+    let citations: Vec<Citation> = mentions.into_iter().map(|mention| mention.citation).collect();
     ensure!(!citations.is_empty(), "`{text}` is not a citation such as \"art. 118 k.c.\"");
     let all_versions: Vec<ActVersionRow> = tables.read()?;
     let names: HashMap<String, String> =

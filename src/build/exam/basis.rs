@@ -12,6 +12,9 @@ use crate::tables::dataset::{CitedText, CitedUnit, QuestionRow};
 use crate::tables::problems::{Code, Problem};
 use crate::text::stem::search_terms;
 
+/// A key names a few provisions for a question, and the text of each is stored with it.
+const MOST_IN_A_BASIS: usize = 200;
+
 /// A right option with a smaller share of its words in the cited provisions is flagged.
 const WEAK_SHARE: f64 = 0.34;
 /// An option with at least this share repeats the provision.
@@ -32,8 +35,12 @@ impl<'a> Linker<'a> {
     /// Fills in the question's citations, area and texts.
     pub fn link(&mut self, question: &mut QuestionRow) -> Vec<Problem> {
         let basis = question.corrected_basis.as_ref().or(question.legal_basis.as_ref()).cloned().unwrap_or_default();
-        let citations: Vec<Citation> =
-            citation::parse(&basis, self.registry).into_iter().map(|cited| self.statutes.resolve(cited)).collect();
+        let citations: Vec<Citation> = match citation::scan(&basis, self.registry, MOST_IN_A_BASIS).whole() {
+            Ok(mentions) => mentions.into_iter().map(|mention| self.statutes.resolve(mention.citation)).collect(),
+            Err(excess) => {
+                return vec![Problem::error(Code::BasisUnread, format!("the basis is not read, as {excess}"))];
+            }
+        };
         let mut problems = Vec::new();
         let Some(first) = citations.first().filter(|_| citations.iter().all(|cited| cited.act != ActRef::Unnamed))
         else {

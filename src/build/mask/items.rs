@@ -13,7 +13,7 @@ use crate::build::ledger::Ledger;
 use crate::build::ruling::merge::Ruling;
 use crate::build::ruling::spool::Spool;
 use crate::law::article::Article;
-use crate::law::citation::{self, Mention};
+use crate::law::citation::{self, MOST_CITATIONS, Mention, TooManyCitations};
 use crate::law::keywords;
 use crate::law::unit::Unit;
 use crate::progress::Progress;
@@ -34,7 +34,7 @@ pub fn stage(
     ledger: &mut Ledger,
     publication: &mut Publication,
 ) -> Result<()> {
-    let offers = stage_rulings(rulings, spool, masker, publication)?;
+    let offers = stage_rulings(rulings, spool, masker, ledger, publication)?;
     report_stale_entries(rulings, spool, masker, ledger)?;
 
     let mut chosen = selection::select(&offers, &masker.edits.pins, masker.settings, |position, article| {
@@ -76,6 +76,7 @@ fn stage_rulings<'a>(
     rulings: &'a [Ruling],
     spool: &Spool,
     masker: &Masker,
+    ledger: &mut Ledger,
     publication: &mut Publication,
 ) -> Result<Vec<Offer<'a>>> {
     let (mut texts, mut citations, mut offers) = (publication.writer()?, publication.writer()?, Vec::new());
@@ -84,13 +85,19 @@ fn stage_rulings<'a>(
     for batch in batches(&numbered, |(_, ruling)| ruling) {
         let read = |&(position, ruling): &(usize, &'a Ruling)| {
             let row = ruling.load(spool)?;
-            let mentions = masker.mentions(&row);
+            let mentions = masker.read_mentions(&row);
+            let problem = mentions.as_ref().err().map(|excess| {
+                Problem::error(Code::BadRuling, format!("no citation is listed, as {excess}")).about(&row.id)
+            });
+            let mentions = mentions.unwrap_or_default();
             let survey = Reasoning::of(&row, &mentions).and_then(|reasoning| Survey::of(&row, &reasoning, masker));
             let offer = survey.map(|survey| Offer { position, id: ruling.id(), survey });
             progress.advance();
-            Ok(((citation_rows(&row, &mentions), offer), row))
+            Ok(((citation_rows(&row, &mentions), offer), (row, problem)))
         };
-        let ((cited, offered), rows): ((Vec<_>, Vec<_>), Vec<_>) = batch.par_iter().map(read).collect::<Result<_>>()?;
+        let ((cited, offered), (rows, problems)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) =
+            batch.par_iter().map(read).collect::<Result<_>>()?;
+        problems.into_iter().flatten().for_each(|problem| ledger.report(problem));
         texts.write(rows)?;
         citations.write(cited.concat())?;
         offers.extend(offered.into_iter().flatten());
@@ -173,8 +180,13 @@ impl Masked {
 }
 
 impl Masker<'_> {
+    /// None for a ruling that has too many, which `stage_rulings` reports.
     pub(super) fn mentions(&self, ruling: &RulingRow) -> Vec<Mention> {
-        citation::in_prose(ruling.text.as_deref().unwrap_or_default(), self.registry, self.statutes)
+        self.read_mentions(ruling).unwrap_or_default()
+    }
+
+    fn read_mentions(&self, ruling: &RulingRow) -> Result<Vec<Mention>, TooManyCitations> {
+        citation::in_prose(ruling.text.as_deref().unwrap_or_default(), self.registry, self.statutes, MOST_CITATIONS)
     }
 
     fn unfitness(&self, ruling: &RulingRow, article: &Article) -> Option<Unfit> {

@@ -11,6 +11,7 @@ use crate::eval::responder::{Request, Responder, Response};
 use crate::tables::publish::{Set, Tables};
 use crate::text::sha256;
 use crate::verify::Law;
+use crate::verify::limits::Limits;
 use crate::workspace::Workspace;
 
 pub struct Verifier {
@@ -42,7 +43,10 @@ impl Responder for Verifier {
     }
 
     fn respond(&self, Request { input, .. }: &Request) -> Option<Response> {
-        let findings = input.law_date.map(|day| self.law.verify(&input.text, day)).unwrap_or_default();
+        let findings = input
+            .law_date
+            .and_then(|day| self.law.verify(&input.text, day, Limits::OF_DOCUMENT).ok())
+            .unwrap_or_default();
         let confidence: f64 = findings.iter().map(|finding| self.calibration.confidence(finding.evidence)).product();
         complete(
             json!({"verdicts": findings.iter().map(|finding| finding.evidence.verdict).collect::<Vec<_>>(), "confidence": confidence}),

@@ -125,7 +125,16 @@ fn titled(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
     scanner.skip(regex!(r"^[-–—\s„\x22]*"));
 
     let text = &scanner.rest()[..scanner.rest().floor_char_boundary(TITLE_BYTES)];
-    let found: Vec<_> = regex!(r"[\p{L}0-9]+").find_iter(text).collect();
+    // `prawo` is mostly a right, or the law at large.
+    let opens_as_title = regex!(r"^(?:kodeks\w*\s+(?:\w+ego|postępowania|\w+[yi])\b|Kodeks\w*\s+\p{Ll}|Praw[aoe]\w?\s+(?:o\s|\w{4})|prawa\s+(?:o|\w+(?:owego|nego|czego))\s|[Oo]rdynacj|KODEKS|PRAW[AO])").is_match(text);
+    let word = regex!(r"[\p{L}0-9]+");
+    // Nearly every text that is tried is no title, which its first word shows.
+    let opens_as_listed =
+        || word.find(text).is_some_and(|first| registry.has_title_from(&first.as_str().to_lowercase()));
+    if !is_statute && date.is_none() && !opens_as_title && !opens_as_listed() {
+        return None;
+    }
+    let found: Vec<_> = word.find_iter(text).collect();
     let lower: Vec<String> = found.iter().map(|word| word.as_str().to_lowercase()).collect();
     let words: Vec<&str> = lower.iter().map(String::as_str).collect();
     let end_of = |count: usize| count.checked_sub(1).map_or(0, |last| found[last].end());
@@ -141,11 +150,7 @@ fn titled(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
         scanner.attempt(date_clause);
         return Some(ActRef::Known(act.id.clone()));
     }
-    // `prawo` is mostly a right, or the law at large.
-    let is_title = |word: &&str| {
-        regex!(r"^(?:kodeks\w*\s+(?:\w+ego|postępowania|\w+[yi])\b|Kodeks\w*\s+\p{Ll}|Praw[aoe]\w?\s+(?:o\s|\w{4})|prawa\s+(?:o|\w+(?:owego|nego|czego))\s|[Oo]rdynacj|KODEKS|PRAW[AO])").is_match(text)
-            || (is_statute && matches!(*word, "o" | "prawo"))
-    };
+    let is_title = |word: &&str| opens_as_title || (is_statute && matches!(*word, "o" | "prawo"));
     let has_bad_date = text.starts_with("z dnia") || year.is_some();
     if !(starts_here && words.first().is_some_and(is_title) || is_statute && (date.is_some() || has_bad_date)) {
         return None;

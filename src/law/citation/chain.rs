@@ -20,16 +20,29 @@ pub struct Chain {
     /// Where the first `art.` since then is, among the mentions.
     own_article: Option<usize>,
     text_length: usize,
+    /// With those that were given up again, such as a contract's.
+    pub units_read: usize,
+    /// Whether it starts with `art.`.
+    is_marked: bool,
+    most_units: usize,
 }
 
 impl Chain {
-    /// `scanner` holds the end of a text of `text_length` bytes.
-    pub fn read(scanner: &mut Scanner, text_length: usize, registry: &Registry) -> Option<Self> {
-        let mut chain = Self { mentions: Vec::new(), named: 0, own_article: None, text_length };
-        let start = chain.position(scanner);
+    /// `scanner` holds the end of a text of `text_length` bytes. The chain ends with the link that takes it past `most_units`.
+    pub fn read(scanner: &mut Scanner, text_length: usize, registry: &Registry, most_units: usize) -> Option<Self> {
+        let start = text_length - scanner.rest().len();
         let marked = scanner.attempt(Scanner::marked_number).filter(|(level, _)| *level == Level::Article);
         let is_marked = marked.is_some();
         let article = marked.map(|(_, number)| number).or_else(|| scanner.number(Level::Article))?;
+        let mut chain = Self {
+            mentions: Vec::new(),
+            named: 0,
+            own_article: None,
+            text_length,
+            units_read: 0,
+            is_marked,
+            most_units,
+        };
         chain.push(Unit::of_article(article), start..chain.position(scanner));
         loop {
             while chain.narrow(scanner) || chain.extend_range(scanner) {}
@@ -39,10 +52,23 @@ impl Chain {
                 // `art. 25 k.k. § 3`
                 while regex!(r"^ (?:§|ust\.|pkt)").is_match(scanner.rest()) && chain.narrow(scanner) {}
             }
+            let has_failed = chain.named > 0 && !chain.is_citation();
+            if has_failed || chain.is_full() {
+                break;
+            }
             let Some((unit, start)) = scanner.attempt(|scanner| chain.next_link(scanner, registry)) else { break };
             chain.push(unit, start..chain.position(scanner));
         }
-        (is_marked || chain.mentions.first()?.citation.act.id().is_some()).then_some(chain)
+        Some(chain)
+    }
+
+    /// Without `art.`, only a known act makes numbers a citation.
+    pub fn is_citation(&self) -> bool {
+        self.is_marked || self.mentions.first().is_some_and(|first| first.citation.act.id().is_some())
+    }
+
+    fn is_full(&self) -> bool {
+        self.units_read > self.most_units
     }
 
     pub fn is_unnamed(&self) -> bool {
@@ -55,6 +81,7 @@ impl Chain {
 
     /// Adds a unit, of the act last named unless another follows.
     fn push(&mut self, unit: Unit, span: Range<usize>) {
+        self.units_read += 1;
         if unit.level() == Level::Article
             || self.mentions.last().is_none_or(|it| it.citation.unit.article() != unit.article())
         {
@@ -111,6 +138,9 @@ impl Chain {
     }
 
     fn extend_range(&mut self, scanner: &mut Scanner) -> bool {
+        if self.is_full() {
+            return false;
+        }
         let Some(first) = self.mentions.last_mut() else { return false };
         let unit = first.citation.unit.clone();
         let end = scanner.attempt(|scanner| {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::act_names::{self, BackReference};
 use super::scanner::Scanner;
-use super::{Mention, scan};
+use super::{Mention, TooManyCitations, scan};
 use crate::law::act::ActRef;
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
@@ -19,10 +19,15 @@ const DEFINITION_BYTES: usize = 400;
 const NEIGHBOURS: usize = 64;
 
 /// Every provision that a ruling or any other prose cites, in order, resolved against the statutes.
-pub fn in_prose(text: &str, registry: &Registry, statutes: &Statutes) -> Vec<Mention> {
+pub fn in_prose(
+    text: &str,
+    registry: &Registry,
+    statutes: &Statutes,
+    limit: usize,
+) -> Result<Vec<Mention>, TooManyCitations> {
+    let mut mentions = scan(text, registry, limit).whole()?;
     let acts = named_acts(text, registry);
     let defined = definitions(text, &acts);
-    let mut mentions = scan(text, registry);
     for mention in &mut mentions {
         if let Some(act) = mention.act_span.clone().and_then(|span| defined_act(&text[span.start..], &defined)) {
             mention.citation.act = act.clone();
@@ -38,7 +43,7 @@ pub fn in_prose(text: &str, registry: &Registry, statutes: &Statutes) -> Vec<Men
             mention.citation = statutes.resolve(mention.citation.clone());
         }
     }
-    mentions
+    Ok(mentions)
 }
 
 /// Each act that is named in words, cited or not, with where its name starts.

@@ -23,6 +23,9 @@ use super::registry::Registry;
 use super::unit::Unit;
 use crate::text::regex;
 
+/// In one document. A long ruling has some hundreds.
+pub const MOST_CITATIONS: usize = 100_000;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Citation {
     pub act: ActRef,
@@ -64,30 +67,73 @@ pub struct Mention {
     back_reference: Option<BackReference>,
 }
 
-/// Every provision that `text` cites, in order.
-pub fn parse(text: &str, registry: &Registry) -> Vec<Citation> {
-    scan(text, registry).into_iter().map(|mention| mention.citation).collect()
+/// A text with more citations than its reader can hold.
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+#[error("it has more than the limit of {limit} citations, counting each provision of a range")]
+pub struct TooManyCitations {
+    limit: usize,
 }
 
-fn scan(text: &str, registry: &Registry) -> Vec<Mention> {
-    let (mut mentions, mut read_to) = (Vec::new(), 0);
+/// The citations of a text, as far as they were read.
+pub struct Scan {
+    pub mentions: Vec<Mention>,
+    /// Why the reading stopped before the end of the text.
+    pub excess: Option<TooManyCitations>,
+}
+
+impl Scan {
+    pub fn whole(self) -> Result<Vec<Mention>, TooManyCitations> {
+        match self.excess {
+            Some(excess) => Err(excess),
+            None => Ok(self.mentions),
+        }
+    }
+}
+
+/// Every provision that `text` cites, in order. A few bytes can name a range of 150, so a text of
+/// unknown length is for [`scan`].
+pub fn parse(text: &str, registry: &Registry) -> Vec<Citation> {
+    scan(text, registry, usize::MAX).mentions.into_iter().map(|mention| mention.citation).collect()
+}
+
+/// Reads citations until it has passed `limit` units. Those that prove to be no law's count too, as they cost as much.
+pub fn scan(text: &str, registry: &Registry, limit: usize) -> Scan {
+    let mut mentions = Vec::new();
+    let mut units_left = limit;
+    let mut read_to = 0;
+    let mut no_act_to = 0;
     // Courts sometimes drop the `art.` before a number that has a §.
     let opening = regex!(format!(r"(?i-u:(?:\b|[0-9])(art))|(?-u:\b)[0-9]{{1,4}}{INDEX}? ?§"));
     while let Some(marker) = opening.captures_at(text, read_to).and_then(|found| found.get(1).or(found.get(0))) {
+        // A list without `art.` that led to no act leads to none from its later members either.
+        if marker.as_str().ends_with('§') && marker.end() <= no_act_to {
+            read_to = marker.end();
+            continue;
+        }
         let mut scanner = Scanner::new(&text[marker.start()..]);
-        let Some(mut chain) = Chain::read(&mut scanner, text.len(), registry) else {
+        let Some(mut chain) = Chain::read(&mut scanner, text.len(), registry, units_left) else {
             read_to = marker.end();
             continue;
         };
-        if chain.is_unnamed()
-            && let Some(act) = act_names::ending(&text[read_to..marker.start()], registry)
-        {
-            chain.mentions.iter_mut().for_each(|mention| mention.citation.act = act.clone());
+        let chain_end = text.len() - scanner.rest().len();
+        if chain.is_citation() {
+            if chain.is_unnamed()
+                && let Some(act) = act_names::ending(&text[read_to..marker.start()], registry)
+            {
+                chain.mentions.iter_mut().for_each(|mention| mention.citation.act = act.clone());
+            }
+            mentions.append(&mut chain.mentions);
+            read_to = chain_end;
+        } else {
+            no_act_to = chain_end;
+            read_to = marker.end();
         }
-        mentions.append(&mut chain.mentions);
-        read_to = text.len() - scanner.rest().len();
+        if chain.units_read > units_left {
+            return Scan { mentions, excess: Some(TooManyCitations { limit }) };
+        }
+        units_left -= chain.units_read;
     }
-    mentions
+    Scan { mentions, excess: None }
 }
 
 /// The act whose name `text` starts with.
