@@ -12,7 +12,7 @@ use crate::law::exam::Letter;
 use crate::results::Entry;
 use crate::tables::results::{Cause, Outcome, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::metric::{Formula, Group, Metric};
-use crate::task::{Gold, Item, Task, reply};
+use crate::task::{self, Gold, Item, Task, reply};
 use crate::text::diff::{Change, word_changes};
 use crate::text::{regex, sha256, shortened};
 
@@ -20,22 +20,43 @@ const EXCERPT_CHARACTERS: usize = 160;
 /// A page shows this much of a reply, and diffs this much of a quotation.
 const MOST_CHARACTERS: usize = 20_000;
 
+/// A row of `responses` with as much of its reply as a page shows.
+struct Response {
+    row: ResponseRow,
+    quotation: String,
+}
+
+impl Response {
+    fn of(mut row: ResponseRow, tasks: &[Box<dyn Task>]) -> Self {
+        let item = task::named(tasks, &row.task).ok().and_then(|task| task.item(&row.item_id));
+        let choices: Vec<&str> = item.iter().flat_map(|item| &item.input.choices).map(String::as_str).collect();
+        let text = row.reply.take().unwrap_or_default();
+        row.reply = Some(shortened(&text, MOST_CHARACTERS));
+        Self { row, quotation: shortened(&reply::understand(&text, &choices).quotation, MOST_CHARACTERS) }
+    }
+}
+
 struct Answer<'a> {
     /// Its run's place among all.
     entry: usize,
     score: &'a ScoreRow,
-    response: &'a ResponseRow,
+    response: &'a Response,
     verdicts: &'a [VerdictRow],
 }
 
 pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     let Sources { results, scores, tables, .. } = sources;
-    let (entries, responses) = (results.entries(), tables.read::<ResponseRow>()?);
+    let entries = results.entries();
+    let mut responses = Vec::new();
+    tables.for_each_batch(|rows: Vec<ResponseRow>| {
+        let scored = rows.into_par_iter().filter(|row| row.left_out.is_none());
+        responses.par_extend(scored.map(|row| Response::of(row, &results.tasks)));
+    })?;
     let places: HashMap<(&str, &str), usize> =
         entries.iter().enumerate().map(|(at, it)| ((it.model.as_str(), it.run.as_str()), at)).collect();
     let mut answers = BTreeMap::<(&str, &str), Vec<Answer>>::new();
     // Both tables are sorted by the same key.
-    for (score, response) in scores.iter().zip(responses.iter().filter(|row| row.left_out.is_none())) {
+    for (score, response) in scores.iter().zip(&responses) {
         let answer = places.get(&(&score.model, &score.run)).map(|&entry| Answer {
             entry,
             score,
@@ -59,7 +80,7 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
             let mut page = item_page(sources, item, gold);
             page["answers"] = answers
                 .iter()
-                .map(|answer| answer_view(sources, &metrics, item, gold, answer, &entries[answer.entry]))
+                .map(|answer| answer_view(sources, &metrics, gold, answer, &entries[answer.entry]))
                 .collect();
             (page["task"], page["previous"], page["next"]) =
                 (json!(title), json!(neighbour(at.checked_sub(1))), json!(neighbour(Some(at + 1))));
@@ -150,12 +171,11 @@ fn item_page(Sources { law, .. }: &Sources, item: &Item, gold: &Gold) -> Value {
 fn answer_view(
     Sources { law, .. }: &Sources,
     metrics: &[Metric],
-    item: &Item,
     gold: &Gold,
     answer: &Answer,
     entry: &Entry,
 ) -> Value {
-    let Answer { score, response, verdicts, .. } = answer;
+    let Answer { score, response: Response { row: response, quotation }, verdicts, .. } = answer;
     let mark = |metric: &Metric| {
         match metric.formula {
         Formula::Rate(mark) if matches!(metric.group, Group::Marks | Group::Diagnostic) => mark(score).map(|passes| json!({"label": metric.label, "passes": passes})),
@@ -165,14 +185,11 @@ fn answer_view(
         _ => None,
     }
     };
-    let text = response.reply.as_deref().unwrap_or_default();
-    let choices: Vec<&str> = item.input.choices.iter().map(String::as_str).collect();
-    let quotation = shortened(&reply::understand(text, &choices).quotation, MOST_CHARACTERS);
     let changed_words = |changes: &Vec<(Change, String)>| {
         changes.iter().filter(|(change, _)| *change != Change::Kept).map(|(_, words)| words.len()).sum::<usize>()
     };
     let diffs =
-        gold.quotations.iter().filter(|_| !quotation.trim().is_empty()).map(|right| word_changes(right, &quotation));
+        gold.quotations.iter().filter(|_| !quotation.trim().is_empty()).map(|right| word_changes(right, quotation));
     let name = |cited: &String| {
         law.citations(cited)
             .first()
@@ -195,6 +212,6 @@ fn answer_view(
         "remark": score.remark,
         "routed_to": response.routed_to,
         "diff": diffs.min_by_key(changed_words),
-        "reply": shortened(text, MOST_CHARACTERS),
+        "reply": response.reply,
     })
 }

@@ -35,7 +35,7 @@ pub fn compare(
     let loader = Loader::new(workspace, tables);
     let tasks = task.map_or_else(|| loader.all(), |name| loader.named(name))?;
     let index = replies::Index::read(workspace)?;
-    let verdicts = Verdicts::read(workspace, &index.verdicts)?;
+    let verdicts = Verdicts::read(workspace, &index)?;
     let (mut known, mut selected) = (BTreeSet::new(), Vec::new());
     for replies in index.by_model() {
         let of_model = selection::select(replies?, &tasks);
@@ -52,7 +52,8 @@ pub fn compare(
     selected.retain(|it| [&first, &second].contains(&&it.entry()) && asked.contains(it.reply.key.task.as_str()));
 
     let (marker, count) = (Marker::new(loader.law()?, profile), selected.len());
-    let scores = grade_all(selected, &tasks, &marker, &verdicts, &Progress::new("scoring", count))?.scores;
+    let progress = Progress::new("scoring", count);
+    let scores = grade_all(selected, &index.long_texts, &tasks, &marker, &verdicts, &progress, |_| Ok(()))?.scores;
     let of = |entry: &Entry| -> Vec<&ScoreRow> { scores.iter().filter(|row| entry.is(&row.model, &row.run)).collect() };
     let sides = [(&first, &of(&first)[..]), (&second, &of(&second)[..])];
     let mut tasks: Vec<Paired> = tasks.iter().filter_map(|task| paired(task.as_ref(), sides)).collect();

@@ -10,43 +10,74 @@ use super::verdicts::Verdicts;
 use crate::config::models::is_router;
 use crate::law::exam::Letter;
 use crate::progress::{self, Progress, counted};
+use crate::store::long_texts::LongTexts;
 use crate::store::replies::{Call, Finish, Origin, Reply};
 use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::{self, Attempt, Grade, Marker, Task};
 
+/// A batch ends with the reply that takes its long texts past this size.
+const BATCH_BYTES: usize = 32 << 20;
+
 /// Each is in the order of its keys.
 #[derive(Default)]
 pub struct Graded {
+    /// Without the texts of the replies.
     pub responses: Vec<ResponseRow>,
     pub scores: Vec<ScoreRow>,
     pub verdicts: Vec<VerdictRow>,
 }
 
+/// Hands the whole rows of `responses` to `write`, a batch at a time.
 pub fn grade_all(
     selected: Vec<Selected>,
+    long_texts: &LongTexts,
     tasks: &[Box<dyn Task>],
     marker: &Marker,
     verdicts: &Verdicts,
     progress: &Progress,
+    mut write: impl FnMut(Vec<ResponseRow>) -> Result<()>,
 ) -> Result<Graded> {
     warn_of_left_out(&selected);
-    let grade = |selected: Selected| {
+    let grade = |mut selected: Selected| {
+        long_texts.restore(&mut selected.reply)?;
         let (score, verdicts) =
             selected.left_out.is_none().then(|| score(&selected, tasks, marker, verdicts)).transpose()?.unzip();
         progress.advance();
         Ok((response_row(selected, score.as_ref()), score, verdicts))
     };
     let mut graded = Graded::default();
-    for (response, score, verdicts) in selected.into_par_iter().map(grade).collect::<Result<Vec<_>>>()? {
-        graded.responses.push(response);
-        graded.scores.extend(score);
-        graded.verdicts.extend(verdicts.into_iter().flatten());
+    for batch in batches(selected, long_texts) {
+        let mut responses = Vec::new();
+        for (mut response, score, verdicts) in batch.into_par_iter().map(grade).collect::<Result<Vec<_>>>()? {
+            let reply = response.reply.take();
+            graded.responses.push(response.clone());
+            responses.push(ResponseRow { reply, ..response });
+            graded.scores.extend(score);
+            graded.verdicts.extend(verdicts.into_iter().flatten());
+        }
+        write(responses)?;
     }
     graded
         .scores
         .chunk_by_mut(|a, b| (&a.model, &a.run, &a.task) == (&b.model, &b.run, &b.task))
         .for_each(blank_unjudged);
     Ok(graded)
+}
+
+fn batches(selected: Vec<Selected>, long_texts: &LongTexts) -> Vec<Vec<Selected>> {
+    let mut batches = Vec::new();
+    let mut batch = Vec::new();
+    let mut bytes = 0;
+    for one in selected {
+        bytes += long_texts.bytes_of(&one.reply);
+        batch.push(one);
+        if bytes >= BATCH_BYTES {
+            batches.push(std::mem::take(&mut batch));
+            bytes = 0;
+        }
+    }
+    batches.push(batch);
+    batches
 }
 
 /// An empty answer earns its 0 without a judge, but alone that would be the score of a run that no judge has read.

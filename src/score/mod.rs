@@ -47,9 +47,12 @@ pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Results> {
     let (tasks, marker) = (loader.all()?, Marker::new(loader.law()?, settings.profile));
     let (suites, models) = (Suite::load_all(workspace)?, Models::load(workspace)?);
     let grids = suites.iter().map(|suite| Grid::of(suite, &tasks)).collect::<Result<Vec<_>>>()?;
-    let verdicts = Verdicts::read(workspace, &index.verdicts)?;
+    let verdicts = Verdicts::read(workspace, &index)?;
     let by_model = || index.by_model().map(|replies| Ok(selection::select(replies?, &tasks)));
-    let common = settings.common.as_ref().map(|names| Common::of(by_model(), names, |it| verdicts.are_in(&tasks, it)));
+    let common = settings
+        .common
+        .as_ref()
+        .map(|names| Common::of(by_model(), names, &index.long_texts, |it| verdicts.are_in(&tasks, it)));
     let common = common.transpose()?;
 
     let (mut responses, mut scores, mut summary) =
@@ -59,7 +62,10 @@ pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Results> {
     for selected in by_model() {
         let mut selected: Vec<Selected> = selected?;
         common.iter().for_each(|common| common.leave_out_others(&mut selected));
-        let mut graded = grading::grade_all(selected, &tasks, &marker, &verdicts, &progress)?;
+        let mut graded =
+            grading::grade_all(selected, &index.long_texts, &tasks, &marker, &verdicts, &progress, |rows| {
+                responses.write(rows)
+            })?;
         let figures = summary::summarise(&graded.scores, &tasks, &grids, &models)?;
         rows.runs.extend(runs::runs(&graded.responses, &graded.scores));
         rows.papers.extend(runs::papers(&graded.scores, &tasks));
@@ -68,7 +74,6 @@ pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Results> {
         // The boards need only the whole tasks and the suites.
         shown.extend(figures.iter().filter(|row| !row.slice.contains('=')).cloned());
         graded.scores.iter_mut().for_each(|row| row.release = Some(release.clone()));
-        responses.write(graded.responses)?;
         scores.write(graded.scores)?;
         summary.write(figures)?;
     }

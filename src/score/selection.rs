@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::{Result, ensure};
 
 use crate::results::Entry;
+use crate::store::long_texts::LongTexts;
 use crate::store::replies::{Finish, Origin, Reply};
 use crate::tables::results::LeftOut;
 use crate::task::{self, Task};
@@ -37,6 +38,7 @@ impl Common {
     pub fn of(
         by_model: impl Iterator<Item = Result<Vec<Selected>>>,
         names: &[String],
+        long_texts: &LongTexts,
         is_judged: impl Fn(&Reply) -> bool,
     ) -> Result<Self> {
         let (mut known, mut answered) = (BTreeSet::new(), BTreeMap::<String, BTreeMap<Entry, BTreeSet<String>>>::new());
@@ -45,9 +47,13 @@ impl Common {
             known.extend(entries(&selected));
             let counts = |it: &Selected| {
                 let is_current = it.run == it.reply.key.run || !names.is_empty();
-                is_current && it.left_out.is_none() && it.reply.finish != Finish::Failed && is_judged(&it.reply)
+                is_current && it.left_out.is_none() && it.reply.finish != Finish::Failed
             };
-            for it in selected.into_iter().filter(counts) {
+            for mut it in selected.into_iter().filter(counts) {
+                long_texts.restore(&mut it.reply)?;
+                if !is_judged(&it.reply) {
+                    continue;
+                }
                 let entry = it.entry();
                 answered.entry(it.reply.key.task).or_default().entry(entry).or_default().insert(it.reply.key.item_id);
             }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 
 use crate::store::grades::{self, Graded};
-use crate::store::replies::{Finish, Origin, Reply};
+use crate::store::replies::{Finish, Index, Origin, Reply};
 use crate::tables::results::VerdictRow;
-use crate::task::review::{Mark, Review};
+use crate::task::review::{Mark, Review, verdict_part};
 use crate::task::{self, Task};
 use crate::workspace::Workspace;
 
@@ -19,13 +19,13 @@ pub struct Verdicts {
 }
 
 impl Verdicts {
-    /// `replies` are oldest first.
-    pub fn read(workspace: &Workspace, replies: &[Reply]) -> Result<Self> {
+    pub fn read(workspace: &Workspace, index: &Index) -> Result<Self> {
         let mut verdicts = Self { judged: HashMap::new(), graded: HashMap::new() };
-        for Reply { key, origin, text, .. } in replies.iter().filter(|reply| reply.finish != Finish::Failed) {
-            if let (Some(judged), Origin::Asked { input_hash, .. }) = (&key.judges, origin) {
-                let of_reply = verdicts.judged.entry((judged.clone(), input_hash.clone())).or_default();
-                of_reply.insert(key.model.clone(), text.clone().unwrap_or_default());
+        for mut reply in index.verdicts.iter().filter(|reply| reply.finish != Finish::Failed).cloned() {
+            index.long_texts.restore(&mut reply)?;
+            if let (Some(judged), Origin::Asked { input_hash, .. }) = (reply.key.judges, reply.origin) {
+                let of_reply = verdicts.judged.entry((judged, input_hash)).or_default();
+                of_reply.insert(reply.key.model, verdict_part(reply.text.as_deref().unwrap_or_default()).to_owned());
             }
         }
         for grade in grades::read(workspace)? {

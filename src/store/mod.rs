@@ -5,6 +5,7 @@ pub mod batches;
 pub mod bundle;
 pub mod documents;
 pub mod grades;
+pub mod long_texts;
 pub mod replies;
 pub mod segments;
 pub mod withdrawals;

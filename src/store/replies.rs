@@ -8,6 +8,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use super::long_texts::{LongTexts, take_long_text};
 use super::segments::{self, Place, Writer};
 use crate::law::exam::Letter;
 use crate::law::keywords;
@@ -155,16 +156,20 @@ pub struct Index {
     places: BTreeMap<String, Vec<Place>>,
     /// The replies that are verdicts on others, oldest first.
     pub verdicts: Vec<Reply>,
+    /// What `verdicts` and `by_model` leave out.
+    pub long_texts: LongTexts,
 }
 
 impl Index {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let (mut places, mut verdicts) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-        segments::for_each(&folder(workspace), "", |reply: Reply, place| {
+        let mut long_texts = LongTexts::default();
+        segments::for_each(&folder(workspace), "", |mut reply: Reply, place| {
+            long_texts.set_aside(&mut reply, &place);
             places.entry(reply.key.model.clone()).or_default().push(place);
             verdicts.extend(reply.key.judges.is_some().then(|| without_bodies(reply)));
         })?;
-        Ok(Self { places, verdicts: in_order(verdicts) })
+        Ok(Self { places, verdicts: in_order(verdicts), long_texts })
     }
 
     pub fn models(&self) -> impl Iterator<Item = &str> {
@@ -175,11 +180,14 @@ impl Index {
         self.places.values().map(Vec::len).sum()
     }
 
-    /// As `read` gives them, for each model in the order of their names.
+    /// As `read` gives them but without `long_texts`, for each model in the order of their names.
     pub fn by_model(&self) -> impl Iterator<Item = Result<Vec<Reply>>> {
         self.places.values().map(|places| {
             let mut replies = Vec::new();
-            segments::for_each_at(places, |reply| replies.push(without_bodies(reply)))?;
+            segments::for_each_at(places, |mut reply| {
+                take_long_text(&mut reply);
+                replies.push(without_bodies(reply));
+            })?;
             Ok(in_order(replies))
         })
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use arrow_array::cast::AsArray;
 use arrow_array::{BooleanArray, RecordBatch};
 use arrow_schema::{FieldRef, Schema};
-use parquet::arrow::arrow_reader::{ArrowPredicateFn, ParquetRecordBatchReaderBuilder, RowFilter};
+use parquet::arrow::arrow_reader::{ArrowPredicateFn, ArrowReaderMetadata, ParquetRecordBatchReaderBuilder, RowFilter};
 use parquet::arrow::{ArrowWriter, ProjectionMask};
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::metadata::KeyValue;
@@ -82,13 +82,8 @@ pub fn read_columns<'a, T: DeserializeOwned>(
     filters: Vec<Filter>,
     columns: impl IntoIterator<Item = &'a str>,
 ) -> Result<Vec<T>> {
-    let read = || {
-        let builder = ParquetRecordBatchReaderBuilder::try_new(File::open(path)?)?;
-        let mut metadata = builder.metadata().file_metadata().key_value_metadata().into_iter().flatten();
-        let format =
-            metadata.find(|pair| pair.key == FORMAT_KEY).and_then(|pair| pair.value.as_ref()?.parse::<u32>().ok());
-        ensure!(format.is_none_or(|format| format <= FORMAT), "its format needs a newer aplikant");
-
+    let read = || -> Result<Vec<T>> {
+        let builder = open(path)?;
         let predicates = filters.into_iter().map(|Filter { column, values }| {
             let is_wanted = move |batch: RecordBatch| {
                 let texts = batch.column(0).as_string::<i32>().iter();
@@ -105,4 +100,28 @@ pub fn read_columns<'a, T: DeserializeOwned>(
         Ok(rows)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Hands over the rows a few at a time, never more than were written at once.
+pub fn for_each_batch<T: Table>(path: &Path, mut take: impl FnMut(Vec<T>)) -> Result<()> {
+    let mut read = || -> Result<()> {
+        let metadata = open(path)?.metadata().clone();
+        let shared = ArrowReaderMetadata::try_new(metadata, Default::default())?;
+        for group in 0..shared.metadata().num_row_groups() {
+            let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(File::open(path)?, shared.clone());
+            for batch in builder.with_row_groups(vec![group]).build()? {
+                take(serde_arrow::from_record_batch(&batch?)?);
+            }
+        }
+        Ok(())
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn open(path: &Path) -> Result<ParquetRecordBatchReaderBuilder<File>> {
+    let builder = ParquetRecordBatchReaderBuilder::try_new(File::open(path)?)?;
+    let mut metadata = builder.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+    let format = metadata.find(|pair| pair.key == FORMAT_KEY).and_then(|pair| pair.value.as_ref()?.parse::<u32>().ok());
+    ensure!(format.is_none_or(|format| format <= FORMAT), "its format needs a newer aplikant");
+    Ok(builder)
 }

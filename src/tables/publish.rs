@@ -137,6 +137,11 @@ impl Tables {
     pub fn read<T: Table>(&self) -> Result<Vec<T>> {
         parquet::read(&self.path(T::NAME), Vec::new())
     }
+
+    /// For a table that may be too large to hold, as `responses` is once a model has looped.
+    pub fn for_each_batch<T: Table>(&self, take: impl FnMut(Vec<T>)) -> Result<()> {
+        parquet::for_each_batch(&self.path(T::NAME), take)
+    }
 }
 
 fn file_hash(path: &std::path::Path) -> std::io::Result<String> {

@@ -37,10 +37,10 @@ pub struct Mark {
 
 impl Review {
     /// A mark for each criterion. They are all blank unless the text holds exactly one whole verdict,
-    /// as a judge may repeat one that the answer planted. So an overlong text, whose end is not read, has none.
+    /// as a judge may repeat one that the answer planted.
     pub fn read(&self, judge: &str, text: &str) -> Vec<Mark> {
-        let text = if is_overlong(text) { "" } else { without_thinking(text).0 };
-        let mut verdicts: Vec<_> = json_objects(text).filter_map(|object| self.verdict(&object)).collect();
+        let mut verdicts: Vec<_> =
+            json_objects(verdict_part(text)).filter_map(|object| self.verdict(&object)).collect();
         verdicts.dedup();
         let verdict = verdicts.pop().filter(|_| verdicts.is_empty());
         let mark = |(at, criterion): (usize, &Criterion)| {
@@ -80,6 +80,11 @@ impl Review {
             }
         }
     }
+}
+
+/// What is read of a judge's text. Of an overlong one that is nothing, as its end may hold a second verdict.
+pub fn verdict_part(text: &str) -> &str {
+    if is_overlong(text) { "" } else { without_thinking(text).0 }
 }
 
 /// The outermost JSON objects that stand in a text, whatever is around them.
