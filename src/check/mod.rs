@@ -67,12 +67,16 @@ impl Rules<'_> {
 
     /// Reads a table, whose keys must be unique.
     fn read<T: Table>(&mut self) -> Result<Vec<T>> {
-        let mut rows: Vec<T> = self.tables.read()?;
+        Ok(self.with_unique_keys(self.tables.read()?))
+    }
+
+    /// Sorts the rows, and reports those whose key is repeated.
+    fn with_unique_keys<T: Table>(&mut self, mut rows: Vec<T>) -> Vec<T> {
         rows.sort_by(|a, b| a.key().cmp(&b.key()));
         for twins in rows.windows(2).filter(|pair| pair[0].key() == pair[1].key()) {
             self.require(&twins[1..], "another row has the same key", |_| false);
         }
-        Ok(rows)
+        rows
     }
 
     fn require<T: Table>(&mut self, rows: &[T], fault: &str, holds: impl Fn(&T) -> bool) {
@@ -175,8 +179,14 @@ impl Rules<'_> {
     }
 
     fn results(&mut self, tasks: &[Box<dyn Task>]) -> Result<()> {
-        let (responses, scores, summary) =
-            (self.read::<ResponseRow>()?, self.read::<ScoreRow>()?, self.read::<SummaryRow>()?);
+        // The replies' texts are not needed, and those of a model that loops would not fit.
+        let mut responses = Vec::new();
+        self.tables.for_each_batch(|batch: Vec<ResponseRow>| {
+            responses.extend(batch.into_iter().map(|row| ResponseRow { reply: None, ..row }));
+        })?;
+        let responses = self.with_unique_keys(responses);
+        let scores = self.read::<ScoreRow>()?;
+        let summary = self.read::<SummaryRow>()?;
         let scored: HashSet<_> =
             scores.iter().map(|row| (&row.model, &row.run, &row.task, &row.item_id, row.repeat)).collect();
         let runs: HashSet<_> = scores.iter().map(|row| (&row.model, &row.run)).collect();

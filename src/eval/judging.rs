@@ -39,7 +39,7 @@ impl<'a> Judging<'a> {
                 && *finish != Finish::TooLong
         };
         let mut items = BTreeMap::new();
-        for Reply { key, origin, text, .. } in replies::read(workspace)?.into_iter().filter(is_wanted) {
+        for Reply { key, origin, text, .. } in replies::read(workspace, is_wanted)? {
             let is_current =
                 |item: &&Item| !matches!(&origin, Origin::Asked { input_hash, .. } if *input_hash != item.input.hash());
             let Some((item, text)) = task.item(&key.item_id).filter(is_current).zip(text) else { continue };

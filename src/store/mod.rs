@@ -7,6 +7,7 @@ pub mod documents;
 pub mod grades;
 pub mod line;
 pub mod lock;
+pub mod long_texts;
 pub mod replies;
 pub mod segments;
 pub mod withdrawals;

@@ -10,6 +10,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::lock::WriteLock;
+use super::long_texts::{LongTexts, take_long_text};
 use super::segments::{self, Place, Writer};
 use super::withdrawals::Withdrawals;
 use crate::law::exam::Letter;
@@ -123,21 +124,25 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.raw().join("replies")
 }
 
-/// Every stored reply, oldest first and without the servers' bodies. A line that stands in two segments counts once.
-pub fn read(workspace: &Workspace) -> Result<Vec<Reply>> {
-    read_marked(workspace, "")
-}
-
-/// As `read`, for one model. The others' lines are not parsed.
-pub fn of_model(workspace: &Workspace, model: &str) -> Result<Vec<Reply>> {
-    let mut replies = read_marked(workspace, &serde_json::to_string(model)?)?;
-    replies.retain(|reply| reply.key.model == model);
-    Ok(replies)
-}
-
-fn read_marked(workspace: &Workspace, mark: &str) -> Result<Vec<Reply>> {
+/// The wanted replies, oldest first and without the servers' bodies. A line that stands in two segments counts once.
+pub fn read(workspace: &Workspace, is_wanted: impl Fn(&Reply) -> bool) -> Result<Vec<Reply>> {
     let mut replies = Vec::new();
-    for_each(workspace, mark, |reply, _| replies.push(without_bodies(reply)))?;
+    for_each(workspace, "", |reply, _| {
+        if is_wanted(&reply) {
+            replies.push(without_bodies(reply));
+        }
+    })?;
+    Ok(in_order(replies))
+}
+
+/// As `read`, for one model and without the texts: enough to tell what was asked and what it cost.
+pub fn of_model(workspace: &Workspace, model: &str) -> Result<Vec<Reply>> {
+    let mut replies = Vec::new();
+    for_each(workspace, &serde_json::to_string(model)?, |reply, _| {
+        if reply.key.model == model {
+            replies.push(Reply { text: None, ..without_bodies(reply) });
+        }
+    })?;
     Ok(in_order(replies))
 }
 
@@ -170,16 +175,20 @@ pub struct Index {
     places: BTreeMap<String, Vec<Place>>,
     /// The replies that are verdicts on others, oldest first.
     pub verdicts: Vec<Reply>,
+    /// What `verdicts` and `by_model` leave out.
+    pub long_texts: LongTexts,
 }
 
 impl Index {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let (mut places, mut verdicts) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-        for_each(workspace, "", |reply, place| {
+        let mut long_texts = LongTexts::default();
+        for_each(workspace, "", |mut reply, place| {
+            long_texts.set_aside(&mut reply, &place);
             places.entry(reply.key.model.clone()).or_default().push(place);
             verdicts.extend(reply.key.judges.is_some().then(|| without_bodies(reply)));
         })?;
-        Ok(Self { places, verdicts: in_order(verdicts) })
+        Ok(Self { places, verdicts: in_order(verdicts), long_texts })
     }
 
     pub fn models(&self) -> impl Iterator<Item = &str> {
@@ -190,11 +199,14 @@ impl Index {
         self.places.values().map(Vec::len).sum()
     }
 
-    /// As `read` gives them, for each model in the order of their names.
+    /// As `read` gives them but without `long_texts`, for each model in the order of their names.
     pub fn by_model(&self) -> impl Iterator<Item = Result<Vec<Reply>>> {
         self.places.values().map(|places| {
             let mut replies = Vec::new();
-            segments::for_each_at(places, |reply| replies.push(without_bodies(reply)))?;
+            segments::for_each_at(places, |mut reply| {
+                take_long_text(&mut reply);
+                replies.push(without_bodies(reply));
+            })?;
             Ok(in_order(replies))
         })
     }

@@ -32,7 +32,12 @@ pub fn import(
     let lock = WriteLock::exclusive(workspace)?;
     let key = |it: &Graded| [&it.item_id, &it.judges, &it.grader, &it.criterion].map(String::clone);
     let mut stored: HashMap<_, f64> = grades::read(workspace)?.iter().map(|grade| (key(grade), grade.value)).collect();
-    let (replies, mut writer, mut counts) = (replies::read(workspace)?, grades::writer(workspace), Imported::default());
+    let judged: Vec<&str> =
+        tasks.iter().filter(|task| task.about().judge_template.is_some()).map(|task| task.name()).collect();
+    let replies =
+        replies::read(workspace, |reply| reply.key.judges.is_none() && judged.contains(&reply.key.task.as_str()))?;
+    let mut writer = grades::writer(workspace);
+    let mut counts = Imported::default();
     for path in paths {
         let mut import_file = || -> Result<()> {
             let Sheet { header, rows } = sheet(path)?;
