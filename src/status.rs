@@ -10,10 +10,10 @@ use comfy_table::presets::ASCII_MARKDOWN;
 
 use crate::law::exam::{ExamId, ExamType, exam_years};
 use crate::law::statutes::Certainty;
-use crate::progress::{counted, one_line};
 use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::Tables;
+use crate::text::display::{counted, one_line};
 
 #[derive(Default)]
 pub struct Status {

@@ -6,8 +6,6 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::progress;
-
 #[derive(Debug, Clone)]
 pub struct Workspace {
     root: PathBuf,
@@ -94,7 +92,7 @@ pub fn lock_folder(folder: &Path, access: Access) -> Result<File> {
             Access::Exclusive => file.try_lock(),
         };
         if attempt.is_err() {
-            progress::note(format_args!("waiting for another command to finish with {}", folder.display()));
+            tracing::info!("waiting for another command to finish with {}", folder.display());
             match access {
                 Access::Shared => file.lock_shared()?,
                 Access::Exclusive => file.lock()?,

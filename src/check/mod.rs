@@ -9,7 +9,6 @@ use anyhow::{Context, Result};
 use self::raw::Audit;
 use crate::law::print::Status;
 use crate::law::statutes::Certainty;
-use crate::progress::counted;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
 use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow};
@@ -17,6 +16,7 @@ use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::{Listing, Set, Tables};
 use crate::tables::results::{ResponseRow, ScoreRow, SummaryRow};
 use crate::task::{self, Loader, Task};
+use crate::text::display::counted;
 use crate::workspace::Workspace;
 
 /// Every problem, acknowledged or not, errors first.

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
-use crate::progress::counted;
 use crate::store::batches::{self, Event};
 use crate::store::documents::{self, Entry, is_intact, object_path};
 use crate::store::grades::{self, Graded};
@@ -16,6 +15,7 @@ use crate::store::replies::{self, Reply};
 use crate::store::segments::{self, BadLine, LineFault};
 use crate::store::withdrawals::{self, Withdrawal, Withdrawals};
 use crate::tables::problems::{Code, Problem};
+use crate::text::display::counted;
 use crate::workspace::Workspace;
 
 /// What a reading of all of `raw/` found.

@@ -2,6 +2,7 @@
 
 mod args;
 mod eval_args;
+mod logging;
 
 use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
@@ -17,7 +18,7 @@ use crate::config::{self, Config};
 use crate::eval::UnknownModel;
 use crate::eval::import::Defaults;
 use crate::pipeline::{self, Outcome, VerifySettings};
-use crate::progress::{self, printable};
+use crate::text::display::printable;
 use crate::verify::{cite, show};
 use crate::workspace::Workspace;
 
@@ -25,6 +26,7 @@ const WRONG_USAGE: u8 = 2;
 
 pub fn main() -> ExitCode {
     let Args { workspace, command } = Args::parse();
+    logging::install();
     let mut out = BufWriter::new(NamedStdout);
     let outcome =
         run(&Workspace::at(workspace), command, &mut out).and_then(|outcome| Ok(out.flush().map(|()| outcome)?));
@@ -65,9 +67,9 @@ impl Write for NamedStdout {
 fn report_error(error: &anyhow::Error) {
     let message = format!("{error:#}");
     let excerpt = error.downcast_ref::<toml::de::Error>().map(ToString::to_string).unwrap_or_default();
-    let Some((headline, rest)) = excerpt.split_once('\n') else { return progress::error(message) };
-    progress::error(message.replace(&excerpt, headline));
-    rest.lines().for_each(progress::note);
+    let Some((headline, rest)) = excerpt.split_once('\n') else { return tracing::error!("{message}") };
+    tracing::error!("{}", message.replace(&excerpt, headline));
+    rest.lines().for_each(|message| tracing::info!("{message}"));
 }
 
 fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<Outcome> {
@@ -154,7 +156,7 @@ fn show(
     let tables = pipeline::tables_for_look_up(workspace)?;
     let mut failures = 0;
     for (index, lookup) in show::look_up(citation, &Config::load(workspace)?.registry, &tables)?.iter().enumerate() {
-        let not_found = lookup.not_found().inspect(|why| progress::error(why));
+        let not_found = lookup.not_found().inspect(|why| tracing::error!("{why}"));
         failures += usize::from(not_found.is_some());
         if json {
             writeln!(out, "{}", day.map_or_else(|| lookup.history_json(), |day| lookup.json_on(day)))?;

@@ -11,8 +11,9 @@ use super::halt::{Halt, Stop};
 use super::plan::{Job, Plan};
 use super::responder::Responder;
 use super::tally::Tally;
-use crate::progress::{self, Progress, dollars};
+use crate::progress::Progress;
 use crate::store::replies::{Finish, Reply, ReplyWriter};
+use crate::text::display::dollars;
 use crate::workspace::Workspace;
 
 /// After this many, each with all its attempts, the fault is not in the items.
@@ -100,7 +101,7 @@ impl Live<'_> {
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             if self.halt.cause() == Some(&Stop::Interrupted) && !std::mem::replace(&mut is_interruption_told, true) {
-                progress::note("waiting for the requests in flight, which are paid for; Ctrl-C again gives them up");
+                tracing::info!("waiting for the requests in flight, which are paid for; Ctrl-C again gives them up");
             }
         }
     }
@@ -147,8 +148,8 @@ fn rescue(reply: &Reply) {
     let writer = ReplyWriter::new(&place);
     match writer.write(reply).and_then(|_| writer.sync()) {
         Ok(()) => {
-            progress::warn(format_args!("{item}: the reply is kept for `aplikant import {}`", place.root().display()))
+            tracing::warn!("{item}: the reply is kept for `aplikant import {}`", place.root().display())
         }
-        Err(_) => progress::warn(format_args!("{item}: the reply cannot be stored; it is {:?}", reply.text)),
+        Err(_) => tracing::warn!("{item}: the reply cannot be stored; it is {:?}", reply.text),
     }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::plan::Plan;
 use super::provider::prompt_tokens;
 use super::responder::Responder;
-use crate::progress::{counted, dollars};
+use crate::text::display::{counted, dollars};
 
 /// A letter, a citation and one provision, with no thinking.
 const GUESSED_OUTPUT_TOKENS: u64 = 250;

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::halt::Stop;
-use crate::progress;
 use crate::store::replies::{Finish, Reply};
 
 /// Further failures are only counted.
@@ -27,7 +26,7 @@ impl Tally {
         let count = self.new.entry(reply.finish).or_default();
         *count += 1;
         if reply.finish == Finish::Failed && *count <= MOST_FAILURES_SHOWN {
-            progress::warn(format_args!("{}: {}", reply.key.item_id, reply.detail.as_deref().unwrap_or("failed")));
+            tracing::warn!("{}: {}", reply.key.item_id, reply.detail.as_deref().unwrap_or("failed"));
         }
         self.add_cost(reply);
     }

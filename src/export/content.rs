@@ -9,7 +9,6 @@ use super::files::TableWriter;
 use crate::config::{BUILD_FILES, Source};
 use crate::law::identifiers::blanked;
 use crate::output::Output;
-use crate::progress::{self, counted};
 use crate::store::documents::{manifest, manifest_lines, read_object};
 use crate::tables::dataset::{ActVersionRow, DocumentKind, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::items::{MaskRow, MaskedRulingRow};
@@ -17,6 +16,7 @@ use crate::tables::problems::Problem;
 use crate::tables::publish::Tables;
 use crate::tables::results::{PaperRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use crate::tables::rulings::{CitationRow, RulingRow};
+use crate::text::display::counted;
 use crate::text::regex;
 use crate::workspace::Workspace;
 
@@ -116,9 +116,9 @@ pub fn write_recipe(workspace: &Workspace, tables: &Tables, settings: &Settings,
         documents.iter().filter(is_needed).filter(|row| row.url.is_none() && !is_source(&row.sha256)).count();
     if unreachable > 0 {
         let count = counted(unreachable, "document");
-        progress::warn(format_args!(
+        tracing::warn!(
             "others cannot rebuild all of it: it lacks {count} that came from a file and not from an address"
-        ));
+        );
     }
     Ok(unreachable)
 }

@@ -15,7 +15,6 @@ use self::files::{TableFormat, TableWriter};
 use crate::config::release::Release;
 use crate::law::keywords;
 use crate::output::Output;
-use crate::progress;
 use crate::tables::publish::{Set, Tables};
 use crate::text::sha256_of_stream;
 use crate::workspace::Workspace;
@@ -74,7 +73,7 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Re
     }
     if settings.format == Format::HuggingFace {
         if release.url.is_none() || release.date.is_none() {
-            progress::warn("before you publish it, set `url` and `date` in pipelines/release.toml");
+            tracing::warn!("before you publish it, set `url` and `date` in pipelines/release.toml");
         }
         output.write("croissant.json", format!("{:#}\n", croissant::describe(&release, &version, &written)))?;
     }

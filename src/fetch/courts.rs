@@ -11,7 +11,7 @@ use crate::config::sources::{Rulings, Site};
 use crate::http::Fault;
 use crate::law::date::first_date;
 use crate::law::ruling::{CourtId, PortalId};
-use crate::progress::{self, Progress};
+use crate::progress::Progress;
 use crate::source::courts::{self, Judgement, List};
 use crate::text::decode;
 
@@ -46,7 +46,7 @@ pub fn fetch(fetcher: &mut Fetcher, filter: &Rulings) -> Result<()> {
         }
     }
     if found == 0 {
-        progress::warn(format_args!("the courts list no such ruling from {from} to {to}"));
+        tracing::warn!("the courts list no such ruling from {from} to {to}");
     }
     Ok(())
 }
@@ -76,7 +76,7 @@ impl Courts<'_, '_> {
                     continue;
                 }
                 Err(Fault::NotFound) if broken_in_a_row < MOST_BROKEN => {
-                    progress::warn(format_args!("{url}: the server cannot list this one record, so it is left out"));
+                    tracing::warn!("{url}: the server cannot list this one record, so it is left out");
                     (offset, limit, broken, broken_in_a_row) = (offset + 1, PAGE_SIZE, broken + 1, broken_in_a_row + 1);
                     continue;
                 }

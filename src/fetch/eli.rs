@@ -11,7 +11,7 @@ use super::{Fetcher, Refresh, Wanted, is_paper, under};
 use crate::config::sources::Site;
 use crate::http::Fault;
 use crate::law::act::{ActId, ActName};
-use crate::progress::{self, Progress};
+use crate::progress::Progress;
 use crate::source::eli::{ActRecord, SearchReply};
 
 /// Before this year the Journal of Laws was set in two columns, which `build` cannot read.
@@ -62,9 +62,7 @@ impl Eli<'_, '_> {
     /// The search goes by date alone, since the API matches a title only in its own grammatical case.
     fn look_up(&mut self, name: &ActName) -> Result<Option<ActId>> {
         let Some(date) = name.date.map(|date| date.to_string()) else {
-            progress::warn(format_args!(
-                "{name} is cited with no date, so it cannot be looked up; add it to acts.toml"
-            ));
+            tracing::warn!("{name} is cited with no date, so it cannot be looked up; add it to acts.toml");
             return Ok(None);
         };
         let mut url = under(&self.base, ["acts", "search"]);
@@ -130,7 +128,7 @@ impl Eli<'_, '_> {
             has_print |= self.edition(edition, edition.id == *act)?;
         }
         if !has_print {
-            progress::warn(format_args!("{act}: ISAP has no print of it in a layout that can be read"));
+            tracing::warn!("{act}: ISAP has no print of it in a layout that can be read");
         }
         self.amending_acts(&base)
     }
@@ -144,7 +142,7 @@ impl Eli<'_, '_> {
         }
         let has_pdf = self.pdf(current.as_ref().unwrap_or(edition), &["O", "I", "T"], Refresh::OnNewRevision, None)?;
         if !has_pdf {
-            progress::warn(format_args!("{}: its record lists no PDF yet", edition.id));
+            tracing::warn!("{}: its record lists no PDF yet", edition.id);
         }
         Ok(has_pdf)
     }
@@ -181,7 +179,7 @@ impl Eli<'_, '_> {
             if self.amending_acts_read.insert(id.clone())
                 && let Err(fault) = self.record(&id, Refresh::OnNewRevision, None)?
             {
-                progress::warn(format_args!("{id}, which amends {}: {fault}; only its listed date is known", base.id));
+                tracing::warn!("{id}, which amends {}: {fault}; only its listed date is known", base.id);
             }
         }
         Ok(())

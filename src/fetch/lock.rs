@@ -9,9 +9,10 @@ use url::Url;
 
 use super::Fetcher;
 use crate::document::Format;
-use crate::progress::{Progress, one_line};
+use crate::progress::Progress;
 use crate::source::courts::root_of;
 use crate::store::documents::{Arrival, arrivals, read_object};
+use crate::text::display::one_line;
 use crate::text::sha256;
 
 pub fn fetch(fetcher: &mut Fetcher, manifest: &Path) -> Result<()> {

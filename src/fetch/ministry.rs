@@ -9,7 +9,7 @@ use url::Url;
 use super::{Fetcher, Refresh, Wanted, is_paper};
 use crate::config::sources::{Ministry, Site};
 use crate::law::exam::exam_years;
-use crate::progress::{self, Progress};
+use crate::progress::Progress;
 use crate::source::gov_pl::{Link, Page};
 use crate::store::documents::Provenance;
 use crate::text::words::Words;
@@ -58,10 +58,10 @@ pub fn fetch(fetcher: &mut Fetcher, settings: &Ministry) -> Result<()> {
         exam_years(settings.first_year, chrono::Utc::now().date_naive()).filter(|year| !found_years.contains(year));
     let missing: Vec<String> = missing.map(|year| year.to_string()).collect();
     if !missing.is_empty() {
-        progress::warn(format_args!(
+        tracing::warn!(
             "the Ministry's pages have no papers of {}; sources.toml can name more pages",
             missing.join(", ")
-        ));
+        );
     }
     let mut seen = HashSet::new();
     papers.retain(|paper| seen.insert(paper.url.clone()));
@@ -91,7 +91,7 @@ fn crawl(fetcher: &mut Fetcher, mut queue: VecDeque<Visit>, first_year: i32) -> 
         {
             Ok(read) => read,
             Err(fault) if visit.is_optional => {
-                progress::warn(format_args!("{}: {fault}", visit.url));
+                tracing::warn!("{}: {fault}", visit.url);
                 continue;
             }
             Err(fault) => {
@@ -115,10 +115,11 @@ fn crawl(fetcher: &mut Fetcher, mut queue: VecDeque<Visit>, first_year: i32) -> 
                 (link.file_name.clone().unwrap_or(link.label.clone()), year_in(&link.label).or(year_in(&subject)));
             match resolve(&link.href) {
                 Some(url) => papers.push(Paper { url, name, year }),
-                None => progress::warn(format_args!(
+                None => tracing::warn!(
                     "{}: `{name}` is on another site, {}; sources.toml can name it",
-                    visit.url, link.href
-                )),
+                    visit.url,
+                    link.href
+                ),
             }
         }
         let leads_on = |link: &&Link| {
@@ -155,7 +156,7 @@ fn keep_notice(fetcher: &mut Fetcher, url: &Url, page: &Page, body: &[u8]) -> Re
     let Some(notice) = page.notice() else {
         // An index of such notices has their title too.
         if page.links.is_empty() {
-            progress::warn(format_args!("{url}: the notice gives no date for the list of acts"));
+            tracing::warn!("{url}: the notice gives no date for the list of acts");
         }
         return Ok(());
     };

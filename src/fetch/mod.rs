@@ -15,8 +15,8 @@ use url::Url;
 
 use crate::config::sources::Sources;
 use crate::http::{Client, Fault, Request, Response, Validators};
-use crate::progress::{self, one_line};
 use crate::store::documents::{DocumentWriter, Provenance, Stored, read_object};
+use crate::text::display::one_line;
 use crate::workspace::Workspace;
 
 type Check<'a> = &'a (dyn Fn(&[u8]) -> Result<(), String> + Sync);
@@ -69,7 +69,7 @@ impl<'a> Fetcher<'a> {
     }
 
     fn fail(&mut self, what: impl Display, why: impl Display) {
-        progress::error(format_args!("{what}: {why}"));
+        tracing::error!("{what}: {why}");
         self.tally.failed += 1;
     }
 

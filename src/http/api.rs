@@ -1,12 +1,11 @@
 //! One exchange with a model's API. The key goes only to the configured address, and never comes back out.
 
-use std::io::Read;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use reqwest::blocking::{Client, RequestBuilder, multipart};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
-use reqwest::redirect;
+use reqwest::{Client, RequestBuilder, multipart, redirect};
+use tokio::runtime::Runtime;
 use url::Url;
 
 use super::fault::wait_until;
@@ -47,6 +46,7 @@ pub enum NoAnswer {
 }
 
 pub struct Api {
+    runtime: Runtime,
     client: Client,
     base: Url,
     secrets: Secrets,
@@ -71,7 +71,8 @@ impl Api {
         // A redirect would carry the key to another host.
         let builder = builder.redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT).timeout(timeout);
         let client = builder.build().context("cannot set up the HTTP client")?;
-        Ok(Self { client, secrets: Secrets::new(secret.as_deref(), &base)?, base })
+        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+        Ok(Self { runtime, client, secrets: Secrets::new(secret.as_deref(), &base)?, base })
     }
 
     /// The base address with these path segments, each of which stays one segment.
@@ -84,7 +85,11 @@ impl Api {
     }
 
     pub fn send(&self, url: &Url, payload: &Payload, max_mib: u64) -> Result<Answer, NoAnswer> {
-        let response = self.request(url.clone(), payload).send().map_err(|error| {
+        self.runtime.block_on(self.exchange(url, payload, max_mib))
+    }
+
+    async fn exchange(&self, url: &Url, payload: &Payload<'_>, max_mib: u64) -> Result<Answer, NoAnswer> {
+        let mut response = self.request(url.clone(), payload).send().await.map_err(|error| {
             let (is_unsent, is_timeout) = (error.is_connect(), error.is_timeout());
             let reason = anyhow::Error::new(error.without_url()).root_cause().to_string();
             match (is_unsent, is_timeout) {
@@ -102,9 +107,12 @@ impl Api {
             (response.status().as_u16(), header("x-should-retry").and_then(|it| it.parse().ok()));
 
         let mut bytes = Vec::new();
-        let read = response.take((max_mib << 20) + 1).read_to_end(&mut bytes);
-        if read.map_err(|error| NoAnswer::Broken(error.kind().to_string()))? as u64 > max_mib << 20 {
-            return Err(NoAnswer::TooLarge(max_mib));
+        let broken = |error: reqwest::Error| NoAnswer::Broken(anyhow!(error.without_url()).root_cause().to_string());
+        while let Some(chunk) = response.chunk().await.map_err(broken)? {
+            bytes.extend_from_slice(&chunk);
+            if bytes.len() as u64 > max_mib << 20 {
+                return Err(NoAnswer::TooLarge(max_mib));
+            }
         }
         let body = self.secrets.hidden_in(status, &String::from_utf8_lossy(&bytes));
         Ok(Answer { status, body, wait, should_retry })

@@ -8,13 +8,13 @@ use anyhow::Result;
 use super::stages::{Outcome, current_tables, others};
 use crate::config::Config;
 use crate::config::sources::{Rulings, Sources};
-use crate::fetch::eli::Needs;
-use crate::fetch::{Fetcher, Tally, courts, eli, lock, ministry};
+use crate::fetch::eli::{self, Needs};
+use crate::fetch::{Fetcher, Tally, courts, lock, ministry};
 use crate::law::act::ActRef;
 use crate::law::keywords;
-use crate::progress::{self, counted};
 use crate::store::documents::manifest;
 use crate::tables::dataset::{ExamRow, QuestionRow};
+use crate::text::display::counted;
 use crate::workspace::Workspace;
 
 keywords! {
@@ -62,10 +62,10 @@ pub fn fetch(workspace: &Workspace, settings: &FetchSettings, out: &mut impl Wri
 /// Says how a site went, and gives its number of failures.
 fn report(what: &str, result: Result<()>, fetcher: &mut Fetcher, settings: &FetchSettings) -> usize {
     let Tally { new, unchanged, withdrawn, failed } = std::mem::take(&mut fetcher.tally);
-    let failed = failed + usize::from(result.inspect_err(|error| progress::error(format_args!("{error:#}"))).is_err());
+    let failed = failed + usize::from(result.inspect_err(|error| tracing::error!("{error:#}")).is_err());
     let verb = if settings.dry_run { "would fetch" } else { "fetched" };
     let rest = others([(unchanged, "unchanged"), (withdrawn, "withdrawn"), (failed, "failed")]);
-    progress::note(format_args!("{what}: {verb} {}{rest}", counted(new, "document")));
+    tracing::info!("{what}: {verb} {}{rest}", counted(new, "document"));
     failed
 }
 

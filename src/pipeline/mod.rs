@@ -19,7 +19,6 @@ pub use self::stages::{Outcome, add, build, check, current_tables, law, status, 
 pub use self::verifying::{VerifySettings, calibrate, verify};
 use crate::config::pipeline::{Pipeline, Stage};
 use crate::config::sample_files;
-use crate::progress;
 use crate::score::Settings;
 use crate::score::formats::Format;
 use crate::store::documents::{DocumentWriter, Provenance};
@@ -68,7 +67,7 @@ pub fn run(workspace: &Workspace, name: &str, out: &mut impl Write) -> Result<Ou
 /// The sample has a workspace of its own, so that nothing made up reaches the user's `raw/` or tables.
 fn sample_workspace(workspace: &Workspace) -> Result<Workspace> {
     let sample = Workspace::at(workspace.processed().join("sample"));
-    progress::note(format_args!("running a made-up exam, act and ruling in {}", sample.root().display()));
+    tracing::info!("running a made-up exam, act and ruling in {}", sample.root().display());
     for (name, bytes) in sample_files("toml") {
         write_whole(&sample.pipelines().join(name), bytes)?;
     }

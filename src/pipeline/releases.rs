@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::stages::current_tables;
 use crate::export::Settings;
-use crate::progress::{self, counted, printable};
 use crate::tables::problems::Problem;
+use crate::text::display::{counted, printable};
 use crate::workspace::{Workspace, ensure_outside_raw};
 
 pub fn export(workspace: &Workspace, settings: &Settings, out: &mut impl Write) -> Result<()> {
@@ -17,7 +17,7 @@ pub fn export(workspace: &Workspace, settings: &Settings, out: &mut impl Write) 
     let tables = current_tables(workspace)?;
     let (version, files) = crate::export::export(workspace, &tables, settings)?;
     if let errors @ 1.. = tables.read::<Problem>()?.iter().filter(|problem| problem.is_open_error()).count() {
-        progress::warn(format_args!("the data set has {}; `aplikant check` lists them", counted(errors, "open error")));
+        tracing::warn!("the data set has {}; `aplikant check` lists them", counted(errors, "open error"));
     }
     Ok(writeln!(out, "release {version}: {} in {}", counted(files, "file"), settings.folder.display())?)
 }
@@ -35,6 +35,6 @@ pub fn diff(old: &Path, new: &Path, is_json: bool, out: &mut impl Write) -> Resu
     out.flush()?;
     let counts: Vec<String> =
         counts.iter().map(|((subject, change), count)| format!("{subject} {change}: {count}")).collect();
-    progress::note(if counts.is_empty() { "no differences".into() } else { counts.join("; ") });
+    tracing::info!("{}", if counts.is_empty() { "no differences".into() } else { counts.join("; ") });
     Ok(())
 }

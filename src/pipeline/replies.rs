@@ -11,10 +11,10 @@ use crate::eval::import::{self, Defaults, Imported};
 use crate::eval::judging::Judging;
 use crate::eval::settings::{Mode, Settings};
 use crate::eval::{Earlier, Evaluation, Stop, Summary, check_name};
-use crate::progress::{self, counted, dollars, printable};
 use crate::store::replies::Finish;
 use crate::tables::publish::Tables;
 use crate::task::{Loader, Task};
+use crate::text::display::{counted, dollars, printable};
 use crate::workspace::Workspace;
 
 #[derive(Debug, Clone)]
@@ -57,12 +57,12 @@ impl<'a, W: Write> Series<'a, W> {
                 series.evaluate(task.as_ref(), settings)?;
             }
             if has_judge && judges.is_empty() {
-                progress::note("the answers have no score until a judge grades them: add --judge PROVIDER/NAME");
+                tracing::info!("the answers have no score until a judge grades them: add --judge PROVIDER/NAME");
             }
             for judge in judges {
                 let judging = Judging::of(workspace, task.as_ref(), settings, *asks_model)?;
                 match judging.items().len() {
-                    0 => progress::note(format_args!("{judge} has no stored answer to judge")),
+                    0 => tracing::info!("{judge} has no stored answer to judge"),
                     _ => series
                         .evaluate(&judging, &Judging::settings(judge, judge_base_url.clone(), settings, *asks_model))?,
                 }
@@ -138,7 +138,7 @@ fn report(summary: &Summary) -> Outcome {
     let Summary { model, task, already_stored, tally, left, in_batches, written, stopped, .. } = summary;
     let stored = others([(*already_stored, "already stored")]);
     if let Some(written) = written {
-        progress::note(format_args!("{model} on {task}: wrote {}{stored}", counted(*written, "request")));
+        tracing::info!("{model} on {task}: wrote {}{stored}", counted(*written, "request"));
         return Outcome::Done;
     }
     let endings = others([
@@ -149,9 +149,9 @@ fn report(summary: &Summary) -> Outcome {
         (tally.withdrawn, "given up, as their ruling was withdrawn"),
     ]);
     let cost = tally.cost_usd.map(|cost| format!(" for {}", dollars(cost))).unwrap_or_default();
-    progress::note(format_args!("{model} on {task}: {}{cost}{endings}{stored}", counted(tally.settled(), "new reply")));
+    tracing::info!("{model} on {task}: {}{cost}{endings}{stored}", counted(tally.settled(), "new reply"));
     if let Some(stop) = stopped {
-        progress::error(format_args!("the run stopped: {stop}"));
+        tracing::error!("the run stopped: {stop}");
     }
     if *left > 0 {
         let advice = match in_batches {
@@ -160,7 +160,7 @@ fn report(summary: &Summary) -> Outcome {
                 "{count} of them in batches, which --batch collects with no --shard, or with the one that sent them"
             ),
         };
-        progress::note(format_args!("{} left; {advice}", counted(*left, "request")));
+        tracing::info!("{} left; {advice}", counted(*left, "request"));
     }
     Outcome::with_failures(left + usize::from(stopped.is_some()))
 }
@@ -185,6 +185,6 @@ pub fn import(
         (already_stored, "already stored"),
         (refused_lines, "refused"),
     ]);
-    progress::note(format_args!("imported {}{rest}", counted(new, if are_grades { "grade" } else { "reply" })));
+    tracing::info!("imported {}{rest}", counted(new, if are_grades { "grade" } else { "reply" }));
     Ok(Outcome::with_failures(failed_files))
 }

@@ -10,7 +10,6 @@ use crate::config::Config;
 use crate::config::sources::Sources;
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
-use crate::progress::{self, counted, one_line, printable};
 use crate::status::Status;
 use crate::store::add::Added;
 use crate::store::bundle::Framework;
@@ -19,6 +18,7 @@ use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, 
 use crate::tables::declare::Table;
 use crate::tables::problems::{Code, Problem, Severity};
 use crate::tables::publish::{Listing, Publication, Set, Tables};
+use crate::text::display::{counted, one_line, printable};
 use crate::workspace::Workspace;
 
 /// More errors than this are left for `check` to list.
@@ -50,7 +50,7 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework
         (withdrawn, "withdrawn"),
         (failed, "failed"),
     ]);
-    progress::note(format_args!("added {}{rest}", counted(new, "document")));
+    tracing::info!("added {}{rest}", counted(new, "document"));
     Ok(Outcome::with_failures(failed))
 }
 
@@ -84,11 +84,14 @@ fn report_build(tables: &Tables, verb: &str) -> Result<()> {
     let (errors, warnings): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| problem.severity == Severity::Error);
     let is_of_whole_file = |problem: &&Problem| problem.record.is_none() && problem.page.is_none();
     let (of_files, within): (Vec<&Problem>, Vec<_>) = errors.iter().copied().partition(is_of_whole_file);
-    of_files.into_iter().chain(within.into_iter().take(MOST_ERRORS_SHOWN)).for_each(progress::error);
+    of_files
+        .into_iter()
+        .chain(within.into_iter().take(MOST_ERRORS_SHOWN))
+        .for_each(|message| tracing::error!("{message}"));
     warnings
         .iter()
         .filter(|problem| matches!(problem.code, Code::Superseded | Code::StaleErratum))
-        .for_each(progress::warn);
+        .for_each(|message| tracing::warn!("{message}"));
 
     let questions: Vec<QuestionRow> = tables.read()?;
     let with_text = questions.iter().filter(|question| question.provision_text.is_some()).count();
@@ -97,13 +100,13 @@ fn report_build(tables: &Tables, verb: &str) -> Result<()> {
     let items = counted(tables.masked_item_count()?, "masked item");
     let others = others([(tables.framework_item_count()?, "items of other benchmarks")]);
     let prints = counted(tables.read::<ActVersionRow>()?.len(), "statute print");
-    progress::note(format_args!(
+    tracing::info!(
         "{verb}: {exams}, {} ({with_text} with their provision), {prints}, {rulings}, {items}{others}",
         counted(questions.len(), "question")
-    ));
+    );
     if !problems.is_empty() {
         let (errors, warnings) = (counted(errors.len(), "error"), counted(warnings.len(), "warning"));
-        progress::note(format_args!("{errors} and {warnings}; `aplikant check` lists them"));
+        tracing::info!("{errors} and {warnings}; `aplikant check` lists them");
     }
     Ok(())
 }
@@ -135,14 +138,14 @@ fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables, &Listing)
         if is_made_from(workspace, &listing, &inputs) && !is_damaged(&tables, &listing) {
             if let lost @ 1.. = listing.lost_documents.len() {
                 let lost = counted(lost, "lost document");
-                progress::warn(format_args!("the tables were built without {lost}; `aplikant check` lists them"));
+                tracing::warn!("the tables were built without {lost}; `aplikant check` lists them");
             }
             return Ok(tables);
         }
     }
     drop(tables);
     if !inputs.entries.is_empty() {
-        progress::note("the tables are out of date, so they are built first");
+        tracing::info!("the tables are out of date, so they are built first");
     }
     build(workspace)?;
     Tables::open(workspace)
@@ -159,7 +162,7 @@ pub fn check(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
     let errors = open.iter().filter(|problem| problem.is_open_error()).count();
     let (warnings, rest) =
         (counted(open.len() - errors, "warning"), others([(problems.len() - open.len(), "acknowledged")]));
-    progress::note(format_args!("checked: {}, {warnings}{rest}", counted(errors, "error")));
+    tracing::info!("checked: {}, {warnings}{rest}", counted(errors, "error"));
     Ok(Outcome::with_failures(errors))
 }
 
@@ -179,12 +182,12 @@ pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Resu
     let done = crate::withdraw::withdraw(workspace, id, reason)?;
     let [documents, replies] =
         [(done.documents, "document"), (done.replies, "reply")].map(|(count, noun)| counted(count, noun));
-    progress::note(format_args!(
+    tracing::info!(
         "withdrew {documents} and {replies}; any scores and processed/report were removed, and `aplikant score` makes them again"
-    ));
+    );
     // The withdrawal is complete, whatever keeps the other documents from being built.
     if let Err(error) = build(workspace) {
-        progress::warn(format_args!("the tables could not be built again: {error:#}"));
+        tracing::warn!("the tables could not be built again: {error:#}");
     }
     Ok(())
 }

@@ -13,11 +13,11 @@ use crate::config::calibration::Calibration;
 use crate::config::generated::Generated;
 use crate::document::Format;
 use crate::law::verdict::Verdict;
-use crate::progress::{self, counted, printable};
 use crate::results::verifier::calibration_board;
 use crate::score::formats;
 use crate::text::decode;
 use crate::text::diff::word_diff;
+use crate::text::display::{counted, printable};
 use crate::verify::Law;
 use crate::verify::findings::Finding;
 use crate::verify::limits::{Limits, ensure_text_fits};
@@ -51,7 +51,7 @@ pub fn verify(workspace: &Workspace, settings: &VerifySettings, out: &mut impl W
     let text = text.with_context(input_name)?;
     let (law, calibration) = (law(workspace)?, Calibration::load(workspace)?);
     if law.statutes.prints().next().is_none() {
-        progress::warn("the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first");
+        tracing::warn!("the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first");
     }
     let findings = law.verify(&text, settings.day, Limits::OF_DOCUMENT).with_context(input_name)?;
     let confidence = |finding: &Finding| (calibration.confidence(finding.evidence) * 1000.0).floor() / 1000.0;
@@ -91,11 +91,11 @@ pub fn verify(workspace: &Workspace, settings: &VerifySettings, out: &mut impl W
     out.flush()?;
     let count = |holds: fn(Verdict) -> bool| findings.iter().filter(|finding| holds(finding.evidence.verdict)).count();
     let (faults, unchecked) = (count(Verdict::is_fault), count(|verdict| verdict == Verdict::Unchecked));
-    progress::note(format_args!(
+    tracing::info!(
         "{} as of {}: {faults} at fault, {unchecked} unchecked",
         counted(findings.len(), "citation"),
         settings.day
-    ));
+    );
     Ok(Outcome::with_failures(if settings.is_strict { faults } else { 0 }))
 }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use anyhow::Result;
 use plotters::prelude::*;
 
-use crate::progress::dollars;
 use crate::results::board::Figure;
+use crate::text::display::dollars;
 
 /// `style.css` replaces these.
 const INK: RGBColor = RGBColor(1, 1, 1);

@@ -8,10 +8,10 @@ use super::Results;
 use super::board::{Board, Cell, Column, Row};
 use crate::config::suites::ALL;
 use crate::law::act::Area;
-use crate::progress::dollars;
 use crate::tables::results::RunRow;
 use crate::task::Task;
 use crate::task::metric::{Group, Metric};
+use crate::text::display::dollars;
 
 impl Results {
     pub fn cell(&self, run: &RunRow, slice: &str, metric: &Metric) -> Cell {

@@ -18,7 +18,6 @@ use self::board::Board;
 use crate::config::models::is_router;
 use crate::config::pass_rates::PassRates;
 use crate::config::suites::Suite;
-use crate::progress;
 use crate::store::replies::{self, DEFAULT_RUN};
 use crate::tables::publish::{Scoring, Set, Tables};
 use crate::tables::results::{PaperRow, Profile, RoutingRow, RunRow, SummaryRow, VerdictRow};
@@ -104,7 +103,7 @@ pub fn current_scoring(workspace: &Workspace, tables: &Tables) -> Result<Scoring
     let now = scoring(workspace, made.profile, made.is_common)?;
     ensure!(now.pipelines == made.pipelines, "the scores are stale, as pipelines/ has changed; {again}");
     if now.replies != made.replies {
-        progress::warn(format_args!("some replies came after the scores; to take them in, {again}"));
+        tracing::warn!("some replies came after the scores; to take them in, {again}");
     }
     Ok(made)
 }

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::Entry;
 use super::board::{Board, Cell, Column, Row};
-use crate::progress::counted;
 use crate::stats::{Difference, Method};
 use crate::tables::results::{Outcome, ScoreRow};
 use crate::task::Task;
 use crate::task::metric::{Formula, Group, Metric, Scored};
+use crate::text::display::counted;
 
 const NO_DIFFERENCE: &str = "no clear difference";
 

@@ -2,9 +2,9 @@
 
 use super::board::{Board, Cell, Column, Figure, Row};
 use super::{Entry, Results};
-use crate::progress::{counted, dollars};
 use crate::stats::CONFIDENCE;
 use crate::tables::results::RoutingRow;
+use crate::text::display::{counted, dollars};
 
 impl Results {
     /// For each router and task: quality and cost; and the runs, with quality per dollar, which is a scale of its own.

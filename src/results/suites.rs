@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::board::{Board, Cell, Column, Row};
 use super::{Entry, Results, SUITE_METRIC};
 use crate::config::suites::{Benchmark, OVERALL, Suite};
-use crate::progress::counted;
 use crate::tables::results::RunRow;
-use crate::task::{self, metric::Scale};
+use crate::task;
+use crate::task::metric::Scale;
+use crate::text::display::counted;
 
 const BLANKS: &str = "A blank is left out of every mean, and is never counted as zero.";
 

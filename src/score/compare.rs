@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::grading::grade_all;
 use super::selection;
 use super::verdicts::Verdicts;
-use crate::progress::{self, Progress};
+use crate::progress::Progress;
 use crate::results::Entry;
 use crate::results::paired::{Paired, paired, panel};
 use crate::store::replies;
@@ -63,9 +63,9 @@ pub fn compare(
         let is_comparable = own == theirs && !metrics.is_empty();
         if !is_comparable {
             let [own, theirs] = [own, theirs].map(|panel| Vec::from_iter(panel).join(", "));
-            progress::warn(format_args!(
+            tracing::warn!(
                 "`{task}` is left out, as the same judges must grade both runs: [{own}] graded {first}, and [{theirs}] {second}"
-            ));
+            );
         }
         is_comparable
     });

@@ -7,8 +7,8 @@ use comfy_table::presets::ASCII_MARKDOWN;
 use comfy_table::{CellAlignment, Table};
 
 use crate::law::keywords;
-use crate::progress::printable;
 use crate::results::board::{Board, Cell, Row};
+use crate::text::display::printable;
 use crate::text::sheet::as_text_cell;
 
 keywords! {

@@ -9,12 +9,13 @@ use super::selection::Selected;
 use super::verdicts::Verdicts;
 use crate::config::models::is_router;
 use crate::law::exam::Letter;
-use crate::progress::{self, Progress, counted};
+use crate::progress::Progress;
 use crate::results::Entry;
 use crate::store::long_texts::LongTexts;
 use crate::store::replies::{Call, Finish, Origin, Reply};
 use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::{self, Attempt, Grade, Marker, Task};
+use crate::text::display::counted;
 
 /// A batch ends with the reply that takes its long texts past this size.
 const BATCH_BYTES: usize = 32 << 20;
@@ -104,7 +105,7 @@ fn warn_of_left_out(selected: &[Selected]) {
     }
     for ((model, run, reason), count) in counts {
         let entry = Entry::new(model, run);
-        progress::warn(format_args!("{entry}: {} not scored, as {reason}", counted(count, "reply")));
+        tracing::warn!("{entry}: {} not scored, as {reason}", counted(count, "reply"));
     }
 }
 

@@ -10,7 +10,6 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::progress;
 use crate::tables::results::Profile;
 use crate::task::quotation::{self, Metrics};
 use crate::text::decode;
@@ -58,7 +57,7 @@ pub fn stream(input: impl Read, output: &mut impl Write, corpora: Option<&Path>,
                 Ok(metrics) => serde_json::to_string(&metrics)?,
                 Err(error) => {
                     let error = format!("{error:#}");
-                    progress::error(format_args!("line {number}: {error}"));
+                    tracing::error!("line {number}: {error}");
                     failures += 1;
                     json!({"exact_match": null, "rouge_n": null, "rouge_n_tfidf": null, "rouge_w": null, "error": error}).to_string()
                 }

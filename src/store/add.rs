@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::bundle::{self, Bundle, Framework};
 use super::documents::{DocumentWriter, Provenance, Stored};
-use crate::progress::{self, Progress};
+use crate::progress::Progress;
 use crate::workspace::Workspace;
 
 /// The largest statute print has about 3 MiB, and CUAD's one file 40.
@@ -41,7 +41,7 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework
             || ["Thumbs.db", "desktop.ini", "__MACOSX"].contains(&&*name);
         let is_passed_over = entry.depth() > 0 && (is_own || is_litter);
         if is_passed_over {
-            progress::note(format_args!("passed over {}", entry.path().display()));
+            tracing::info!("passed over {}", entry.path().display());
         }
         !is_passed_over
     };
@@ -60,7 +60,7 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework
             }
         }
         if files.len() + failures.len() == found_before {
-            progress::warn(format_args!("{}: the folder holds no files", path.display()));
+            tracing::warn!("{}: the folder holds no files", path.display());
         }
     }
 
@@ -93,7 +93,7 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework
                 Stored::Already => added.already_stored += 1,
                 Stored::Restored => added.restored += 1,
                 Stored::Withdrawn => {
-                    progress::warn(format_args!("{}: it was withdrawn, and is not stored", path.display()));
+                    tracing::warn!("{}: it was withdrawn, and is not stored", path.display());
                     added.withdrawn += 1;
                 }
             },
@@ -102,7 +102,7 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework
         bar.advance();
     }
     drop(bar);
-    failures.iter().for_each(progress::error);
+    failures.iter().for_each(|message| tracing::error!("{message}"));
     Ok(Added { failed: failures.len(), ..added })
 }
 

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::law::keywords;
-use crate::progress;
 use crate::text::decode;
 
 pub const FORMAT: u32 = 1;
@@ -70,9 +69,9 @@ pub fn gather(
             );
             ensure!(paths.contains_key(rows), "it has neither {TEST} nor {TRAIN}");
             if rows == TRAIN {
-                progress::warn(format_args!(
+                tracing::warn!(
                     "{name}: there is no {TEST}, so {TRAIN} is used, whose rows are mostly the prompt's own examples"
-                ));
+                );
             }
             Ok(bundle(
                 name.clone(),

@@ -15,7 +15,6 @@ use serde::de::DeserializeOwned;
 
 use super::line::{self, LineError};
 use super::lock::WriteLock;
-use crate::progress;
 use crate::workspace::{create_folder, write_whole_with};
 
 /// Where a record's line starts.
@@ -52,7 +51,7 @@ pub fn read<T: DeserializeOwned>(place: &Path) -> Result<Vec<T>> {
 
 pub fn warn_of(bad_lines: &[BadLine]) {
     for BadLine { segment, fault } in bad_lines {
-        progress::warn(format_args!("{}: {fault}", segment.display()));
+        tracing::warn!("{}: {fault}", segment.display());
     }
 }
 

@@ -1,6 +1,7 @@
 //! Words, stems, spans, ROUGE and diffs. This module knows no law.
 
 pub mod diff;
+pub mod display;
 pub mod hyphens;
 pub mod idf;
 pub mod json;

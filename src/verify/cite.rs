@@ -10,7 +10,7 @@ use super::limits::{MOST_TEXT_MIB, ensure_text_fits};
 use crate::law::citation::{MOST_CITATIONS, Mention, in_prose};
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
-use crate::progress::{self, printable};
+use crate::text::display::printable;
 use crate::text::lines::{self, Lines};
 use crate::text::spans::Composed;
 use crate::text::{decode, shortened};
@@ -52,7 +52,7 @@ pub fn json_lines(input: impl Read, out: &mut impl Write, registry: &Registry, s
             Ok(None) => continue,
             Ok(Some(citations)) => json!({"citations": citations}),
             Err(error) => {
-                progress::error(format_args!("line {}: {error:#}", line.number));
+                tracing::error!("line {}: {error:#}", line.number);
                 failures += 1;
                 json!({"citations": null, "error": format!("{error:#}")})
             }

@@ -42,7 +42,7 @@ pub fn look_up(text: &str, registry: &Registry, tables: &Tables) -> Result<Vec<L
     let names: HashMap<String, String> = tables
         .read::<DocumentRow>()?
         .into_iter()
-        .map(|row| (row.sha256, crate::progress::one_line(&row.name)))
+        .map(|row| (row.sha256, crate::text::display::one_line(&row.name)))
         .collect();
     let title_pages = Statutes::new(all_versions.iter().map(|version| version.print(Vec::new())).collect());
     let mut lookups = Vec::new();

@@ -7,9 +7,9 @@ use crate::law::citation::{self, Citation};
 use crate::law::exam::Letter;
 use crate::law::registry::Registry;
 use crate::law::statutes::{Certainty, Statutes};
-use crate::progress::counted;
 use crate::tables::dataset::{CitedText, CitedUnit, QuestionRow};
 use crate::tables::problems::{Code, Problem};
+use crate::text::display::counted;
 use crate::text::stem::search_terms;
 
 /// A key names a few provisions for a question, and the text of each is stored with it.

@@ -10,12 +10,12 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::Ledger;
-use crate::progress::counted;
 use crate::store::bundle::{self, Bundle, Framework};
 use crate::store::documents::Entry;
 use crate::tables::dataset::DocumentStatus;
 use crate::tables::frameworks::{FrameworkItemRow, FrameworkTextRow};
 use crate::tables::problems::{Code, Problem};
+use crate::text::display::counted;
 
 /// What one bundle holds.
 #[derive(Debug, Default, Serialize, Deserialize)]

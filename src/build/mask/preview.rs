@@ -8,9 +8,9 @@ use super::reasoning::Reasoning;
 use super::{Masker, spans};
 use crate::config::Config;
 use crate::law::article::Article;
-use crate::progress::{self, printable};
 use crate::tables::items::MaskKind;
 use crate::tables::publish::Tables;
+use crate::text::display::printable;
 use crate::text::spans::CodePoints;
 
 #[derive(Debug, Clone, Copy)]
@@ -38,13 +38,13 @@ pub fn preview(
     let masked = masker.mask(&id, &reasoning, &article);
 
     if masker.wordings(&article).is_empty() {
-        progress::warn(format_args!("no print in the workspace has {article}, so only its citations are hidden"));
+        tracing::warn!("no print in the workspace has {article}, so only its citations are hidden");
     }
     if reasoning.citations_of(&article).is_empty() {
-        progress::warn(format_args!("the reasoning does not cite {article}"));
+        tracing::warn!("the reasoning does not cite {article}");
     }
-    masked.leak.iter().for_each(|words| progress::warn(format_args!("`{words}` would give the article away")));
-    masked.stale.iter().for_each(|fault| progress::error(format_args!("masks.toml: {fault}")));
+    masked.leak.iter().for_each(|words| tracing::warn!("`{words}` would give the article away"));
+    masked.stale.iter().for_each(|fault| tracing::error!("masks.toml: {fault}"));
 
     let words = |mask: &spans::Mask| &reasoning.text[mask.span.clone()];
     let text = match style {

@@ -21,9 +21,9 @@ use super::provider::trouble::Kind;
 use super::responder::Response;
 use super::tally::Tally;
 use crate::config::providers::Protocol;
-use crate::progress::{self, counted, dollars};
 use crate::store::batches::{self, Batch, Event, EventWriter, Route, Ticket};
 use crate::store::replies::{Finish, Reply};
+use crate::text::display::{counted, dollars};
 use crate::workspace::{ensure_outside_raw, write_whole};
 
 /// Half of what the providers take, as it is held in memory.
@@ -60,10 +60,7 @@ fn exchange(evaluation: &Evaluation, remote: &mut Remote, waits: bool) -> Result
         let jobs = affordable(evaluation, &plan, &fresh);
         if jobs.is_empty() {
             if let Some(most) = fresh.first().and_then(|job| job.most_cost(evaluation.responder.as_ref())) {
-                progress::note(format_args!(
-                    "the next request may cost {}; a lower --max-tokens lets more fit",
-                    dollars(most)
-                ));
+                tracing::info!("the next request may cost {}; a lower --max-tokens lets more fit", dollars(most));
                 evaluation.halt.stop(Stop::Budget);
             }
             return Ok(());
@@ -113,10 +110,7 @@ pub fn write_requests(evaluation: &Evaluation, model: &Model, plan: &Plan, path:
     let waiting: Vec<&Job> = plan.waiting.iter().collect();
     let jobs = affordable(evaluation, plan, &waiting);
     if jobs.len() < waiting.len() {
-        progress::warn(format_args!(
-            "{} left out, to keep within the budget",
-            counted(waiting.len() - jobs.len(), "request")
-        ));
+        tracing::warn!("{} left out, to keep within the budget", counted(waiting.len() - jobs.len(), "request"));
     }
     let stored = batches::read(evaluation.workspace)?;
     let in_files = stored.iter().filter(|it| matches!(it.batch.route, Route::File));

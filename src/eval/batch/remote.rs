@@ -17,9 +17,9 @@ use crate::eval::provider::trouble::{Kind, Trouble};
 use crate::eval::responder::Response;
 use crate::eval::tally::Tally;
 use crate::http::api::Payload;
-use crate::progress::{self, counted, dollars};
 use crate::store::batches::{self, Batch, Event, EventWriter, Route, Stored, Ticket};
 use crate::store::replies::{self, Finish, Reply, ReplyKey, ReplyWriter};
+use crate::text::display::{counted, dollars};
 
 const FIRST_POLL: Duration = Duration::from_millis(500);
 const LIST_LAG: Duration = Duration::from_secs(30);
@@ -117,7 +117,7 @@ impl<'a> Remote<'a> {
         let Some(remote_id) = known_id.map_or_else(find, |known| Ok(Some(known)))? else {
             return self.events.append(Event::Closed { id: batch.id });
         };
-        progress::note(format_args!("taking up batch {remote_id}, of {}", counted(batch.tickets.len(), "request")));
+        tracing::info!("taking up batch {remote_id}, of {}", counted(batch.tickets.len(), "request"));
         self.keep(batch, remote_id)
     }
 
@@ -146,7 +146,7 @@ impl<'a> Remote<'a> {
             self.events.append(Event::Closed { id: batch.id.clone() })?;
         }
         let remote_id = created.context("cannot submit the batch")?;
-        progress::note(format_args!("submitted batch {remote_id}, of {}", counted(lines.len(), "request")));
+        tracing::info!("submitted batch {remote_id}, of {}", counted(lines.len(), "request"));
         self.keep(batch, remote_id)
     }
 
@@ -161,14 +161,14 @@ impl<'a> Remote<'a> {
                         let cannot_collect = || format!("cannot collect batch {remote_id}");
                         let results = self.results(&batch, &files).with_context(cannot_collect)?;
                         if !results.is_empty() && !batch.tickets.iter().any(|it| results.contains_key(&it.key.hash())) {
-                            progress::warn(format_args!("batch {remote_id} turns out to be someone else's"));
+                            tracing::warn!("batch {remote_id} turns out to be someone else's");
                             self.events.append(Event::Mistaken { id: batch.id.clone() })?;
                             self.take_up(batch, None)?;
                             continue;
                         }
                         self.store(&batch, results, &ending).with_context(cannot_collect)?;
                         let cost = self.tally.cost_usd.map(|cost| format!("; {} so far", dollars(cost)));
-                        progress::note(format_args!("collected batch {remote_id}{}", cost.unwrap_or_default()));
+                        tracing::info!("collected batch {remote_id}{}", cost.unwrap_or_default());
                         if is_rejected {
                             halt.stop(Stop::Fault(ending));
                         }
@@ -176,7 +176,7 @@ impl<'a> Remote<'a> {
                     }
                     Ok(State::Running(status)) if told.get(&remote_id) == Some(&status) => {}
                     Ok(State::Running(status)) => {
-                        progress::note(format_args!("batch {remote_id}: {status}"));
+                        tracing::info!("batch {remote_id}: {status}");
                         told.insert(remote_id.clone(), status);
                     }
                     Err(Trouble { kind: Kind::Halted, .. }) => {}

@@ -8,7 +8,6 @@ use chrono::Utc;
 
 use super::records::{ITEM_ID, bounded_sheet};
 use super::{Defaults, Imported, read_limited};
-use crate::progress;
 use crate::store::grades::{self, Graded};
 use crate::store::lock::WriteLock;
 use crate::store::replies::{self, Reply, checked_name};
@@ -58,7 +57,7 @@ pub fn import(
                 match read {
                     Ok(grades) => new.extend(grades),
                     Err(error) => {
-                        progress::warn(format_args!("{}, line {line}: {error:#}", path.display()));
+                        tracing::warn!("{}, line {line}: {error:#}", path.display());
                         counts.refused_lines += 1;
                     }
                 }

@@ -18,7 +18,6 @@ use super::batch::reply_in;
 use super::batch::service::OpenAiBatches;
 use super::provider::adapter::Adapter;
 use super::provider::openai::OpenAi;
-use crate::progress;
 use crate::store::batches::{self, Batch, Route, Stored, Ticket};
 use crate::store::line;
 use crate::store::lock::WriteLock;
@@ -90,7 +89,7 @@ pub fn import(
 
 impl Imported {
     fn fail(&mut self, file: &Path, error: &anyhow::Error) {
-        progress::error(format_args!("{}: {error:#}", file.display()));
+        tracing::error!("{}: {error:#}", file.display());
         self.failed_files += 1;
     }
 }
@@ -249,7 +248,7 @@ impl Importer<'_> {
                 Ok(Some(reply)) => self.store(&reply)?,
                 Ok(None) => self.counts.already_stored += 1,
                 Err(error) => {
-                    progress::warn(format_args!("{}, line {line}: {error:#}", path.display()));
+                    tracing::warn!("{}, line {line}: {error:#}", path.display());
                     self.counts.refused_lines += 1;
                     continue;
                 }

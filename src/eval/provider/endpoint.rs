@@ -15,7 +15,6 @@ use super::trouble::{Kind, Trouble};
 use crate::config::providers::Requests;
 use crate::eval::halt::Halt;
 use crate::http::api::{Answer, Api, Payload};
-use crate::progress;
 
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 /// A server that has never answered is more likely at another address than down for a moment.
@@ -84,7 +83,7 @@ impl Endpoint {
         let mut last = self.last_warning.lock().unwrap_or_else(PoisonError::into_inner);
         if last.is_none_or(|last| last.elapsed() >= WARNING_INTERVAL) {
             *last = Some(Instant::now());
-            progress::warn(format_args!("trying again after: {trouble}"));
+            tracing::warn!("trying again after: {trouble}");
         }
     }
 

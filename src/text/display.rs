@@ -1,0 +1,25 @@
+//! Numbers and outside text as they are shown to people.
+
+/// `text` with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}")
+}
+
+/// As `printable`, and with no line break or tab, so that a name in it cannot pass for a line of our own.
+pub fn one_line(text: &str) -> String {
+    text.replace(|it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}'), "\u{fffd}")
+}
+
+/// `1 reply`, `2 replies`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix("ly")) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}lies"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}
+
+/// `$12.34`, or for less than a dollar `$0.0123`.
+pub fn dollars(amount: f64) -> String {
+    format!("${:.*}", if amount < 1.0 { 4 } else { 2 }, amount + 0.0)
+}
