@@ -13,9 +13,9 @@ use super::parse_text;
 use super::rejection::Rejection;
 use super::ruling::spool::Spool;
 use super::worker::{self, TextFile, WorkerError};
-use crate::document::Format;
 use crate::progress::Progress;
 use crate::store::documents::{Entry, LOST, is_intact, object_path};
+use crate::text::file_format::FileFormat;
 use crate::workspace::Workspace;
 
 /// More at once would take the build past 1 GiB.
@@ -95,8 +95,8 @@ pub fn parse_all(workspace: &Workspace, entries: &[&Entry], spool: &Spool) -> Re
 pub fn is_text(workspace: &Workspace, entry: &Entry) -> bool {
     let mut head = Vec::new();
     let read = File::open(object_path(workspace, &entry.sha256))
-        .and_then(|file| file.take(Format::TELLING_BYTES as u64).read_to_end(&mut head));
-    read.is_ok() && Format::of(&head).is_text()
+        .and_then(|file| file.take(FileFormat::TELLING_BYTES as u64).read_to_end(&mut head));
+    read.is_ok() && FileFormat::of(&head).is_text()
 }
 
 /// The longest documents come first, so that no core is left alone with one at the end.

@@ -12,7 +12,6 @@ use crate::build::worker;
 use crate::config::sources::Rulings;
 use crate::config::values::Day;
 use crate::export;
-use crate::law::ParseError;
 use crate::law::date::parse_date;
 use crate::law::ruling::{CourtId, CourtLevel, PortalId};
 use crate::pipeline::{FetchSettings, Kind};
@@ -20,6 +19,7 @@ use crate::score::formats::Format;
 use crate::store::bundle::Framework;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
 use crate::tables::results::Profile;
+use crate::text::keywords::ParseError;
 
 /// A benchmark of what language models know of Polish law
 #[derive(Debug, Parser)]

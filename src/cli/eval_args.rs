@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use crate::config::models::ModelName;
 use crate::config::values::{Amount, Rate};
 use crate::eval::settings::{Filter, Mode, Overrides, Selection, Settings, Shard};
-use crate::law::ParseError;
 use crate::law::act::Area;
 use crate::law::exam::ExamType;
 use crate::pipeline::EvalCommand;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
 use crate::tables::dataset::Split;
+use crate::text::keywords::ParseError;
 
 /// Keeps a shuffled run from taking the plain one's name.
 const SHUFFLED_RUN: &str = "shuffled";

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::values::Day;
 use crate::law::exam::ExamId;
-use crate::law::{ParseError, keywords};
+use crate::text::keywords::{ParseError, keywords};
 
 keywords! {
     pub enum LawDate {

@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use super::Source;
 use super::values::{Amount, PeriodEnd, Rate};
-use crate::law::{ParseError, serde_as_text};
+use crate::text::keywords::{ParseError, serde_as_text};
 use crate::text::regex;
 use crate::workspace::Workspace;
 

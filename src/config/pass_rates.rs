@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Source;
 use super::values::{Amount, one_or_more};
-use crate::law::keywords;
+use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 keywords! {

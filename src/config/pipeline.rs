@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Source;
 use super::models::ModelName;
 use super::values::one_or_more;
-use crate::law::keywords;
+use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 keywords! {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::values::{Amount, one_or_more};
 use super::{Source, built_in_text};
-use crate::law::keywords;
+use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 const FILE: &str = "providers.toml";

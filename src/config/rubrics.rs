@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Source;
 use super::values::{Amount, Day, one_or_more};
 use crate::law::act::Area;
-use crate::law::keywords;
 use crate::law::verdict::Verdict;
+use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 pub const CRITERION_POINTS: u32 = 10;

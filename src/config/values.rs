@@ -8,8 +8,8 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use toml::Value;
 
-use crate::law::ParseError;
 use crate::law::date::parse_date;
+use crate::text::keywords::ParseError;
 use crate::text::regex;
 
 /// A TOML date, or a date in quotes in any usual spelling.

@@ -9,37 +9,7 @@ pub mod prose;
 
 use serde::{Deserialize, Serialize};
 
-/// A file's format, told from its first bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Format {
-    Pdf,
-    Zip,
-    LegacyOffice,
-    Markup,
-    Other,
-}
-
-impl Format {
-    /// A PDF's signature may stand anywhere within this many bytes of its start.
-    pub const TELLING_BYTES: usize = 1024;
-
-    /// Whether it is no known binary format.
-    pub fn is_text(self) -> bool {
-        matches!(self, Self::Markup | Self::Other)
-    }
-
-    pub fn of(bytes: &[u8]) -> Self {
-        let head = &bytes[..bytes.len().min(Self::TELLING_BYTES)];
-        match head {
-            [b'P', b'K', 3, 4, ..] => Self::Zip,
-            [0xD0, 0xCF, 0x11, 0xE0, ..] => Self::LegacyOffice,
-            _ if head.windows(5).any(|window| window == b"%PDF-") => Self::Pdf,
-            _ if head.trim_ascii_start().starts_with(b"<") => Self::Markup,
-            _ => Self::Other,
-        }
-    }
-}
+use crate::text::file_format::FileFormat;
 
 /// Why a file gave no text.
 #[derive(Debug, thiserror::Error)]
@@ -63,11 +33,11 @@ pub enum ReadError {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
-    match Format::of(bytes) {
-        Format::Pdf => pdf::read(bytes),
-        Format::Zip => docx::read(bytes),
-        Format::LegacyOffice => Err(ReadError::LegacyOffice),
-        Format::Markup | Format::Other => Err(ReadError::OtherFormat),
+    match FileFormat::of(bytes) {
+        FileFormat::Pdf => pdf::read(bytes),
+        FileFormat::Zip => docx::read(bytes),
+        FileFormat::LegacyOffice => Err(ReadError::LegacyOffice),
+        FileFormat::Markup | FileFormat::Other => Err(ReadError::OtherFormat),
     }
 }
 

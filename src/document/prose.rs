@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Format, Line, Page, ReadError, docx};
+use super::{Line, Page, ReadError, docx};
+use crate::text::file_format::FileFormat;
 
 pub fn read(bytes: &[u8]) -> Result<String, ReadError> {
-    if Format::of(bytes) == Format::Zip {
+    if FileFormat::of(bytes) == FileFormat::Zip {
         let pages = docx::read_parts(bytes, &["word/footnotes.xml", "word/endnotes.xml"])?;
         return Ok(pages.iter().flat_map(|page| &page.lines).map(Line::text).collect::<Vec<_>>().join("\n\n"));
     }

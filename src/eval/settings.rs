@@ -7,8 +7,8 @@ use std::str::FromStr;
 
 use crate::config::models::ModelName;
 use crate::config::values::Rate;
-use crate::law::ParseError;
 use crate::store::replies::DEFAULT_RUN;
+use crate::text::keywords::ParseError;
 
 #[derive(Debug, Clone)]
 pub struct Settings {

@@ -9,13 +9,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::law::identifiers::blanked;
-use crate::law::keywords;
 use crate::tables::dataset::{ActVersionRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
 use crate::tables::items::{MaskRow, MaskedRulingRow};
 use crate::tables::parquet::{self, Filter};
 use crate::tables::publish::{Listing, Set, file_hash};
 use crate::text::diff::word_diff;
+use crate::text::keywords::keywords;
 
 /// A longer text is only said to differ.
 const LONGEST_SHOWN: usize = 600;

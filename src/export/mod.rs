@@ -13,9 +13,9 @@ use anyhow::{Context, Result, ensure};
 
 use self::files::{TableFormat, TableWriter};
 use crate::config::release::Release;
-use crate::law::keywords;
 use crate::output::Output;
 use crate::tables::publish::{Set, Tables};
+use crate::text::keywords::keywords;
 use crate::text::sha256_of_stream;
 use crate::workspace::Workspace;
 

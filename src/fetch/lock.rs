@@ -8,11 +8,11 @@ use anyhow::{Result, ensure};
 use url::Url;
 
 use super::Fetcher;
-use crate::document::Format;
 use crate::progress::Progress;
 use crate::source::courts::root_of;
 use crate::store::documents::{Arrival, arrivals, read_object};
 use crate::text::display::one_line;
+use crate::text::file_format::FileFormat;
 use crate::text::sha256;
 
 pub fn fetch(fetcher: &mut Fetcher, manifest: &Path) -> Result<()> {
@@ -58,8 +58,8 @@ fn get(fetcher: &mut Fetcher, Arrival { sha256: hash, from, .. }: &Arrival) -> R
     // A firewall's page or an `<error>` is worth another try. Another version of the document is not.
     let check = |body: &[u8]| {
         let head = String::from_utf8_lossy(&body[..body.len().min(1024)]);
-        let is_page =
-            Format::of(body) == Format::Markup && !matches!(root_of(&head).as_deref(), Some("xPart" | "judgement"));
+        let is_page = FileFormat::of(body) == FileFormat::Markup
+            && !matches!(root_of(&head).as_deref(), Some("xPart" | "judgement"));
         let is_expected_page = from.name.ends_with(".html") && !head.contains("Request Rejected");
         if sha256(body) == *hash || !is_page || is_expected_page {
             Ok(())

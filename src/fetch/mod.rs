@@ -17,6 +17,7 @@ use crate::config::sources::Sources;
 use crate::http::{Client, Fault, Request, Response, Validators};
 use crate::store::documents::{DocumentWriter, Provenance, Stored, read_object};
 use crate::text::display::one_line;
+use crate::text::file_format::FileFormat;
 use crate::workspace::Workspace;
 
 type Check<'a> = &'a (dyn Fn(&[u8]) -> Result<(), String> + Sync);
@@ -199,12 +200,11 @@ fn under<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
 
 /// Accepts a whole PDF, or a Word file.
 fn is_paper(body: &[u8]) -> Result<(), String> {
-    use crate::document::Format;
-    match Format::of(body) {
-        Format::Pdf if !body[body.len().saturating_sub(4096)..].windows(5).any(|window| window == b"%%EOF") => {
+    match FileFormat::of(body) {
+        FileFormat::Pdf if !body[body.len().saturating_sub(4096)..].windows(5).any(|window| window == b"%%EOF") => {
             Err("the PDF is cut short".into())
         }
-        Format::Pdf | Format::Zip | Format::LegacyOffice => Ok(()),
+        FileFormat::Pdf | FileFormat::Zip | FileFormat::LegacyOffice => Ok(()),
         _ => Err("the reply is neither a PDF nor a Word file".into()),
     }
 }

@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use super::date::first_date;
-use super::{ParseError, keywords, serde_as_text};
+use crate::text::keywords::{ParseError, keywords, serde_as_text};
 use crate::text::regex;
 use crate::text::stem::stem;
 use crate::text::words::Words;

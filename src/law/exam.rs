@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use chrono::{Datelike, NaiveDate};
 
-use super::{ParseError, keywords, serde_as_text};
+use crate::text::keywords::{ParseError, keywords, serde_as_text};
 
 keywords! {
     pub enum ExamType {

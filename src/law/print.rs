@@ -4,8 +4,8 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use super::act::{ActName, ActRef};
-use super::keywords;
 use super::unit::Unit;
+use crate::text::keywords::keywords;
 
 keywords! {
     pub enum Layout {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use chrono::NaiveDate;
 
 use super::date::first_date;
-use super::{ParseError, keywords, serde_as_text};
+use crate::text::keywords::{ParseError, keywords, serde_as_text};
 use crate::text::regex;
 
 keywords! {

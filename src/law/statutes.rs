@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::act::{ActRef, NameInWords};
 use super::citation::Citation;
-use super::keywords;
 use super::print::{Print, Provision, Status};
 use super::unit::{Number, Unit};
+use crate::text::keywords::keywords;
 use crate::text::words::Words;
 
 keywords! {

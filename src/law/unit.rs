@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{ParseError, serde_as_text};
+use crate::text::keywords::{ParseError, serde_as_text};
 
 /// A unit's own number: `385^1`, `178a`, `18^3a`, or the `a` of `lit. a`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

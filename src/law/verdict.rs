@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::keywords;
+use crate::text::keywords::keywords;
 
 keywords! {
     pub enum Verdict {

@@ -11,10 +11,10 @@ use crate::config::sources::{Rulings, Sources};
 use crate::fetch::eli::{self, Needs};
 use crate::fetch::{Fetcher, Tally, courts, lock, ministry};
 use crate::law::act::ActRef;
-use crate::law::keywords;
 use crate::store::documents::manifest;
 use crate::tables::dataset::{ExamRow, QuestionRow};
 use crate::text::display::counted;
+use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 keywords! {

@@ -11,13 +11,13 @@ use super::stages::{self, Outcome};
 use crate::build::worker;
 use crate::config::calibration::Calibration;
 use crate::config::generated::Generated;
-use crate::document::Format;
 use crate::law::verdict::Verdict;
 use crate::results::verifier::calibration_board;
 use crate::score::formats;
 use crate::text::decode;
 use crate::text::diff::word_diff;
 use crate::text::display::{counted, printable};
+use crate::text::file_format::FileFormat;
 use crate::verify::Law;
 use crate::verify::findings::Finding;
 use crate::verify::limits::{Limits, ensure_text_fits};
@@ -103,7 +103,7 @@ fn read_text(input: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     input.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_FILE_MIB << 20, "larger than the limit of {MAX_FILE_MIB} MiB");
-    if matches!(Format::of(&bytes), Format::Markup | Format::Other) {
+    if matches!(FileFormat::of(&bytes), FileFormat::Markup | FileFormat::Other) {
         ensure!(!bytes.starts_with(b"{\\rtf"), "an RTF file; save it as DOCX or as text");
         ensure_text_fits(bytes.len())?;
         return Ok(decode(&bytes)?.into_owned());
@@ -121,5 +121,5 @@ pub fn calibrate(workspace: &Workspace, out: &mut impl Write) -> Result<()> {
     let calibration = crate::verify::calibration::calibrate(&law(workspace)?, Generated::load(workspace)?.seed);
     ensure!(calibration.boundary_cases.all > 0, "the workspace has no statutes to make cases from");
     calibration.save(workspace)?;
-    formats::write(&[calibration_board(&calibration)], formats::Format::Text, out)
+    formats::write(&[calibration_board(&calibration)], formats::FileFormat::Text, out)
 }

@@ -6,9 +6,9 @@ use anyhow::Result;
 use comfy_table::presets::ASCII_MARKDOWN;
 use comfy_table::{CellAlignment, Table};
 
-use crate::law::keywords;
 use crate::results::board::{Board, Cell, Row};
 use crate::text::display::printable;
+use crate::text::keywords::keywords;
 use crate::text::sheet::as_text_cell;
 
 keywords! {

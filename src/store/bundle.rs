@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::law::keywords;
 use crate::text::decode;
+use crate::text::keywords::keywords;
 
 pub const FORMAT: u32 = 1;
 pub const PROMPT: &str = "base_prompt.txt";

@@ -14,7 +14,7 @@ use super::long_texts::{LongTexts, take_long_text};
 use super::segments::{self, Place, Writer};
 use super::withdrawals::Withdrawals;
 use crate::law::exam::Letter;
-use crate::law::keywords;
+use crate::text::keywords::keywords;
 use crate::text::sha256;
 use crate::workspace::Workspace;
 

@@ -11,9 +11,9 @@ use serde_json::Value;
 
 use super::lock::WriteLock;
 use super::segments::{self, Writer};
-use crate::document::Format;
 use crate::law::ruling::PortalId;
 use crate::source::saos;
+use crate::text::file_format::FileFormat;
 use crate::text::{decode, json};
 use crate::workspace::Workspace;
 
@@ -94,7 +94,7 @@ impl Withdrawals {
 
     /// A file without the withdrawn rulings in it; `None` if nothing else is left.
     pub fn purge<'a>(&self, bytes: &'a [u8]) -> Option<Cow<'a, [u8]>> {
-        if self.rulings.is_empty() || !Format::of(bytes).is_text() {
+        if self.rulings.is_empty() || !FileFormat::of(bytes).is_text() {
             return Some(bytes.into());
         }
         let text = decode(bytes).unwrap_or_default();

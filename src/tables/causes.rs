@@ -1,6 +1,6 @@
 //! Why a reply missed a mark.
 
-use crate::law::keywords;
+use crate::text::keywords::keywords;
 
 keywords! {
     /// Of the causes of one kind, the gravest comes first.

@@ -7,10 +7,10 @@ use super::declare::{record, stored_as, table};
 use crate::law::act::{ActId, ActName, ActRef, Area};
 use crate::law::citation::Citation;
 use crate::law::exam::{ExamId, ExamType, Letter};
-use crate::law::keywords;
 use crate::law::print::{Layout, Print, Provision, Status};
 use crate::law::statutes::Certainty;
 use crate::law::unit::Unit;
+use crate::text::keywords::keywords;
 
 keywords! {
     pub enum DocumentKind {

@@ -6,10 +6,10 @@ use super::dataset::Split;
 use super::declare::{stored_as, table};
 use crate::law::act::{ActId, Area};
 use crate::law::article::Article;
-use crate::law::keywords;
 use crate::law::ruling::CourtLevel;
 use crate::law::statutes::Certainty;
 use crate::law::unit::{Number, Unit};
+use crate::text::keywords::keywords;
 
 keywords! {
     pub enum MaskKind {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::declare::{stored_as, table};
-use crate::law::keywords;
+use crate::text::keywords::keywords;
 
 keywords! {
     pub enum Severity {

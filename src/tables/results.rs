@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 pub use super::causes::Cause;
 use super::declare::{record, stored_as, table};
 use crate::law::exam::ExamId;
-use crate::law::keywords;
+use crate::text::keywords::keywords;
 
 keywords! {
     pub enum Outcome {

@@ -2,9 +2,11 @@
 
 pub mod diff;
 pub mod display;
+pub mod file_format;
 pub mod hyphens;
 pub mod idf;
 pub mod json;
+pub mod keywords;
 pub mod lines;
 pub mod occurrences;
 pub mod rouge;

@@ -8,11 +8,11 @@ use super::Law;
 use super::alterations::{Specimen, altered, specimens};
 use crate::law::act::ActId;
 use crate::law::citation::Citation;
-use crate::law::keywords;
 use crate::law::labels::without_labels;
 use crate::law::print::{Print, Provision, Status};
 use crate::law::unit::{Level, Number, Unit};
 use crate::law::verdict::Verdict;
+use crate::text::keywords::keywords;
 use crate::text::seed_of;
 use crate::text::words::Words;
 

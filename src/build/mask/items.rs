@@ -14,13 +14,13 @@ use crate::build::ruling::merge::Ruling;
 use crate::build::ruling::spool::Spool;
 use crate::law::article::Article;
 use crate::law::citation::{self, MOST_CITATIONS, Mention, TooManyCitations};
-use crate::law::keywords;
 use crate::law::unit::Unit;
 use crate::progress::Progress;
 use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow, item_id};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::Publication;
 use crate::tables::rulings::{CitationRow, RulingRow};
+use crate::text::keywords::keywords;
 use crate::text::spans::CodePoints;
 
 /// A batch ends with the ruling that takes its texts past this size.

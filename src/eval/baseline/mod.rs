@@ -18,10 +18,10 @@ use super::settings::Settings;
 use crate::config::models::ModelName;
 use crate::law::article::Article;
 use crate::law::exam::Letter;
-use crate::law::keywords;
 use crate::store::replies::Finish;
 use crate::tables::publish::Tables;
 use crate::task::Task;
+use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 keywords! {
