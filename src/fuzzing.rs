@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use chrono::NaiveDate;
 use zip::write::SimpleFileOptions;
 
-use crate::build::{parse, parse_text};
-use crate::document::{Line, Page};
 use crate::law::statutes::Statutes;
 use crate::law::unit::Unit;
+use crate::read::document::{Line, Page};
+use crate::read::{parse, parse_text};
 use crate::tables::results::Profile;
 use crate::task::quotation::Metrics;
 use crate::verify::Law;

@@ -17,11 +17,12 @@ mod cli;
 
 mod pipeline;
 
-mod build;
 mod check;
+mod dataset;
 mod eval;
 mod export;
 mod fetch;
+mod read;
 mod report;
 mod score;
 mod status;
@@ -42,7 +43,6 @@ mod source;
 
 mod law;
 
-mod document;
 mod output;
 mod progress;
 mod stats;

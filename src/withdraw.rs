@@ -64,7 +64,7 @@ fn find_target(workspace: &Workspace, id: &str, entries: &[Entry], withdrawals: 
     // A file that came under the ruling's id goes with it, even if it cannot be read.
     let came_under_id = |entry: &&Entry| entry.ruling_ids().any(|own| own.as_str() == ruling_id);
     let mut documents: Vec<String> = entries.iter().filter(came_under_id).map(|entry| entry.sha256.clone()).collect();
-    let ruling = if let Some(row) = crate::build::find_ruling(workspace, entries, ruling_id)? {
+    let ruling = if let Some(row) = crate::dataset::find_ruling(workspace, entries, ruling_id)? {
         documents.extend(row.documents);
         WithdrawnRuling { id: row.id, signature: row.signature, date: row.date }
     } else if let Some(noted) = withdrawals.ruling(ruling_id) {
@@ -118,7 +118,7 @@ fn remove_all(
     }
     let mut documents = 0;
     for entry in entries.iter().filter(|entry| withdrawals.has_document(&entry.sha256)) {
-        crate::build::forget(workspace, entry)?;
+        crate::dataset::forget(workspace, entry)?;
         if remove_if_there(&object_path(workspace, &entry.sha256))? {
             documents += 1;
         }

@@ -12,12 +12,12 @@ use chrono::{NaiveDate, Utc};
 use clap::{CommandFactory, Parser};
 
 use self::args::{Args, Command, View};
-use crate::build::mask::preview::{Style, preview};
-use crate::build::worker::{self, Work};
 use crate::config::{self, Config};
+use crate::dataset::mask::preview::{Style, preview};
 use crate::eval::UnknownModel;
 use crate::eval::import::Defaults;
 use crate::pipeline::{self, Outcome, VerifySettings};
+use crate::read::worker::{self, Work};
 use crate::text::display::printable;
 use crate::verify::{cite, show};
 use crate::workspace::Workspace;

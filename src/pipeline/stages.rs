@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::build::Inputs;
 use crate::config::Config;
 use crate::config::sources::Sources;
+use crate::dataset::Inputs;
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
 use crate::status::Status;
@@ -73,7 +73,7 @@ pub fn build(workspace: &Workspace) -> Result<()> {
     if is_current {
         drop(publication);
     } else {
-        crate::build::build(workspace, &inputs, publication)?;
+        crate::dataset::build(workspace, &inputs, publication)?;
     }
     report_build(&Tables::open(workspace)?, if is_current { "up to date" } else { "built" })
 }

@@ -8,10 +8,10 @@ use chrono::NaiveDate;
 use serde_json::json;
 
 use super::stages::{self, Outcome};
-use crate::build::worker;
 use crate::config::calibration::Calibration;
 use crate::config::generated::Generated;
 use crate::law::verdict::Verdict;
+use crate::read::worker;
 use crate::results::verifier::calibration_board;
 use crate::score::formats;
 use crate::text::decode;

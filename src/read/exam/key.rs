@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cover::Cover;
 use super::lines::{self, TextLine};
-use crate::document::Page;
 use crate::law::exam::Letter;
+use crate::read::document::Page;
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
 

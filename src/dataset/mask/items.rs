@@ -9,13 +9,13 @@ use super::reasoning::Reasoning;
 use super::selection::{self, Offer};
 use super::survey::Survey;
 use super::{Masked, Masker, gold};
-use crate::build::ledger::Ledger;
-use crate::build::ruling::merge::Ruling;
-use crate::build::ruling::spool::Spool;
+use crate::dataset::ledger::Ledger;
+use crate::dataset::rulings::Ruling;
 use crate::law::article::Article;
 use crate::law::citation::{self, MOST_CITATIONS, Mention, TooManyCitations};
 use crate::law::unit::Unit;
 use crate::progress::Progress;
+use crate::read::ruling::spool::Spool;
 use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow, item_id};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::Publication;
@@ -248,7 +248,7 @@ impl Masker<'_> {
             wording: gold.certainty,
             version_id: likelier.map(|reading| reading.print.id.clone()),
             units,
-            split: Some(crate::build::split::of(&ruling.id)),
+            split: Some(crate::dataset::split::of(&ruling.id)),
         };
         Ok((row, masks))
     }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::cover::Cover;
 use super::key::{Key, KeyRow};
 use super::sheet::{Question, Sheet, USUAL_COUNT};
-use crate::build::parse::Content;
-use crate::build::rejection::Rejection;
 use crate::law::date::{first_date, parse_date};
 use crate::law::exam::{ExamType, Letter};
+use crate::read::parse::Content;
+use crate::read::rejection::Rejection;
 use crate::tables::problems::{Code, Problem};
 use crate::text::sheet::{self, Header};
 
@@ -68,7 +68,7 @@ impl Table {
 
 /// Single spaces, and a typed `¹` as `^1`.
 fn cell_text(cell: &str) -> String {
-    let mut line = crate::document::Line::default();
+    let mut line = crate::read::document::Line::default();
     line.push(cell, false);
     line.text()
 }

@@ -6,11 +6,11 @@ use std::ops::Range;
 use anyhow::Result;
 use chrono::NaiveDate;
 
-use super::formats::Facts;
-use super::spool::Spool;
-use super::{Part, Text};
-use crate::build::ledger::Ledger;
+use super::ledger::Ledger;
 use crate::law::ruling::{CourtId, CourtLevel, PortalId};
+use crate::read::ruling::formats::Facts;
+use crate::read::ruling::spool::Spool;
+use crate::read::ruling::{Part, Text};
 use crate::store::documents::Entry;
 use crate::store::withdrawals::Withdrawals;
 use crate::tables::problems::{Code, Problem};

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::act::{self, Statute};
+use super::document::{self, Page, ReadError};
 use super::exam::cover::{self, Paper};
 use super::exam::key::{self, Key};
 use super::exam::sheet::{self, Sheet};
 use super::rejection::Rejection;
 use super::ruling::Part;
-use crate::document::{self, Page, ReadError};
+use super::statute::{self, Statute};
 use crate::source::eli::ActRecord;
 use crate::source::gov_pl::Notice;
 use crate::tables::problems::{Code, Problem};
@@ -43,7 +43,7 @@ pub fn parse(bytes: &[u8]) -> Parsed {
 
 pub fn pages(pages: &[Page]) -> Parsed {
     let mut problems = Vec::new();
-    let content = match act::read(pages, &mut problems) {
+    let content = match statute::read(pages, &mut problems) {
         Some(statute) => Content::Statute(statute?),
         None => exam_paper(pages, &mut problems)?,
     };

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::furniture::Body;
 use super::headings;
-use crate::build::rejection::Rejection;
-use crate::document::{Line, Page};
 use crate::law::act::{ActId, ActName};
 use crate::law::date::first_date;
 use crate::law::print::Layout;
+use crate::read::document::{Line, Page};
+use crate::read::rejection::Rejection;
 use crate::text::regex;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -3,10 +3,10 @@
 use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 
-use crate::build::rejection::Rejection;
-use crate::document::Page;
 use crate::law::date::first_date;
 use crate::law::exam::{ExamId, ExamType};
+use crate::read::document::Page;
+use crate::read::rejection::Rejection;
 use crate::text::regex;
 
 /// The title is within this many lines of the top.

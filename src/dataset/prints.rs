@@ -1,11 +1,11 @@
 //! Says which act each statute print is of.
 
-use super::act::{Statute, TitlePage};
 use super::amendments::Records;
 use super::ledger::Ledger;
 use crate::law::act::ActId;
 use crate::law::registry::{Act, Registry};
 use crate::law::statutes::Statutes;
+use crate::read::statute::{Statute, TitlePage};
 use crate::store::documents::Entry;
 use crate::tables::dataset::ActVersionRow;
 use crate::tables::problems::{Code, Problem};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::document::{Line, Page};
+use crate::read::document::{Line, Page};
 use crate::tables::problems::{Code, Problem};
 use crate::text::hyphens::{Hyphens, LineJoiner};
 use crate::text::regex;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use chrono::NaiveDate;
 
 use super::headings;
-use crate::document::{Line, Page};
 use crate::law::date::parse_date;
 use crate::law::print::Layout;
+use crate::read::document::{Line, Page};
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
 

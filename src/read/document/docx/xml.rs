@@ -3,7 +3,7 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
-use crate::document::ReadError;
+use crate::read::document::ReadError;
 
 /// Word's own files nest about 20 deep, and a question sheet has some 25,000 elements.
 const MAX_DEPTH: usize = 200;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::cover::Cover;
-use super::key::Key;
-use super::sheet::Sheet;
-use crate::build::ledger::Ledger;
 use crate::config::errata::{Choice, Errata};
+use crate::dataset::ledger::Ledger;
+use crate::read::exam::cover::Cover;
+use crate::read::exam::key::Key;
+use crate::read::exam::sheet::Sheet;
 use crate::store::documents::Entry;
 use crate::tables::dataset::DocumentStatus;
 use crate::tables::problems::{Code, Problem};

@@ -15,10 +15,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
+use super::document::prose;
 use super::parse::parse;
 use super::parse_text::{self, ParsedText};
 use super::rejection::Rejection;
-use crate::document::prose;
 
 /// The hidden subcommand that runs `serve`.
 pub const SUBCOMMAND: &str = "parse-document";

@@ -20,8 +20,8 @@ use serde::{Deserialize, Serialize};
 
 use self::furniture::Body;
 pub use self::title::TitlePage;
-use crate::build::rejection::Rejection;
-use crate::document::Page;
+use super::document::Page;
+use super::rejection::Rejection;
 use crate::law::print::{Layout, Provision};
 use crate::tables::problems::Problem;
 

@@ -1,14 +1,14 @@
 //! Parsed documents, sorted by kind and entered in the ledger.
 
-use super::act::Statute;
-use super::exam::key::Key;
 use super::exam::pairing::Filed;
-use super::exam::sheet::Sheet;
-use super::framework::Parts;
 use super::ledger::Ledger;
-use super::parse::{Content, Parsed};
-use super::rejection::Rejection;
-use super::ruling::Part;
+use crate::read::exam::key::Key;
+use crate::read::exam::sheet::Sheet;
+use crate::read::framework::Parts;
+use crate::read::parse::{Content, Parsed};
+use crate::read::rejection::Rejection;
+use crate::read::ruling::Part;
+use crate::read::statute::Statute;
 use crate::source::eli::ActRecord;
 use crate::source::gov_pl::Notice;
 use crate::store::documents::Entry;

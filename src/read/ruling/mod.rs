@@ -3,7 +3,6 @@
 mod body;
 pub mod formats;
 mod markup;
-pub mod merge;
 pub mod spool;
 
 use std::ops::Range;
@@ -18,18 +17,18 @@ use crate::text::sha256;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Part {
     pub id: Option<String>,
-    rank: Rank,
-    stated: Facts,
-    heading: Facts,
-    text: Option<Text>,
+    pub rank: Rank,
+    pub stated: Facts,
+    pub heading: Facts,
+    pub text: Option<Text>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Text {
-    spooled: Spooled,
-    reasoning: Option<Range<usize>>,
+pub struct Text {
+    pub spooled: Spooled,
+    pub reasoning: Option<Range<usize>>,
     /// Of its letters and digits, which are the same in every format.
-    digest: String,
+    pub digest: String,
 }
 
 impl Part {

@@ -1,32 +1,26 @@
 //! `raw/` to the data set's tables. The same documents, `pipelines/` and program give the same bytes.
 
-mod act;
 mod amendments;
-mod cache;
 mod exam;
-mod framework;
+mod frameworks;
 mod ledger;
 pub mod mask;
-pub mod parse;
-pub mod parse_text;
 mod prints;
-mod reading;
-mod rejection;
-mod ruling;
+mod rulings;
 mod sorting;
 mod split;
-pub mod worker;
 
 use anyhow::Result;
 
 use self::amendments::Records;
-use self::cache::ParseCache;
 use self::exam::pairing;
 use self::ledger::Ledger;
 use self::mask::Masker;
-use self::ruling::spool::Spool;
 use self::sorting::Sorted;
 use crate::config::Config;
+use crate::read::cache::ParseCache;
+use crate::read::ruling::spool::Spool;
+use crate::read::stored;
 use crate::store::documents::{Entry, manifest_with_damage};
 use crate::store::withdrawals::Withdrawals;
 use crate::tables::dataset::{ActVersionRow, DocumentStatus, ProvisionRow};
@@ -81,7 +75,7 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
         ledger.set_status(entry, DocumentStatus::Withdrawn);
         forget(workspace, entry)?;
     }
-    let parsed = reading::parse_all(workspace, &entries, &spool)?;
+    let parsed = stored::parse_all(workspace, &entries, &spool)?;
     let Sorted { sheets, keys, statutes, records, notices, rulings, bundles } =
         Sorted::new(entries.into_iter().zip(parsed.documents), &mut ledger);
 
@@ -92,11 +86,11 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
     let (exams, mut questions) = exam::questions::rows(&exams, &notices, &statutes, &registry, config, &mut ledger);
     split::assign(&mut questions, &exams, &inputs.entries);
 
-    let rulings = ruling::merge::merge(rulings, withdrawals, &mut ledger);
+    let rulings = rulings::merge(rulings, withdrawals, &mut ledger);
     let masker = Masker::new(&config.masks, &registry, &statutes)?;
     mask::items::stage(&rulings, &spool, &masker, &mut ledger, &mut publication)?;
 
-    let (framework_items, framework_texts) = framework::merge(bundles, &mut ledger);
+    let (framework_items, framework_texts) = frameworks::merge(bundles, &mut ledger);
     publication.stage(framework_items)?;
     publication.stage(framework_texts)?;
 
@@ -112,13 +106,13 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
 
 /// The row that a build would give a ruling, made from the stored documents alone.
 pub fn find_ruling(workspace: &Workspace, entries: &[Entry], id: &str) -> Result<Option<RulingRow>> {
-    let may_hold_rulings = |entry: &&Entry| !entry.is_withdrawn && reading::is_text(workspace, entry);
+    let may_hold_rulings = |entry: &&Entry| !entry.is_withdrawn && stored::is_text(workspace, entry);
     let entries: Vec<&Entry> = entries.iter().filter(may_hold_rulings).collect();
     let spool = Spool::new(&workspace.processed())?;
-    let parsed = reading::parse_all(workspace, &entries, &spool)?;
+    let parsed = stored::parse_all(workspace, &entries, &spool)?;
     let mut ledger = Ledger::default();
     let sorted = Sorted::new(entries.into_iter().zip(parsed.documents), &mut ledger);
-    let rulings = ruling::merge::merge(sorted.rulings, &Withdrawals::default(), &mut ledger);
+    let rulings = rulings::merge(sorted.rulings, &Withdrawals::default(), &mut ledger);
     rulings.iter().find(|ruling| ruling.id() == id).map(|ruling| ruling.load(&spool)).transpose()
 }
 
