@@ -21,7 +21,6 @@ mod check;
 mod dataset;
 mod eval;
 mod export;
-mod fetch;
 mod read;
 mod report;
 mod score;
@@ -39,7 +38,7 @@ mod store;
 mod tables;
 
 mod http;
-mod source;
+mod sites;
 
 mod law;
 

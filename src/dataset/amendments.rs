@@ -7,7 +7,7 @@ use chrono::{Datelike, Months, NaiveDate};
 
 use crate::law::act::ActId;
 use crate::law::date::{dates_in, first_date};
-use crate::source::eli::ActRecord;
+use crate::sites::eli::ActRecord;
 use crate::store::documents::Entry;
 use crate::text::regex;
 

@@ -8,9 +8,10 @@ use anyhow::Result;
 use super::stages::{Outcome, current_tables, others};
 use crate::config::Config;
 use crate::config::sources::{Rulings, Sources};
-use crate::fetch::eli::{self, Needs};
-use crate::fetch::{Fetcher, Tally, courts, lock, ministry};
 use crate::law::act::ActRef;
+use crate::sites::eli::client::Needs;
+use crate::sites::fetcher::{Fetcher, Tally};
+use crate::sites::{courts, eli, lock, ministry};
 use crate::store::documents::manifest;
 use crate::tables::dataset::{ExamRow, QuestionRow};
 use crate::text::display::counted;
@@ -50,9 +51,9 @@ pub fn fetch(workspace: &Workspace, settings: &FetchSettings, out: &mut impl Wri
         .filter(|&kind| settings.kind.is_none_or(|chosen| chosen == kind))
     {
         let result = match kind {
-            Kind::Exams => ministry::fetch(&mut fetcher, &sources.ministry),
-            Kind::Rulings => courts::fetch(&mut fetcher, &chosen_rulings(&settings.rulings, &sources.rulings)),
-            Kind::Acts => needs(workspace).and_then(|needs| eli::fetch(&mut fetcher, &needs)),
+            Kind::Exams => ministry::client::fetch(&mut fetcher, &sources.ministry),
+            Kind::Rulings => courts::client::fetch(&mut fetcher, &chosen_rulings(&settings.rulings, &sources.rulings)),
+            Kind::Acts => needs(workspace).and_then(|needs| eli::client::fetch(&mut fetcher, &needs)),
         };
         failures += report(&kind.to_string(), result, &mut fetcher, settings);
     }

@@ -9,8 +9,8 @@ use super::exam::sheet::{self, Sheet};
 use super::rejection::Rejection;
 use super::ruling::Part;
 use super::statute::{self, Statute};
-use crate::source::eli::ActRecord;
-use crate::source::gov_pl::Notice;
+use crate::sites::eli::ActRecord;
+use crate::sites::ministry::Notice;
 use crate::tables::problems::{Code, Problem};
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -12,7 +12,8 @@ use super::rejection::Rejection;
 use super::ruling::Part;
 use super::ruling::formats::{self, Version};
 use super::ruling::spool::Spool;
-use crate::source::{courts, gov_pl, saos};
+use crate::sites::{courts, ministry};
+use crate::store::saos;
 use crate::tables::problems::{Code, Problem};
 use crate::text::{decode, json};
 
@@ -144,7 +145,7 @@ fn html(text: &str, is_named_as_ruling: bool) -> Result<Found, Rejection> {
     {
         return Ok(Found::Rulings(vec![version]));
     }
-    let notice = gov_pl::Page::parse(text).ok().and_then(|page| page.notice());
+    let notice = ministry::Page::parse(text).ok().and_then(|page| page.notice());
     let unknown = || {
         Rejection::unknown(
             "HTML or XML that is neither a ruling nor a notice of the list of acts; a failed download often looks like this",

@@ -9,5 +9,6 @@ pub mod line;
 pub mod lock;
 pub mod long_texts;
 pub mod replies;
+pub mod saos;
 pub mod segments;
 pub mod withdrawals;

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::lock::WriteLock;
+use super::saos;
 use super::segments::{self, Writer};
 use crate::law::ruling::PortalId;
-use crate::source::saos;
 use crate::text::file_format::FileFormat;
 use crate::text::{decode, json};
 use crate::workspace::Workspace;

@@ -13,7 +13,7 @@ use crate::config::exams::LawDate;
 use crate::dataset::ledger::Ledger;
 use crate::law::registry::Registry;
 use crate::law::statutes::{Certainty, Statutes};
-use crate::source::gov_pl::Notice;
+use crate::sites::ministry::Notice;
 use crate::tables::dataset::{ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem};
 

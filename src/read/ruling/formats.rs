@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::body::Body;
 use super::markup;
 use crate::law::date::first_date;
-use crate::source::courts::Judgement;
-use crate::source::{html, saos};
+use crate::sites::courts::Judgement;
+use crate::sites::html;
+use crate::store::saos;
 use crate::text::regex;
 
 /// The portal has nothing older, so an earlier date is a misprint.

@@ -1,5 +1,7 @@
 //! An act's record in the Sejm's ELI API. Any field but the id and title can be missing.
 
+pub mod client;
+
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;

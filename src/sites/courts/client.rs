@@ -6,13 +6,14 @@ use anyhow::{Result, bail, ensure};
 use chrono::{Days, NaiveDate};
 use url::Url;
 
-use super::{Fetcher, Refresh, Wanted, under};
+use super::{Judgement, List};
 use crate::config::sources::{Rulings, Site};
 use crate::http::Fault;
 use crate::law::date::first_date;
 use crate::law::ruling::{CourtId, PortalId};
 use crate::progress::Progress;
-use crate::source::courts::{self, Judgement, List};
+use crate::sites::courts;
+use crate::sites::fetcher::{Fetcher, Refresh, Wanted, under};
 use crate::text::decode;
 
 /// The API slows down badly at high offsets, so a long span is listed a window at a time.
@@ -154,7 +155,7 @@ impl Courts<'_, '_> {
         let refresh = if revision.is_some() { Refresh::OnNewRevision } else { Refresh::Always };
         let failed_before = self.fetcher.tally.failed;
         let details = &|body: &[u8]| courts::parse::<Judgement>(body, "judgement").map(drop);
-        for (route, check) in [("details", details as super::Check), ("content", &is_content)] {
+        for (route, check) in [("details", details as crate::sites::fetcher::Check), ("content", &is_content)] {
             let mut url = under(&self.base, ["judgement", route]);
             url.query_pairs_mut().append_pair("id", id);
             if self.fetcher.tally.failed == failed_before {

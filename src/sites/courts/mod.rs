@@ -1,5 +1,7 @@
 //! The replies of the common courts' XML API.
 
+pub mod client;
+
 use quick_xml::events::Event;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use url::Url;
 
-use super::Fetcher;
+use super::courts::root_of;
+use super::fetcher::Fetcher;
 use crate::progress::Progress;
-use crate::source::courts::root_of;
 use crate::store::documents::{Arrival, arrivals, read_object};
 use crate::text::display::one_line;
 use crate::text::file_format::FileFormat;

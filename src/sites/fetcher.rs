@@ -1,11 +1,6 @@
 //! Downloads from the Ministry, ISAP and the courts into `raw/`. Each document is stored as it
 //! arrives, so a killed run resumes, and a second run asks only for what is new or changed.
 
-pub mod courts;
-pub mod eli;
-pub mod lock;
-pub mod ministry;
-
 use std::fmt::Display;
 use std::io::Write;
 
@@ -20,22 +15,22 @@ use crate::text::display::one_line;
 use crate::text::file_format::FileFormat;
 use crate::workspace::Workspace;
 
-type Check<'a> = &'a (dyn Fn(&[u8]) -> Result<(), String> + Sync);
+pub(super) type Check<'a> = &'a (dyn Fn(&[u8]) -> Result<(), String> + Sync);
 
 /// A document to keep in `raw/`.
-struct Wanted<'a> {
-    url: Url,
+pub(super) struct Wanted<'a> {
+    pub(super) url: Url,
     /// Used where the server gives no name.
-    name: String,
-    accept: &'static str,
-    check: Check<'a>,
-    refresh: Refresh,
-    revision: Option<String>,
+    pub(super) name: String,
+    pub(super) accept: &'static str,
+    pub(super) check: Check<'a>,
+    pub(super) refresh: Refresh,
+    pub(super) revision: Option<String>,
 }
 
 /// When a document that is already held is asked for again.
 #[derive(Clone, Copy, PartialEq)]
-enum Refresh {
+pub(super) enum Refresh {
     /// When its revision has changed.
     OnNewRevision,
     /// Also whenever the server can answer "not modified".
@@ -53,12 +48,12 @@ pub struct Tally {
 
 /// An `Err` from its methods stops the site. A `Fault` within `Ok` concerns one request.
 pub struct Fetcher<'a> {
-    workspace: &'a Workspace,
+    pub(super) workspace: &'a Workspace,
     runtime: Runtime,
     client: Client,
-    documents: DocumentWriter<'a>,
+    pub(super) documents: DocumentWriter<'a>,
     /// In a dry run, where the documents that would be downloaded are listed.
-    listing: Option<&'a mut dyn Write>,
+    pub(super) listing: Option<&'a mut dyn Write>,
     pub tally: Tally,
 }
 
@@ -69,12 +64,12 @@ impl<'a> Fetcher<'a> {
         Ok(Self { workspace, runtime, client, documents, listing, tally: Tally::default() })
     }
 
-    fn fail(&mut self, what: impl Display, why: impl Display) {
+    pub(super) fn fail(&mut self, what: impl Display, why: impl Display) {
         tracing::error!("{what}: {why}");
         self.tally.failed += 1;
     }
 
-    fn request(&self, request: Request) -> Result<Result<Option<Response>, Fault>> {
+    pub(super) fn request(&self, request: Request) -> Result<Result<Option<Response>, Fault>> {
         let url = request.url;
         match self.runtime.block_on(self.client.get(request)) {
             Err(fault) if fault.stops_site() => Err(anyhow!("{url}: {fault}")),
@@ -83,7 +78,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Reads a page or a listing without storing it.
-    fn read<T>(
+    pub(super) fn read<T>(
         &self,
         url: &Url,
         accept: &'static str,
@@ -92,7 +87,7 @@ impl<'a> Fetcher<'a> {
         self.read_retrying(url, accept, false, parse)
     }
 
-    fn read_retrying<T>(
+    pub(super) fn read_retrying<T>(
         &self,
         url: &Url,
         accept: &'static str,
@@ -109,7 +104,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Gets a document unless it is held and current. A failure is reported, and the work goes on.
-    fn download(&mut self, wanted: &Wanted) -> Result<()> {
+    pub(super) fn download(&mut self, wanted: &Wanted) -> Result<()> {
         let is_current = self.is_current(wanted);
         match &mut self.listing {
             Some(_) if is_current => self.tally.unchanged += 1,
@@ -126,12 +121,12 @@ impl<'a> Fetcher<'a> {
         Ok(())
     }
 
-    fn is_current(&self, wanted: &Wanted) -> bool {
+    pub(super) fn is_current(&self, wanted: &Wanted) -> bool {
         self.documents.latest_from(wanted.url.as_str()).is_some_and(|held| held.from.revision == wanted.revision)
     }
 
     /// Brings a document up to date, and gives its bytes if it had to ask for them. A dry run stores nothing.
-    fn obtain(&mut self, wanted: &Wanted) -> Result<Result<Option<Vec<u8>>, Fault>> {
+    pub(super) fn obtain(&mut self, wanted: &Wanted) -> Result<Result<Option<Vec<u8>>, Fault>> {
         let Wanted { url, name, accept, check, refresh, revision } = wanted;
         let held = self.documents.latest_from(url.as_str()).map(|held| held.from.clone()).unwrap_or_default();
         let validators = Validators { etag: held.etag, last_modified: held.last_modified };
@@ -164,7 +159,7 @@ impl<'a> Fetcher<'a> {
         Ok(Ok(Some(response.body)))
     }
 
-    fn not_modified_but_gone(&mut self, url: &Url) -> Result<Result<Option<Vec<u8>>, Fault>> {
+    pub(super) fn not_modified_but_gone(&mut self, url: &Url) -> Result<Result<Option<Vec<u8>>, Fault>> {
         let held = self.documents.latest_from(url.as_str());
         if held.is_some_and(|held| self.documents.withdrawals.has_document(&held.sha256)) {
             self.tally.withdrawn += 1;
@@ -173,11 +168,11 @@ impl<'a> Fetcher<'a> {
         Ok(Err(Fault::WrongBody("its file in raw/objects is damaged; delete that file and fetch again".into())))
     }
 
-    fn held(&self, url: &Url) -> Option<Vec<u8>> {
+    pub(super) fn held(&self, url: &Url) -> Option<Vec<u8>> {
         read_object(self.workspace, &self.documents.latest_from(url.as_str())?.sha256)
     }
 
-    fn keep(&mut self, from: Provenance, bytes: &[u8]) -> Result<()> {
+    pub(super) fn keep(&mut self, from: Provenance, bytes: &[u8]) -> Result<()> {
         if self.listing.is_none() {
             match self.documents.store(from, bytes)? {
                 Stored::New | Stored::Restored => self.tally.new += 1,
@@ -190,7 +185,7 @@ impl<'a> Fetcher<'a> {
 }
 
 /// `base` with more path segments, each escaped.
-fn under<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
+pub(super) fn under<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
     let mut url = base.clone();
     if let Ok(mut path) = url.path_segments_mut() {
         path.pop_if_empty().extend(segments);
@@ -199,7 +194,7 @@ fn under<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
 }
 
 /// Accepts a whole PDF, or a Word file.
-fn is_paper(body: &[u8]) -> Result<(), String> {
+pub(super) fn is_paper(body: &[u8]) -> Result<(), String> {
     match FileFormat::of(body) {
         FileFormat::Pdf if !body[body.len().saturating_sub(4096)..].windows(5).any(|window| window == b"%%EOF") => {
             Err("the PDF is cut short".into())

@@ -7,12 +7,12 @@ use anyhow::Result;
 use chrono::{Datelike, NaiveDate};
 use url::Url;
 
-use super::{Fetcher, Refresh, Wanted, is_paper, under};
+use super::{ActRecord, SearchReply};
 use crate::config::sources::Site;
 use crate::http::Fault;
 use crate::law::act::{ActId, ActName};
 use crate::progress::Progress;
-use crate::source::eli::{ActRecord, SearchReply};
+use crate::sites::fetcher::{Fetcher, Refresh, Wanted, is_paper, under};
 
 /// Before this year the Journal of Laws was set in two columns, which `build` cannot read.
 const FIRST_READABLE_YEAR: i32 = 2012;

@@ -1,5 +1,7 @@
 //! A page of gov.pl.
 
+pub mod client;
+
 use chrono::NaiveDate;
 use scraper::ElementRef;
 use serde::{Deserialize, Serialize};

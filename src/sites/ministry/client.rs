@@ -6,11 +6,11 @@ use std::collections::{BTreeSet, HashSet, VecDeque};
 use anyhow::{Context, Result, ensure};
 use url::Url;
 
-use super::{Fetcher, Refresh, Wanted, is_paper};
+use super::{Link, Page};
 use crate::config::sources::{Ministry, Site};
 use crate::law::exam::exam_years;
 use crate::progress::Progress;
-use crate::source::gov_pl::{Link, Page};
+use crate::sites::fetcher::{Fetcher, Refresh, Wanted, is_paper};
 use crate::store::documents::Provenance;
 use crate::text::words::Words;
 use crate::text::{decode, regex, sha256};

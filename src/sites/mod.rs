@@ -1,0 +1,8 @@
+//! The sites that documents come from. Each has a folder with the shape of its data, and a `client` that fetches it.
+
+pub mod courts;
+pub mod eli;
+pub mod fetcher;
+pub mod html;
+pub mod lock;
+pub mod ministry;
