@@ -6,24 +6,7 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 /// Everything that decides what a single document parses to.
-const PARSER: &[&str] = &[
-    "Cargo.lock",
-    "src/build/act",
-    "src/build/exam/cover.rs",
-    "src/build/exam/key.rs",
-    "src/build/exam/lines.rs",
-    "src/build/exam/sheet.rs",
-    "src/build/exam/typed.rs",
-    "src/build/parse.rs",
-    "src/build/parse_text.rs",
-    "src/build/ruling",
-    "src/build/rejection.rs",
-    "src/document",
-    "src/law",
-    "src/source",
-    "src/tables/problems.rs",
-    "src/text",
-];
+const PARSER: &[&str] = &["Cargo.lock", "src/law", "src/read", "src/sites", "src/tables/problems.rs", "src/text"];
 
 fn main() -> std::io::Result<()> {
     for (name, roots) in [("PARSER_HASH", PARSER), ("SOURCE_HASH", &["Cargo.lock", "src"])] {

@@ -8,12 +8,12 @@ use zip::write::SimpleFileOptions;
 
 use crate::law::statutes::Statutes;
 use crate::law::unit::Unit;
+use crate::law::verify::Law;
+use crate::law::verify::limits::Limits;
 use crate::read::document::{Line, Page};
 use crate::read::{parse, parse_text};
 use crate::tables::results::Profile;
 use crate::task::quotation::Metrics;
-use crate::verify::Law;
-use crate::verify::limits::Limits;
 
 /// Any prose, through the grammar and the verifier.
 pub fn citations(text: &str) {

@@ -12,41 +12,44 @@
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
 
-// Each module imports only from those below it.
+// Each module imports only from those below it, as `tests/it/layers.rs` checks.
 mod cli;
 
-mod pipeline;
+mod commands;
 
-mod check;
-mod dataset;
-mod eval;
+mod present;
+
 mod export;
-mod read;
-mod report;
-mod score;
-mod status;
-mod withdraw;
 
-mod results;
+mod eval;
+
+mod score;
 
 mod task;
 
-mod verify;
+mod dataset;
+
+mod read;
+
+mod sites;
 
 mod config;
+
 mod store;
-mod tables;
 
 mod http;
-mod sites;
+
+mod tables;
 
 mod law;
 
-mod output;
-mod progress;
 mod stats;
+
 mod text;
+
 mod workspace;
+
+mod progress;
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;

@@ -8,14 +8,14 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use super::eval_args::EvalArgs;
+use crate::commands::{FetchSettings, Kind};
 use crate::config::sources::Rulings;
 use crate::config::values::Day;
 use crate::export;
 use crate::law::date::parse_date;
 use crate::law::ruling::{CourtId, CourtLevel, PortalId};
-use crate::pipeline::{FetchSettings, Kind};
+use crate::present::formats::Format;
 use crate::read::worker;
-use crate::score::formats::Format;
 use crate::store::bundle::Framework;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
 use crate::tables::results::Profile;

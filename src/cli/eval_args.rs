@@ -4,12 +4,12 @@ use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use crate::commands::EvalCommand;
 use crate::config::models::ModelName;
 use crate::config::values::{Amount, Rate};
 use crate::eval::settings::{Filter, Mode, Overrides, Selection, Settings, Shard};
 use crate::law::act::Area;
 use crate::law::exam::ExamType;
-use crate::pipeline::EvalCommand;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
 use crate::tables::dataset::Split;
 use crate::text::keywords::ParseError;

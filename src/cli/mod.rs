@@ -12,14 +12,14 @@ use chrono::{NaiveDate, Utc};
 use clap::{CommandFactory, Parser};
 
 use self::args::{Args, Command, View};
+use crate::commands::{self, Outcome, VerifySettings};
 use crate::config::{self, Config};
 use crate::dataset::mask::preview::{Style, preview};
 use crate::eval::UnknownModel;
 use crate::eval::import::Defaults;
-use crate::pipeline::{self, Outcome, VerifySettings};
+use crate::law::verify::{cite, show};
 use crate::read::worker::{self, Work};
 use crate::text::display::printable;
-use crate::verify::{cite, show};
 use crate::workspace::Workspace;
 
 const WRONG_USAGE: u8 = 2;
@@ -74,50 +74,50 @@ fn report_error(error: &anyhow::Error) {
 
 fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<Outcome> {
     match command {
-        Command::Run { pipeline } => return pipeline::run(workspace, &pipeline, out),
+        Command::Run { pipeline } => return commands::run(workspace, &pipeline, out),
         Command::Init => config::init(workspace)?.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?,
-        Command::Fetch(args) => return pipeline::fetch(workspace, &args.into(), out),
-        Command::Status => pipeline::status(workspace, out)?,
-        Command::Withdraw { id, reason } => pipeline::withdraw(workspace, &id, reason)?,
-        Command::Add { paths, format } => return pipeline::add(workspace, &paths, format),
-        Command::Build => pipeline::build(workspace)?,
-        Command::Check => return pipeline::check(workspace, out),
+        Command::Fetch(args) => return commands::fetch(workspace, &args.into(), out),
+        Command::Status => commands::status(workspace, out)?,
+        Command::Withdraw { id, reason } => commands::withdraw(workspace, &id, reason)?,
+        Command::Add { paths, format } => return commands::add(workspace, &paths, format),
+        Command::Build => commands::build(workspace)?,
+        Command::Check => return commands::check(workspace, out),
         Command::Show { citation, on, history, json } => {
             let day = (!history).then(|| on.unwrap_or_else(|| Utc::now().date_naive()));
             return show(workspace, &citation.join(" "), day, json, out);
         }
         Command::Cite { jsonl } => {
-            let ((registry, statutes), input) = (pipeline::law(workspace)?, std::io::stdin().lock());
+            let ((registry, statutes), input) = (commands::law(workspace)?, std::io::stdin().lock());
             if jsonl {
                 return Ok(Outcome::with_failures(cite::json_lines(input, out, &registry, &statutes)?));
             }
             cite::text(input, out, &registry, &statutes)?;
         }
         Command::Mask { ruling, citation, json } => return mask(workspace, &ruling, &citation.join(" "), json, out),
-        Command::Verify { calibrate: true, .. } => pipeline::calibrate(workspace, out)?,
+        Command::Verify { calibrate: true, .. } => commands::calibrate(workspace, out)?,
         Command::Verify { file, on, json, strict, .. } => {
             let day = on.unwrap_or_else(|| Utc::now().date_naive());
-            return pipeline::verify(workspace, &VerifySettings { file, day, is_json: json, is_strict: strict }, out);
+            return commands::verify(workspace, &VerifySettings { file, day, is_json: json, is_strict: strict }, out);
         }
-        Command::Eval(args) => return pipeline::eval(workspace, &args.command(), out),
+        Command::Eval(args) => return commands::eval(workspace, &args.command(), out),
         Command::Import { files, model, run, task, grades } => {
-            return pipeline::import(workspace, &files, &Defaults { run, model }, task.as_deref(), grades);
+            return commands::import(workspace, &files, &Defaults { run, model }, task.as_deref(), grades);
         }
         Command::Score { view: View { task, profile, format }, common } => {
-            pipeline::score(workspace, &crate::score::Settings { profile, common }, task.as_deref(), format, out)?;
+            commands::score(workspace, &crate::score::Settings { profile, common }, task.as_deref(), format, out)?;
         }
         Command::Compare { first, second, view: View { task, profile, format } } => {
-            pipeline::compare(workspace, [&first, &second], task.as_deref(), profile, format, out)?;
+            commands::compare(workspace, [&first, &second], task.as_deref(), profile, format, out)?;
         }
-        Command::Report { out: folder } => pipeline::report(workspace, folder.as_deref(), out)?,
+        Command::Report { out: folder } => commands::report(workspace, folder.as_deref(), out)?,
         Command::Metrics { profile, corpora } => {
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
             return Ok(Outcome::with_failures(failures));
         }
         Command::Export(args) => {
-            pipeline::export(workspace, &args.settings().unwrap_or_else(|error| error.exit()), out)?
+            commands::export(workspace, &args.settings().unwrap_or_else(|error| error.exit()), out)?
         }
-        Command::Diff { old, new, json } => pipeline::diff(&old, &new, json, out)?,
+        Command::Diff { old, new, json } => commands::diff(&old, &new, json, out)?,
         Command::Completions { shell } => {
             // Written to memory first, as the generator panics on a closed pipe.
             let mut script = Vec::new();
@@ -139,7 +139,7 @@ fn mask(workspace: &Workspace, ruling: &str, citation: &str, json: bool, out: &m
         (false, true) => Style::Colour,
         (false, false) => Style::Brackets,
     };
-    let tables = pipeline::current_tables(workspace)?;
+    let tables = commands::current_tables(workspace)?;
     let (text, stale) = preview(&tables, &Config::load(workspace)?, ruling, citation, style)?;
     writeln!(out, "{text}")?;
     Ok(Outcome::with_failures(stale))
@@ -153,7 +153,7 @@ fn show(
     json: bool,
     out: &mut impl Write,
 ) -> Result<Outcome> {
-    let tables = pipeline::tables_for_look_up(workspace)?;
+    let tables = commands::tables_for_look_up(workspace)?;
     let mut failures = 0;
     for (index, lookup) in show::look_up(citation, &Config::load(workspace)?.registry, &tables)?.iter().enumerate() {
         let not_found = lookup.not_found().inspect(|why| tracing::error!("{why}"));

@@ -8,7 +8,6 @@ use super::Settings;
 use super::files::TableWriter;
 use crate::config::{BUILD_FILES, Source};
 use crate::law::identifiers::blanked;
-use crate::output::Output;
 use crate::store::documents::{manifest, manifest_lines, read_object};
 use crate::tables::dataset::{ActVersionRow, DocumentKind, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::items::{MaskRow, MaskedRulingRow};
@@ -19,6 +18,7 @@ use crate::tables::rulings::{CitationRow, RulingRow};
 use crate::text::display::counted;
 use crate::text::regex;
 use crate::workspace::Workspace;
+use crate::workspace::output::Output;
 
 pub fn masked_items(tables: &Tables) -> Result<Vec<MaskedRulingRow>> {
     let blank = |row: MaskedRulingRow| MaskedRulingRow { masked_text: blanked(&row.masked_text), ..row };

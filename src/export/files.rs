@@ -7,12 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::output::Output;
 use crate::tables::dataset::Split;
 use crate::tables::declare::{Column, Table};
 use crate::tables::parquet;
 use crate::text::sha256_of_stream;
 use crate::text::sheet::as_text_cell;
+use crate::workspace::output::Output;
 
 /// Excel holds 32,767 UTF-16 units in a cell, and spills the rest into new rows.
 const LONGEST_CELL: usize = 32_000;

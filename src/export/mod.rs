@@ -13,11 +13,11 @@ use anyhow::{Context, Result, ensure};
 
 use self::files::{TableFormat, TableWriter};
 use crate::config::release::Release;
-use crate::output::Output;
 use crate::tables::publish::{Set, Tables};
 use crate::text::keywords::keywords;
 use crate::text::sha256_of_stream;
 use crate::workspace::Workspace;
+use crate::workspace::output::Output;
 
 keywords! {
     pub enum Format {
@@ -50,7 +50,7 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Re
     let (release, dataset) = (Release::load(workspace)?, tables.listing(Set::Dataset).context("there is no data set")?);
     let version = release.version_of(&dataset.id());
     if settings.has_replies {
-        crate::results::current_scoring(workspace, tables)?;
+        crate::score::freshness::current_scoring(workspace, tables)?;
     }
     let is_workspace = Tables::exist(&Workspace::at(&settings.folder));
     ensure!(!is_workspace, "{} is a workspace; choose another folder", settings.folder.display());

@@ -13,3 +13,4 @@ pub mod ruling;
 pub mod statutes;
 pub mod unit;
 pub mod verdict;
+pub mod verify;

@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use super::entry::Entry;
 use super::grading::grade_all;
+use super::paired::{Paired, paired, panel};
 use super::selection;
 use super::verdicts::Verdicts;
 use crate::progress::Progress;
-use crate::results::Entry;
-use crate::results::paired::{Paired, paired, panel};
 use crate::store::replies;
 use crate::tables::publish::Tables;
 use crate::tables::results::{Profile, ScoreRow};

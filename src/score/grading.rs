@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::entry::Entry;
 use super::selection::Selected;
 use super::verdicts::Verdicts;
 use crate::config::models::is_router;
 use crate::law::exam::Letter;
 use crate::progress::Progress;
-use crate::results::Entry;
 use crate::store::long_texts::LongTexts;
 use crate::store::replies::{Call, Finish, Origin, Reply};
 use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow, VerdictRow};

@@ -1,9 +1,11 @@
 //! Stored replies to the tables of results. No model is asked.
 
 pub mod compare;
-pub mod formats;
+pub mod entry;
+pub mod freshness;
 mod grading;
 pub mod metrics;
+pub mod paired;
 mod routing;
 mod runs;
 mod selection;
@@ -20,11 +22,10 @@ use crate::config::models::{Models, is_router};
 use crate::config::release::Release;
 use crate::config::suites::Suite;
 use crate::progress::Progress;
-use crate::results::{self, Results, Rows};
 use crate::store::replies;
-use crate::tables::publish::{Publication, Set};
-use crate::tables::results::Profile;
-use crate::task::{Loader, Marker};
+use crate::tables::publish::{Publication, Scoring, Set};
+use crate::tables::results::{PaperRow, Profile, RoutingRow, RunRow, SummaryRow, VerdictRow};
+use crate::task::{Loader, Marker, Task};
 use crate::workspace::Workspace;
 
 #[derive(Debug, Clone)]
@@ -34,10 +35,32 @@ pub struct Settings {
     pub common: Option<Vec<String>>,
 }
 
+/// The `metric` of a suite's rows in `summary`.
+pub const SUITE_METRIC: &str = "score";
+
+/// The small tables of results.
+#[derive(Default)]
+pub struct Rows {
+    pub runs: Vec<RunRow>,
+    pub papers: Vec<PaperRow>,
+    pub verdicts: Vec<VerdictRow>,
+    pub routing: Vec<RoutingRow>,
+}
+
+/// What the boards are made from.
+pub struct Scores {
+    pub tasks: Vec<Box<dyn Task>>,
+    pub suites: Vec<Suite>,
+    /// Rows of `summary`.
+    pub figures: Vec<SummaryRow>,
+    pub rows: Rows,
+    pub scoring: Scoring,
+}
+
 /// One model is in memory at a time.
-pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Results> {
+pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Scores> {
     let mut publication = Publication::begin(workspace)?;
-    let scoring = results::scoring(workspace, settings.profile, settings.common.is_some())?;
+    let scoring = freshness::scoring(workspace, settings.profile, settings.common.is_some())?;
     let index = replies::Index::read(workspace)?;
     ensure!(index.count() > 0, "there are no replies to score; run `aplikant eval` or `aplikant import` first");
     let dataset =
@@ -86,5 +109,5 @@ pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Results> {
     publication.stage(rows.verdicts.clone())?;
     publication.stage(rows.routing.clone())?;
     publication.publish_results(dataset.id(), scoring.clone())?;
-    Ok(Results::new(tasks, suites, shown, rows, scoring))
+    Ok(Scores { tasks, suites, figures: shown, rows, scoring })
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::entry::Entry;
 use super::grading::Graded;
+use super::paired::{paired, panel};
 use crate::config::models::{is_baseline, is_router};
-use crate::results::Entry;
-use crate::results::paired::{paired, panel};
 use crate::stats::{mean, ratio};
 use crate::tables::results::{Outcome, Route, RoutingRow, ScoreRow};
 use crate::task::Task;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 
-use crate::results::Entry;
+use super::entry::Entry;
 use crate::store::long_texts::LongTexts;
 use crate::store::replies::{Finish, Origin, Reply};
 use crate::tables::results::LeftOut;

@@ -5,10 +5,10 @@ use chrono::NaiveDate;
 use polars_core::prelude::{Column, DataFrame, GroupsIndicator};
 use rayon::prelude::*;
 
+use super::SUITE_METRIC;
 use super::suite::Grid;
 use crate::config::models::{Models, is_router};
 use crate::config::suites::ALL;
-use crate::results::SUITE_METRIC;
 use crate::tables::results::{ScoreRow, SummaryRow};
 use crate::task::metric::{Measure, Scored};
 use crate::task::{self, Item, Task};

@@ -1,6 +1,5 @@
 //! `raw/`: everything that came from outside. Only `withdraw` takes from it, and `lock` says who may write when.
 
-pub mod add;
 pub mod batches;
 pub mod bundle;
 pub mod documents;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::law::citation::{self, Citation};
-use crate::verify::Law;
-use crate::verify::limits::Limits;
+use crate::law::verify::Law;
+use crate::law::verify::limits::Limits;
 
 /// In one row of `scores`.
 const MOST_LISTED: usize = 500;

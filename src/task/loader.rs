@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::{Task, adversarial, cuad, exams, legalbench, polishlawllm, rubric, rulings, verifier};
+use super::Task;
+use super::kinds::{adversarial, cuad, exams, legalbench, polishlawllm, rubric, rulings, verifier};
+use crate::law::verify::Law;
 use crate::tables::publish::Tables;
-use crate::verify::Law;
 use crate::workspace::Workspace;
 
 type Load = fn(&Loader) -> Result<Vec<Box<dyn Task>>>;

@@ -10,10 +10,10 @@ use super::reply::Understood;
 use super::{Gold, Grade, Input};
 use crate::law::citation::Citation;
 use crate::law::unit::Level;
+use crate::law::verify::Law;
+use crate::law::verify::diagnosis::{Case, Diagnosis};
 use crate::tables::results::{Profile, ScoreRow};
 use crate::text::idf::Idf;
-use crate::verify::Law;
-use crate::verify::diagnosis::{Case, Diagnosis};
 
 pub struct Marker {
     pub law: Arc<Law>,

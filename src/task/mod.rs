@@ -1,21 +1,14 @@
 //! The kinds of task. `eval`, `score` and `report` see only the `Task` trait, and never ask which kind it is.
 
-mod adversarial;
 mod cited;
 mod counts;
-mod cuad;
-mod exams;
-mod legalbench;
+mod kinds;
 mod loader;
 mod marking;
 pub mod metric;
-mod polishlawllm;
 pub mod quotation;
 pub mod reply;
 pub mod review;
-mod rubric;
-mod rulings;
-mod verifier;
 
 use std::sync::Arc;
 
@@ -31,9 +24,9 @@ use self::review::{Mark, Review};
 use crate::config::Source;
 use crate::law::citation::Citation;
 use crate::law::exam::{ExamId, Letter};
+use crate::law::verify::diagnosis::Diagnosis;
 use crate::tables::results::{Cause, Outcome, Profile, ScoreRow};
 use crate::text::{seed_of, sha256};
-use crate::verify::diagnosis::Diagnosis;
 
 pub trait Task: Sync {
     fn name(&self) -> &str;

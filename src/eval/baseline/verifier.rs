@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::complete;
 use crate::config::calibration::Calibration;
 use crate::eval::responder::{Request, Responder, Response};
+use crate::law::verify::Law;
+use crate::law::verify::limits::Limits;
 use crate::tables::publish::{Set, Tables};
 use crate::text::sha256;
-use crate::verify::Law;
-use crate::verify::limits::Limits;
 use crate::workspace::Workspace;
 
 pub struct Verifier {

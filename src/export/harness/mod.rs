@@ -7,13 +7,13 @@ use super::Format;
 use crate::config::Config;
 use crate::law::identifiers::blanked;
 use crate::law::registry::Registry;
-use crate::output::Output;
 use crate::tables::publish::Tables;
 use crate::task::{Gold, Loader};
 use crate::text::sha256;
 use crate::text::stem::stem;
 use crate::text::words::Words;
 use crate::workspace::Workspace;
+use crate::workspace::output::Output;
 
 /// Each task with its one mark.
 const TASKS: [(&str, &str); 2] = [("exams", "answer_correct"), ("rulings", "article_correct")];

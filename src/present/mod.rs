@@ -1,0 +1,5 @@
+//! The scores as people read them: boards of figures, their formats, and the static site.
+
+pub mod boards;
+pub mod formats;
+pub mod report;

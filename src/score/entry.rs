@@ -1,0 +1,72 @@
+//! The name of a run.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use anyhow::{Result, bail};
+
+use crate::store::replies::DEFAULT_RUN;
+use crate::tables::results::RunRow;
+
+/// One run of one model: a row of every board.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entry {
+    pub model: String,
+    pub run: String,
+}
+
+impl Entry {
+    pub fn new(model: &str, run: &str) -> Self {
+        Self { model: model.to_owned(), run: run.to_owned() }
+    }
+
+    pub fn is(&self, model: &str, run: &str) -> bool {
+        self.model == model && self.run == run
+    }
+
+    /// The run that a user means by a name that a board shows, by `MODEL@RUN`, or by `MODEL` for its default or only run.
+    pub fn named(name: &str, known: &BTreeSet<Self>) -> Result<Self> {
+        let name = name.trim();
+        let shown = |entry: &Self| entry.to_string();
+        let in_full = |entry: &Self| format!("{}@{}", entry.model, entry.run);
+        // From the surest reading to the loosest. The first that fits any run decides.
+        let readings: [&dyn Fn(&Self) -> bool; 5] = [
+            &|entry| shown(entry) == name,
+            &|entry| in_full(entry) == name,
+            &|entry| shown(entry).eq_ignore_ascii_case(name) || in_full(entry).eq_ignore_ascii_case(name),
+            &|entry| entry.model.eq_ignore_ascii_case(name) && entry.run == DEFAULT_RUN,
+            &|entry| entry.model.eq_ignore_ascii_case(name),
+        ];
+        let found = readings
+            .iter()
+            .map(|fits| known.iter().filter(|entry| fits(entry)).collect::<Vec<_>>())
+            .find(|fitting| !fitting.is_empty());
+        let list = |entries: Vec<&Self>| entries.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        match found {
+            Some(found) if found.len() == 1 => Ok(found[0].clone()),
+            Some(several) => bail!("`{name}` has several runs; name one: {}", list(several)),
+            None => bail!("there are no replies of `{name}`; there are of: {}", list(known.iter().collect())),
+        }
+    }
+}
+
+/// No two runs are shown alike. The run `2025` of `claude` is `claude@2025`, so a model that is itself called that
+/// always shows its run, as in `claude@2025@default`. A run whose name has an `@` is put in quotes.
+impl fmt::Display for Entry {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { model, run } = self;
+        if run.contains(['@', '"']) {
+            write!(formatter, "{model}@{run:?}")
+        } else if run != DEFAULT_RUN || model.contains('@') {
+            write!(formatter, "{model}@{run}")
+        } else {
+            formatter.write_str(model)
+        }
+    }
+}
+
+impl RunRow {
+    pub fn entry(&self) -> Entry {
+        Entry::new(&self.model, &self.run)
+    }
+}
