@@ -20,7 +20,7 @@ impl Progress {
 
     /// Sets what is shown after the count from now on, such as the cost so far.
     pub fn remark(&self, remark: impl Display) {
-        tracing::trace!(parent: &self.span, %remark);
+        tracing::trace!(parent: &self.span, remark = %remark);
     }
 
     /// Counts one step as done.

@@ -121,5 +121,5 @@ pub fn calibrate(workspace: &Workspace, out: &mut impl Write) -> Result<()> {
     let calibration = crate::law::verify::calibration::calibrate(&law(workspace)?, Generated::load(workspace)?.seed);
     ensure!(calibration.boundary_cases.all > 0, "the workspace has no statutes to make cases from");
     calibration.save(workspace)?;
-    formats::write(&[calibration_board(&calibration)], formats::FileFormat::Text, out)
+    formats::write(&[calibration_board(&calibration)], formats::Format::Text, out)
 }

@@ -12,6 +12,7 @@ mod fetch_rulings;
 mod format_1;
 mod frameworks;
 mod imports;
+mod layers;
 mod long_text;
 mod masks;
 mod metrics;

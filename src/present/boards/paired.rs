@@ -2,7 +2,6 @@
 
 use super::board::{Board, Cell, Column, Row};
 use crate::score::paired::{Paired, Tested};
-use crate::stats::Method;
 use crate::text::display::counted;
 
 impl Tested {

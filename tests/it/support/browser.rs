@@ -13,7 +13,8 @@ pub const ENTER: &str = "\u{e007}";
 
 pub struct Browser {
     driver: Child,
-    client: reqwest::blocking::Client,
+    runtime: tokio::runtime::Runtime,
+    client: reqwest::Client,
     session: String,
 }
 
@@ -28,8 +29,9 @@ impl Browser {
         std::thread::spawn(move || log.count());
         #[allow(deprecated, reason = "the client needs a provider even for plain HTTP")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
-        let mut browser = Self { driver, client, session: format!("http://127.0.0.1:{port}/session") };
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let client = reqwest::Client::builder().no_proxy().build().unwrap();
+        let mut browser = Self { driver, runtime, client, session: format!("http://127.0.0.1:{port}/session") };
 
         let mut args =
             vec!["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"];
@@ -47,8 +49,11 @@ impl Browser {
 
     #[track_caller]
     fn post(&self, path: &str, body: Value) -> Value {
-        let response = self.client.post(format!("{}{path}", self.session)).body(body.to_string()).send().unwrap();
-        let (status, text) = (response.status(), response.text().unwrap());
+        let request = self.client.post(format!("{}{path}", self.session)).body(body.to_string());
+        let (status, text) = self.runtime.block_on(async {
+            let response = request.send().await.unwrap();
+            (response.status(), response.text().await.unwrap())
+        });
         assert!(status.is_success(), "{path}: {text}");
         serde_json::from_str::<Value>(&text).unwrap()["value"].take()
     }
@@ -113,7 +118,7 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        let _ = self.client.delete(&self.session).send();
+        let _ = self.runtime.block_on(async { self.client.delete(&self.session).send().await });
         let _ = self.driver.kill();
         let _ = self.driver.wait();
     }
