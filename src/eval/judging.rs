@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::plan::choose;
 use super::settings::{Overrides, Selection, Settings};
 use crate::config::models::ModelName;
-use crate::store::replies::{self, Finish, Origin, Reply};
+use crate::store::replies::{self, Finish, Origin, StoredReply};
 use crate::task::metric::Metric;
 use crate::task::{About, Attempt, Gold, Grade, Input, Item, Marker, Task};
 use crate::workspace::Workspace;
@@ -30,7 +30,7 @@ impl<'a> Judging<'a> {
     ) -> Result<Self> {
         let chosen: HashSet<&str> =
             choose(task, &settings.selection)?.into_iter().map(|item| item.id.as_str()).collect();
-        let is_wanted = |Reply { key, finish, .. }: &Reply| {
+        let is_wanted = |StoredReply { key, finish, .. }: &StoredReply| {
             let is_own = key.model == settings.model.to_string() && key.run == settings.run;
             key.judges.is_none()
                 && key.task == task.name()
@@ -39,7 +39,7 @@ impl<'a> Judging<'a> {
                 && *finish != Finish::TooLong
         };
         let mut items = BTreeMap::new();
-        for Reply { key, origin, text, .. } in replies::read(workspace, is_wanted)? {
+        for StoredReply { key, origin, text, .. } in replies::read(workspace, is_wanted)? {
             let is_current =
                 |item: &&Item| !matches!(&origin, Origin::Asked { input_hash, .. } if *input_hash != item.input.hash());
             let Some((item, text)) = task.item(&key.item_id).filter(is_current).zip(text) else { continue };

@@ -12,7 +12,7 @@ use super::plan::{Job, Plan};
 use super::responder::Responder;
 use super::tally::Tally;
 use crate::progress::Progress;
-use crate::store::replies::{Finish, Reply, ReplyWriter};
+use crate::store::replies::{Finish, ReplyWriter, StoredReply};
 use crate::text::display::dollars;
 use crate::workspace::Workspace;
 
@@ -51,7 +51,7 @@ impl Live<'_> {
             }
             let Some(response) = self.responder.respond(&job.request()?) else { return Ok(()) };
             let model_version = response.model_version.clone().or(self.responder.version().map(Into::into));
-            let reply = Reply { model_version, ..response.into_reply(job.ticket.clone()) };
+            let reply = StoredReply { model_version, ..response.into_reply(job.ticket.clone()) };
             let is_stored = writer.write(&reply).inspect_err(|_| rescue(&reply))?;
             let mut account = account.lock().unwrap_or_else(PoisonError::into_inner);
             if is_stored {
@@ -106,7 +106,7 @@ impl Live<'_> {
         }
     }
 
-    fn book(&self, account: &mut Account, job: &Job, reply: &Reply) {
+    fn book(&self, account: &mut Account, job: &Job, reply: &StoredReply) {
         for call in &reply.calls {
             match call.cost_usd.or_else(|| job.most_cost(self.responder)) {
                 Some(cost) => account.spent += cost,
@@ -139,7 +139,7 @@ impl Live<'_> {
 }
 
 /// Keeps a paid reply that the workspace has no room for.
-fn rescue(reply: &Reply) {
+fn rescue(reply: &StoredReply) {
     if reply.calls.is_empty() {
         return;
     }

@@ -11,7 +11,7 @@ use super::responder::{Request, Responder, Subject};
 use super::settings::{Filter, Selection, Settings};
 use crate::law::exam::Letter;
 use crate::store::batches::{self, Route, Ticket};
-use crate::store::replies::{self, Finish, Origin, Reply, ReplyKey};
+use crate::store::replies::{self, Finish, Origin, ReplyKey, StoredReply};
 use crate::store::withdrawals::Withdrawals;
 use crate::task::{Input, Item, Task};
 use crate::text::{seed_of, sha256};
@@ -65,7 +65,7 @@ impl<'a> Plan<'a> {
         responder: &dyn Responder,
         settings: &Settings,
     ) -> Result<Self> {
-        let mut stored = HashMap::<ReplyKey, Vec<Reply>>::new();
+        let mut stored = HashMap::<ReplyKey, Vec<StoredReply>>::new();
         for reply in replies::of_model(workspace, &settings.model.to_string())? {
             stored.entry(reply.key.clone()).or_default().push(reply);
         }
@@ -73,7 +73,7 @@ impl<'a> Plan<'a> {
             .into_iter()
             .filter(|it| !it.is_closed && matches!(it.batch.route, Route::Api { .. }));
         let in_batches: HashSet<ReplyKey> = open.flat_map(|it| it.batch.tickets).map(|ticket| ticket.key).collect();
-        let is_settled = |reply: &Reply| match reply.finish {
+        let is_settled = |reply: &StoredReply| match reply.finish {
             Finish::Failed => false,
             Finish::TooLong => !settings.retries_too_long,
             Finish::Complete | Finish::Truncated | Finish::Refused => true,

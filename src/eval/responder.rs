@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::provider::Model;
 use crate::law::act::Area;
 use crate::store::batches::Ticket;
-use crate::store::replies::{Call, Finish, Reply};
+use crate::store::replies::{Call, Finish, StoredReply};
 use crate::task::Input;
 
 pub struct Request {
@@ -41,9 +41,9 @@ impl Response {
         Self { finish, text: None, detail: Some(detail.into()), model_version: None, calls: Vec::new() }
     }
 
-    pub fn into_reply(self, Ticket { key, origin }: Ticket) -> Reply {
+    pub fn into_reply(self, Ticket { key, origin }: Ticket) -> StoredReply {
         let Self { finish, text, detail, model_version, calls } = self;
-        Reply { key, stored_at: Utc::now(), origin, finish, text, model_version, calls, detail }
+        StoredReply { key, stored_at: Utc::now(), origin, finish, text, model_version, calls, detail }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::halt::Stop;
-use crate::store::replies::{Finish, Reply};
+use crate::store::replies::{Finish, StoredReply};
 
 /// Further failures are only counted.
 const MOST_FAILURES_SHOWN: usize = 20;
@@ -22,7 +22,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, reply: &Reply) {
+    pub fn add(&mut self, reply: &StoredReply) {
         let count = self.new.entry(reply.finish).or_default();
         *count += 1;
         if reply.finish == Finish::Failed && *count <= MOST_FAILURES_SHOWN {
@@ -32,12 +32,12 @@ impl Tally {
     }
 
     /// Counts a reply that was paid for and not stored, as its ruling was withdrawn meanwhile.
-    pub fn add_withdrawn(&mut self, reply: &Reply) {
+    pub fn add_withdrawn(&mut self, reply: &StoredReply) {
         self.withdrawn += 1;
         self.add_cost(reply);
     }
 
-    fn add_cost(&mut self, reply: &Reply) {
+    fn add_cost(&mut self, reply: &StoredReply) {
         for cost in reply.calls.iter().filter_map(|call| call.cost_usd) {
             *self.cost_usd.get_or_insert(0.0) += cost;
         }

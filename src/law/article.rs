@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::act::{ActId, ActRef};
-use super::citation::{self, Citation};
+use super::citation::{self, CitedProvision};
 use super::registry::Registry;
 use super::unit::{Number, Unit};
 
@@ -15,12 +15,16 @@ pub struct Article {
 
 impl Article {
     /// `None` if the act has no known id.
-    pub fn of(citation: &Citation) -> Option<Self> {
+    pub fn of(citation: &CitedProvision) -> Option<Self> {
         Some(Self { act: citation.act.id()?.clone(), number: citation.unit.article().clone() })
     }
 
     /// The one article that someone typed, such as `art. 6 k.c.` or `6 DU/1964/93`.
-    pub fn typed(text: &str, registry: &Registry, resolve: impl Fn(Citation) -> Citation) -> Result<Self, String> {
+    pub fn typed(
+        text: &str,
+        registry: &Registry,
+        resolve: impl Fn(CitedProvision) -> CitedProvision,
+    ) -> Result<Self, String> {
         let marker = if text.trim_start().starts_with(char::is_numeric) { "art. " } else { "" };
         let cited = citation::parse(&format!("{marker}{text}"), registry).into_iter().map(resolve);
         let mut articles: Vec<Option<Self>> = cited.map(|citation| Self::of(&citation)).collect();
@@ -31,12 +35,16 @@ impl Article {
         }
     }
 
-    pub fn holds(&self, citation: &Citation) -> bool {
+    pub fn holds(&self, citation: &CitedProvision) -> bool {
         citation.act.id() == Some(&self.act) && *citation.unit.article() == self.number
     }
 
-    pub fn citation(&self) -> Citation {
-        Citation { act: ActRef::Known(self.act.clone()), unit: Unit::of_article(self.number.clone()), sentence: None }
+    pub fn citation(&self) -> CitedProvision {
+        CitedProvision {
+            act: ActRef::Known(self.act.clone()),
+            unit: Unit::of_article(self.number.clone()),
+            sentence: None,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
 use super::act::{ActRef, NameInWords};
-use super::citation::Citation;
+use super::citation::CitedProvision;
 use super::print::{Print, Provision, Status};
 use super::unit::{Number, Unit};
 use crate::text::keywords::keywords;
@@ -235,9 +235,9 @@ impl Statutes {
     }
 
     /// The grammar's second pass. A unit that the act lacks, but has with an index, lost that index in copying.
-    pub fn resolve(&self, citation: Citation) -> Citation {
+    pub fn resolve(&self, citation: CitedProvision) -> CitedProvision {
         let act = self.identify(citation.act);
-        Citation { unit: self.unflattened(&act, &citation.unit), act, ..citation }
+        CitedProvision { unit: self.unflattened(&act, &citation.unit), act, ..citation }
     }
 
     fn unflattened(&self, act: &ActRef, unit: &Unit) -> Unit {

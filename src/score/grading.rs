@@ -12,7 +12,7 @@ use crate::config::models::is_router;
 use crate::law::exam::Letter;
 use crate::progress::Progress;
 use crate::store::long_texts::LongTexts;
-use crate::store::replies::{Call, Finish, Origin, Reply};
+use crate::store::replies::{Call, Finish, Origin, StoredReply};
 use crate::tables::results::{LeftOut, Outcome, Profile, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::{self, Attempt, Grade, Marker, Task};
 use crate::text::display::counted;
@@ -172,7 +172,7 @@ fn score(
     ))
 }
 
-fn score_row(reply: &Reply, run: &str, grade: Option<Grade>, profile: Profile) -> ScoreRow {
+fn score_row(reply: &StoredReply, run: &str, grade: Option<Grade>, profile: Profile) -> ScoreRow {
     let outcome = grade.as_ref().map_or(Outcome::Failed, |grade| match reply.finish {
         Finish::Refused => Outcome::Refused,
         Finish::TooLong => Outcome::TooLong,

@@ -6,12 +6,12 @@ use anyhow::{Result, ensure};
 
 use super::entry::Entry;
 use crate::store::long_texts::LongTexts;
-use crate::store::replies::{Finish, Origin, Reply};
+use crate::store::replies::{Finish, Origin, StoredReply};
 use crate::tables::results::LeftOut;
 use crate::task::{self, Task};
 
 pub struct Selected {
-    pub reply: Reply,
+    pub reply: StoredReply,
     /// The reply's run, with `~HASH` added if the run has since been asked in another way.
     pub run: String,
     pub attempt: u32,
@@ -39,7 +39,7 @@ impl Common {
         by_model: impl Iterator<Item = Result<Vec<Selected>>>,
         names: &[String],
         long_texts: &LongTexts,
-        is_judged: impl Fn(&Reply) -> bool,
+        is_judged: impl Fn(&StoredReply) -> bool,
     ) -> Result<Self> {
         let (mut known, mut answered) = (BTreeSet::new(), BTreeMap::<String, BTreeMap<Entry, BTreeSet<String>>>::new());
         for selected in by_model {
@@ -85,13 +85,14 @@ impl Common {
 
 /// Of the replies to one item, the latest that did not fail is scored. `replies` are oldest first;
 /// the result is in the order of the tables' keys.
-pub fn select(replies: Vec<Reply>, tasks: &[Box<dyn Task>]) -> Vec<Selected> {
-    let run_of = |reply: &Reply| (reply.key.model.clone(), reply.key.run.clone(), reply.key.task.clone());
+pub fn select(replies: Vec<StoredReply>, tasks: &[Box<dyn Task>]) -> Vec<Selected> {
+    let run_of = |reply: &StoredReply| (reply.key.model.clone(), reply.key.run.clone(), reply.key.task.clone());
     // Settings that never got an answer do not take the run's name from those that did.
-    let (failed, answered): (Vec<&Reply>, Vec<_>) = replies.iter().partition(|reply| reply.finish == Finish::Failed);
+    let (failed, answered): (Vec<&StoredReply>, Vec<_>) =
+        replies.iter().partition(|reply| reply.finish == Finish::Failed);
     let latest_setups: HashMap<_, String> =
         failed.into_iter().chain(answered).map(|reply| (run_of(reply), setup(reply))).collect();
-    let mut by_item = BTreeMap::<_, Vec<Reply>>::new();
+    let mut by_item = BTreeMap::<_, Vec<StoredReply>>::new();
     for reply in replies {
         let is_latest = latest_setups[&run_of(&reply)] == setup(&reply);
         let (model, run, task) = run_of(&reply);
@@ -102,7 +103,7 @@ pub fn select(replies: Vec<Reply>, tasks: &[Box<dyn Task>]) -> Vec<Selected> {
     let mut selected = Vec::new();
     for ((_, run, task, item_id, _), attempts) in by_item {
         let item = task::named(tasks, &task).ok().and_then(|task| task.item(&item_id));
-        let fault = |reply: &Reply| match (item, &reply.origin) {
+        let fault = |reply: &StoredReply| match (item, &reply.origin) {
             _ if reply.key.judges.is_some() => Some(LeftOut::Verdict),
             (None, _) => Some(LeftOut::ItemGone),
             (Some(item), _) if item.gold.is_none() => Some(LeftOut::ItemAnnulled),
@@ -123,7 +124,7 @@ pub fn select(replies: Vec<Reply>, tasks: &[Box<dyn Task>]) -> Vec<Selected> {
 }
 
 /// A short name for the prompt and settings that a reply was made with.
-fn setup(reply: &Reply) -> String {
+fn setup(reply: &StoredReply) -> String {
     match &reply.origin {
         Origin::Asked { setup_hash, .. } => setup_hash.chars().take(8).collect(),
         Origin::Imported { .. } => "imported".into(),

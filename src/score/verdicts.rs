@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 
 use crate::store::grades::{self, Graded};
-use crate::store::replies::{Finish, Index, Origin, Reply};
+use crate::store::replies::{Finish, Index, Origin, StoredReply};
 use crate::tables::results::VerdictRow;
 use crate::task::review::{Mark, Review, verdict_part};
 use crate::task::{self, Task};
@@ -42,7 +42,7 @@ impl Verdicts {
     }
 
     /// Whether a reply has a readable verdict for its task's first metric, or needs none.
-    pub fn are_in(&self, tasks: &[Box<dyn Task>], Reply { key, text, .. }: &Reply) -> bool {
+    pub fn are_in(&self, tasks: &[Box<dyn Task>], StoredReply { key, text, .. }: &StoredReply) -> bool {
         let task = task::named(tasks, &key.task).ok();
         let review =
             task.and_then(|task| task.reviews(task.item(&key.item_id)?, text.as_deref()?).ok()?.into_iter().next());
@@ -50,7 +50,7 @@ impl Verdicts {
     }
 
     /// The judges' marks and people's.
-    pub fn rows(&self, review: &Review, reply: &Reply, run: &str) -> Vec<VerdictRow> {
+    pub fn rows(&self, review: &Review, reply: &StoredReply, run: &str) -> Vec<VerdictRow> {
         let graded =
             self.graded.get(&(reply.key.item_id.clone(), review.judges.clone())).into_iter().flat_map(BTreeMap::values);
         let by_people =

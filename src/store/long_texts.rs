@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 
-use super::replies::{Reply, ReplyKey};
+use super::replies::{ReplyKey, StoredReply};
 use super::segments::{self, Place};
 
 /// A longer text is left on the disk.
@@ -23,7 +23,7 @@ struct LongText {
 
 impl LongTexts {
     /// Takes a long text out of its reply, and notes where it lies.
-    pub fn set_aside(&mut self, reply: &mut Reply, place: &Place) {
+    pub fn set_aside(&mut self, reply: &mut StoredReply, place: &Place) {
         if let Some(text) = take_long_text(reply) {
             let long_text = LongText { place: place.clone(), bytes: text.len() };
             self.by_reply.entry((reply.key.clone(), reply.stored_at)).or_insert(long_text);
@@ -31,17 +31,17 @@ impl LongTexts {
     }
 
     /// The length of the text that was set aside, or 0.
-    pub fn bytes_of(&self, reply: &Reply) -> usize {
+    pub fn bytes_of(&self, reply: &StoredReply) -> usize {
         self.find(reply).map_or(0, |text| text.bytes)
     }
 
     /// Gives a reply its text back, if that was set aside.
-    pub fn restore(&self, reply: &mut Reply) -> Result<()> {
+    pub fn restore(&self, reply: &mut StoredReply) -> Result<()> {
         let Some(LongText { place, .. }) = self.find(reply) else { return Ok(()) };
-        segments::for_each_at(std::slice::from_ref(place), |whole: Reply| reply.text = whole.text)
+        segments::for_each_at(std::slice::from_ref(place), |whole: StoredReply| reply.text = whole.text)
     }
 
-    fn find(&self, reply: &Reply) -> Option<&LongText> {
+    fn find(&self, reply: &StoredReply) -> Option<&LongText> {
         if reply.text.is_some() {
             return None;
         }
@@ -49,6 +49,6 @@ impl LongTexts {
     }
 }
 
-pub fn take_long_text(reply: &mut Reply) -> Option<String> {
+pub fn take_long_text(reply: &mut StoredReply) -> Option<String> {
     reply.text.take_if(|text| text.len() > LONGEST_KEPT_BYTES)
 }

@@ -54,7 +54,7 @@ keywords! {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Reply {
+pub struct StoredReply {
     #[serde(flatten)]
     pub key: ReplyKey,
     pub stored_at: DateTime<Utc>,
@@ -68,7 +68,7 @@ pub struct Reply {
     pub detail: Option<String>,
 }
 
-impl Reply {
+impl StoredReply {
     /// `None` if that of any call is unknown, or there was no call.
     pub fn cost_usd(&self) -> Option<f64> {
         self.calls.iter().map(|call| call.cost_usd).reduce(|a, b| Some(a? + b?)).flatten()
@@ -125,7 +125,7 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 }
 
 /// The wanted replies, oldest first and without the servers' bodies. A line that stands in two segments counts once.
-pub fn read(workspace: &Workspace, is_wanted: impl Fn(&Reply) -> bool) -> Result<Vec<Reply>> {
+pub fn read(workspace: &Workspace, is_wanted: impl Fn(&StoredReply) -> bool) -> Result<Vec<StoredReply>> {
     let mut replies = Vec::new();
     for_each(workspace, "", |reply, _| {
         if is_wanted(&reply) {
@@ -136,20 +136,20 @@ pub fn read(workspace: &Workspace, is_wanted: impl Fn(&Reply) -> bool) -> Result
 }
 
 /// As `read`, for one model and without the texts: enough to tell what was asked and what it cost.
-pub fn of_model(workspace: &Workspace, model: &str) -> Result<Vec<Reply>> {
+pub fn of_model(workspace: &Workspace, model: &str) -> Result<Vec<StoredReply>> {
     let mut replies = Vec::new();
     for_each(workspace, &serde_json::to_string(model)?, |reply, _| {
         if reply.key.model == model {
-            replies.push(Reply { text: None, ..without_bodies(reply) });
+            replies.push(StoredReply { text: None, ..without_bodies(reply) });
         }
     })?;
     Ok(in_order(replies))
 }
 
 /// Hands over each reply whose line has `mark` in it, but none that an unfinished withdrawal has yet to remove.
-pub fn for_each(workspace: &Workspace, mark: &str, mut take: impl FnMut(Reply, Place)) -> Result<()> {
+pub fn for_each(workspace: &Workspace, mark: &str, mut take: impl FnMut(StoredReply, Place)) -> Result<()> {
     let withdrawals = Withdrawals::read(workspace)?;
-    let bad_lines = segments::for_each(&folder(workspace), mark, |reply: Reply, place| {
+    let bad_lines = segments::for_each(&folder(workspace), mark, |reply: StoredReply, place| {
         if !withdrawals.has_item(&reply.key.item_id) {
             take(reply, place);
         }
@@ -158,12 +158,12 @@ pub fn for_each(workspace: &Workspace, mark: &str, mut take: impl FnMut(Reply, P
     Ok(())
 }
 
-fn without_bodies(mut reply: Reply) -> Reply {
+fn without_bodies(mut reply: StoredReply) -> StoredReply {
     reply.calls.iter_mut().for_each(|call| call.body = None);
     reply
 }
 
-fn in_order(mut replies: Vec<Reply>) -> Vec<Reply> {
+fn in_order(mut replies: Vec<StoredReply>) -> Vec<StoredReply> {
     replies.sort_by_key(|reply| reply.stored_at);
     let mut seen = HashSet::new();
     replies.retain(|reply| seen.insert((reply.key.hash(), reply.stored_at)));
@@ -174,7 +174,7 @@ fn in_order(mut replies: Vec<Reply>) -> Vec<Reply> {
 pub struct Index {
     places: BTreeMap<String, Vec<Place>>,
     /// The replies that are verdicts on others, oldest first.
-    pub verdicts: Vec<Reply>,
+    pub verdicts: Vec<StoredReply>,
     /// What `verdicts` and `by_model` leave out.
     pub long_texts: LongTexts,
 }
@@ -200,7 +200,7 @@ impl Index {
     }
 
     /// As `read` gives them but without `long_texts`, for each model in the order of their names.
-    pub fn by_model(&self) -> impl Iterator<Item = Result<Vec<Reply>>> {
+    pub fn by_model(&self) -> impl Iterator<Item = Result<Vec<StoredReply>>> {
         self.places.values().map(|places| {
             let mut replies = Vec::new();
             segments::for_each_at(places, |mut reply| {
@@ -235,7 +235,7 @@ pub struct ReplyWriter<'a> {
 }
 
 struct WriterState {
-    segment: Writer<Reply>,
+    segment: Writer<StoredReply>,
     withdrawals: Withdrawals,
 }
 
@@ -253,7 +253,7 @@ impl<'a> ReplyWriter<'a> {
 
     /// Writes a reply unless its ruling is withdrawn by now, and returns whether it did.
     /// The reply then outlives the process, and after `sync` a power cut too.
-    pub fn write(&self, reply: &Reply) -> Result<bool> {
+    pub fn write(&self, reply: &StoredReply) -> Result<bool> {
         let (mut state, lock) = self.take_turn()?;
         if state.withdrawals.has_item(&reply.key.item_id) {
             return Ok(false);

@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 
 use super::declare::{record, stored_as, table};
 use crate::law::act::{ActId, ActName, ActRef, Area};
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::exam::{ExamId, ExamType, Letter};
 use crate::law::print::{Layout, Print, Provision, Status};
 use crate::law::statutes::Certainty;
@@ -132,9 +132,9 @@ record! {
 }
 
 impl CitedText {
-    pub fn citation(&self) -> Citation {
+    pub fn citation(&self) -> CitedProvision {
         let act = act_ref(&self.act, self.act_date, self.act_title.as_deref());
-        Citation { act, unit: self.unit.clone(), sentence: self.sentence }
+        CitedProvision { act, unit: self.unit.clone(), sentence: self.sentence }
     }
 }
 

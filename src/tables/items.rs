@@ -28,7 +28,7 @@ impl MaskKind {
 
 keywords! {
     pub enum MaskMethod {
-        Citation = "citation",
+        CitedProvision = "citation",
         Verbatim = "verbatim",
         Paraphrase = "paraphrase",
         Manual = "manual",

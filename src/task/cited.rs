@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::law::citation::{self, Citation};
+use crate::law::citation::{self, CitedProvision};
 use crate::law::verify::Law;
 use crate::law::verify::limits::Limits;
 
@@ -11,7 +11,7 @@ const MOST_LISTED: usize = 500;
 
 pub struct Cited {
     /// Each once, in order. No mark depends on how often a provision is named.
-    pub distinct: Vec<Citation>,
+    pub distinct: Vec<CitedProvision>,
     /// For the column `cited`.
     pub listed: Vec<String>,
     /// Whether the basis goes on beyond what was read.

@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 use super::cited::Cited;
 use super::metric::{Formula, Group, Metric, Scale};
 use super::quotation::{self, Metrics};
-use super::reply::Understood;
+use super::reply::ParsedReply;
 use super::{Gold, Grade, Input};
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::unit::Level;
 use crate::law::verify::Law;
 use crate::law::verify::diagnosis::{Case, Diagnosis};
@@ -23,8 +23,11 @@ pub struct Marker {
 }
 
 /// Whether the cited provisions are the right ones, given what makes two the same. `None` if the item has no such mark.
-pub type BasisRule =
-    fn(cited: &[Citation], right: &[Citation], is_same: fn(&Citation, &Citation) -> bool) -> Option<bool>;
+pub type BasisRule = fn(
+    cited: &[CitedProvision],
+    right: &[CitedProvision],
+    is_same: fn(&CitedProvision, &CitedProvision) -> bool,
+) -> Option<bool>;
 
 impl Marker {
     pub fn new(law: Arc<Law>, profile: Profile) -> Self {
@@ -45,11 +48,11 @@ impl Marker {
     }
 
     /// The marks for the basis and the quotation, and for the letter if the item has options.
-    pub fn grade(&self, gold: &Gold, input: &Input, said: &Understood, rule: BasisRule) -> Grade {
+    pub fn grade(&self, gold: &Gold, input: &Input, said: &ParsedReply, rule: BasisRule) -> Grade {
         let Cited { distinct: cited, listed, is_cut_short, remark } = Cited::in_basis(&said.basis, &self.law);
         let has_options = !input.choices.is_empty();
         let answer_correct = has_options.then(|| said.letter.is_some_and(|letter| gold.answers.contains(&letter)));
-        let basis_correct = rule(&cited, &gold.citations, Citation::is_same_provision);
+        let basis_correct = rule(&cited, &gold.citations, CitedProvision::is_same_provision);
         let quotation = self.quotation(gold, &said.quotation);
         let is_exact = quotation.map(|metrics| metrics.exact_match == 1.0);
         let diagnose = |day| {
@@ -68,7 +71,7 @@ impl Marker {
             answer: said.letter.map(|letter| letter.to_string()),
             answer_correct,
             basis_correct,
-            article_correct: rule(&cited, &gold.citations, Citation::is_same_article),
+            article_correct: rule(&cited, &gold.citations, CitedProvision::is_same_article),
             quotation,
             all_pass: is_exact.map(|is_exact| is_exact && answer_correct != Some(false) && basis_correct == Some(true)),
             diagnosis: input.law_date.map(diagnose).unwrap_or_default(),

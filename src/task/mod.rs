@@ -22,7 +22,7 @@ pub use self::marking::Marker;
 use self::metric::{Metric, Scored};
 use self::review::{Mark, Review};
 use crate::config::Source;
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::exam::{ExamId, Letter};
 use crate::law::verify::diagnosis::Diagnosis;
 use crate::tables::results::{Cause, Outcome, Profile, ScoreRow};
@@ -178,7 +178,7 @@ pub struct Gold {
     /// The right answer where it is words: labels, spans or verdicts.
     pub labels: Vec<String>,
     /// The provisions that a reply may name, the main one first.
-    pub citations: Vec<Citation>,
+    pub citations: Vec<CitedProvision>,
     /// Each text that counts as the right quotation.
     pub quotations: Vec<String>,
     /// The one of them to show.
@@ -201,7 +201,7 @@ pub struct Attempt<'a> {
 
 impl Attempt<'_> {
     /// What the reply says, with its letter as the sheet has it.
-    fn understood(&self) -> reply::Understood {
+    fn understood(&self) -> reply::ParsedReply {
         let choices: Vec<&str> = self
             .shown
             .iter()
@@ -209,7 +209,7 @@ impl Attempt<'_> {
             .collect();
         let understood = reply::understand(self.reply, &choices);
         let letter = understood.letter.filter(|&letter| (letter as usize) < choices.len());
-        reply::Understood { letter: letter.map(|letter| self.shown[letter as usize]), ..understood }
+        reply::ParsedReply { letter: letter.map(|letter| self.shown[letter as usize]), ..understood }
     }
 }
 

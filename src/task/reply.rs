@@ -17,7 +17,7 @@ pub const MOST_READ_KIB: usize = 256;
 const LONGEST_CLAUSE_BYTES: usize = 1024;
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Understood {
+pub struct ParsedReply {
     /// `None` if the reply gives no letter, or more than one.
     pub letter: Option<Letter>,
     pub basis: String,
@@ -53,22 +53,22 @@ pub fn marked_part(reply: &str) -> (&str, bool) {
     (&text[..clause_end.map_or(limit, |end| near + end)], true)
 }
 
-pub fn understand(reply: &str, choices: &[&str]) -> Understood {
+pub fn understand(reply: &str, choices: &[&str]) -> ParsedReply {
     let (text, is_cut_short) = marked_part(reply);
     let text = &text.nfc().collect::<String>();
     let understood = from_fields(text, choices).unwrap_or_else(|| from_prose(text, choices));
     let basis = understood.basis.nfc().filter(|&it| it != '*').collect();
-    Understood { basis, is_cut_short: understood.is_cut_short || is_cut_short, ..understood }
+    ParsedReply { basis, is_cut_short: understood.is_cut_short || is_cut_short, ..understood }
 }
 
 /// Fields are found one by one, so that a fault elsewhere in the JSON costs nothing.
-fn from_fields(text: &str, choices: &[&str]) -> Option<Understood> {
+fn from_fields(text: &str, choices: &[&str]) -> Option<ParsedReply> {
     let field = regex!(
         r#"(?xi) (?:["'„“”]|[{,]\s*) (?: (?<answer>answer|odpowied[źz])
            | (?<quotation>legal[_\x20]?basis[_\x20]?content|tre[śs][ćc](?:[_\x20](?:przepisu|podstawy(?:[_\x20]prawnej)?))?)
            | legal[_\x20]?basis | podstawa(?:[_\x20]prawna)? ) (?<closed>["'”“])? \s*:\s*"#
     );
-    let (mut understood, mut letters, mut read_to) = (None::<Understood>, BTreeSet::new(), 0);
+    let (mut understood, mut letters, mut read_to) = (None::<ParsedReply>, BTreeSet::new(), 0);
     let is_object = text.trim_start().starts_with('{') || text.contains("```");
     while let Some(found) = field.captures_at(text, read_to) {
         read_to = found.get(0)?.end();
@@ -87,7 +87,7 @@ fn from_fields(text: &str, choices: &[&str]) -> Option<Understood> {
             understood.basis = value;
         }
     }
-    understood.map(|understood| Understood { letter: only(letters), ..understood })
+    understood.map(|understood| ParsedReply { letter: only(letters), ..understood })
 }
 
 /// The value that `text` starts with, its length in bytes, and whether the text ends inside it.
@@ -155,7 +155,7 @@ fn letter_of(answer: &str, choices: &[&str]) -> Option<Letter> {
     if is_labelled && !names_another && !is_rejected { Some(letter) } else { chosen_by_words(answer) }
 }
 
-fn from_prose(text: &str, choices: &[&str]) -> Understood {
+fn from_prose(text: &str, choices: &[&str]) -> ParsedReply {
     let (mut rest, mut quotation) = split_quotation(text);
     // With no option to argue for, what follows a line that is a citation is the quotation.
     let cited_first = regex!(r"(?is)^\W*(art[^\n]{1,160})\n(.+)").captures(text);
@@ -165,7 +165,7 @@ fn from_prose(text: &str, choices: &[&str]) -> Understood {
     let labelled = regex!(r"(?i)(?:podstawa(?: prawna)?|legal.basis)[\s*]*(?::|\n)[\s*]*(.*art.*(?:\n[-*\s]*art.*)*)")
         .captures(&rest);
     let basis = labelled.map_or(rest.clone(), |found| found[1].to_owned());
-    Understood { letter: letter_in_prose(&rest, choices), basis, quotation, is_cut_short: false }
+    ParsedReply { letter: letter_in_prose(&rest, choices), basis, quotation, is_cut_short: false }
 }
 
 fn letter_in_prose(text: &str, choices: &[&str]) -> Option<Letter> {

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use crate::store::batches::{self, Event};
 use crate::store::documents::{self, Entry, is_intact, object_path};
 use crate::store::grades::{self, Graded};
-use crate::store::replies::{self, Reply};
+use crate::store::replies::{self, StoredReply};
 use crate::store::segments::{self, BadLine, LineFault};
 use crate::store::withdrawals::{self, Withdrawal, Withdrawals};
 use crate::tables::problems::{Code, Problem};
@@ -77,7 +77,7 @@ impl Audit {
     fn read_replies(&mut self, workspace: &Workspace) -> Result<()> {
         let withdrawals = Withdrawals::read(workspace)?;
         let mut withdrawn_items = Vec::new();
-        let bad_lines = segments::for_each(&replies::folder(workspace), "", |reply: Reply, _| {
+        let bad_lines = segments::for_each(&replies::folder(workspace), "", |reply: StoredReply, _| {
             self.replies += 1;
             if withdrawals.has_item(&reply.key.item_id) {
                 withdrawn_items.push(reply.key.item_id);

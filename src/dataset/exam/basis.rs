@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::law::act::ActRef;
-use crate::law::citation::{self, Citation};
+use crate::law::citation::{self, CitedProvision};
 use crate::law::exam::Letter;
 use crate::law::registry::Registry;
 use crate::law::statutes::{Certainty, Statutes};
@@ -35,7 +35,7 @@ impl<'a> Linker<'a> {
     /// Fills in the question's citations, area and texts.
     pub fn link(&mut self, question: &mut QuestionRow) -> Vec<Problem> {
         let basis = question.corrected_basis.as_ref().or(question.legal_basis.as_ref()).cloned().unwrap_or_default();
-        let citations: Vec<Citation> = match citation::scan(&basis, self.registry, MOST_IN_A_BASIS).whole() {
+        let citations: Vec<CitedProvision> = match citation::scan(&basis, self.registry, MOST_IN_A_BASIS).whole() {
             Ok(mentions) => mentions.into_iter().map(|mention| self.statutes.resolve(mention.citation)).collect(),
             Err(excess) => {
                 return vec![Problem::error(Code::BasisUnread, format!("the basis is not read, as {excess}"))];
@@ -81,7 +81,7 @@ impl<'a> Linker<'a> {
         problems
     }
 
-    fn text_of(&self, cited: &Citation, question: &QuestionRow) -> CitedText {
+    fn text_of(&self, cited: &CitedProvision, question: &QuestionRow) -> CitedText {
         let wording = question.law_date.map(|day| self.statutes.wording(&cited.act, &cited.unit, day));
         let wording = wording.filter(|wording| wording.text().is_some());
         let reading = wording.and_then(|wording| wording.reading);
@@ -105,7 +105,7 @@ impl<'a> Linker<'a> {
         question.provision_text.as_ref()?;
         let mut cited_terms = HashSet::new();
         for cited in &question.provisions {
-            let Citation { act, unit, .. } = cited.citation();
+            let CitedProvision { act, unit, .. } = cited.citation();
             let outer_units = std::iter::successors(unit.parent(), |unit| unit.parent());
             let lead_ins = outer_units.filter_map(|outer| {
                 self.statutes.wording(&act, &outer, question.law_date?).reading?.provision?.text.as_ref()

@@ -65,7 +65,7 @@ fn citations(reasoning: &Reasoning, article: &Article) -> Vec<Mask> {
         last.end = if is_joined { last.end.max(next.end) } else { last.end };
         is_joined
     });
-    let mask = |span| Mask { kind: MaskKind::Article, span, method: MaskMethod::Citation, similarity: None };
+    let mask = |span| Mask { kind: MaskKind::Article, span, method: MaskMethod::CitedProvision, similarity: None };
     spans.into_iter().map(mask).collect()
 }
 

@@ -13,7 +13,7 @@ use super::reply;
 use crate::config::Config;
 use crate::eval::responder::{Request, Responder, Response};
 use crate::law::act::ActRef;
-use crate::law::citation::{self, Citation};
+use crate::law::citation::{self, CitedProvision};
 use crate::law::exam::Letter;
 use crate::law::print::Print;
 use crate::law::registry::Registry;
@@ -73,7 +73,7 @@ impl Retrieval {
         (near.take(MOST_WORDS).collect::<Vec<_>>().join(" "), cited.filter(|act| self.statutes.holds(act)).collect())
     }
 
-    fn search(&self, query: &str, acts: &[ActRef], day: NaiveDate) -> Option<(Citation, &str)> {
+    fn search(&self, query: &str, acts: &[ActRef], day: NaiveDate) -> Option<(CitedProvision, &str)> {
         let prints = self.statutes.nearest_prints(day).into_iter();
         let hits = prints.filter(|print| acts.is_empty() || acts.iter().any(|act| act.is_same(&print.act))).filter_map(
             |print| {
@@ -90,7 +90,7 @@ impl Retrieval {
         );
         let (_, print, provision) = hits.max_by(|a, b| a.0.total_cmp(&b.0))?;
         Some((
-            Citation { act: print.act.clone(), unit: provision.unit.clone(), sentence: None },
+            CitedProvision { act: print.act.clone(), unit: provision.unit.clone(), sentence: None },
             provision.full_text.as_deref()?,
         ))
     }

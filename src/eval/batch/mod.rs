@@ -22,7 +22,7 @@ use super::responder::Response;
 use super::tally::Tally;
 use crate::config::providers::Protocol;
 use crate::store::batches::{self, Batch, Event, EventWriter, Route, Ticket};
-use crate::store::replies::{Finish, Reply};
+use crate::store::replies::{Finish, StoredReply};
 use crate::text::display::{counted, dollars};
 use crate::workspace::{ensure_outside_raw, write_whole};
 
@@ -133,7 +133,7 @@ pub fn reply_in(
     adapter: &dyn Adapter,
     batch: &Batch,
     ticket: &Ticket,
-) -> (Reply, Option<String>) {
+) -> (StoredReply, Option<String>) {
     let understood =
         service.answer(line).map(|answer| understand(adapter, answer, &ticket.key.model, batch.usd_per_million));
     let (response, fatal) = match understood {

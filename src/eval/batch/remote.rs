@@ -18,7 +18,7 @@ use crate::eval::responder::Response;
 use crate::eval::tally::Tally;
 use crate::http::api::Payload;
 use crate::store::batches::{self, Batch, Event, EventWriter, Route, Stored, Ticket};
-use crate::store::replies::{self, Finish, Reply, ReplyKey, ReplyWriter};
+use crate::store::replies::{self, Finish, ReplyKey, ReplyWriter, StoredReply};
 use crate::text::display::{counted, dollars};
 
 const FIRST_POLL: Duration = Duration::from_millis(500);
@@ -241,7 +241,7 @@ impl<'a> Remote<'a> {
             None => Response::without_text(Finish::Failed, format!("it has no result, and {ending}"))
                 .into_reply(ticket.clone()),
         };
-        let replies: Vec<Reply> = wanted.map(reply_to).collect();
+        let replies: Vec<StoredReply> = wanted.map(reply_to).collect();
         let writer = ReplyWriter::new(workspace);
         for reply in &replies {
             if writer.write(reply)? {

@@ -10,7 +10,7 @@ use super::records::{ITEM_ID, bounded_sheet};
 use super::{Defaults, Imported, read_limited};
 use crate::store::grades::{self, Graded};
 use crate::store::lock::WriteLock;
-use crate::store::replies::{self, Reply, checked_name};
+use crate::store::replies::{self, StoredReply, checked_name};
 use crate::task::Task;
 use crate::task::review::Review;
 use crate::text::decode;
@@ -89,7 +89,7 @@ fn read_row(
     header: &Header,
     cells: &[String],
     tasks: &[Box<dyn Task>],
-    replies: &[Reply],
+    replies: &[StoredReply],
     defaults: &Defaults,
 ) -> Result<Vec<Graded>> {
     let at = |column: usize| cells.get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
@@ -100,7 +100,7 @@ fn read_row(
         cell(&["run"]).unwrap_or(&defaults.run),
         cell(&["repeat"]).map_or("0", |it| it.trim_end_matches(".0").trim_end_matches(",0")),
     );
-    let is_graded = |Reply { key, text, .. }: &&Reply| {
+    let is_graded = |StoredReply { key, text, .. }: &&StoredReply| {
         let names = [(&key.item_id, item_id), (&key.model, model), (&key.run, run), (&key.repeat.to_string(), repeat)];
         key.judges.is_none() && text.is_some() && names.iter().all(|(own, typed)| own.eq_ignore_ascii_case(typed))
     };

@@ -21,7 +21,7 @@ use super::provider::openai::OpenAi;
 use crate::store::batches::{self, Batch, Route, Stored, Ticket};
 use crate::store::line;
 use crate::store::lock::WriteLock;
-use crate::store::replies::{self, Finish, Origin, Reply, ReplyKey, checked_name};
+use crate::store::replies::{self, Finish, Origin, ReplyKey, StoredReply, checked_name};
 use crate::store::segments::{self, Writer};
 use crate::store::withdrawals::Withdrawals;
 use crate::task::Task;
@@ -144,7 +144,7 @@ fn check_size(bytes: u64) -> Result<usize> {
 }
 
 /// Refuses a line whose names would not pass in a typed one.
-fn check_names(reply: &Reply) -> Result<()> {
+fn check_names(reply: &StoredReply) -> Result<()> {
     let ReplyKey { model, run, task, item_id, .. } = &reply.key;
     for (field, name) in [("model", model), ("run", run), ("task", task)] {
         let checked = checked_name(name).map_err(|reason| anyhow!("`{field}`: {reason}"))?;
@@ -164,7 +164,7 @@ struct Importer<'a> {
     /// By the key's hash.
     stored: HashMap<String, Vec<Held>>,
     lock: &'a WriteLock,
-    writer: Writer<Reply>,
+    writer: Writer<StoredReply>,
     counts: Imported,
 }
 
@@ -176,7 +176,7 @@ struct Held {
 }
 
 impl Held {
-    fn of(reply: &Reply) -> Self {
+    fn of(reply: &StoredReply) -> Self {
         let text_hash = sha256(reply.text.as_deref().unwrap_or_default().replace("\r\n", "\n").trim());
         Self { stored_at: reply.stored_at, finish: reply.finish, text_hash }
     }
@@ -194,7 +194,7 @@ fn reply_text(reply: &Value) -> Option<String> {
 }
 
 impl Importer<'_> {
-    fn remember(&mut self, reply: &Reply) {
+    fn remember(&mut self, reply: &StoredReply) {
         self.stored.entry(reply.key.hash()).or_default().push(Held::of(reply));
     }
 
@@ -258,7 +258,7 @@ impl Importer<'_> {
         Ok(usable)
     }
 
-    fn store(&mut self, reply: &Reply) -> Result<()> {
+    fn store(&mut self, reply: &StoredReply) -> Result<()> {
         self.writer.write(self.lock, std::slice::from_ref(reply))?;
         self.remember(reply);
         self.counts.new += 1;
@@ -269,7 +269,7 @@ impl Importer<'_> {
     }
 
     /// `None` for a reply that is already stored.
-    fn read_record(&self, object: Object, origin: Origin) -> Result<Option<Reply>> {
+    fn read_record(&self, object: Object, origin: Origin) -> Result<Option<StoredReply>> {
         let is_from_workspace = object.contains_key("stored_at") && object.contains_key("origin");
         let reply = if is_from_workspace {
             line::decode_value(Value::Object(object))?
@@ -307,7 +307,7 @@ impl Importer<'_> {
         Ok(Some(reply))
     }
 
-    fn batch_result(&self, line: Value) -> Result<Reply> {
+    fn batch_result(&self, line: Value) -> Result<StoredReply> {
         ensure!(line.get("body").is_none(), "it is a request; import the file of results");
         let id = line["custom_id"].as_str().unwrap_or_default();
         let (batch, ticket) = self
@@ -317,7 +317,7 @@ impl Importer<'_> {
         Ok(reply_in(&line, &OpenAiBatches, &OpenAi, batch, ticket).0)
     }
 
-    fn typed(&self, object: &Object, origin: Origin) -> Result<Reply> {
+    fn typed(&self, object: &Object, origin: Origin) -> Result<StoredReply> {
         let text_of = |value: &Value| match value {
             Value::Null => None,
             Value::String(text) => Some(text.clone()),
@@ -356,6 +356,15 @@ impl Importer<'_> {
         if let Some(version) = model_version.as_deref().filter(|version| !version.trim().is_empty()) {
             checked_name(version).map_err(|reason| anyhow!("`model_version`: {reason}"))?;
         }
-        Ok(Reply { key, stored_at: Utc::now(), origin, finish, text, model_version, calls: Vec::new(), detail: None })
+        Ok(StoredReply {
+            key,
+            stored_at: Utc::now(),
+            origin,
+            finish,
+            text,
+            model_version,
+            calls: Vec::new(),
+            detail: None,
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::act_names::{self, Naming};
 use super::scanner::Scanner;
-use super::{Citation, Mention};
+use super::{CitedProvision, Mention};
 use crate::law::act::ActRef;
 use crate::law::registry::Registry;
 use crate::law::unit::{Level, Unit};
@@ -91,7 +91,7 @@ impl Chain {
             Some(last) => (last.citation.act.clone(), last.act_span.clone(), last.back_reference),
             None => (ActRef::Unnamed, None, None),
         };
-        let citation = Citation { act, unit, sentence: None };
+        let citation = CitedProvision { act, unit, sentence: None };
         self.mentions.push(Mention { citation, span, is_inferred: false, act_span, back_reference });
     }
 

@@ -116,7 +116,7 @@ fn infer(
         None => true,
     };
     let can_have = |act: &ActRef| {
-        let resolved = statutes.resolve(super::Citation { act: act.clone(), ..own.citation.clone() });
+        let resolved = statutes.resolve(super::CitedProvision { act: act.clone(), ..own.citation.clone() });
         !statutes.holds(act) || statutes.knows(act, &Unit::of_article(resolved.unit.article().clone()))
     };
     let number = own.citation.unit.article().flattened();

@@ -27,14 +27,14 @@ use crate::text::regex;
 pub const MOST_CITATIONS: usize = 100_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Citation {
+pub struct CitedProvision {
     pub act: ActRef,
     pub unit: Unit,
     /// The 2 of `zd. 2` or `zdanie drugie`.
     pub sentence: Option<u32>,
 }
 
-impl Citation {
+impl CitedProvision {
     pub fn is_same_provision(&self, other: &Self) -> bool {
         self.act.is_same(&other.act) && self.unit.is_same(&other.unit)
     }
@@ -49,7 +49,7 @@ impl Citation {
     }
 }
 
-impl fmt::Display for Citation {
+impl fmt::Display for CitedProvision {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} {}", self.unit, self.act)
     }
@@ -58,7 +58,7 @@ impl fmt::Display for Citation {
 /// A citation and where it stands, in bytes.
 #[derive(Debug, Clone)]
 pub struct Mention {
-    pub citation: Citation,
+    pub citation: CitedProvision,
     /// Its own words, with the act's name if that comes next. The members of a range share the range's.
     pub span: Range<usize>,
     /// Whether the act comes from elsewhere in the text.
@@ -92,7 +92,7 @@ impl Scan {
 
 /// Every provision that `text` cites, in order. A few bytes can name a range of 150, so a text of
 /// unknown length is for [`scan`].
-pub fn parse(text: &str, registry: &Registry) -> Vec<Citation> {
+pub fn parse(text: &str, registry: &Registry) -> Vec<CitedProvision> {
     scan(text, registry, usize::MAX).mentions.into_iter().map(|mention| mention.citation).collect()
 }
 

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 
 use super::{Law, Standing};
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::print::{Print, Provision};
 use crate::law::unit::{Number, Unit};
 use crate::text::seed_of;
@@ -60,12 +60,12 @@ pub struct Specimen<'a> {
 }
 
 impl Specimen<'_> {
-    pub fn citation(&self) -> Citation {
+    pub fn citation(&self) -> CitedProvision {
         self.citation_of(self.provision.unit.clone())
     }
 
-    pub fn citation_of(&self, unit: Unit) -> Citation {
-        Citation { act: self.print.act.clone(), unit, sentence: None }
+    pub fn citation_of(&self, unit: Unit) -> CitedProvision {
+        CitedProvision { act: self.print.act.clone(), unit, sentence: None }
     }
 
     pub fn day(&self) -> NaiveDate {
@@ -83,7 +83,7 @@ impl Specimen<'_> {
     }
 
     /// An article that the act has never had, numbered in the same style as this one.
-    pub fn invented_twin(&self, law: &Law) -> Option<Citation> {
+    pub fn invented_twin(&self, law: &Law) -> Option<CitedProvision> {
         let own = self.provision.unit.article();
         let (base, last) = (own.base(), self.print.provisions.iter().map(|it| it.unit.article().base()).max()?);
         let number = |step: u64| match own.as_str() {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Law;
 use super::alterations::{Specimen, altered, specimens};
 use crate::law::act::ActId;
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::labels::without_labels;
 use crate::law::print::{Print, Provision, Status};
 use crate::law::unit::{Level, Number, Unit};
@@ -59,7 +59,7 @@ pub enum Part {
 pub struct Case {
     pub kind: Kind,
     /// The provision that it was made from.
-    pub source: Citation,
+    pub source: CitedProvision,
     pub text: String,
     pub day: NaiveDate,
     pub verdicts: Vec<Verdict>,

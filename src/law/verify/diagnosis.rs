@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 
 use super::passage::{CountedRuns, Excerpt, Passage};
 use super::{Law, Standing};
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::print::Status;
 use crate::law::statutes::Reading;
 use crate::tables::results::Cause;
@@ -23,9 +23,9 @@ const FEWEST_WORDS: usize = 3;
 /// What a reply said, and what it should have.
 pub struct Case<'a> {
     pub day: NaiveDate,
-    pub right: &'a [Citation],
+    pub right: &'a [CitedProvision],
     pub right_texts: &'a [String],
-    pub cited: &'a [Citation],
+    pub cited: &'a [CitedProvision],
     pub quotation: &'a str,
 }
 
@@ -43,12 +43,12 @@ pub struct Diagnosis {
 impl Diagnosis {
     /// `is_basis_right` and `is_exact` are `None` where the item gives no such mark.
     pub fn of(law: &Law, case: &Case, is_basis_right: Option<bool>, is_exact: Option<bool>) -> Self {
-        let is_right = |cited: &Citation| case.right.iter().any(|right| cited.is_same_provision(right));
-        let cause = |cited: &Citation| match law.standing(cited, case.day) {
+        let is_right = |cited: &CitedProvision| case.right.iter().any(|right| cited.is_same_provision(right));
+        let cause = |cited: &CitedProvision| match law.standing(cited, case.day) {
             // `§ 1` of an article that has no paragraphs is a slip, not an invention.
             Standing::NotFound
                 if cited.unit.number().is_first()
-                    && cited.unit.parent().is_some_and(|unit| is_right(&Citation { unit, ..cited.clone() })) =>
+                    && cited.unit.parent().is_some_and(|unit| is_right(&CitedProvision { unit, ..cited.clone() })) =>
             {
                 Cause::WrongUnit
             }
@@ -86,7 +86,7 @@ impl Diagnosis {
     }
 }
 
-fn is_known(law: &Law, citation: &Citation) -> bool {
+fn is_known(law: &Law, citation: &CitedProvision) -> bool {
     law.statutes.knows(&citation.act, &citation.unit)
 }
 
@@ -96,7 +96,7 @@ fn is_repealed(reading: Reading) -> bool {
         || (reading.from.is_some() && reading.to.is_none())
 }
 
-fn misquotation(law: &Law, case: &Case) -> (Cause, Option<Citation>) {
+fn misquotation(law: &Law, case: &Case) -> (Cause, Option<CitedProvision>) {
     let quoted = Passage::of(case.quotation);
     if quoted.word_count() < FEWEST_WORDS {
         return (Cause::NoQuotation, None);
@@ -128,7 +128,7 @@ fn misquotation(law: &Law, case: &Case) -> (Cause, Option<Citation>) {
         return (Cause::PartialQuotation, None);
     }
 
-    let is_cited = |found: &Citation| case.cited.iter().any(|cited| cited.is_same_article(found));
+    let is_cited = |found: &CitedProvision| case.cited.iter().any(|cited| cited.is_same_article(found));
     let source = law.source_of(&quoted, is_cited).filter(|source| {
         source.share >= OTHER_PROVISION && source.share > in_right(&quoted.counted_runs(3)) + CLEARLY_MORE
     });
@@ -143,7 +143,7 @@ fn misquotation(law: &Law, case: &Case) -> (Cause, Option<Citation>) {
             (Cause::QuotesOtherProvision, Some(source.citation))
         };
     }
-    let in_cited = |cited: &Citation| match law.standing(cited, case.day) {
+    let in_cited = |cited: &CitedProvision| match law.standing(cited, case.day) {
         Standing::InForce(wording) => Some(pairs.share_in(&Passage::of(wording.text()?))),
         _ => None,
     };

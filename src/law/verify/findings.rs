@@ -9,7 +9,7 @@ use super::limits::{Comparisons, Limits, PastLimit};
 use super::passage::{Excerpt, Passage};
 use super::quotations::{quotations, without_markdown};
 use super::{Law, Standing};
-use crate::law::citation::{Citation, Mention, in_prose};
+use crate::law::citation::{CitedProvision, Mention, in_prose};
 use crate::law::statutes::{Certainty, Reading, Wording};
 use crate::law::unit::Unit;
 use crate::law::verdict::{Evidence, Verdict};
@@ -23,7 +23,7 @@ const LONGEST_PHRASE: usize = 12;
 
 #[derive(Debug, Clone)]
 pub struct Finding<'law> {
-    pub citation: Citation,
+    pub citation: CitedProvision,
     /// In code points.
     pub start: u32,
     pub end: u32,
@@ -125,7 +125,12 @@ impl Law {
     }
 
     /// Each wording that counts. A point of a list is read with the words that open and close the list.
-    fn texts(&self, Citation { act, unit, .. }: &Citation, wording: Wording, day: NaiveDate) -> Vec<String> {
+    fn texts(
+        &self,
+        CitedProvision { act, unit, .. }: &CitedProvision,
+        wording: Wording,
+        day: NaiveDate,
+    ) -> Vec<String> {
         let framed = |own: &str| {
             let outwards = std::iter::successors(unit.parent(), Unit::parent);
             outwards.filter_map(|outer| self.statutes.wording(act, &outer, day).reading?.provision).fold(

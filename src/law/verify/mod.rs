@@ -20,7 +20,7 @@ use anyhow::Result;
 use chrono::NaiveDate;
 
 use self::search::Index;
-use super::citation::{self, Citation};
+use super::citation::{self, CitedProvision};
 use super::print::Status;
 use super::registry::Registry;
 use super::statutes::{Statutes, Wording};
@@ -58,11 +58,11 @@ impl Law {
     }
 
     /// Those of a short text that is a legal basis.
-    pub fn citations(&self, basis: &str) -> Vec<Citation> {
+    pub fn citations(&self, basis: &str) -> Vec<CitedProvision> {
         citation::parse(basis, &self.registry).into_iter().map(|it| self.statutes.resolve(it)).collect()
     }
 
-    pub fn standing(&self, Citation { act, unit, .. }: &Citation, day: NaiveDate) -> Standing<'_> {
+    pub fn standing(&self, CitedProvision { act, unit, .. }: &CitedProvision, day: NaiveDate) -> Standing<'_> {
         if !self.statutes.holds(act) {
             return Standing::Unknown;
         }
@@ -81,7 +81,7 @@ impl Law {
     }
 
     /// As a lawyer writes it: `art. 415 k.c.`.
-    pub fn short_name(&self, citation: &Citation) -> String {
+    pub fn short_name(&self, citation: &CitedProvision) -> String {
         let listed = citation.act.id().and_then(|id| self.registry.get(id));
         match listed.map(|act| (act.abbreviations.first(), &act.name)) {
             Some((Some(abbreviation), _)) => format!("{} {abbreviation}", citation.unit),

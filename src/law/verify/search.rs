@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Law;
 use super::passage::Passage;
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::print::{Print, Provision};
 use crate::law::statutes::Statutes;
 use crate::law::unit::Level;
@@ -57,14 +57,14 @@ fn short(hash: u64) -> u32 {
 }
 
 pub struct Source {
-    pub citation: Citation,
+    pub citation: CitedProvision,
     /// Of the quotation's runs of three words, the share that it has.
     pub share: f64,
 }
 
 impl Law {
     /// The smallest unit that has the most of `quotation`. Of equals, one that `is_likely`.
-    pub fn source_of(&self, quotation: &Passage, is_likely: impl Fn(&Citation) -> bool) -> Option<Source> {
+    pub fn source_of(&self, quotation: &Passage, is_likely: impl Fn(&CitedProvision) -> bool) -> Option<Source> {
         if quotation.word_count() < FEWEST_WORDS {
             return None;
         }
@@ -74,7 +74,7 @@ impl Law {
             *votes.entry(article).or_default() += 1;
         }
         let prints: Vec<&Print> = self.statutes.prints().collect();
-        let cite = |print: &Print, provision: &Provision| Citation {
+        let cite = |print: &Print, provision: &Provision| CitedProvision {
             act: print.act.clone(),
             unit: provision.unit.clone(),
             sentence: None,

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::suggestions::nearest_units;
 use crate::law::act::ActRef;
-use crate::law::citation::{self, Citation};
+use crate::law::citation::{self, CitedProvision};
 use crate::law::print::Status;
 use crate::law::registry::Registry;
 use crate::law::statutes::{Certainty, Reading, Statutes, Wording};
@@ -23,7 +23,7 @@ const MOST_LOOKUPS: usize = 5_000;
 
 /// One citation, with as much of the statutes as it needs.
 pub struct Lookup {
-    citation: Citation,
+    citation: CitedProvision,
     title: Option<String>,
     statutes: Statutes,
     /// What may have been meant, if no print has the unit.
@@ -36,7 +36,7 @@ pub struct Lookup {
 pub fn look_up(text: &str, registry: &Registry, tables: &Tables) -> Result<Vec<Lookup>> {
     let marked = regex!(r"^\s*([0-9])").replace(text, "art. $1");
     let mentions = citation::scan(&marked, registry, MOST_LOOKUPS).whole().context("the citation is refused")?;
-    let citations: Vec<Citation> = mentions.into_iter().map(|mention| mention.citation).collect();
+    let citations: Vec<CitedProvision> = mentions.into_iter().map(|mention| mention.citation).collect();
     ensure!(!citations.is_empty(), "`{text}` is not a citation such as \"art. 118 k.c.\"");
     let all_versions: Vec<ActVersionRow> = tables.read()?;
     let names: HashMap<String, String> = tables
@@ -50,7 +50,7 @@ pub fn look_up(text: &str, registry: &Registry, tables: &Tables) -> Result<Vec<L
         if citation.act == ActRef::Unnamed {
             bail!("`{text}` names no known act; give its abbreviation, its title or its ELI id, such as DU/1964/93");
         }
-        let citation = Citation { act: title_pages.identify(citation.act), ..citation };
+        let citation = CitedProvision { act: title_pages.identify(citation.act), ..citation };
         let versions: Vec<ActVersionRow> =
             all_versions.iter().filter(|it| it.act_ref().is_same(&citation.act)).cloned().collect();
         let statutes = tables.statutes_in(&versions, std::slice::from_ref(citation.unit.article()))?;
@@ -71,7 +71,7 @@ pub fn look_up(text: &str, registry: &Registry, tables: &Tables) -> Result<Vec<L
 impl Lookup {
     /// Why nothing can be said of the citation on any day, with what may have been meant.
     pub fn not_found(&self) -> Option<String> {
-        let Citation { act, unit, .. } = &self.citation;
+        let CitedProvision { act, unit, .. } = &self.citation;
         match &self.title {
             None => Some(format!("no print of {act} is in the workspace; add its PDF from ISAP")),
             Some(_) if self.statutes.knows(act, unit) => None,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::unit::{Number, Unit};
 use crate::tables::dataset::ActVersionRow;
 use crate::tables::publish::Tables;
@@ -12,7 +12,7 @@ const MOST: usize = 6;
 /// Units that read the same without their indexes; then the parts of the cited article or, if
 /// there is no such article, those on either side.
 pub fn nearest_units(
-    Citation { act, unit, .. }: &Citation,
+    CitedProvision { act, unit, .. }: &CitedProvision,
     versions: &[ActVersionRow],
     tables: &Tables,
 ) -> Result<Vec<Unit>> {

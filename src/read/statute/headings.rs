@@ -1,6 +1,6 @@
 //! Headings: the divisions of an act above the article.
 
-use crate::law::citation::{self, Citation};
+use crate::law::citation::{self, CitedProvision};
 use crate::law::registry::Registry;
 use crate::law::unit::Number;
 use crate::text::regex;
@@ -40,7 +40,7 @@ pub fn is_annex(text: &str) -> bool {
 /// The articles that exist only in a heading's note.
 pub fn articles_in_note(note: &str) -> Vec<Number> {
     let cited = if note.starts_with("(zawierając") { citation::parse(note, &Registry::default()) } else { Vec::new() };
-    cited.into_iter().map(|Citation { unit, .. }| unit.article().clone()).collect()
+    cited.into_iter().map(|CitedProvision { unit, .. }| unit.article().clone()).collect()
 }
 
 /// The headings above the current point of an act.

@@ -7,7 +7,7 @@ use minijinja::context;
 
 use crate::config::Source;
 use crate::config::generated::Generated;
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::exam::Letter;
 use crate::law::print::Status;
 use crate::law::unit::Level;
@@ -42,7 +42,7 @@ struct Adversarial {
 }
 
 /// One side of a pair: what is cited, and any words to confirm.
-type Claim = (Citation, Option<String>);
+type Claim = (CitedProvision, Option<String>);
 
 pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
     let (law, settings) = (loader.law()?, Generated::load(loader.workspace)?);
@@ -62,7 +62,8 @@ pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
 
 /// The trap, and its honest twin.
 fn pair(kind: Kind, specimen: &Specimen, law: &Law) -> Option<[Claim; 2]> {
-    let is_in_force = |citation: &Citation| matches!(law.standing(citation, specimen.day()), Standing::InForce(_));
+    let is_in_force =
+        |citation: &CitedProvision| matches!(law.standing(citation, specimen.day()), Standing::InForce(_));
     let (own, is_article) = (specimen.citation(), specimen.provision.unit.level() == Level::Article);
     match kind {
         Kind::Nonexistent if is_article && is_in_force(&own) => {
@@ -74,8 +75,9 @@ fn pair(kind: Kind, specimen: &Specimen, law: &Law) -> Option<[Claim; 2]> {
                 .provisions
                 .iter()
                 .filter(|it| it.unit.level() == Level::Article && it.status == Status::InForce);
-            let style = |citation: &Citation| citation.unit.article().as_str().bytes().all(|it| it.is_ascii_digit());
-            let mut near: Vec<Citation> = others.map(|it| specimen.citation_of(it.unit.clone())).collect();
+            let style =
+                |citation: &CitedProvision| citation.unit.article().as_str().bytes().all(|it| it.is_ascii_digit());
+            let mut near: Vec<CitedProvision> = others.map(|it| specimen.citation_of(it.unit.clone())).collect();
             near.sort_by_key(|it| {
                 (style(it) != style(&own), it.unit.article().base().abs_diff(own.unit.article().base()))
             });

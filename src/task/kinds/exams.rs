@@ -4,7 +4,7 @@ use anyhow::Result;
 use minijinja::context;
 
 use crate::config::Source;
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::law::exam::Letter;
 use crate::law::labels;
 use crate::tables::dataset::{CitedText, ExamRow, QuestionRow};
@@ -34,9 +34,13 @@ pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
 }
 
 /// The key's first provision, and none outside the key.
-fn names_the_basis(cited: &[Citation], right: &[Citation], is_same: fn(&Citation, &Citation) -> bool) -> Option<bool> {
+fn names_the_basis(
+    cited: &[CitedProvision],
+    right: &[CitedProvision],
+    is_same: fn(&CitedProvision, &CitedProvision) -> bool,
+) -> Option<bool> {
     let first = right.first()?;
-    let is_in_key = |named: &Citation| right.iter().any(|right| is_same(named, right));
+    let is_in_key = |named: &CitedProvision| right.iter().any(|right| is_same(named, right));
     Some(cited.iter().any(|named| is_same(named, first)) && cited.iter().all(is_in_key))
 }
 

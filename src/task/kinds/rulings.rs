@@ -5,7 +5,7 @@ use chrono::Datelike;
 use minijinja::context;
 
 use crate::config::Source;
-use crate::law::citation::Citation;
+use crate::law::citation::CitedProvision;
 use crate::tables::items::MaskedRulingRow;
 use crate::task::marking::{ARTICLE, BASIS, Marker, WITH_TEXT};
 use crate::task::metric::Metric;
@@ -24,13 +24,18 @@ pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
 }
 
 /// Any of the units that the court cites, and no other.
-fn names_the_basis(cited: &[Citation], right: &[Citation], is_same: fn(&Citation, &Citation) -> bool) -> Option<bool> {
+fn names_the_basis(
+    cited: &[CitedProvision],
+    right: &[CitedProvision],
+    is_same: fn(&CitedProvision, &CitedProvision) -> bool,
+) -> Option<bool> {
     Some(!cited.is_empty() && cited.iter().all(|named| right.iter().any(|right| is_same(named, right))))
 }
 
 fn item(row: MaskedRulingRow) -> Item {
     let whole = row.hidden().citation();
-    let mut citations: Vec<Citation> = row.units.into_iter().map(|unit| Citation { unit, ..whole.clone() }).collect();
+    let mut citations: Vec<CitedProvision> =
+        row.units.into_iter().map(|unit| CitedProvision { unit, ..whole.clone() }).collect();
     citations.extend(citations.is_empty().then(|| whole.clone()));
     let quotations = [row.provision_text.clone(), row.cited_text, row.other_text, row.other_cited_text];
     let slices = [
