@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
-use reqwest::{Client, RequestBuilder, multipart, redirect};
-use tokio::runtime::Runtime;
+use anyhow::{Result, anyhow};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::{Method, RequestBuilder, multipart};
 use url::Url;
 
-use super::fault::wait_until;
 use super::secrets::Secrets;
+use super::transport::{Transport, TransportError, TransportSettings, WholeResponse, root_cause};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 
+/// What a request carries.
 pub enum Payload<'a> {
-    /// A GET.
+    /// No body, which makes the request a GET.
     Nothing,
     Json(&'a str),
     /// A form with a `purpose` and a JSON Lines `file`.
@@ -24,16 +24,19 @@ pub enum Payload<'a> {
     },
 }
 
+/// What an API sent back, whatever its status.
 #[derive(Debug, Default)]
 pub struct Answer {
     pub status: u16,
+    /// The body, with `[key]` in place of each secret.
     pub body: String,
-    /// From `retry-after-ms` or `Retry-After`.
+    /// The wait that the header `retry-after-ms` or `Retry-After` asks for.
     pub wait: Option<Duration>,
-    /// From `x-should-retry`.
+    /// What the header `x-should-retry` says.
     pub should_retry: Option<bool>,
 }
 
+/// Why a request to an API has no response.
 #[derive(Debug, thiserror::Error)]
 pub enum NoAnswer {
     /// The request was not sent.
@@ -45,87 +48,92 @@ pub enum NoAnswer {
     TooLarge(u64),
 }
 
+/// Sends requests to one base address, with its key.
 pub struct Api {
-    runtime: Runtime,
-    client: Client,
-    base: Url,
+    transport: Transport,
+    base_url: Url,
     secrets: Secrets,
 }
 
 impl Api {
-    /// `secret` is the key within `headers`.
+    /// `headers` go with every request, and `key` is the secret within them.
     pub fn new(
-        base: Url,
+        base_url: Url,
         headers: &[(&'static str, String)],
-        secret: Option<String>,
+        key: Option<String>,
         timeout: Duration,
     ) -> Result<Self> {
-        super::install_tls();
-        let mut defaults = HeaderMap::new();
+        let mut header_map = HeaderMap::new();
         for (name, value) in headers {
             let mut value = HeaderValue::from_str(value).map_err(|_| anyhow!("the API key has a line break in it"))?;
             value.set_sensitive(true);
-            defaults.insert(*name, value);
+            header_map.insert(*name, value);
         }
-        let builder = Client::builder().user_agent(super::USER_AGENT).default_headers(defaults);
-        // A redirect would carry the key to another host.
-        let builder = builder.redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT).timeout(timeout);
-        let client = builder.build().context("cannot set up the HTTP client")?;
-        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-        Ok(Self { runtime, client, secrets: Secrets::new(secret.as_deref(), &base)?, base })
+        let transport = Transport::new(TransportSettings {
+            headers: header_map,
+            // A redirect would carry the key to another host.
+            follows_redirects: false,
+            connect_timeout: CONNECT_TIMEOUT,
+            read_timeout: None,
+            total_timeout: timeout,
+        })?;
+        let secrets = Secrets::new(key.as_deref(), &base_url)?;
+        Ok(Self { transport, base_url, secrets })
     }
 
     /// The base address with these path segments, each of which stays one segment.
     pub fn url(&self, segments: &[impl AsRef<str>]) -> Url {
-        let mut url = self.base.clone();
+        let mut url = self.base_url.clone();
         if let Ok(mut path) = url.path_segments_mut() {
             path.pop_if_empty().extend(segments);
         }
         url
     }
 
+    /// Makes one attempt, and waits for a response whose body has at most `max_mib`.
     pub fn send(&self, url: &Url, payload: &Payload, max_mib: u64) -> Result<Answer, NoAnswer> {
-        self.runtime.block_on(self.exchange(url, payload, max_mib))
+        let request = self.request(url, payload);
+        let response = match self.transport.send(request, max_mib << 20) {
+            Ok(response) => response,
+            Err(error) => return Err(self.explain(error, max_mib)),
+        };
+        let status = response.status.as_u16();
+        Ok(Answer {
+            status,
+            body: self.secrets.hidden_in(status, &String::from_utf8_lossy(&response.body)),
+            wait: retry_after_milliseconds(&response).or_else(|| response.retry_after()),
+            should_retry: response.header("x-should-retry").and_then(|value| value.parse().ok()),
+        })
     }
 
-    async fn exchange(&self, url: &Url, payload: &Payload<'_>, max_mib: u64) -> Result<Answer, NoAnswer> {
-        let mut response = self.request(url.clone(), payload).send().await.map_err(|error| {
-            let (is_unsent, is_timeout) = (error.is_connect(), error.is_timeout());
-            let reason = anyhow::Error::new(error.without_url()).root_cause().to_string();
-            match (is_unsent, is_timeout) {
-                (true, _) => NoAnswer::Unreachable(format!("{}: {reason}", url.origin().ascii_serialization())),
-                (false, true) => NoAnswer::Broken("timed out".into()),
-                (false, false) => NoAnswer::Broken(reason),
-            }
-        })?;
-        let header = |name: &str| response.headers().get(name)?.to_str().ok();
-        let milliseconds = header("retry-after-ms").and_then(|wait| wait.trim().parse::<f64>().ok());
-        let wait = milliseconds
-            .and_then(|wait| Duration::try_from_secs_f64(wait / 1000.0).ok())
-            .or_else(|| wait_until(header(RETRY_AFTER.as_str())?));
-        let (status, should_retry) =
-            (response.status().as_u16(), header("x-should-retry").and_then(|it| it.parse().ok()));
-
-        let mut bytes = Vec::new();
-        let broken = |error: reqwest::Error| NoAnswer::Broken(anyhow!(error.without_url()).root_cause().to_string());
-        while let Some(chunk) = response.chunk().await.map_err(broken)? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() as u64 > max_mib << 20 {
-                return Err(NoAnswer::TooLarge(max_mib));
-            }
-        }
-        let body = self.secrets.hidden_in(status, &String::from_utf8_lossy(&bytes));
-        Ok(Answer { status, body, wait, should_retry })
-    }
-
-    fn request(&self, url: Url, payload: &Payload) -> RequestBuilder {
+    fn request(&self, url: &Url, payload: &Payload) -> RequestBuilder {
         match *payload {
-            Payload::Nothing => self.client.get(url),
-            Payload::Json(body) => self.client.post(url).header(CONTENT_TYPE, "application/json").body(body.to_owned()),
+            Payload::Nothing => self.transport.request(Method::GET, url),
+            Payload::Json(body) => {
+                self.transport.request(Method::POST, url).header(CONTENT_TYPE, "application/json").body(body.to_owned())
+            }
             Payload::Upload { purpose, lines } => {
                 let file = multipart::Part::text(lines.to_owned()).file_name("requests.jsonl");
-                self.client.post(url).multipart(multipart::Form::new().text("purpose", purpose).part("file", file))
+                let form = multipart::Form::new().text("purpose", purpose).part("file", file);
+                self.transport.request(Method::POST, url).multipart(form)
             }
         }
     }
+
+    fn explain(&self, error: TransportError, max_mib: u64) -> NoAnswer {
+        match error {
+            TransportError::Sending(error) if error.is_connect() => {
+                let origin = self.base_url.origin().ascii_serialization();
+                NoAnswer::Unreachable(format!("{origin}: {}", root_cause(error)))
+            }
+            TransportError::Sending(error) if error.is_timeout() => NoAnswer::Broken("timed out".into()),
+            TransportError::Sending(error) | TransportError::Reading(error) => NoAnswer::Broken(root_cause(error)),
+            TransportError::TooLarge => NoAnswer::TooLarge(max_mib),
+        }
+    }
+}
+
+fn retry_after_milliseconds(response: &WholeResponse) -> Option<Duration> {
+    let milliseconds: f64 = response.header("retry-after-ms")?.trim().parse().ok()?;
+    Duration::try_from_secs_f64(milliseconds / 1000.0).ok()
 }

@@ -11,9 +11,9 @@ use url::Url;
 const REPLACEMENT: &str = "[key]";
 /// A shorter secret may be a placeholder such as `ollama`, and so a word of a model's reply.
 const SHORTEST_IN_REPLIES: usize = 8;
-/// A shorter one is a setting such as `1`, and replacing it would garble the error.
+/// A shorter secret is a setting such as `1`, and replacing it would garble the error.
 const SHORTEST_IN_ERRORS: usize = 4;
-/// A path segment of this length is taken for a token.
+/// A path segment of at least this length is taken for a token.
 const SHORTEST_IN_PATH: usize = 16;
 /// Query parameters whose values a successful response may rightly repeat.
 const PUBLIC_PARAMETERS: [&str; 3] = ["version", "model", "deployment"];
@@ -29,7 +29,9 @@ pub struct Secrets {
 impl Secrets {
     pub fn new(key: Option<&str>, address: &Url) -> Result<Self> {
         let mut secrets = credentials_in(address);
-        secrets.extend(key.map(String::from));
+        if let Some(key) = key {
+            secrets.push(key.to_owned());
+        }
         let mut in_replies = secrets.clone();
         in_replies.retain(|secret| secret.len() >= SHORTEST_IN_REPLIES);
 
@@ -50,7 +52,8 @@ impl Secrets {
     }
 }
 
-/// The password, also as the `Authorization` header carries it, and the values of the query.
+/// The secrets that an address may hold: the user and the password, also as the `Authorization` header carries them,
+/// and the values of the query.
 fn credentials_in(address: &Url) -> Vec<String> {
     let mut credentials = Vec::new();
     let user = percent_decoded(address.username());
@@ -73,6 +76,7 @@ fn percent_decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
+/// A pattern that matches each of the secrets, or `None` if there are none.
 fn any_of(mut secrets: Vec<String>) -> Result<Option<Regex>> {
     if secrets.is_empty() {
         return Ok(None);
@@ -85,6 +89,7 @@ fn any_of(mut secrets: Vec<String>) -> Result<Option<Regex>> {
     built.map(Some).map_err(|_| anyhow::anyhow!("the API key or the base URL is too long"))
 }
 
+/// A short secret of letters and digits matches only as a whole word.
 fn pattern_for(secret: &str) -> String {
     let pattern: String = secret.chars().map(spellings_of).collect();
     if secret.len() < SHORTEST_IN_REPLIES && secret.chars().all(char::is_alphanumeric) {
@@ -95,10 +100,10 @@ fn pattern_for(secret: &str) -> String {
 
 /// Matches a character as it is, and as JSON, an address or HTML escapes it, once or several times over.
 fn spellings_of(character: char) -> String {
-    if character.is_ascii_alphanumeric() {
-        return format!(r"(?:{character}|\\+u00(?i:{:x}))", u32::from(character));
-    }
     let code = u32::from(character);
+    if character.is_ascii_alphanumeric() {
+        return format!(r"(?:{character}|\\+u00(?i:{code:x}))");
+    }
     let literal = regex::escape(&character.to_string());
     let in_address: String = character.to_string().bytes().map(|byte| format!("%(?:25)*{byte:02x}")).collect();
     // A server that decodes a query reads a plus as a space, and may write a space as a plus.

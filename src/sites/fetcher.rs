@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::io::Write;
 
 use anyhow::{Result, anyhow};
-use tokio::runtime::Runtime;
 use url::Url;
 
 use crate::config::sources::Sources;
@@ -49,7 +48,6 @@ pub struct Tally {
 /// An `Err` from its methods stops the site. A `Fault` within `Ok` concerns one request.
 pub struct Fetcher<'a> {
     pub(super) workspace: &'a Workspace,
-    runtime: Runtime,
     client: Client,
     pub(super) documents: DocumentWriter<'a>,
     /// In a dry run, where the documents that would be downloaded are listed.
@@ -59,9 +57,8 @@ pub struct Fetcher<'a> {
 
 impl<'a> Fetcher<'a> {
     pub fn new(workspace: &'a Workspace, sources: &Sources, listing: Option<&'a mut dyn Write>) -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (client, documents) = (Client::new(sources.limits())?, DocumentWriter::open(workspace)?);
-        Ok(Self { workspace, runtime, client, documents, listing, tally: Tally::default() })
+        Ok(Self { workspace, client, documents, listing, tally: Tally::default() })
     }
 
     pub(super) fn fail(&mut self, what: impl Display, why: impl Display) {
@@ -71,7 +68,7 @@ impl<'a> Fetcher<'a> {
 
     pub(super) fn request(&self, request: Request) -> Result<Result<Option<Response>, Fault>> {
         let url = request.url;
-        match self.runtime.block_on(self.client.get(request)) {
+        match self.client.get(request) {
             Err(fault) if fault.stops_site() => Err(anyhow!("{url}: {fault}")),
             result => Ok(result),
         }
