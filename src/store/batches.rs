@@ -18,9 +18,10 @@ pub struct Ticket {
     pub origin: Origin,
 }
 
+/// Requests that were handed over together.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Batch {
-    /// Ours, not the provider's.
+    /// Our own id for it, which exists before the provider gives one.
     pub id: String,
     pub planned_at: DateTime<Utc>,
     pub route: Route,
@@ -28,10 +29,11 @@ pub struct Batch {
     pub tickets: Vec<Ticket>,
 }
 
+/// Where a batch went.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Route {
-    /// `eval --requests-out`.
+    /// Into the file of `eval --requests-out`.
     File,
     Api {
         /// `I/N`, if a shard sent it.
@@ -41,6 +43,7 @@ pub enum Route {
     },
 }
 
+/// A line of `raw/batches`: one step in the life of a batch.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
@@ -60,10 +63,13 @@ pub enum Event {
     },
 }
 
+/// A batch as its events leave it.
 #[derive(Debug, Clone)]
 pub struct Stored {
     pub batch: Batch,
+    /// The provider's id for it, once that is known.
     pub remote_id: Option<String>,
+    /// The provider's batches that were wrongly taken for it.
     pub mistaken_ids: Vec<String>,
     pub is_closed: bool,
 }
@@ -72,28 +78,41 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.raw().join("batches")
 }
 
-/// Oldest first.
+/// Every batch, oldest first.
 pub fn read(workspace: &Workspace) -> Result<Vec<Stored>> {
-    let mut batches: Vec<Stored> = Vec::new();
-    let mut events: Vec<Event> = segments::read(&folder(workspace))?;
-    // The clocks that name the segments may differ from one machine to the next.
+    Ok(replay(segments::read(&folder(workspace))?))
+}
+
+fn replay(mut events: Vec<Event>) -> Vec<Stored> {
+    // The clocks that name the segments may differ from one machine to the next, so every plan goes first.
     events.sort_by_key(|event| !matches!(event, Event::Planned(_)));
+    let mut batches: Vec<Stored> = Vec::new();
     for event in events {
-        let (Event::Planned(Batch { id, .. })
-        | Event::Submitted { id, .. }
-        | Event::Mistaken { id }
-        | Event::Closed { id }) = &event;
-        match (batches.iter_mut().find(|stored| stored.batch.id == *id), event) {
+        let known = batches.iter_mut().find(|stored| stored.batch.id == event.batch_id());
+        match (known, event) {
             (None, Event::Planned(batch)) => {
-                batches.push(Stored { batch, remote_id: None, mistaken_ids: Vec::new(), is_closed: false })
+                batches.push(Stored { batch, remote_id: None, mistaken_ids: Vec::new(), is_closed: false });
             }
             (Some(stored), Event::Submitted { remote_id, .. }) => stored.remote_id = Some(remote_id),
-            (Some(stored), Event::Mistaken { .. }) => stored.mistaken_ids.extend(stored.remote_id.take()),
+            (Some(stored), Event::Mistaken { .. }) => {
+                if let Some(remote_id) = stored.remote_id.take() {
+                    stored.mistaken_ids.push(remote_id);
+                }
+            }
             (Some(stored), Event::Closed { .. }) => stored.is_closed = true,
             _ => {}
         }
     }
-    Ok(batches)
+    batches
+}
+
+impl Event {
+    fn batch_id(&self) -> &str {
+        match self {
+            Self::Planned(batch) => &batch.id,
+            Self::Submitted { id, .. } | Self::Mistaken { id } | Self::Closed { id } => id,
+        }
+    }
 }
 
 /// Records what happens to batches.
@@ -110,5 +129,28 @@ impl<'a> EventWriter<'a> {
     /// Returns once the event is on the disk.
     pub fn append(&mut self, event: Event) -> Result<()> {
         self.segment.append(&WriteLock::shared(self.workspace)?, &[event])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn events_that_stand_before_their_plan_still_count() {
+        let id = || "ours".to_owned();
+        let batch = Batch {
+            id: id(),
+            planned_at: DateTime::UNIX_EPOCH,
+            route: Route::File,
+            usd_per_million: PerTokenKind::default(),
+            tickets: Vec::new(),
+        };
+        let submitted = |remote_id: &str| Event::Submitted { id: id(), remote_id: remote_id.into() };
+        let batches =
+            replay(vec![submitted("wrong"), Event::Mistaken { id: id() }, submitted("right"), Event::Planned(batch)]);
+        assert_eq!(batches[0].remote_id.as_deref(), Some("right"));
+        assert_eq!(batches[0].mistaken_ids, ["wrong"]);
+        assert!(!batches[0].is_closed);
     }
 }

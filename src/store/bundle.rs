@@ -9,12 +9,15 @@ use serde::{Deserialize, Serialize};
 use crate::text::decode;
 use crate::text::keywords::keywords;
 
+/// The version of a bundle.
 pub const FORMAT: u32 = 1;
+/// The names of a LegalBench task's files.
 pub const PROMPT: &str = "base_prompt.txt";
 pub const TEST: &str = "test.tsv";
 pub const TRAIN: &str = "train.tsv";
 
 keywords! {
+    /// Another benchmark whose files `add --format` takes.
     pub enum Framework {
         PolishLawLlm = "polishlawllm",
         LegalBench = "legalbench",
@@ -22,6 +25,7 @@ keywords! {
     }
 }
 
+/// The files of one task of another benchmark.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Bundle {
     #[serde(rename = "aplikant_bundle")]
@@ -33,55 +37,97 @@ pub struct Bundle {
     pub files: BTreeMap<String, String>,
 }
 
-/// The bundles in `files`, each with the path to name it by. Files of other kinds, such as READMEs, are passed over.
-pub fn gather(
+/// The files on disk that make one bundle.
+pub struct BundleSource {
+    /// The file or folder to name in a message.
+    pub path: PathBuf,
     framework: Framework,
-    files: &[PathBuf],
-    read: impl Fn(&Path) -> Result<Vec<u8>>,
-) -> Vec<(PathBuf, Result<Bundle>)> {
-    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let folder_of =
-        |path: &Path| std::path::absolute(path).ok().and_then(|path| path.parent().map(name_of)).unwrap_or_default();
-    let text =
-        |path: &PathBuf| read(path).and_then(|bytes| Ok(decode(&bytes)?.into_owned())).with_context(|| name_of(path));
-    let bundle = |name: String, files| Bundle { format: FORMAT, framework, name, files };
-    if framework != Framework::LegalBench {
-        let is_json = |path: &&PathBuf| {
-            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json") || it.eq_ignore_ascii_case("jsonl"))
-        };
-        let one = |path: &PathBuf| {
-            Ok(bundle(format!("{}/{}", folder_of(path), name_of(path)), [(name_of(path), text(path)?)].into()))
-        };
-        return files.iter().filter(is_json).map(|path| (path.clone(), one(path))).collect();
+    name: String,
+    /// By the name that each has within the bundle.
+    files: BTreeMap<String, PathBuf>,
+}
+
+/// Sorts `files` into bundles. Files of other kinds, such as READMEs, are passed over.
+pub fn sources_in(framework: Framework, files: &[PathBuf]) -> Vec<BundleSource> {
+    match framework {
+        Framework::LegalBench => legalbench_tasks(files),
+        Framework::PolishLawLlm | Framework::Cuad => {
+            files.iter().filter(|path| is_json(path)).map(|path| BundleSource::of_file(framework, path)).collect()
+        }
     }
-    // The prompts and the test rows come from two sites, so folders of one name are one task.
-    let mut tasks = BTreeMap::<String, BTreeMap<String, &PathBuf>>::new();
-    for path in files.iter().filter(|path| [PROMPT, TEST, TRAIN].contains(&name_of(path).to_lowercase().as_str())) {
-        tasks.entry(folder_of(path)).or_default().insert(name_of(path).to_lowercase(), path);
+}
+
+fn is_json(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("json") || extension.eq_ignore_ascii_case("jsonl")
+}
+
+/// The prompts and the test rows come from two sites, so folders of one name are one task.
+fn legalbench_tasks(files: &[PathBuf]) -> Vec<BundleSource> {
+    let mut tasks = BTreeMap::<String, BTreeMap<String, PathBuf>>::new();
+    for path in files {
+        let name = file_name(path).to_lowercase();
+        if [PROMPT, TEST, TRAIN].contains(&name.as_str()) {
+            tasks.entry(folder_name(path)).or_default().insert(name, path.clone());
+        }
     }
-    let task = |(name, paths): (String, BTreeMap<String, &PathBuf>)| {
-        let folder = paths.values().next().and_then(|path| path.parent()).unwrap_or(Path::new("")).to_owned();
-        let rows = if paths.contains_key(TEST) { TEST } else { TRAIN };
-        let gather = || {
-            ensure!(
-                paths.contains_key(PROMPT),
-                "it has no {PROMPT}; give the task's folder from LegalBench's repository too"
-            );
-            ensure!(paths.contains_key(rows), "it has neither {TEST} nor {TRAIN}");
-            if rows == TRAIN {
-                tracing::warn!(
-                    "{name}: there is no {TEST}, so {TRAIN} is used, whose rows are mostly the prompt's own examples"
-                );
-            }
-            Ok(bundle(
-                name.clone(),
-                [PROMPT, rows]
-                    .into_iter()
-                    .map(|file| Ok((file.to_owned(), text(paths[file])?)))
-                    .collect::<Result<_>>()?,
-            ))
+    let mut sources = Vec::new();
+    for (name, files) in tasks {
+        let folder = files.values().next().and_then(|path| path.parent()).unwrap_or(Path::new(""));
+        sources.push(BundleSource { path: folder.to_owned(), framework: Framework::LegalBench, name, files });
+    }
+    sources
+}
+
+impl BundleSource {
+    fn of_file(framework: Framework, path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            framework,
+            name: format!("{}/{}", folder_name(path), file_name(path)),
+            files: BTreeMap::from([(file_name(path), path.to_owned())]),
+        }
+    }
+
+    pub fn read(&self, read_file: impl Fn(&Path) -> Result<Vec<u8>>) -> Result<Bundle> {
+        let names = match self.framework {
+            Framework::LegalBench => self.legalbench_files()?,
+            Framework::PolishLawLlm | Framework::Cuad => self.files.keys().map(String::as_str).collect(),
         };
-        (folder, gather())
-    };
-    tasks.into_iter().map(task).collect()
+        let mut files = BTreeMap::new();
+        for name in names {
+            let path = &self.files[name];
+            let bytes = read_file(path).with_context(|| file_name(path))?;
+            let text = decode(&bytes).with_context(|| file_name(path))?;
+            files.insert(name.to_owned(), text.into_owned());
+        }
+        Ok(Bundle { format: FORMAT, framework: self.framework, name: self.name.clone(), files })
+    }
+
+    /// The prompt, with the test rows or else the training rows.
+    fn legalbench_files(&self) -> Result<Vec<&str>> {
+        ensure!(
+            self.files.contains_key(PROMPT),
+            "it has no {PROMPT}; give the task's folder from LegalBench's repository too"
+        );
+        if self.files.contains_key(TEST) {
+            return Ok(vec![PROMPT, TEST]);
+        }
+        ensure!(self.files.contains_key(TRAIN), "it has neither {TEST} nor {TRAIN}");
+        let name = &self.name;
+        tracing::warn!(
+            "{name}: there is no {TEST}, so {TRAIN} is used, whose rows are mostly the prompt's own examples"
+        );
+        Ok(vec![PROMPT, TRAIN])
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The name of the folder that a file is in.
+fn folder_name(path: &Path) -> String {
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    absolute.parent().map(file_name).unwrap_or_default()
 }

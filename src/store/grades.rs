@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::segments::{self, Writer};
 use crate::workspace::Workspace;
 
+/// A line of `raw/grades`: one person's grade of one answer on one criterion.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Graded {
     pub item_id: String,
@@ -25,7 +26,7 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.raw().join("grades")
 }
 
-/// Oldest first. A later grade by the same person corrects an earlier one.
+/// Every grade, oldest first. A later grade by the same person corrects an earlier one.
 pub fn read(workspace: &Workspace) -> Result<Vec<Graded>> {
     let mut grades: Vec<Graded> = segments::read(&folder(workspace))?;
     grades.sort_by_key(|grade| grade.stored_at);

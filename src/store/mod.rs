@@ -6,8 +6,9 @@ pub mod documents;
 pub mod grades;
 pub mod line;
 pub mod lock;
-pub mod long_texts;
 pub mod replies;
 pub mod saos;
 pub mod segments;
 pub mod withdrawals;
+
+pub use self::replies::long_texts;

@@ -1,4 +1,6 @@
 //! JSON from SAOS: a page of its dump, or a single record.
+//!
+//! One such file holds many rulings, so the store must know its shape to withdraw one of them.
 
 use serde_json::Value;
 
@@ -22,16 +24,39 @@ pub fn remove(value: &mut Value, is_unwanted: &impl Fn(&Value) -> bool) {
         _ if is_judgment(value) && is_unwanted(value) => *value = Value::Null,
         _ if is_judgment(value) => {}
         Value::Array(items) => {
-            items.iter_mut().for_each(|item| remove(item, is_unwanted));
+            for item in items.iter_mut() {
+                remove(item, is_unwanted);
+            }
             items.retain(|item| !item.is_null());
         }
-        Value::Object(fields) => fields.values_mut().for_each(|field| remove(field, is_unwanted)),
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                remove(field, is_unwanted);
+            }
+        }
         _ => {}
     }
 }
 
 /// The portal's id of a judgment, or else one made of SAOS's own.
 pub fn id_of(judgment: &Value) -> String {
-    let portal_id = judgment["source"]["judgmentId"].as_str().filter(|_| judgment["courtType"] == "COMMON");
-    portal_id.map_or_else(|| format!("saos_{}", judgment["id"]), Into::into)
+    match judgment["source"]["judgmentId"].as_str() {
+        Some(portal_id) if judgment["courtType"] == "COMMON" => portal_id.to_owned(),
+        _ => format!("saos_{}", judgment["id"]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_judgment_is_found_and_removed_wherever_it_stands() {
+        let judgment = |id: u32| json!({"id": id, "courtType": "SUPREME", "courtCases": []});
+        let mut dump = json!({"pages": [{"items": [judgment(1), judgment(2)]}], "data": judgment(3)});
+        remove(&mut dump, &|judgment| id_of(judgment) != "saos_2");
+        assert_eq!(judgments(&dump), [&judgment(2)]);
+    }
 }

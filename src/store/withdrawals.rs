@@ -17,6 +17,7 @@ use crate::text::file_format::FileFormat;
 use crate::text::{decode, json};
 use crate::workspace::Workspace;
 
+/// A line of `raw/withdrawn`: one run of `withdraw`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Withdrawal {
     pub ruling: Option<WithdrawnRuling>,
@@ -26,7 +27,7 @@ pub struct Withdrawal {
     pub withdrawn_at: DateTime<Utc>,
 }
 
-/// The signature and date identify a copy that comes without its id.
+/// A withdrawn ruling. Its signature and date identify a copy that comes without its id.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct WithdrawnRuling {
     pub id: String,
@@ -34,6 +35,7 @@ pub struct WithdrawnRuling {
     pub date: Option<NaiveDate>,
 }
 
+/// All that has been withdrawn from a workspace.
 #[derive(Debug, Default)]
 pub struct Withdrawals {
     pub rulings: Vec<WithdrawnRuling>,
@@ -66,7 +68,9 @@ impl Withdrawals {
     }
 
     pub fn insert(&mut self, withdrawal: Withdrawal) {
-        self.rulings.extend(withdrawal.ruling);
+        if let Some(ruling) = withdrawal.ruling {
+            self.rulings.push(ruling);
+        }
         self.documents.extend(withdrawal.documents);
     }
 

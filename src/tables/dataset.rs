@@ -13,6 +13,7 @@ use crate::law::unit::Unit;
 use crate::text::keywords::keywords;
 
 keywords! {
+    /// What a document's content shows it to be.
     pub enum DocumentKind {
         ExamSheet = "exam_sheet",
         ExamKey = "exam_key",
@@ -26,6 +27,7 @@ keywords! {
 }
 
 keywords! {
+    /// Whether a document's content is in the tables, and if not, why.
     pub enum DocumentStatus {
         Used = "used",
         /// Another document is used in its place.
@@ -38,10 +40,11 @@ keywords! {
 }
 
 keywords! {
- pub enum Split {
- Dev = "dev",
- Test = "test",
- }
+    /// The part of the items to tune on, and the part to report.
+    pub enum Split {
+        Dev = "dev",
+        Test = "test",
+    }
 }
 
 stored_as!(keywords: Area, Certainty, DocumentKind, DocumentStatus, ExamType, Layout, Letter, Split, Status);
@@ -233,8 +236,12 @@ impl ActVersionRow {
         act_ref(&self.act, self.enacted, Some(&self.title))
     }
 
+    /// The print that this row describes, with these provisions.
     pub fn print(&self, provisions: Vec<Provision>) -> Print {
-        let unamended = self.unamended_from.zip(self.unamended_through).map(|(first, last)| first..=last);
+        let unamended = match (self.unamended_from, self.unamended_through) {
+            (Some(first), Some(last)) => Some(first..=last),
+            _ => None,
+        };
         let name = ActName { date: self.enacted, title: self.title.clone() };
         Print { id: self.id.clone(), act: self.act_ref(), name, as_of: self.as_of, unamended, provisions }
     }
@@ -282,15 +289,15 @@ table! {
 }
 
 impl ProvisionRow {
+    /// A row for each of the print's provisions, in their order.
     pub fn of(print: Print) -> impl Iterator<Item = Self> {
         (0..).zip(print.provisions).map(move |(position, provision)| {
             let Provision { unit, page, place, text, closing, full_text, status, valid_from, valid_to } = provision;
-            let (version_id, act, article) = (print.id.clone(), print.act.id().cloned(), unit.article().to_string());
             Self {
-                version_id,
-                act,
+                version_id: print.id.clone(),
+                act: print.act.id().cloned(),
+                article: unit.article().to_string(),
                 unit,
-                article,
                 position,
                 text,
                 full_text,

@@ -21,10 +21,12 @@ pub trait Value {
     }
 }
 
+/// A column of a table, or a field of a record within one.
 #[derive(Debug, Clone)]
 pub struct Column {
     pub field: Field,
     pub description: String,
+    /// The only texts that it can hold; empty if any.
     pub words: &'static [&'static str],
     pub members: Vec<Column>,
 }
@@ -36,6 +38,7 @@ impl Column {
     }
 }
 
+/// The row type of a table. `table!` implements it.
 pub trait Table: Value + Serialize + DeserializeOwned {
     const NAME: &str;
     const DESCRIPTION: &str;

@@ -12,6 +12,7 @@ use crate::law::unit::{Number, Unit};
 use crate::text::keywords::keywords;
 
 keywords! {
+    /// What a mask hides: a citation of the article, or its words.
     pub enum MaskKind {
         Article = "ART",
         Content = "TREŚĆ",
@@ -21,12 +22,14 @@ keywords! {
 impl MaskKind {
     pub const ALL: [Self; 2] = [Self::Article, Self::Content];
 
+    /// What stands in the text for a hidden span, such as `<ART_MASK>`.
     pub fn placeholder(self) -> String {
         format!("<{self}_MASK>")
     }
 }
 
 keywords! {
+    /// How a hidden span was found.
     pub enum MaskMethod {
         CitedProvision = "citation",
         Verbatim = "verbatim",
@@ -37,6 +40,7 @@ keywords! {
 
 stored_as!(keywords: MaskKind, MaskMethod);
 
+/// The id of the item that hides this article in this ruling, such as `RULING/DU/1964/93/415`.
 pub fn item_id(ruling_id: &str, article: &Article) -> String {
     format!("{ruling_id}/{}/{}", article.act, article.number)
 }
@@ -81,6 +85,7 @@ table! {
 }
 
 impl MaskedRulingRow {
+    /// The article that the item hides.
     pub fn hidden(&self) -> Article {
         Article { act: self.act.clone(), number: Number::new(&self.article) }
     }

@@ -87,6 +87,7 @@ impl Problem {
         Self { severity: Severity::Warning, ..Self::error(code, message) }
     }
 
+    /// Names the exam, question, act or unit concerned.
     pub fn about(self, record: impl ToString) -> Self {
         Self { record: Some(record.to_string()), ..self }
     }
@@ -99,11 +100,13 @@ impl Problem {
         Self { document: Some(sha256.to_owned()), document_name: Some(name.to_owned()), ..self }
     }
 
+    /// Whether it is an error that the errata do not acknowledge.
     pub fn is_open_error(&self) -> bool {
         self.severity == Severity::Error && self.acknowledged.is_none()
     }
 }
 
+/// As in `klucz.pdf, page 2, 2025-notarialna-017: the row has no letter [bad_key_row]`.
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let page = self.page.map(|page| format!("page {page}"));

@@ -11,6 +11,7 @@ pub fn schema<T: Table>() -> Value {
     json!({"table": T::NAME, "format": FORMAT, "description": T::DESCRIPTION, "key": T::KEY, "columns": columns})
 }
 
+/// The type as pyarrow writes it, such as `list<string>`.
 pub fn type_name(data_type: &DataType) -> String {
     match data_type {
         DataType::Utf8 => "string".into(),
@@ -22,7 +23,12 @@ pub fn type_name(data_type: &DataType) -> String {
 }
 
 fn column_schema(Column { field, description, words, members }: &Column) -> Value {
-    let mut schema = json!({"name": field.name(), "type": type_name(field.data_type()), "nullable": field.is_nullable(), "description": description});
+    let mut schema = json!({
+        "name": field.name(),
+        "type": type_name(field.data_type()),
+        "nullable": field.is_nullable(),
+        "description": description,
+    });
     if !words.is_empty() {
         schema["values"] = json!(words);
     }

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 
-use super::replies::{ReplyKey, StoredReply};
-use super::segments::{self, Place};
+use super::{ReplyKey, StoredReply};
+use crate::store::segments::{self, Place};
 
 /// A longer text is left on the disk.
 const LONGEST_KEPT_BYTES: usize = 32 << 10;
 
+/// Where each long text lies in `raw/replies`.
 #[derive(Default)]
 pub struct LongTexts {
     by_reply: HashMap<(ReplyKey, DateTime<Utc>), LongText>,
@@ -49,6 +50,7 @@ impl LongTexts {
     }
 }
 
+/// Takes the reply's text out of it if that is long.
 pub fn take_long_text(reply: &mut StoredReply) -> Option<String> {
     reply.text.take_if(|text| text.len() > LONGEST_KEPT_BYTES)
 }

@@ -1,6 +1,8 @@
 //! Documents: immutable files under their SHA-256, and a manifest of how each arrived.
 
-use std::collections::{HashMap, HashSet};
+mod writer;
+
+use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -8,16 +10,19 @@ use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+pub use self::writer::{DocumentWriter, Stored};
 use super::line;
-use super::lock::WriteLock;
-use super::segments::{self, BadLine, LineFault, Writer};
+use super::segments::{self, BadLine, LineFault};
 use super::withdrawals::Withdrawals;
 use crate::law::ruling::PortalId;
 use crate::text::{sha256, sha256_of_stream};
-use crate::workspace::{Workspace, write_whole};
+use crate::workspace::Workspace;
 
 /// What is said of a listed document that has no whole file.
 pub const LOST: &str = "its file in raw/objects is missing or damaged; add the document again";
+
+/// This many digits of a hash tell a document from the others.
+const SHORT_HASH_DIGITS: usize = 8;
 
 /// Where a document came from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +36,7 @@ pub struct Provenance {
 }
 
 impl Provenance {
+    /// That of a file added from disk.
     pub fn file(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }
@@ -41,7 +47,7 @@ impl Provenance {
     }
 }
 
-/// A line of the manifest.
+/// A line of the manifest: one arrival of a document, by `add` or by `fetch`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Arrival {
     pub sha256: String,
@@ -57,7 +63,7 @@ pub struct Arrival {
 #[derive(Debug, Clone)]
 pub struct Entry {
     pub sha256: String,
-    /// As it first arrived.
+    /// The name under which it first arrived.
     pub name: String,
     pub bytes: u64,
     /// Each way in which it arrived, oldest first.
@@ -73,7 +79,7 @@ impl Entry {
 
     /// The name, with enough of the hash to tell it from a namesake.
     pub fn label(&self) -> String {
-        format!("{} ({})", self.name, &self.sha256[..8])
+        format!("{} ({})", self.name, &self.sha256[..SHORT_HASH_DIGITS])
     }
 
     /// The rulings' ids in the names and addresses that it arrived under.
@@ -83,15 +89,15 @@ impl Entry {
 
     /// When its site says that it was put there.
     pub fn uploaded(&self) -> Option<DateTime<Utc>> {
-        let mut dates =
-            self.provenances.iter().filter_map(|from| DateTime::parse_from_rfc2822(from.last_modified.as_ref()?).ok());
-        dates.next_back().map(|date| date.to_utc())
+        let mut latest_first = self.provenances.iter().rev().filter_map(|from| from.last_modified.as_deref());
+        latest_first.find_map(|date| DateTime::parse_from_rfc2822(date).ok()).map(|date| date.to_utc())
     }
 }
 
+/// Whether `reference` is this name in any letter case, or the start of this hash.
 pub fn is_called(sha256: &str, name: &str, reference: &str) -> bool {
     let reference = reference.trim().to_lowercase();
-    name.to_lowercase() == reference || (reference.len() >= 8 && sha256.starts_with(&reference))
+    name.to_lowercase() == reference || (reference.len() >= SHORT_HASH_DIGITS && sha256.starts_with(&reference))
 }
 
 pub fn is_hash(text: &str) -> bool {
@@ -113,7 +119,8 @@ pub fn is_intact(workspace: &Workspace, hash: &str) -> bool {
 
 /// A document's bytes, unless its file is missing or damaged.
 pub fn read_object(workspace: &Workspace, hash: &str) -> Option<Vec<u8>> {
-    std::fs::read(object_path(workspace, hash)).ok().filter(|bytes| sha256(bytes) == hash)
+    let bytes = std::fs::read(object_path(workspace, hash)).ok()?;
+    if sha256(&bytes) == hash { Some(bytes) } else { None }
 }
 
 /// The lines of a manifest, which is a folder of segments or one file, in the order of adding.
@@ -147,7 +154,8 @@ pub fn manifest(workspace: &Workspace) -> Result<Vec<Entry>> {
 
 /// As `manifest`, and also its lines that cannot be read.
 pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<Entry>, Vec<String>)> {
-    let (withdrawals, folder) = (Withdrawals::read(workspace)?, manifest_folder(workspace));
+    let withdrawals = Withdrawals::read(workspace)?;
+    let folder = manifest_folder(workspace);
     let mut arrivals = Vec::new();
     let bad_lines = segments::for_each(&folder, "", |arrival, _| arrivals.push(arrival))?;
     segments::warn_of(&bad_lines);
@@ -157,7 +165,8 @@ pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<Entry>, Vec<St
             damaged.push(format!("{}: {fault}", segment.file_name().unwrap_or_default().display()));
         }
     }
-    let (mut entries, mut positions) = (Vec::<Entry>::new(), HashMap::new());
+    let mut entries = Vec::<Entry>::new();
+    let mut positions = HashMap::new();
     for Arrival { sha256, bytes, from, .. } in checked_in_order(arrivals, &folder)? {
         let position = *positions.entry(sha256.clone()).or_insert_with(|| {
             let is_withdrawn = withdrawals.has_document(&sha256);
@@ -169,90 +178,15 @@ pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<Entry>, Vec<St
     Ok((entries, damaged))
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stored {
-    New,
-    Already,
-    /// It was listed, but its file was missing or damaged.
-    Restored,
-    Withdrawn,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-pub struct DocumentWriter<'a> {
-    workspace: &'a Workspace,
-    pub withdrawals: Withdrawals,
-    /// Each hash, and each with every ruling id that it arrived under.
-    listed: HashSet<(String, Option<PortalId>)>,
-    latest_by_url: HashMap<String, Arrival>,
-    sequence: u64,
-    manifest: Writer<Arrival>,
-}
-
-impl<'a> DocumentWriter<'a> {
-    pub fn open(workspace: &'a Workspace) -> Result<Self> {
-        let (withdrawals, manifest) = (Withdrawals::read(workspace)?, Writer::new(manifest_folder(workspace)));
-        let mut writer = Self {
-            workspace,
-            withdrawals,
-            listed: HashSet::new(),
-            latest_by_url: HashMap::new(),
-            sequence: 0,
-            manifest,
-        };
-        arrivals(&manifest_folder(workspace))?.into_iter().for_each(|arrival| writer.remember(arrival));
-        Ok(writer)
-    }
-
-    fn remember(&mut self, arrival: Arrival) {
-        self.sequence = self.sequence.max(arrival.sequence);
-        self.listed.extend([None, arrival.from.ruling_id()].map(|id| (arrival.sha256.clone(), id)));
-        self.latest_by_url.extend(arrival.from.url.clone().map(|url| (url, arrival)));
-    }
-
-    /// What last came from `url`, if it is still here or was withdrawn.
-    pub fn latest_from(&self, url: &str) -> Option<&Arrival> {
-        let is_whole = |arrival: &Arrival| {
-            object_path(self.workspace, &arrival.sha256).metadata().is_ok_and(|file| file.len() == arrival.bytes)
-        };
-        self.latest_by_url
-            .get(url)
-            .filter(|arrival| is_whole(arrival) || self.withdrawals.has_document(&arrival.sha256))
-    }
-
-    pub fn store(&mut self, from: Provenance, bytes: &[u8]) -> Result<Stored> {
-        self.store_under(&WriteLock::shared(self.workspace)?, from, bytes)
-    }
-
-    /// The file is written before its manifest line, so that a listed document is always whole.
-    pub fn store_under(&mut self, lock: &WriteLock, from: Provenance, bytes: &[u8]) -> Result<Stored> {
-        self.withdrawals.refresh(self.workspace, lock)?;
-        let is_barred = from.ruling_id().is_some_and(|id| self.withdrawals.has_ruling(id.as_str()));
-        let Some(bytes) = self.withdrawals.purge(bytes).filter(|_| !is_barred) else { return Ok(Stored::Withdrawn) };
-        let sha256 = sha256(&bytes);
-        if self.withdrawals.has_document(&sha256) {
-            return Ok(Stored::Withdrawn);
-        }
-        let is_intact = is_intact(self.workspace, &sha256);
-        if !is_intact {
-            write_whole(&object_path(self.workspace, &sha256), &bytes)?;
-        }
-        let stored = match (self.listed.contains(&(sha256.clone(), None)), is_intact) {
-            (false, _) => Stored::New,
-            (true, true) => Stored::Already,
-            (true, false) => Stored::Restored,
-        };
-        let is_recorded = match &from.url {
-            Some(url) => {
-                self.latest_by_url.get(url).is_some_and(|latest| latest.sha256 == sha256 && latest.from == from)
-            }
-            None => self.listed.contains(&(sha256.clone(), from.ruling_id())),
-        };
-        if !is_recorded {
-            let arrival =
-                Arrival { sha256, bytes: bytes.len() as u64, from, sequence: self.sequence + 1, added_at: Utc::now() };
-            self.manifest.append(lock, std::slice::from_ref(&arrival))?;
-            self.remember(arrival);
-        }
-        Ok(stored)
+    #[test]
+    fn a_document_is_called_by_its_name_or_by_enough_of_its_hash() {
+        let hash = sha256("klucz");
+        assert!(is_called(&hash, "Klucz.PDF", " klucz.pdf "));
+        assert!(is_called(&hash, "Klucz.PDF", &hash[..8].to_uppercase()));
+        assert!(!is_called(&hash, "Klucz.PDF", &hash[..7]));
     }
 }

@@ -1,25 +1,34 @@
 //! Models' replies, as they were given. Nothing about the right answer is stored or hashed here,
 //! so correcting a key or a statute orphans no reply.
 
+mod index;
+pub mod long_texts;
+mod writer;
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+pub use self::index::Index;
+pub use self::writer::ReplyWriter;
 use super::lock::WriteLock;
-use super::long_texts::{LongTexts, take_long_text};
-use super::segments::{self, Place, Writer};
+use super::segments::{self, Place};
 use super::withdrawals::Withdrawals;
 use crate::law::exam::Letter;
 use crate::text::keywords::keywords;
 use crate::text::sha256;
 use crate::workspace::Workspace;
 
+/// The name of a run that was given none.
 pub const DEFAULT_RUN: &str = "default";
+const LONGEST_NAME: usize = 200;
 
+/// What a reply answers. A request whose key has a reply is not made again.
+///
+/// A batch knows each request by the hash of this as JSON, so no field may be added, renamed or moved.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ReplyKey {
     pub model: String,
@@ -27,7 +36,7 @@ pub struct ReplyKey {
     pub task: String,
     pub item_id: String,
     pub repeat: u32,
-    /// Of the rendered prompt and the responder's settings. `None` in an import.
+    /// The hash of the rendered prompt and the responder's settings. `None` in an import.
     pub prompt_hash: Option<String>,
     /// The hash of the reply that this one is a verdict on.
     pub judges: Option<String>,
@@ -53,6 +62,7 @@ keywords! {
     }
 }
 
+/// A line of `raw/replies`: what a model said to one request, or how the request failed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct StoredReply {
     #[serde(flatten)]
@@ -69,12 +79,16 @@ pub struct StoredReply {
 }
 
 impl StoredReply {
-    /// `None` if that of any call is unknown, or there was no call.
+    /// What its calls cost together; `None` if the cost of any is unknown, or there was no call.
     pub fn cost_usd(&self) -> Option<f64> {
-        self.calls.iter().map(|call| call.cost_usd).reduce(|a, b| Some(a? + b?)).flatten()
+        if self.calls.is_empty() {
+            return None;
+        }
+        self.calls.iter().map(|call| call.cost_usd).sum()
     }
 }
 
+/// How a reply came to be stored: by `import` from a file, or by `eval`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
@@ -83,12 +97,12 @@ pub enum Origin {
         line: usize,
     },
     Asked {
-        /// Of the prompt template and `settings`: what all the replies of a run must share to be pooled.
+        /// The hash of the prompt template and `settings`: what all the replies of a run must share to be pooled.
         setup_hash: String,
-        /// Of what the item showed, to tell when it has changed since.
+        /// The hash of what the item showed, to tell when it has changed since.
         input_hash: String,
         settings: BTreeMap<String, serde_json::Value>,
-        /// The sheet's options in the order in which they were shown as A, B and C.
+        /// The sheet's options in the order in which they were shown, from A on.
         choice_order: Vec<Letter>,
     },
 }
@@ -104,7 +118,7 @@ pub struct Call {
     pub cost_usd: Option<f64>,
 }
 
-/// The kinds do not overlap: `input` leaves out cached tokens, and `output` reasoning ones.
+/// A count or a price for each kind of token. The kinds do not overlap: `input` leaves out cached tokens, and `output` reasoning ones.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct PerTokenKind<T> {
     pub input: Option<T>,
@@ -159,10 +173,13 @@ pub fn for_each(workspace: &Workspace, mark: &str, mut take: impl FnMut(StoredRe
 }
 
 fn without_bodies(mut reply: StoredReply) -> StoredReply {
-    reply.calls.iter_mut().for_each(|call| call.body = None);
+    for call in &mut reply.calls {
+        call.body = None;
+    }
     reply
 }
 
+/// Sorts the replies oldest first, and drops those that stand in two segments.
 fn in_order(mut replies: Vec<StoredReply>) -> Vec<StoredReply> {
     replies.sort_by_key(|reply| reply.stored_at);
     let mut seen = HashSet::new();
@@ -170,52 +187,13 @@ fn in_order(mut replies: Vec<StoredReply>) -> Vec<StoredReply> {
     replies
 }
 
-/// Where each model's replies lie, so that only one model's need be in memory.
-pub struct Index {
-    places: BTreeMap<String, Vec<Place>>,
-    /// The replies that are verdicts on others, oldest first.
-    pub verdicts: Vec<StoredReply>,
-    /// What `verdicts` and `by_model` leave out.
-    pub long_texts: LongTexts,
-}
-
-impl Index {
-    pub fn read(workspace: &Workspace) -> Result<Self> {
-        let (mut places, mut verdicts) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-        let mut long_texts = LongTexts::default();
-        for_each(workspace, "", |mut reply, place| {
-            long_texts.set_aside(&mut reply, &place);
-            places.entry(reply.key.model.clone()).or_default().push(place);
-            verdicts.extend(reply.key.judges.is_some().then(|| without_bodies(reply)));
-        })?;
-        Ok(Self { places, verdicts: in_order(verdicts), long_texts })
-    }
-
-    pub fn models(&self) -> impl Iterator<Item = &str> {
-        self.places.keys().map(String::as_str)
-    }
-
-    pub fn count(&self) -> usize {
-        self.places.values().map(Vec::len).sum()
-    }
-
-    /// As `read` gives them but without `long_texts`, for each model in the order of their names.
-    pub fn by_model(&self) -> impl Iterator<Item = Result<Vec<StoredReply>>> {
-        self.places.values().map(|places| {
-            let mut replies = Vec::new();
-            segments::for_each_at(places, |mut reply| {
-                take_long_text(&mut reply);
-                replies.push(without_bodies(reply));
-            })?;
-            Ok(in_order(replies))
-        })
-    }
-}
-
-/// Changes whenever a reply is stored or withdrawn.
+/// A hash that changes whenever a reply is stored or withdrawn.
 pub fn fingerprint(workspace: &Workspace) -> Result<String> {
-    let described = |path: &PathBuf| Ok(format!("{:?} {}\n", path.file_name(), path.metadata()?.len()));
-    Ok(sha256(segments::list(&folder(workspace))?.iter().map(described).collect::<Result<String>>()?))
+    let mut description = String::new();
+    for segment in segments::list(&folder(workspace))? {
+        description += &format!("{:?} {}\n", segment.file_name(), segment.metadata()?.len());
+    }
+    Ok(sha256(description))
 }
 
 /// Removes the replies to withdrawn rulings, and returns their number. A torn or damaged line goes too
@@ -228,64 +206,36 @@ pub fn remove_withdrawn(workspace: &Workspace, lock: &WriteLock, withdrawals: &W
     })
 }
 
-/// Stores the replies of a run, during which a ruling may be withdrawn. Threads may share it.
-pub struct ReplyWriter<'a> {
-    workspace: &'a Workspace,
-    state: Mutex<WriterState>,
+/// Why a text cannot be the name of a model, a run or a grader.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NameError {
+    #[error("the name is empty")]
+    Empty,
+    #[error("a name is one line of at most {LONGEST_NAME} characters")]
+    NotOneShortLine,
 }
 
-struct WriterState {
-    segment: Writer<StoredReply>,
-    withdrawals: Withdrawals,
+/// A model's or a run's name, without the spaces around it.
+pub fn checked_name(name: &str) -> Result<String, NameError> {
+    let name = name.trim();
+    if name.is_empty() {
+        return Err(NameError::Empty);
+    }
+    if name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
+        return Err(NameError::NotOneShortLine);
+    }
+    Ok(name.to_owned())
 }
 
-impl<'a> ReplyWriter<'a> {
-    pub fn new(workspace: &'a Workspace) -> Self {
-        let state = WriterState { segment: Writer::new(folder(workspace)), withdrawals: Withdrawals::default() };
-        Self { workspace, state: Mutex::new(state) }
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    /// Whether the item's ruling is withdrawn by now, so that it must not be sent.
-    pub fn is_withdrawn(&self, item_id: &str) -> Result<bool> {
-        let (state, _lock) = self.take_turn()?;
-        Ok(state.withdrawals.has_item(item_id))
-    }
-
-    /// Writes a reply unless its ruling is withdrawn by now, and returns whether it did.
-    /// The reply then outlives the process, and after `sync` a power cut too.
-    pub fn write(&self, reply: &StoredReply) -> Result<bool> {
-        let (mut state, lock) = self.take_turn()?;
-        if state.withdrawals.has_item(&reply.key.item_id) {
-            return Ok(false);
-        }
-        state.segment.write(&lock, std::slice::from_ref(reply))?;
-        Ok(true)
-    }
-
-    /// Other threads can go on writing while this waits for the disk.
-    pub fn sync(&self) -> Result<()> {
-        let segment = self.state.lock().unwrap_or_else(PoisonError::into_inner).segment.open_segment();
-        segment.map_or(Ok(()), |segment| segment.sync())
-    }
-
-    fn take_turn(&self) -> Result<(MutexGuard<'_, WriterState>, WriteLock)> {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        let lock = WriteLock::shared(self.workspace)?;
-        if state.withdrawals.refresh(self.workspace, &lock)? {
-            // The withdrawal may have replaced the segment, and what went to the old file would be lost.
-            state.segment.close_segment()?;
-        }
-        Ok((state, lock))
-    }
-}
-
-/// A model's or a run's name: one line of at most 200 characters.
-pub fn checked_name(name: &str) -> Result<String, String> {
-    match name.trim() {
-        "" => Err("the name is empty".into()),
-        name if name.chars().count() > 200 || name.contains(char::is_control) => {
-            Err("a name is one line of at most 200 characters".into())
-        }
-        name => Ok(name.to_owned()),
+    #[test]
+    fn a_name_is_one_short_line() {
+        assert_eq!(checked_name(" org/model 7B "), Ok("org/model 7B".to_owned()));
+        assert_eq!(checked_name(" "), Err(NameError::Empty));
+        assert_eq!(checked_name("a\nb"), Err(NameError::NotOneShortLine));
+        assert!(checked_name(&"ż".repeat(200)).is_ok() && checked_name(&"ż".repeat(201)).is_err());
     }
 }

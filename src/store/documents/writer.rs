@@ -1,0 +1,116 @@
+//! Stores documents: each once, and none that was withdrawn.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use chrono::Utc;
+
+use super::{Arrival, Provenance, arrivals, is_intact, manifest_folder, object_path};
+use crate::law::ruling::PortalId;
+use crate::store::lock::WriteLock;
+use crate::store::segments::Writer;
+use crate::store::withdrawals::Withdrawals;
+use crate::text::sha256;
+use crate::workspace::{Workspace, write_whole};
+
+/// What became of a document that was handed to the store.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stored {
+    New,
+    Already,
+    /// It was listed, but its file was missing or damaged.
+    Restored,
+    Withdrawn,
+}
+
+pub struct DocumentWriter<'a> {
+    workspace: &'a Workspace,
+    pub withdrawals: Withdrawals,
+    /// For each hash in the manifest, the rulings' ids that it arrived under.
+    ruling_ids_by_hash: HashMap<String, HashSet<PortalId>>,
+    latest_by_url: HashMap<String, Arrival>,
+    highest_sequence: u64,
+    manifest: Writer<Arrival>,
+}
+
+impl<'a> DocumentWriter<'a> {
+    pub fn open(workspace: &'a Workspace) -> Result<Self> {
+        let mut writer = Self {
+            workspace,
+            withdrawals: Withdrawals::read(workspace)?,
+            ruling_ids_by_hash: HashMap::new(),
+            latest_by_url: HashMap::new(),
+            highest_sequence: 0,
+            manifest: Writer::new(manifest_folder(workspace)),
+        };
+        for arrival in arrivals(&manifest_folder(workspace))? {
+            writer.remember(arrival);
+        }
+        Ok(writer)
+    }
+
+    fn remember(&mut self, arrival: Arrival) {
+        self.highest_sequence = self.highest_sequence.max(arrival.sequence);
+        let ruling_ids = self.ruling_ids_by_hash.entry(arrival.sha256.clone()).or_default();
+        if let Some(id) = arrival.from.ruling_id() {
+            ruling_ids.insert(id);
+        }
+        if let Some(url) = &arrival.from.url {
+            self.latest_by_url.insert(url.clone(), arrival);
+        }
+    }
+
+    /// What last came from `url`, if it is still here or was withdrawn.
+    pub fn latest_from(&self, url: &str) -> Option<&Arrival> {
+        let arrival = self.latest_by_url.get(url)?;
+        let file = object_path(self.workspace, &arrival.sha256);
+        let is_here = file.metadata().is_ok_and(|file| file.len() == arrival.bytes);
+        if is_here || self.withdrawals.has_document(&arrival.sha256) { Some(arrival) } else { None }
+    }
+
+    pub fn store(&mut self, from: Provenance, bytes: &[u8]) -> Result<Stored> {
+        self.store_under(&WriteLock::shared(self.workspace)?, from, bytes)
+    }
+
+    /// As `store`, for a command that holds the lock already.
+    pub fn store_under(&mut self, lock: &WriteLock, from: Provenance, bytes: &[u8]) -> Result<Stored> {
+        self.withdrawals.refresh(self.workspace, lock)?;
+        if from.ruling_id().is_some_and(|id| self.withdrawals.has_ruling(id.as_str())) {
+            return Ok(Stored::Withdrawn);
+        }
+        let Some(bytes) = self.withdrawals.purge(bytes) else { return Ok(Stored::Withdrawn) };
+        let sha256 = sha256(&bytes);
+        if self.withdrawals.has_document(&sha256) {
+            return Ok(Stored::Withdrawn);
+        }
+
+        // The file is written before its manifest line, so that a listed document is always whole.
+        let was_intact = is_intact(self.workspace, &sha256);
+        if !was_intact {
+            write_whole(&object_path(self.workspace, &sha256), &bytes)?;
+        }
+        let stored = if !self.ruling_ids_by_hash.contains_key(&sha256) {
+            Stored::New
+        } else if was_intact {
+            Stored::Already
+        } else {
+            Stored::Restored
+        };
+        if !self.is_recorded(&sha256, &from) {
+            let sequence = self.highest_sequence + 1;
+            let arrival = Arrival { sha256, bytes: bytes.len() as u64, from, sequence, added_at: Utc::now() };
+            self.manifest.append(lock, std::slice::from_ref(&arrival))?;
+            self.remember(arrival);
+        }
+        Ok(stored)
+    }
+
+    /// Whether the manifest already says all that this arrival would. Another name for a file adds nothing, unless it gives a ruling's id.
+    fn is_recorded(&self, sha256: &str, from: &Provenance) -> bool {
+        if let Some(url) = &from.url {
+            return self.latest_by_url.get(url).is_some_and(|latest| latest.sha256 == sha256 && latest.from == *from);
+        }
+        let Some(known_ids) = self.ruling_ids_by_hash.get(sha256) else { return false };
+        from.ruling_id().is_none_or(|id| known_ids.contains(&id))
+    }
+}
