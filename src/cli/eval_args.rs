@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use crate::commands::EvalCommand;
+use crate::commands::evaluating::EvalCommand;
 use crate::config::models::ModelName;
 use crate::config::values::{Amount, Rate};
 use crate::eval::settings::{Filter, Mode, Overrides, Selection, Settings, Shard};
@@ -33,7 +33,7 @@ pub struct EvalArgs {
     dry_run: bool,
     /// Print a summary as one line of JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     /// Grades the answers to --task rubric; may be repeated. Without --model, it grades every stored answer
     #[arg(long, value_name = "PROVIDER/NAME")]
     judge: Vec<ModelName>,
@@ -123,16 +123,8 @@ fn area(text: &str) -> Result<Area, ParseError> {
 impl EvalArgs {
     pub fn command(self) -> EvalCommand {
         let settings = self.settings();
-        let Self { model, task, judge, judge_base_url, dry_run, json, .. } = self;
-        EvalCommand {
-            task,
-            settings,
-            asks_model: model.is_some(),
-            judges: judge,
-            judge_base_url,
-            is_dry_run: dry_run,
-            is_json: json,
-        }
+        let Self { model, task, judge, judge_base_url, dry_run, .. } = self;
+        EvalCommand { task, settings, asks_model: model.is_some(), judges: judge, judge_base_url, is_dry_run: dry_run }
     }
 
     fn settings(&self) -> Settings {

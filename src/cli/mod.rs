@@ -1,8 +1,11 @@
-//! Flags to settings, and results to an exit code.
+//! The command line: flags to settings, and results to stdout and an exit code. All printing is here.
 
 mod args;
+mod dataset;
 mod eval_args;
 mod logging;
+mod results;
+mod stdout;
 
 use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
@@ -12,14 +15,17 @@ use chrono::{NaiveDate, Utc};
 use clap::{CommandFactory, Parser};
 
 use self::args::{Args, Command, View};
+use self::stdout::NamedStdout;
+use crate::commands::importing::{import_grades, import_replies};
 use crate::commands::{self, Outcome, VerifySettings};
 use crate::config::{self, Config};
 use crate::dataset::mask::preview::{Style, preview};
 use crate::eval::UnknownModel;
 use crate::eval::import::Defaults;
 use crate::law::verify::{cite, show};
+use crate::present::formats;
 use crate::read::worker::{self, Work};
-use crate::text::display::printable;
+use crate::text::display::{counted, printable};
 use crate::workspace::Workspace;
 
 const WRONG_USAGE: u8 = 2;
@@ -28,15 +34,11 @@ pub fn main() -> ExitCode {
     let Args { workspace, command } = Args::parse();
     logging::install();
     let mut out = BufWriter::new(NamedStdout);
-    let outcome =
-        run(&Workspace::at(workspace), command, &mut out).and_then(|outcome| Ok(out.flush().map(|()| outcome)?));
-    match outcome {
+    match run_and_flush(&Workspace::at(workspace), command, &mut out) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::FAILURE,
         // The reader, such as `head`, has what it wanted.
-        Err(error) if error.downcast_ref::<std::io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) => {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             report_error(&error);
             if error.is::<UnknownModel>() { ExitCode::from(WRONG_USAGE) } else { ExitCode::FAILURE }
@@ -44,23 +46,14 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// Stdout, with errors that say that it was stdout which could not be written.
-struct NamedStdout;
-
-impl NamedStdout {
-    fn named(error: std::io::Error) -> std::io::Error {
-        std::io::Error::new(error.kind(), format!("cannot write to stdout: {error}"))
-    }
+fn run_and_flush(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<Outcome> {
+    let outcome = run(workspace, command, out)?;
+    out.flush()?;
+    Ok(outcome)
 }
 
-impl Write for NamedStdout {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        std::io::stdout().write(bytes).map_err(Self::named)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        std::io::stdout().flush().map_err(Self::named)
-    }
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 /// An error takes one line, but a mistake in a TOML file is shown under the line that has it.
@@ -69,19 +62,31 @@ fn report_error(error: &anyhow::Error) {
     let excerpt = error.downcast_ref::<toml::de::Error>().map(ToString::to_string).unwrap_or_default();
     let Some((headline, rest)) = excerpt.split_once('\n') else { return tracing::error!("{message}") };
     tracing::error!("{}", message.replace(&excerpt, headline));
-    rest.lines().for_each(|message| tracing::info!("{message}"));
+    for line in rest.lines() {
+        tracing::info!("{line}");
+    }
 }
 
 fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<Outcome> {
     match command {
-        Command::Run { pipeline } => return commands::run(workspace, &pipeline, out),
-        Command::Init => config::init(workspace)?.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?,
+        Command::Run { pipeline } => {
+            return commands::pipeline::run(workspace, &pipeline, |output| results::print_stage_output(output, out));
+        }
+        Command::Init => {
+            for path in config::init(workspace)? {
+                writeln!(out, "{}", path.display())?;
+            }
+        }
         Command::Fetch(args) => return commands::fetch(workspace, &args.into(), out),
-        Command::Status => commands::status(workspace, out)?,
-        Command::Withdraw { id, reason } => commands::withdraw(workspace, &id, reason)?,
-        Command::Add { paths, format } => return commands::add(workspace, &paths, format),
-        Command::Build => commands::build(workspace)?,
-        Command::Check => return commands::check(workspace, out),
+        Command::Status => dataset::print_status(&commands::status::status(workspace, Utc::now().date_naive())?, out)?,
+        Command::Withdraw { id, reason } => commands::withdraw::withdraw(workspace, &id, reason)?,
+        Command::Add { paths, format } => return commands::add::add(workspace, &paths, format),
+        Command::Build => commands::building::build(workspace)?,
+        Command::Check => {
+            let report = commands::check::check(workspace)?;
+            dataset::print_check(&report, out)?;
+            return Ok(report.outcome());
+        }
         Command::Show { citation, on, history, json } => {
             let day = (!history).then(|| on.unwrap_or_else(|| Utc::now().date_naive()));
             return show(workspace, &citation.join(" "), day, json, out);
@@ -99,25 +104,39 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             let day = on.unwrap_or_else(|| Utc::now().date_naive());
             return commands::verify(workspace, &VerifySettings { file, day, is_json: json, is_strict: strict }, out);
         }
-        Command::Eval(args) => return commands::eval(workspace, &args.command(), out),
+        Command::Eval(args) => {
+            let is_json = args.json;
+            let print = |output: commands::evaluating::EvalOutput| results::print_eval_output(output, is_json, out);
+            return commands::evaluating::eval(workspace, &args.command(), print);
+        }
         Command::Import { files, model, run, task, grades } => {
-            return commands::import(workspace, &files, &Defaults { run, model }, task.as_deref(), grades);
+            let import = if grades { import_grades } else { import_replies };
+            return import(workspace, &files, &Defaults { run, model }, task.as_deref());
         }
         Command::Score { view: View { task, profile, format }, common } => {
-            commands::score(workspace, &crate::score::Settings { profile, common }, task.as_deref(), format, out)?;
+            let settings = crate::score::Settings { profile, common };
+            formats::write(&commands::results::score(workspace, &settings, task.as_deref())?, format, out)?;
         }
         Command::Compare { first, second, view: View { task, profile, format } } => {
-            commands::compare(workspace, [&first, &second], task.as_deref(), profile, format, out)?;
+            let comparison = commands::results::compare(workspace, [&first, &second], task.as_deref(), profile)?;
+            results::print_comparison(&comparison, format, out)?;
         }
-        Command::Report { out: folder } => commands::report(workspace, folder.as_deref(), out)?,
+        Command::Report { out: folder } => {
+            writeln!(out, "{}", commands::results::report(workspace, folder.as_deref())?.display())?;
+        }
         Command::Metrics { profile, corpora } => {
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
             return Ok(Outcome::with_failures(failures));
         }
         Command::Export(args) => {
-            commands::export(workspace, &args.settings().unwrap_or_else(|error| error.exit()), out)?
+            let settings = args.settings().unwrap_or_else(|error| error.exit());
+            let release = commands::releases::export(workspace, &settings)?;
+            let files = counted(release.file_count, "file");
+            writeln!(out, "release {}: {files} in {}", release.version, settings.folder.display())?;
         }
-        Command::Diff { old, new, json } => commands::diff(&old, &new, json, out)?,
+        Command::Diff { old, new, json } => {
+            dataset::print_differences(&crate::export::diff::diff(&old, &new)?, json, out)?
+        }
         Command::Completions { shell } => {
             // Written to memory first, as the generator panics on a closed pipe.
             let mut script = Vec::new();

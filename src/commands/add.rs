@@ -1,55 +1,74 @@
-//! Takes files and folders from disk into `raw/`.
+//! `add`: takes files and folders from disk into `raw/`.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
+use super::outcome::{Outcome, further_counts};
 use crate::progress::Progress;
-use crate::store::bundle::{self, Bundle, Framework};
+use crate::store::bundle::{self, BundleSource, Framework};
 use crate::store::documents::{DocumentWriter, Provenance, Stored};
+use crate::text::display::counted;
 use crate::workspace::Workspace;
 
 /// The largest statute print has about 3 MiB, and CUAD's one file 40.
 const MAX_FILE_MIB: u64 = 64;
+/// What file managers leave beside documents.
+const LITTER: [&str; 3] = ["Thumbs.db", "desktop.ini", "__MACOSX"];
 
-#[derive(Debug, Default)]
-pub struct Added {
-    pub new: usize,
-    pub already_stored: usize,
-    pub restored: usize,
-    pub withdrawn: usize,
-    pub failed: usize,
+/// What becomes one stored document.
+enum DocumentSource {
+    File(PathBuf),
+    Bundle(BundleSource),
 }
 
-/// A document's name and bytes.
-type Named = (String, Vec<u8>);
+#[derive(Default)]
+struct AddedCounts {
+    new: usize,
+    already_stored: usize,
+    restored: usize,
+    withdrawn: usize,
+}
 
-/// With a `framework`, the files are that benchmark's.
-pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework>) -> Result<Added> {
-    let own_folders: Vec<PathBuf> = [workspace.raw(), workspace.processed(), workspace.pipelines()]
-        .iter()
-        .filter_map(|it| it.canonicalize().ok())
-        .collect();
-    let is_wanted = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_own =
-            entry.file_type().is_dir() && entry.path().canonicalize().is_ok_and(|path| own_folders.contains(&path));
-        // What file managers and Word leave beside documents.
-        let is_litter = name.starts_with('.')
-            || name.starts_with("~$")
-            || ["Thumbs.db", "desktop.ini", "__MACOSX"].contains(&&*name);
-        let is_passed_over = entry.depth() > 0 && (is_own || is_litter);
-        if is_passed_over {
-            tracing::info!("passed over {}", entry.path().display());
+/// With a `framework`, the files are that benchmark's. A file that cannot be read does not stop the others.
+pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework>) -> Result<Outcome> {
+    let mut failures = Vec::new();
+    let files = find_files(workspace, paths, &mut failures);
+    let sources: Vec<DocumentSource> = match framework {
+        None => files.into_iter().map(DocumentSource::File).collect(),
+        Some(framework) => {
+            let bundles = bundle::sources_in(framework, &files);
+            if bundles.is_empty() && !files.is_empty() {
+                failures.push(format!("none of the files is one of {framework}'s"));
+            }
+            bundles.into_iter().map(DocumentSource::Bundle).collect()
         }
-        !is_passed_over
     };
+    let counts = store_all(workspace, &sources, &mut failures)?;
 
-    let (mut added, mut files, mut failures) = (Added::default(), Vec::new(), Vec::new());
+    for failure in &failures {
+        tracing::error!("{failure}");
+    }
+    let rest = further_counts([
+        (counts.already_stored, "already stored"),
+        (counts.restored, "restored"),
+        (counts.withdrawn, "withdrawn"),
+        (failures.len(), "failed"),
+    ]);
+    tracing::info!("added {}{rest}", counted(counts.new, "document"));
+    Ok(Outcome::with_failures(failures.len()))
+}
+
+/// The files that `paths` name or hold. A message for each that cannot be listed goes to `failures`.
+fn find_files(workspace: &Workspace, paths: &[PathBuf], failures: &mut Vec<String>) -> Vec<PathBuf> {
+    let own_folders = [workspace.raw(), workspace.processed(), workspace.pipelines()];
+    let own_folders: Vec<PathBuf> = own_folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+    let mut files = Vec::new();
     for path in paths {
         let found_before = files.len() + failures.len();
-        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+        let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        for entry in entries.filter_entry(|entry| is_wanted(entry, &own_folders)) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) => files.push(entry.into_path()),
@@ -63,50 +82,71 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework
             tracing::warn!("{}: the folder holds no files", path.display());
         }
     }
-
-    let mut writer = DocumentWriter::open(workspace)?;
-    let documents: Box<dyn ExactSizeIterator<Item = (PathBuf, Result<Named>)>> = match framework {
-        None => Box::new(files.into_iter().map(|path| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            (path.clone(), read(&path).map(|bytes| (name, bytes)))
-        })),
-        Some(framework) => {
-            let bundles = bundle::gather(framework, &files, read);
-            failures.extend(
-                (bundles.is_empty() && !files.is_empty()).then(|| format!("none of the files is one of {framework}'s")),
-            );
-            let named = |bundle: Bundle| Ok((format!("{framework}: {}", bundle.name), serde_json::to_vec(&bundle)?));
-            Box::new(
-                bundles
-                    .into_iter()
-                    .map(move |(path, bundle)| (path, bundle.and_then(named)))
-                    .collect::<Vec<_>>()
-                    .into_iter(),
-            )
-        }
-    };
-    let bar = Progress::new("adding", documents.len());
-    for (path, document) in documents {
-        match document.with_context(|| path.display().to_string()) {
-            Ok((name, bytes)) => match writer.store(Provenance::file(&name), &bytes)? {
-                Stored::New => added.new += 1,
-                Stored::Already => added.already_stored += 1,
-                Stored::Restored => added.restored += 1,
-                Stored::Withdrawn => {
-                    tracing::warn!("{}: it was withdrawn, and is not stored", path.display());
-                    added.withdrawn += 1;
-                }
-            },
-            Err(error) => failures.push(format!("{error:#}")),
-        }
-        bar.advance();
-    }
-    drop(bar);
-    failures.iter().for_each(|message| tracing::error!("{message}"));
-    Ok(Added { failed: failures.len(), ..added })
+    files
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+/// Within a folder, hidden files, Word's lock files and the workspace's own folders are passed over with a note.
+fn is_wanted(entry: &DirEntry, own_folders: &[PathBuf]) -> bool {
+    if entry.depth() == 0 {
+        return true;
+    }
+    let name = entry.file_name().to_string_lossy();
+    let is_litter = name.starts_with('.') || name.starts_with("~$") || LITTER.contains(&name.as_ref());
+    let is_own_folder =
+        entry.file_type().is_dir() && entry.path().canonicalize().is_ok_and(|path| own_folders.contains(&path));
+    if is_litter || is_own_folder {
+        tracing::info!("passed over {}", entry.path().display());
+        return false;
+    }
+    true
+}
+
+fn store_all(workspace: &Workspace, sources: &[DocumentSource], failures: &mut Vec<String>) -> Result<AddedCounts> {
+    let mut writer = DocumentWriter::open(workspace)?;
+    let mut counts = AddedCounts::default();
+    let progress = Progress::new("adding", sources.len());
+    for source in sources {
+        match source.read() {
+            Ok((name, bytes)) => match writer.store(Provenance::file(&name), &bytes)? {
+                Stored::New => counts.new += 1,
+                Stored::Already => counts.already_stored += 1,
+                Stored::Restored => counts.restored += 1,
+                Stored::Withdrawn => {
+                    tracing::warn!("{}: it was withdrawn, and is not stored", source.path().display());
+                    counts.withdrawn += 1;
+                }
+            },
+            Err(error) => failures.push(format!("{}: {error:#}", source.path().display())),
+        }
+        progress.advance();
+    }
+    Ok(counts)
+}
+
+impl DocumentSource {
+    fn path(&self) -> &Path {
+        match self {
+            Self::File(path) => path,
+            Self::Bundle(source) => &source.path,
+        }
+    }
+
+    /// The document's name and bytes.
+    fn read(&self) -> Result<(String, Vec<u8>)> {
+        match self {
+            Self::File(path) => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                Ok((name.into_owned(), read_file(path)?))
+            }
+            Self::Bundle(source) => {
+                let bundle = source.read(read_file)?;
+                Ok((format!("{}: {}", bundle.framework, bundle.name), serde_json::to_vec(&bundle)?))
+            }
+        }
+    }
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>> {
     let metadata = path.metadata()?;
     ensure!(metadata.is_file(), "not a regular file");
     ensure!(metadata.len() <= MAX_FILE_MIB << 20, "larger than the limit of {MAX_FILE_MIB} MiB");

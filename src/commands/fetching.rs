@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::stages::{Outcome, current_tables, others};
+use super::building::current_tables;
+use super::outcome::{Outcome, further_counts};
 use crate::config::Config;
 use crate::config::sources::{Rulings, Sources};
 use crate::law::act::ActRef;
@@ -65,7 +66,7 @@ fn report(what: &str, result: Result<()>, fetcher: &mut Fetcher, settings: &Fetc
     let Tally { new, unchanged, withdrawn, failed } = std::mem::take(&mut fetcher.tally);
     let failed = failed + usize::from(result.inspect_err(|error| tracing::error!("{error:#}")).is_err());
     let verb = if settings.dry_run { "would fetch" } else { "fetched" };
-    let rest = others([(unchanged, "unchanged"), (withdrawn, "withdrawn"), (failed, "failed")]);
+    let rest = further_counts([(unchanged, "unchanged"), (withdrawn, "withdrawn"), (failed, "failed")]);
     tracing::info!("{what}: {verb} {}{rest}", counted(new, "document"));
     failed
 }

@@ -1,48 +1,31 @@
-//! The stages that turn replies into figures.
+//! `score`, `compare` and `report`: the commands that turn replies into figures.
 
-use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::stages::current_tables;
+use super::building::current_tables;
 use crate::config::pass_rates::PassRates;
 use crate::present::boards::Results;
-use crate::present::formats::{self, Format};
+use crate::present::boards::board::Board;
 use crate::score::Settings;
+use crate::score::compare::Comparison;
 use crate::tables::results::Profile;
 use crate::workspace::Workspace;
 
-/// The tables always hold every task; `shown` narrows only what is printed.
-pub fn score(
-    workspace: &Workspace,
-    settings: &Settings,
-    shown: Option<&str>,
-    format: Format,
-    out: &mut impl Write,
-) -> Result<()> {
+/// Scores every stored reply. The tables always hold every task, and `shown` narrows only the boards.
+pub fn score(workspace: &Workspace, settings: &Settings, shown: Option<&str>) -> Result<Vec<Board>> {
+    // Scoring locks the tables for itself, so they are only brought up to date here.
     drop(current_tables(workspace)?);
     let pass_rates = PassRates::load(workspace)?;
-    formats::write(&Results::new(crate::score::score(workspace, settings)?).boards(shown, &pass_rates)?, format, out)
+    Results::new(crate::score::score(workspace, settings)?).boards(shown, &pass_rates)
 }
 
-pub fn compare(
-    workspace: &Workspace,
-    names: [&str; 2],
-    task: Option<&str>,
-    profile: Profile,
-    format: Format,
-    out: &mut impl Write,
-) -> Result<()> {
-    let comparison = crate::score::compare::compare(workspace, &current_tables(workspace)?, names, task, profile)?;
-    match format {
-        Format::Json => Ok(writeln!(out, "{}", serde_json::to_string_pretty(&comparison)?)?),
-        _ => formats::write(&comparison.tasks.iter().flat_map(|task| task.boards()).collect::<Vec<_>>(), format, out),
-    }
+pub fn compare(workspace: &Workspace, names: [&str; 2], task: Option<&str>, profile: Profile) -> Result<Comparison> {
+    crate::score::compare::compare(workspace, &current_tables(workspace)?, names, task, profile)
 }
 
-pub fn report(workspace: &Workspace, folder: Option<&Path>, out: &mut impl Write) -> Result<()> {
-    let first_page =
-        crate::present::report::report(workspace, &current_tables(workspace)?, folder.unwrap_or(&workspace.report()))?;
-    Ok(writeln!(out, "{}", first_page.display())?)
+/// Writes the site to `folder`, or else to `processed/report`, and returns the path of its first page.
+pub fn report(workspace: &Workspace, folder: Option<&Path>) -> Result<PathBuf> {
+    crate::present::report::report(workspace, &current_tables(workspace)?, folder.unwrap_or(&workspace.report()))
 }

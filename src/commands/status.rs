@@ -1,119 +1,167 @@
-//! What the data set holds, by year and exam type, and why the rest is missing.
+//! `status`: what the data set holds, by year and exam type, and why the rest is missing.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
 use anyhow::Result;
 use chrono::NaiveDate;
-use comfy_table::Table;
-use comfy_table::presets::ASCII_MARKDOWN;
 
+use super::building::{current_tables, is_empty};
+use crate::config::sources::Sources;
 use crate::law::exam::{ExamId, ExamType, exam_years};
+use crate::law::ruling::CourtLevel;
 use crate::law::statutes::Certainty;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::Tables;
-use crate::text::display::{counted, one_line};
+use crate::workspace::Workspace;
 
-#[derive(Default)]
-pub struct Status {
-    exams: Vec<ExamRow>,
-    questions: Vec<QuestionRow>,
-    versions: Vec<ActVersionRow>,
-    documents: Vec<DocumentRow>,
-    problems: Vec<Problem>,
-    ruling_levels: BTreeMap<String, usize>,
+/// What a workspace holds and lacks.
+pub struct DatasetStatus {
+    /// Every exam that should be there by now, and any other that is.
+    pub exams: Vec<(ExamId, ExamStatus)>,
+    pub prints: usize,
+    pub acts: usize,
+    /// The acts that a key cites and that have no print.
+    pub acts_not_held: usize,
+    pub rulings_by_level: BTreeMap<Option<CourtLevel>, usize>,
+    pub unread: Vec<UnreadDocument>,
 }
 
-impl Status {
-    pub fn read(tables: &Tables) -> Result<Self> {
-        let mut ruling_levels = BTreeMap::new();
-        for ruling in tables.ruling_facts()? {
-            *ruling_levels
-                .entry(ruling.court_level.map_or("level unknown".into(), |level| level.to_string()))
-                .or_default() += 1;
+pub enum ExamStatus {
+    Held {
+        questions: usize,
+        /// The questions that have their provision's text.
+        with_text: usize,
+        /// The questions whose text is known to be that of the exam's day.
+        confirmed: usize,
+        open_errors: usize,
+        /// Whether a maintainer typed its sheet or key.
+        is_supplied: bool,
+    },
+    Missing {
+        gap: ExamGap,
+        /// Whether the name of a file that could not be read suggests this exam.
+        may_be_unread: bool,
+    },
+}
+
+/// Why an exam has no questions.
+#[derive(Debug, Clone, Copy)]
+pub enum ExamGap {
+    DatesDiffer,
+    NoKey,
+    NoSheet,
+    NoPapers,
+}
+
+/// A stored file that gave nothing.
+pub struct UnreadDocument {
+    pub name: String,
+    pub reason: String,
+}
+
+/// The tables that the status is told from.
+#[derive(Default)]
+struct StatusTables {
+    exams: Vec<ExamRow>,
+    questions: Vec<QuestionRow>,
+    prints: Vec<ActVersionRow>,
+    documents: Vec<DocumentRow>,
+    problems: Vec<Problem>,
+    ruling_levels: Vec<Option<CourtLevel>>,
+}
+
+pub fn status(workspace: &Workspace, today: NaiveDate) -> Result<DatasetStatus> {
+    let tables =
+        if is_empty(workspace)? { StatusTables::default() } else { StatusTables::read(&current_tables(workspace)?)? };
+    let unread = tables.unread_documents();
+    let mut exams = Vec::new();
+    for year in tables.years(Sources::load(workspace)?.ministry.first_year, today) {
+        for exam_type in ExamType::ALL {
+            let id = ExamId { year, exam_type };
+            exams.push((id, tables.exam_status(id, &unread)));
         }
-        let (exams, questions, versions, documents, problems) =
-            (tables.read()?, tables.read()?, tables.read()?, tables.read()?, tables.read()?);
-        Ok(Self { exams, questions, versions, documents, problems, ruling_levels })
+    }
+    let mut rulings_by_level = BTreeMap::new();
+    for &level in &tables.ruling_levels {
+        *rulings_by_level.entry(level).or_default() += 1;
+    }
+    let acts: BTreeSet<String> = tables.prints.iter().map(|print| print.act_ref().to_string()).collect();
+    Ok(DatasetStatus {
+        exams,
+        prints: tables.prints.len(),
+        acts: acts.len(),
+        acts_not_held: tables.problems.iter().filter(|problem| problem.code == Code::ActNotHeld).count(),
+        rulings_by_level,
+        unread,
+    })
+}
+
+impl StatusTables {
+    fn read(tables: &Tables) -> Result<Self> {
+        Ok(Self {
+            exams: tables.read()?,
+            questions: tables.read()?,
+            prints: tables.read()?,
+            documents: tables.read()?,
+            problems: tables.read()?,
+            ruling_levels: tables.ruling_facts()?.iter().map(|ruling| ruling.court_level).collect(),
+        })
     }
 
-    pub fn describe(&self, first_year: i32, today: NaiveDate) -> Result<String> {
+    /// The years from `first_year` whose exams are over, and any other of which there is a paper.
+    fn years(&self, first_year: i32, today: NaiveDate) -> BTreeSet<i32> {
+        let mut years: BTreeSet<i32> = exam_years(first_year, today).collect();
+        years.extend(self.exams.iter().map(|exam| exam.id.year));
         let unpaired = self.problems.iter().filter_map(|problem| problem.record.as_ref()?.parse::<ExamId>().ok());
-        let years: BTreeSet<i32> = exam_years(first_year, today)
-            .chain(self.exams.iter().map(|exam| exam.id).chain(unpaired).map(|id| id.year))
-            .collect();
-        let mut table = Table::new();
-        table.load_style(ASCII_MARKDOWN).set_header(["year", "exam", "questions", "with text", "confirmed", "note"]);
-        for (year, exam_type) in years.into_iter().flat_map(|year| ExamType::ALL.map(|exam_type| (year, exam_type))) {
-            table.add_row(
-                [year.to_string(), exam_type.to_string()].into_iter().chain(self.cells(ExamId { year, exam_type })),
-            );
-        }
-
-        let mut text = format!("{table}\n\n");
-        let acts: BTreeSet<_> = self.versions.iter().map(|version| version.act_ref().to_string()).collect();
-        let not_held = self.problems.iter().filter(|problem| problem.code == Code::ActNotHeld).count();
-        let [prints, acts, not_held] = [(self.versions.len(), "print"), (acts.len(), "act"), (not_held, "cited act")]
-            .map(|(count, noun)| counted(count, noun));
-        writeln!(text, "Statutes: {prints} of {acts}; {not_held} with no print.")?;
-        let levels: String = self.ruling_levels.iter().map(|(level, count)| format!(", {count} {level}")).collect();
-        writeln!(text, "Rulings: {}{levels}.", self.ruling_levels.values().sum::<usize>())?;
-        for document in self.unread() {
-            let why = self.problems.iter().find(|problem| problem.document.as_ref() == Some(&document.sha256));
-            let why = why.map_or("", |problem| &problem.message);
-            writeln!(text, "Unread: {}: {}", one_line(&document.name), one_line(why))?;
-        }
-        Ok(text)
+        years.extend(unpaired.map(|id| id.year));
+        years
     }
 
-    fn unread(&self) -> impl Iterator<Item = &DocumentRow> {
-        self.documents
-            .iter()
-            .filter(|document| matches!(document.status, DocumentStatus::Unreadable | DocumentStatus::Unknown))
+    fn unread_documents(&self) -> Vec<UnreadDocument> {
+        let mut unread = Vec::new();
+        for document in &self.documents {
+            if matches!(document.status, DocumentStatus::Unreadable | DocumentStatus::Unknown) {
+                let problem = self.problems.iter().find(|problem| problem.document.as_ref() == Some(&document.sha256));
+                let reason = problem.map(|problem| problem.message.clone()).unwrap_or_default();
+                unread.push(UnreadDocument { name: document.name.clone(), reason });
+            }
+        }
+        unread
     }
 
-    fn cells(&self, id: ExamId) -> [String; 4] {
+    fn exam_status(&self, id: ExamId, unread: &[UnreadDocument]) -> ExamStatus {
         let Some(exam) = self.exams.iter().find(|exam| exam.id == id) else {
-            return ["-".into(), "-".into(), "-".into(), self.why_missing(id)];
+            let may_be_unread = unread.iter().any(|document| suggests_exam(&document.name, id));
+            return ExamStatus::Missing { gap: self.gap(id), may_be_unread };
         };
-        let questions: Vec<&QuestionRow> = self.questions.iter().filter(|question| question.exam_id == id).collect();
-        let share = |holds: fn(Certainty) -> bool| {
-            format!(
-                "{:.0}%",
-                100.0 * questions.iter().filter(|question| holds(question.wording)).count() as f64
-                    / questions.len() as f64
-            )
-        };
-        let is_its_error = |problem: &&Problem| {
-            problem.is_open_error() && problem.record.as_ref().is_some_and(|record| record.starts_with(&id.to_string()))
-        };
-        let errors = Some(self.problems.iter().filter(is_its_error).count())
-            .filter(|&count| count > 0)
-            .map(|count| counted(count, "error"));
-        let notes: Vec<String> = errors.into_iter().chain(exam.supplied.then(|| "supplied as CSV".into())).collect();
-        [
-            questions.len().to_string(),
-            share(|wording| wording != Certainty::Missing),
-            share(|wording| wording == Certainty::Confirmed),
-            notes.join("; "),
-        ]
+        let of_exam = self.questions.iter().filter(|question| question.exam_id == id);
+        let wordings: Vec<Certainty> = of_exam.map(|question| question.wording).collect();
+        // A question's id starts with its exam's.
+        let prefix = id.to_string();
+        let is_about_it = |problem: &Problem| problem.record.as_ref().is_some_and(|record| record.starts_with(&prefix));
+        ExamStatus::Held {
+            questions: wordings.len(),
+            with_text: wordings.iter().filter(|&&wording| wording != Certainty::Missing).count(),
+            confirmed: wordings.iter().filter(|&&wording| wording == Certainty::Confirmed).count(),
+            open_errors: self.problems.iter().filter(|problem| problem.is_open_error() && is_about_it(problem)).count(),
+            is_supplied: exam.supplied,
+        }
     }
 
-    fn why_missing(&self, id: ExamId) -> String {
-        let has =
-            |code| self.problems.iter().any(|problem| problem.code == code && problem.record == Some(id.to_string()));
-        let missing = match (has(Code::SheetWithoutKey), has(Code::KeyWithoutSheet)) {
-            (true, true) => "the sheet and key state different dates",
-            (true, false) => "no key",
-            (false, true) => "no sheet",
-            (false, false) => "no sheet or key",
-        };
-        // Only its name can hint at what an unread file is.
-        let may_be_it = |name: &str| {
-            name.contains(&id.year.to_string()) && ExamType::named_in(name).any(|exam_type| exam_type == id.exam_type)
-        };
-        let hint = if self.unread().any(|document| may_be_it(&document.name)) { "; see the unread files" } else { "" };
-        format!("{missing}{hint}")
+    fn gap(&self, id: ExamId) -> ExamGap {
+        let record = Some(id.to_string());
+        let has = |code: Code| self.problems.iter().any(|problem| problem.code == code && problem.record == record);
+        match (has(Code::SheetWithoutKey), has(Code::KeyWithoutSheet)) {
+            (true, true) => ExamGap::DatesDiffer,
+            (true, false) => ExamGap::NoKey,
+            (false, true) => ExamGap::NoSheet,
+            (false, false) => ExamGap::NoPapers,
+        }
     }
+}
+
+/// Only its name can hint at what an unread file is.
+fn suggests_exam(file_name: &str, id: ExamId) -> bool {
+    file_name.contains(&id.year.to_string()) && ExamType::named_in(file_name).any(|named| named == id.exam_type)
 }

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
 use serde_json::json;
 
-use super::stages::{self, Outcome};
+use super::building;
+use super::outcome::Outcome;
 use crate::config::calibration::Calibration;
 use crate::config::generated::Generated;
 use crate::law::verdict::Verdict;
@@ -37,7 +38,7 @@ pub struct VerifySettings {
 }
 
 fn law(workspace: &Workspace) -> Result<Law> {
-    let (registry, statutes) = stages::law(workspace)?;
+    let (registry, statutes) = building::law(workspace)?;
     Ok(Law::new(registry, statutes))
 }
 

@@ -1,22 +1,23 @@
-//! Removes a ruling or a document from the workspace. This is the one exception to `raw/` only growing.
+//! `withdraw`: removes a ruling or a document from the workspace. This is the one exception to `raw/` only growing.
 
 use anyhow::{Context, Result, bail};
 use chrono::Utc;
 
+use super::building::build;
 use crate::law::ruling::PortalId;
 use crate::store::documents::{DocumentWriter, Entry, Provenance, manifest, object_path, read_object};
 use crate::store::lock::WriteLock;
 use crate::store::replies;
 use crate::store::withdrawals::{self, Withdrawal, Withdrawals, WithdrawnRuling};
 use crate::tables::publish::{Publication, Set};
+use crate::text::display::counted;
 use crate::text::sha256;
 use crate::workspace::{Workspace, remove_if_there};
 
 /// How much was removed from `raw/`.
-#[derive(Debug)]
-pub struct Withdrawn {
-    pub documents: usize,
-    pub replies: usize,
+struct Removed {
+    documents: usize,
+    replies: usize,
 }
 
 /// What an id stands for.
@@ -25,11 +26,26 @@ struct Target {
     documents: Vec<String>,
 }
 
-/// `id` is a ruling's id or address, or a document's name or hash. Neither the tables nor `pipelines/` are read.
+/// `id` is a ruling's id or address, or a document's name or hash.
+pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Result<()> {
+    let removed = note_and_remove(workspace, id, reason)?;
+    tracing::info!(
+        "withdrew {} and {}; any scores and processed/report were removed, and `aplikant score` makes them again",
+        counted(removed.documents, "document"),
+        counted(removed.replies, "reply")
+    );
+    // The withdrawal is complete, whatever keeps the other documents from being built.
+    if let Err(error) = build(workspace) {
+        tracing::warn!("the tables could not be built again: {error:#}");
+    }
+    Ok(())
+}
+
+/// Reads neither the tables nor `pipelines/`, so it works where a build does not.
 ///
 /// The note is written before anything is removed, and every reader obeys it. A withdrawal that
 /// fails half way therefore holds, and running it again completes it.
-pub fn withdraw(workspace: &Workspace, id: &str, reason: Option<String>) -> Result<Withdrawn> {
+fn note_and_remove(workspace: &Workspace, id: &str, reason: Option<String>) -> Result<Removed> {
     let publication = Publication::begin(workspace)?;
     let lock = WriteLock::exclusive(workspace)?;
     let entries = manifest(workspace)?;
@@ -106,7 +122,7 @@ fn remove_all(
     publication: &Publication,
     entries: &[Entry],
     withdrawals: &Withdrawals,
-) -> Result<Withdrawn> {
+) -> Result<Removed> {
     publication.remove(Set::Results)?;
     // Tables that came without their documents could not be built again.
     if !entries.is_empty() {
@@ -125,5 +141,5 @@ fn remove_all(
     }
     // A reply to an item made of a ruling may repeat its words.
     let replies = replies::remove_withdrawn(workspace, lock, withdrawals)?;
-    Ok(Withdrawn { documents, replies })
+    Ok(Removed { documents, replies })
 }

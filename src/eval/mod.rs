@@ -24,7 +24,7 @@ use self::halt::Halt;
 pub use self::halt::Stop;
 use self::live::Live;
 use self::plan::Plan;
-use self::preview::Preview;
+pub use self::preview::Preview;
 use self::provider::Model;
 use self::responder::Responder;
 use self::settings::{Mode, Settings};

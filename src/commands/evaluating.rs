@@ -1,22 +1,20 @@
-//! The stages that bring in replies, each with a report of what it did.
-
-use std::io::Write;
-use std::path::PathBuf;
+//! `eval`: asks a model and then its judges about each task, and says how that went.
 
 use anyhow::{Result, ensure};
 
-use super::stages::{Outcome, current_tables, others};
+use super::building::current_tables;
+use super::outcome::{Outcome, further_counts};
 use crate::config::models::{BASELINE, ModelName};
-use crate::eval::import::{self, Defaults, Imported};
 use crate::eval::judging::Judging;
 use crate::eval::settings::{Mode, Settings};
-use crate::eval::{Earlier, Evaluation, Stop, Summary, check_name};
+use crate::eval::{Earlier, Evaluation, Preview, Stop, Summary, check_name};
 use crate::store::replies::Finish;
 use crate::tables::publish::Tables;
 use crate::task::{Loader, Task};
-use crate::text::display::{counted, dollars, printable};
+use crate::text::display::{counted, dollars};
 use crate::workspace::Workspace;
 
+/// What the user asked of `eval`.
 #[derive(Debug, Clone)]
 pub struct EvalCommand {
     /// A task, or a kind of them.
@@ -27,28 +25,36 @@ pub struct EvalCommand {
     pub judges: Vec<ModelName>,
     pub judge_base_url: Option<String>,
     pub is_dry_run: bool,
-    pub is_json: bool,
 }
 
+/// What one model's work on one task gives, as soon as it is done.
+pub enum EvalOutput<'a> {
+    /// In a dry run.
+    Preview(&'a Preview),
+    Summary(&'a Summary),
+}
+
+type ShowOutput<'a> = &'a mut dyn FnMut(EvalOutput) -> Result<()>;
+
 /// A command's evaluations, one after another. They share the budget, and one that stops ends them all.
-struct Series<'a, W> {
+struct Series<'a> {
     workspace: &'a Workspace,
     command: &'a EvalCommand,
-    out: &'a mut W,
+    show: ShowOutput<'a>,
     earlier: Earlier,
     stopped: Option<Stop>,
     outcome: Outcome,
 }
 
-impl<'a, W: Write> Series<'a, W> {
+impl<'a> Series<'a> {
     fn run(
         workspace: &'a Workspace,
         command: &'a EvalCommand,
         tasks: &[Box<dyn Task>],
-        out: &'a mut W,
+        show: ShowOutput<'a>,
     ) -> Result<Self> {
         let mut series =
-            Self { workspace, command, out, earlier: Earlier::default(), stopped: None, outcome: Outcome::Done };
+            Self { workspace, command, show, earlier: Earlier::default(), stopped: None, outcome: Outcome::Done };
         let EvalCommand { settings, asks_model, judges, judge_base_url, .. } = command;
         for task in tasks {
             let has_judge = task.about().judge_template.is_some();
@@ -61,11 +67,11 @@ impl<'a, W: Write> Series<'a, W> {
             }
             for judge in judges {
                 let judging = Judging::of(workspace, task.as_ref(), settings, *asks_model)?;
-                match judging.items().len() {
-                    0 => tracing::info!("{judge} has no stored answer to judge"),
-                    _ => series
-                        .evaluate(&judging, &Judging::settings(judge, judge_base_url.clone(), settings, *asks_model))?,
+                if judging.items().is_empty() {
+                    tracing::info!("{judge} has no stored answer to judge");
+                    continue;
                 }
+                series.evaluate(&judging, &Judging::settings(judge, judge_base_url.clone(), settings, *asks_model))?;
             }
         }
         Ok(series)
@@ -77,71 +83,71 @@ impl<'a, W: Write> Series<'a, W> {
         }
         let evaluation = Evaluation::new(self.workspace, &Tables::open(self.workspace)?, task, settings, self.earlier)?;
         if self.command.is_dry_run {
-            let preview = evaluation.preview()?;
-            let text = if self.command.is_json {
-                serde_json::to_string(&preview)? + "\n"
-            } else {
-                printable(&preview.to_string())
-            };
-            return Ok(write!(self.out, "{text}")?);
+            return (self.show)(EvalOutput::Preview(&evaluation.preview()?));
         }
         let summary = evaluation.run()?;
-        self.outcome = self.outcome.and(report(&summary));
-        if self.command.is_json {
-            writeln!(self.out, "{}", serde_json::to_string(&summary)?)?;
-        }
+        self.outcome = self.outcome.and(log_summary(&summary));
+        (self.show)(EvalOutput::Summary(&summary))?;
         self.earlier = Earlier { spent: summary.spent, has_written_requests: summary.written.is_some() };
         self.stopped = summary.stopped;
         Ok(())
     }
 }
 
-pub fn eval(workspace: &Workspace, command: &EvalCommand, out: &mut impl Write) -> Result<Outcome> {
+pub fn eval(
+    workspace: &Workspace,
+    command: &EvalCommand,
+    mut show: impl FnMut(EvalOutput) -> Result<()>,
+) -> Result<Outcome> {
     let EvalCommand { settings, asks_model, judges, .. } = command;
-    judges.iter().chain([&settings.model]).try_for_each(|model| check_name(workspace, model))?;
+    for model in judges.iter().chain([&settings.model]) {
+        check_name(workspace, model)?;
+    }
     ensure!(judges.iter().all(|judge| judge.provider != BASELINE), "a baseline cannot judge");
     let writes_both = *asks_model && !judges.is_empty() && matches!(settings.mode, Mode::RequestsOut(_));
     ensure!(!writes_both, "a judge's requests need the answers; import those, then give --judge without --model");
     let tasks = Loader::new(workspace, &current_tables(workspace)?).named(&command.task)?;
-    Ok(Series::run(workspace, command, &tasks, out)?.outcome)
+    Ok(Series::run(workspace, command, &tasks, &mut show)?.outcome)
 }
 
-/// Each model on each of the tasks that has items.
+/// Asks each model, with its own settings, about each of the named tasks that has items.
 pub fn eval_each(workspace: &Workspace, models: &[ModelName], names: &[String]) -> Result<Outcome> {
     let tables = current_tables(workspace)?;
     let loader = Loader::new(workspace, &tables);
-    let mut tasks: Vec<_> =
-        names.iter().map(|name| loader.named(name)).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let mut tasks = Vec::new();
+    for name in names {
+        tasks.extend(loader.named(name)?);
+    }
     tasks.retain(|task| task.items().iter().any(|item| item.gold.is_some()));
     ensure!(!tasks.is_empty(), "no task has items; add documents first");
     drop(tables);
-    let (mut outcome, mut out) = (Outcome::Done, std::io::sink());
+    let mut outcome = Outcome::Done;
+    let mut show_nothing = |_: EvalOutput| Ok(());
     for model in models {
-        let (task, settings) = (String::new(), Settings::plain(model.clone()));
         let command = EvalCommand {
-            task,
-            settings,
+            task: String::new(),
+            settings: Settings::plain(model.clone()),
             asks_model: true,
             judges: Vec::new(),
             judge_base_url: None,
             is_dry_run: false,
-            is_json: false,
         };
-        let series = Series::run(workspace, &command, &tasks, &mut out)?;
+        let series = Series::run(workspace, &command, &tasks, &mut show_nothing)?;
         ensure!(series.stopped != Some(Stop::Interrupted), "the pipeline was interrupted");
         outcome = outcome.and(series.outcome);
     }
     Ok(outcome)
 }
 
-fn report(summary: &Summary) -> Outcome {
+/// Says in words what was stored and what is left. A run with requests left has failed.
+fn log_summary(summary: &Summary) -> Outcome {
     let Summary { model, task, already_stored, tally, left, in_batches, written, stopped, .. } = summary;
-    let stored = others([(*already_stored, "already stored")]);
+    let stored = further_counts([(*already_stored, "already stored")]);
     if let Some(written) = written {
         tracing::info!("{model} on {task}: wrote {}{stored}", counted(*written, "request"));
         return Outcome::Done;
     }
-    let endings = others([
+    let endings = further_counts([
         (tally.count(Finish::Truncated), "truncated"),
         (tally.count(Finish::Refused), "refused"),
         (tally.count(Finish::TooLong), "too long"),
@@ -163,28 +169,4 @@ fn report(summary: &Summary) -> Outcome {
         tracing::info!("{} left; {advice}", counted(*left, "request"));
     }
     Outcome::with_failures(left + usize::from(stopped.is_some()))
-}
-
-pub fn import(
-    workspace: &Workspace,
-    paths: &[PathBuf],
-    defaults: &Defaults,
-    task: Option<&str>,
-    are_grades: bool,
-) -> Result<Outcome> {
-    let tables = current_tables(workspace)?;
-    let loader = Loader::new(workspace, &tables);
-    let tasks = task.map_or_else(|| loader.all(), |name| loader.named(name))?;
-    drop(tables);
-    let Imported { new, without_reply, already_stored, refused_lines, failed_files } = match are_grades {
-        true => import::grades::import(workspace, &tasks, paths, defaults)?,
-        false => import::import(workspace, &tasks, task.is_some(), paths, defaults)?,
-    };
-    let rest = others([
-        (without_reply, "of them without text, kept as failed requests and not scored"),
-        (already_stored, "already stored"),
-        (refused_lines, "refused"),
-    ]);
-    tracing::info!("imported {}{rest}", counted(new, if are_grades { "grade" } else { "reply" }));
-    Ok(Outcome::with_failures(failed_files))
 }

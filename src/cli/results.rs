@@ -1,0 +1,40 @@
+//! Prints what `eval`, `compare` and a pipeline's stages give.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::dataset::{print_check, print_status};
+use crate::commands::evaluating::EvalOutput;
+use crate::commands::pipeline::StageOutput;
+use crate::present::formats::{self, Format};
+use crate::score::compare::Comparison;
+use crate::text::display::printable;
+
+/// A run's summary goes to stdout only as JSON, since stderr has it in words.
+pub fn print_eval_output(output: EvalOutput, is_json: bool, out: &mut impl Write) -> Result<()> {
+    match output {
+        EvalOutput::Preview(preview) if is_json => writeln!(out, "{}", serde_json::to_string(preview)?)?,
+        EvalOutput::Preview(preview) => write!(out, "{}", printable(&preview.to_string()))?,
+        EvalOutput::Summary(summary) if is_json => writeln!(out, "{}", serde_json::to_string(summary)?)?,
+        EvalOutput::Summary(_) => {}
+    }
+    Ok(())
+}
+
+pub fn print_comparison(comparison: &Comparison, format: Format, out: &mut impl Write) -> Result<()> {
+    if format == Format::Json {
+        return Ok(writeln!(out, "{}", serde_json::to_string_pretty(comparison)?)?);
+    }
+    let boards: Vec<_> = comparison.tasks.iter().flat_map(|task| task.boards()).collect();
+    formats::write(&boards, format, out)
+}
+
+pub fn print_stage_output(output: StageOutput, out: &mut impl Write) -> Result<()> {
+    match output {
+        StageOutput::Status(status) => print_status(status, out),
+        StageOutput::Check(report) => print_check(report, out),
+        StageOutput::Boards(boards) => formats::write(boards, Format::Text, out),
+        StageOutput::Report(first_page) => Ok(writeln!(out, "\nThe report: {}", first_page.display())?),
+    }
+}

@@ -1,0 +1,140 @@
+//! `build`, and how every other command gets tables that are up to date.
+
+use anyhow::{Result, ensure};
+
+use super::outcome::further_counts;
+use crate::config::Config;
+use crate::dataset::Inputs;
+use crate::law::registry::Registry;
+use crate::law::statutes::Statutes;
+use crate::store::documents::{is_intact, manifest};
+use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
+use crate::tables::declare::Table;
+use crate::tables::problems::{Code, Problem, Severity};
+use crate::tables::publish::{Listing, Publication, Set, Tables};
+use crate::text::display::counted;
+use crate::workspace::Workspace;
+
+/// More errors than this are left for `check` to list.
+const MOST_ERRORS_SHOWN: usize = 50;
+
+/// Builds the data set unless it is up to date, and says what it holds.
+pub fn build(workspace: &Workspace) -> Result<()> {
+    let publication = Publication::begin(workspace)?;
+    let inputs = Inputs::read(workspace)?;
+    ensure!(
+        !inputs.entries.is_empty(),
+        "{} holds no documents; run `aplikant add PATH` or `aplikant fetch` first",
+        workspace.raw().display()
+    );
+    let tables = publication.current();
+    let is_current = tables.listing(Set::Dataset).is_some_and(|listing| {
+        listing.is_final && is_made_from(workspace, &listing, &inputs) && tables.altered(&listing).is_empty()
+    });
+    if is_current {
+        drop(publication);
+    } else {
+        crate::dataset::build(workspace, &inputs, publication)?;
+    }
+    let tables = Tables::open(workspace)?;
+    let mut problems: Vec<Problem> = tables.read()?;
+    problems.retain(|problem| problem.acknowledged.is_none());
+    log_gravest(&problems);
+    tracing::info!("{}: {}", if is_current { "up to date" } else { "built" }, describe_contents(&tables)?);
+    if !problems.is_empty() {
+        let errors = problems.iter().filter(|problem| problem.is_open_error()).count();
+        let warnings = problems.len() - errors;
+        tracing::info!(
+            "{} and {}; `aplikant check` lists them",
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        );
+    }
+    Ok(())
+}
+
+/// Names every file that could not be used, the first errors within files, and the warnings that ask for a decision.
+fn log_gravest(problems: &[Problem]) {
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
+    let (of_whole_files, within_files): (Vec<&Problem>, Vec<&Problem>) =
+        errors.partition(|problem| problem.record.is_none() && problem.page.is_none());
+    for problem in of_whole_files.iter().chain(within_files.iter().take(MOST_ERRORS_SHOWN)) {
+        tracing::error!("{problem}");
+    }
+    for problem in problems {
+        if problem.severity == Severity::Warning && matches!(problem.code, Code::Superseded | Code::StaleErratum) {
+            tracing::warn!("{problem}");
+        }
+    }
+}
+
+/// Such as `1 exam, 3 questions (2 with their provision), 1 statute print, 0 rulings, 0 masked items`.
+fn describe_contents(tables: &Tables) -> Result<String> {
+    let questions: Vec<QuestionRow> = tables.read()?;
+    let with_text = questions.iter().filter(|question| question.provision_text.is_some()).count();
+    let parts = [
+        counted(tables.read::<ExamRow>()?.len(), "exam"),
+        format!("{} ({with_text} with their provision)", counted(questions.len(), "question")),
+        counted(tables.read::<ActVersionRow>()?.len(), "statute print"),
+        counted(tables.ruling_facts()?.len(), "ruling"),
+        counted(tables.masked_item_count()?, "masked item"),
+    ];
+    Ok(parts.join(", ") + &further_counts([(tables.framework_item_count()?, "items of other benchmarks")]))
+}
+
+/// The tables, built first if `raw/`, `pipelines/` or the program has changed, or if one is damaged.
+pub fn current_tables(workspace: &Workspace) -> Result<Tables> {
+    tables_built_if(workspace, |tables, listing| !tables.altered(listing).is_empty())
+}
+
+/// As `current_tables`, but looking for damage only in the statutes' tables, so that a look-up stays quick.
+pub fn tables_for_look_up(workspace: &Workspace) -> Result<Tables> {
+    let needed = [DocumentRow::NAME, ActVersionRow::NAME, ProvisionRow::NAME];
+    tables_built_if(workspace, |tables, listing| needed.iter().any(|table| tables.is_altered(listing, table)))
+}
+
+/// As `current_tables`, but leaving a damaged table for `check` to find, so that it is not replaced unseen.
+pub fn tables_to_check(workspace: &Workspace) -> Result<Tables> {
+    tables_built_if(workspace, |_, _| false)
+}
+
+/// Whether the tables are of these inputs, and lack no document that has since been restored.
+fn is_made_from(workspace: &Workspace, listing: &Listing, inputs: &Inputs) -> bool {
+    listing.made_from == inputs.fingerprint() && !listing.lost_documents.iter().any(|hash| is_intact(workspace, hash))
+}
+
+fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables, &Listing) -> bool) -> Result<Tables> {
+    let tables = Tables::open(workspace)?;
+    let inputs = Inputs::read(workspace)?;
+    if let Some(listing) = tables.listing(Set::Dataset) {
+        // Tables that came without their documents cannot be built again, so they are used as they are.
+        if inputs.entries.is_empty() {
+            return Ok(tables);
+        }
+        if is_made_from(workspace, &listing, &inputs) && !is_damaged(&tables, &listing) {
+            if let lost @ 1.. = listing.lost_documents.len() {
+                let lost = counted(lost, "lost document");
+                tracing::warn!("the tables were built without {lost}; `aplikant check` lists them");
+            }
+            return Ok(tables);
+        }
+    }
+    drop(tables);
+    if !inputs.entries.is_empty() {
+        tracing::info!("the tables are out of date, so they are built first");
+    }
+    build(workspace)?;
+    Tables::open(workspace)
+}
+
+/// Whether the workspace has neither documents nor tables.
+pub fn is_empty(workspace: &Workspace) -> Result<bool> {
+    Ok(manifest(workspace)?.is_empty() && !Tables::exist(workspace))
+}
+
+/// The registry and the statutes to read citations with. A workspace with no documents has no statutes.
+pub fn law(workspace: &Workspace) -> Result<(Registry, Statutes)> {
+    let statutes =
+        if is_empty(workspace)? { Statutes::new(Vec::new()) } else { tables_for_look_up(workspace)?.statutes()? };
+    Ok((Config::load(workspace)?.registry, statutes))
+}

@@ -1,0 +1,53 @@
+//! `import`: stores replies and grades that were made elsewhere.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::building::current_tables;
+use super::outcome::{Outcome, further_counts};
+use crate::eval::import::{self, Defaults, Imported};
+use crate::task::{Loader, Task};
+use crate::text::display::counted;
+use crate::workspace::Workspace;
+
+/// With a `task`, replies to any other are refused.
+pub fn import_replies(
+    workspace: &Workspace,
+    paths: &[PathBuf],
+    defaults: &Defaults,
+    task: Option<&str>,
+) -> Result<Outcome> {
+    let tasks = load_tasks(workspace, task)?;
+    Ok(log_counts(&import::import(workspace, &tasks, task.is_some(), paths, defaults)?, "reply"))
+}
+
+pub fn import_grades(
+    workspace: &Workspace,
+    paths: &[PathBuf],
+    defaults: &Defaults,
+    task: Option<&str>,
+) -> Result<Outcome> {
+    let tasks = load_tasks(workspace, task)?;
+    Ok(log_counts(&import::grades::import(workspace, &tasks, paths, defaults)?, "grade"))
+}
+
+/// The tables are unlocked again when this returns, so a long import keeps no build waiting.
+fn load_tasks(workspace: &Workspace, name: Option<&str>) -> Result<Vec<Box<dyn Task>>> {
+    let tables = current_tables(workspace)?;
+    let loader = Loader::new(workspace, &tables);
+    match name {
+        Some(name) => loader.named(name),
+        None => loader.all(),
+    }
+}
+
+fn log_counts(imported: &Imported, noun: &str) -> Outcome {
+    let rest = further_counts([
+        (imported.without_reply, "of them without text, kept as failed requests and not scored"),
+        (imported.already_stored, "already stored"),
+        (imported.refused_lines, "refused"),
+    ]);
+    tracing::info!("imported {}{rest}", counted(imported.new, noun));
+    Outcome::with_failures(imported.failed_files)
+}
