@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::building;
 use super::outcome::Outcome;
-use crate::config::calibration::Calibration;
+use crate::config::calibration::{load_calibration, save_calibration};
 use crate::config::generated::Generated;
 use crate::law::verdict::Verdict;
 use crate::law::verify::Law;
@@ -50,7 +50,7 @@ pub fn verify(workspace: &Workspace, settings: &VerifySettings, out: &mut impl W
         None => read_text(std::io::stdin()),
     };
     let text = text.with_context(input_name)?;
-    let (law, calibration) = (law(workspace)?, Calibration::load(workspace)?);
+    let (law, calibration) = (law(workspace)?, load_calibration(workspace)?);
     if law.statutes.prints().next().is_none() {
         tracing::warn!("the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first");
     }
@@ -119,8 +119,8 @@ fn read_text(input: impl Read) -> Result<String> {
 }
 
 pub fn calibrate(workspace: &Workspace, out: &mut impl Write) -> Result<()> {
-    let calibration = crate::law::verify::calibration::calibrate(&law(workspace)?, Generated::load(workspace)?.seed);
+    let calibration = crate::law::verify::fitting::calibrate(&law(workspace)?, Generated::load(workspace)?.seed);
     ensure!(calibration.boundary_cases.all > 0, "the workspace has no statutes to make cases from");
-    calibration.save(workspace)?;
+    save_calibration(workspace, &calibration)?;
     formats::write(&[calibration_board(&calibration)], formats::Format::Text, out)
 }

@@ -67,6 +67,12 @@ impl Config {
     }
 }
 
+/// The registry of acts alone, without the other files that a build reads.
+pub fn load_registry(workspace: &Workspace) -> Result<Registry> {
+    let source = Source::read(workspace, "acts.toml")?;
+    source.parse::<acts::ActList>()?.into_registry().with_context(|| source.path.display().to_string())
+}
+
 /// A file of `pipelines/`, with Unix line ends.
 #[derive(Debug, Clone, Default)]
 pub struct Source {

@@ -1,6 +1,5 @@
 //! Row types, and their Parquet files in `processed/`.
 
-mod causes;
 pub mod dataset;
 pub mod declare;
 #[cfg(test)]

@@ -2,9 +2,9 @@
 
 use chrono::{DateTime, Utc};
 
-pub use super::causes::Cause;
 use super::declare::{record, stored_as, table};
 use crate::law::exam::ExamId;
+pub use crate::law::verify::causes::Cause;
 use crate::text::keywords::keywords;
 
 keywords! {

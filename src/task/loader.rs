@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::Task;
 use super::kinds::{adversarial, cuad, exams, legalbench, polishlawllm, rubric, rulings, verifier};
+use crate::config::load_registry;
 use crate::law::verify::Law;
 use crate::tables::publish::Tables;
 use crate::workspace::Workspace;
@@ -38,8 +39,11 @@ impl<'a> Loader<'a> {
 
     /// Read when first needed, as asking most tasks needs no statutes.
     pub fn law(&self) -> Result<Arc<Law>> {
-        let law = self.law.get().cloned().map_or_else(|| Law::load(self.workspace, self.tables).map(Arc::new), Ok)?;
-        Ok(Arc::clone(self.law.get_or_init(|| law)))
+        if let Some(law) = self.law.get() {
+            return Ok(Arc::clone(law));
+        }
+        let law = Law::new(load_registry(self.workspace)?, self.tables.statutes()?);
+        Ok(Arc::clone(self.law.get_or_init(|| Arc::new(law))))
     }
 
     pub fn all(&self) -> Result<Vec<Box<dyn Task>>> {

@@ -6,9 +6,11 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::complete;
-use crate::config::calibration::Calibration;
+use crate::config::calibration::load_calibration;
+use crate::config::load_registry;
 use crate::eval::responder::{Request, Responder, Response};
 use crate::law::verify::Law;
+use crate::law::verify::calibration::Calibration;
 use crate::law::verify::limits::Limits;
 use crate::tables::publish::{Set, Tables};
 use crate::text::sha256;
@@ -23,10 +25,10 @@ pub struct Verifier {
 impl Verifier {
     pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
         let (calibration, dataset) =
-            (Calibration::load(workspace)?, tables.listing(Set::Dataset).map(|listing| listing.id()));
+            (load_calibration(workspace)?, tables.listing(Set::Dataset).map(|listing| listing.id()));
         let inputs = sha256(format!("{} {dataset:?} {calibration:?}", env!("SOURCE_HASH")));
         Ok(Self {
-            law: Law::load(workspace, tables)?,
+            law: Law::new(load_registry(workspace)?, tables.statutes()?),
             calibration,
             version: format!("{}+{}", env!("CARGO_PKG_VERSION"), &inputs[..12]),
         })

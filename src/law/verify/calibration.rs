@@ -1,59 +1,104 @@
-//! Fits the verifier's confidences on generated cases, and measures them on others.
+//! How often each kind of the verifier's verdicts was right, and the confidence that follows from it.
 
-use std::collections::BTreeMap;
+use serde::{Deserialize, Serialize};
 
-use rayon::prelude::*;
-
-use super::Law;
-use super::cases::{Case, Generator, Kind, Part};
-use super::limits::Limits;
-use crate::config::calibration::{Calibration, Class, Count};
-use crate::law::print::Print;
-use crate::law::statutes::Statutes;
 use crate::law::verdict::Evidence;
 
-/// Of each kind, in each part.
-const CASES: usize = 300;
-const CASES_BEYOND_THE_PRINTS: usize = 1000;
+/// The confidence of a kind of verdict that no case had.
+const EVEN_CHANCE: f64 = 0.5;
 
-pub fn calibrate(law: &Law, seed: u64) -> Calibration {
-    // A verifier errs mostly where the law has changed since its last print, so it is also tried without the latest ones.
-    let prints: Vec<&Print> = law.statutes.prints().collect();
-    let has = |print: &Print, holds: fn(&Print, &Print) -> bool| {
-        prints.iter().any(|other| other.act.is_same(&print.act) && holds(other, print))
-    };
-    let is_hidden = |print: &Print| {
-        has(print, |other, own| other.as_of < own.as_of) && !has(print, |other, own| other.as_of > own.as_of)
-    };
-    let (hidden, kept): (Vec<&Print>, Vec<&Print>) = prints.iter().partition(|print| is_hidden(print));
-    let behind = Law::new(law.registry.clone(), Statutes::new(kept.into_iter().cloned().collect()));
+/// How many of some verdicts were right.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Count {
+    pub right: u32,
+    pub all: u32,
+}
 
-    let (generator, mut classes) = (Generator::new(law, seed), BTreeMap::<Evidence, [Count; 2]>::new());
-    let mut boundary_cases = Count::default();
-    for part in [Part::Fitted, Part::Tested] {
-        let boundary: Vec<Case> =
-            Kind::ALL.into_iter().flat_map(|kind| generator.cases(kind, part).take(CASES)).collect();
-        let of_hidden = |kind| {
-            generator.cases(kind, part).filter(|case| hidden.iter().any(|print| print.act.is_same(&case.source.act)))
-        };
-        let kinds = [Kind::Bare, Kind::Exact, Kind::Altered, Kind::Invented, Kind::Repealed];
-        let beyond: Vec<Case> =
-            kinds.into_iter().flat_map(|kind| of_hidden(kind).take(CASES_BEYOND_THE_PRINTS)).collect();
-        for (law, cases, is_boundary) in [(law, boundary, true), (&behind, beyond, false)] {
-            // A case that is refused has no findings, and so counts as missed.
-            let verify = |case: &Case| law.verify(&case.text, case.day, Limits::OF_DOCUMENT).unwrap_or_default();
-            let findings: Vec<_> = cases.par_iter().map(verify).collect();
-            for (case, findings) in cases.iter().zip(findings) {
-                if is_boundary && part == Part::Tested {
-                    boundary_cases.add(findings.iter().map(|it| it.evidence.verdict).eq(case.verdicts.iter().copied()));
-                }
-                for (at, finding) in findings.iter().enumerate() {
-                    classes.entry(finding.evidence).or_default()[part as usize]
-                        .add(case.verdicts.get(at) == Some(&finding.evidence.verdict));
-                }
-            }
-        }
+impl Count {
+    pub fn add(&mut self, is_right: bool) {
+        self.right += u32::from(is_right);
+        self.all += 1;
     }
-    let classes = classes.into_iter().map(|(evidence, [fitted, tested])| Class { evidence, fitted, tested });
-    Calibration::new(prints.len(), boundary_cases, classes.collect())
+}
+
+/// The record of all the verdicts that rest on the same evidence.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Class {
+    #[serde(flatten)]
+    pub evidence: Evidence,
+    /// On the cases that the confidence is taken from.
+    pub fitted: Count,
+    /// On the other cases, which show whether the confidence holds.
+    pub tested: Count,
+}
+
+impl Class {
+    /// The share of right verdicts by Laplace's rule, so that no count gives certainty: 8 of 8 give 0.9.
+    pub fn confidence(&self) -> f64 {
+        f64::from(self.fitted.right + 1) / f64::from(self.fitted.all + 2)
+    }
+
+    /// The sum of the confidence's squared errors over the tested cases.
+    fn squared_error(&self) -> f64 {
+        let confidence = self.confidence();
+        let right = f64::from(self.tested.right);
+        let wrong = f64::from(self.tested.all.saturating_sub(self.tested.right));
+        right * (1.0 - confidence).powi(2) + wrong * confidence.powi(2)
+    }
+}
+
+/// The verifier's record on generated cases. The default has no cases, and gives every verdict an even chance.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Calibration {
+    /// How many statute prints the cases came from.
+    pub prints: usize,
+    /// The cases of the tested part that were judged with every print at hand.
+    pub boundary_cases: Count,
+    #[serde(default, rename = "class")]
+    pub classes: Vec<Class>,
+}
+
+impl Calibration {
+    /// The chance that a verdict which rests on `evidence` is right.
+    pub fn confidence(&self, evidence: Evidence) -> f64 {
+        let class = self.classes.iter().find(|class| class.evidence == evidence);
+        class.map_or(EVEN_CHANCE, Class::confidence)
+    }
+
+    /// The mean squared error of the confidences on the tested part, or `None` if that part is empty.
+    pub fn brier_score(&self) -> Option<f64> {
+        let verdicts: f64 = self.classes.iter().map(|class| f64::from(class.tested.all)).sum();
+        if verdicts == 0.0 {
+            return None;
+        }
+        let squared_error: f64 = self.classes.iter().map(Class::squared_error).sum();
+        Some(squared_error / verdicts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::law::verdict::Verdict;
+
+    const SURE_OK: Evidence = Evidence { verdict: Verdict::Ok, is_quoted: false, is_sure: true };
+
+    fn calibration() -> Calibration {
+        let fitted = Count { right: 8, all: 8 };
+        let tested = Count { right: 3, all: 4 };
+        Calibration { classes: vec![Class { evidence: SURE_OK, fitted, tested }], ..Calibration::default() }
+    }
+
+    #[test]
+    fn a_perfect_record_is_not_certainty_and_no_record_is_an_even_chance() {
+        assert_eq!(calibration().confidence(SURE_OK), 0.9);
+        assert_eq!(calibration().confidence(Evidence { is_sure: false, ..SURE_OK }), 0.5);
+    }
+
+    #[test]
+    fn the_brier_score_is_taken_on_the_tested_cases() {
+        let expected = (3.0 * 0.01 + 0.81) / 4.0;
+        assert!((calibration().brier_score().unwrap() - expected).abs() < 1e-12);
+        assert_eq!(Calibration::default().brier_score(), None);
+    }
 }

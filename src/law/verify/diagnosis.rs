@@ -2,12 +2,12 @@
 
 use chrono::NaiveDate;
 
+use super::causes::Cause;
 use super::passage::{CountedRuns, Excerpt, Passage};
 use super::{Law, Standing};
 use crate::law::citation::CitedProvision;
 use crate::law::print::Status;
 use crate::law::statutes::Reading;
-use crate::tables::results::Cause;
 
 /// Of a quotation's word pairs, the share that makes it another wording of the right provision, if that fits best.
 const OTHER_WORDING: f64 = 0.8;

@@ -4,9 +4,11 @@ pub mod alterations;
 mod attribution;
 pub mod calibration;
 pub mod cases;
+pub mod causes;
 pub mod cite;
 pub mod diagnosis;
 pub mod findings;
+pub mod fitting;
 pub mod limits;
 mod passage;
 mod quotations;
@@ -16,7 +18,6 @@ mod suggestions;
 
 use std::sync::OnceLock;
 
-use anyhow::Result;
 use chrono::NaiveDate;
 
 use self::search::Index;
@@ -25,9 +26,6 @@ use super::print::Status;
 use super::registry::Registry;
 use super::statutes::{Statutes, Wording};
 use super::unit::Unit;
-use crate::config::Config;
-use crate::tables::publish::Tables;
-use crate::workspace::Workspace;
 
 /// All that the workspace knows of the law.
 pub struct Law {
@@ -51,10 +49,6 @@ pub enum Standing<'a> {
 impl Law {
     pub fn new(registry: Registry, statutes: Statutes) -> Self {
         Self { registry, statutes, index: OnceLock::new() }
-    }
-
-    pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
-        Ok(Self::new(Config::load(workspace)?.registry, tables.statutes()?))
     }
 
     /// Those of a short text that is a legal basis.

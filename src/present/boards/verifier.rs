@@ -1,7 +1,7 @@
 //! How far a verifier's confidence can be trusted.
 
 use super::board::{Board, Cell, Column, Row};
-use crate::config::calibration::{Calibration, Class, Count};
+use crate::law::verify::calibration::{Calibration, Class, Count};
 use crate::stats;
 use crate::tables::results::{RunRow, ScoreRow};
 

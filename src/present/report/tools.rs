@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::Sources;
 use super::items::file_name;
 use super::site::Site;
-use crate::config::calibration::Calibration;
+use crate::config::calibration::load_calibration;
 use crate::config::catalogue;
 use crate::present::boards::verifier::{calibration_board, reliability_board};
 use crate::tables::results::{RunRow, ScoreRow};
@@ -26,7 +26,7 @@ pub fn write(site: &Site, Sources { workspace, results, scores, .. }: &Sources) 
         json!({"boards": boards.collect::<Vec<_>>(), "runs": results.runs_of(task.name()).map(|run| cases(task, run, scores)).collect::<Vec<_>>()})
     };
     let (tasks, calibration): (Vec<Value>, _) =
-        (results.tasks_in(Role::Verifier).map(verifier).collect(), Calibration::load(workspace)?);
+        (results.tasks_in(Role::Verifier).map(verifier).collect(), load_calibration(workspace)?);
     site.page(
         "verifier.html",
         "verifier.html",
