@@ -15,7 +15,7 @@ use chrono::{NaiveDate, Utc};
 use clap::{CommandFactory, Parser};
 
 use self::args::{Args, Command, View};
-use self::stdout::NamedStdout;
+use self::stdout::{NamedStdout, print_path};
 use crate::commands::importing::{import_grades, import_replies};
 use crate::commands::{self, Outcome, VerifySettings};
 use crate::config::{self, Config};
@@ -74,7 +74,7 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         }
         Command::Init => {
             for path in config::init(workspace)? {
-                writeln!(out, "{}", path.display())?;
+                print_path(&path, out)?;
             }
         }
         Command::Fetch(args) => return commands::fetch(workspace, &args.into(), out),
@@ -122,7 +122,7 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             results::print_comparison(&comparison, format, out)?;
         }
         Command::Report { out: folder } => {
-            writeln!(out, "{}", commands::results::report(workspace, folder.as_deref())?.display())?;
+            print_path(&commands::results::report(workspace, folder.as_deref())?, out)?;
         }
         Command::Metrics { profile, corpora } => {
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
@@ -132,7 +132,8 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             let settings = args.settings().unwrap_or_else(|error| error.exit());
             let release = commands::releases::export(workspace, &settings)?;
             let files = counted(release.file_count, "file");
-            writeln!(out, "release {}: {files} in {}", release.version, settings.folder.display())?;
+            write!(out, "release {}: {files} in ", release.version)?;
+            print_path(&settings.folder, out)?;
         }
         Command::Diff { old, new, json } => {
             dataset::print_differences(&crate::export::diff::diff(&old, &new)?, json, out)?

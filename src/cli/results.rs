@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::dataset::{print_check, print_status};
+use super::stdout::print_path;
 use crate::commands::evaluating::EvalOutput;
 use crate::commands::pipeline::StageOutput;
 use crate::present::formats::{self, Format};
@@ -35,6 +36,9 @@ pub fn print_stage_output(output: StageOutput, out: &mut impl Write) -> Result<(
         StageOutput::Status(status) => print_status(status, out),
         StageOutput::Check(report) => print_check(report, out),
         StageOutput::Boards(boards) => formats::write(boards, Format::Text, out),
-        StageOutput::Report(first_page) => Ok(writeln!(out, "\nThe report: {}", first_page.display())?),
+        StageOutput::Report(first_page) => {
+            write!(out, "\nThe report: ")?;
+            Ok(print_path(first_page, out)?)
+        }
     }
 }

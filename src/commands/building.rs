@@ -8,6 +8,7 @@ use crate::dataset::Inputs;
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
 use crate::store::documents::{is_intact, manifest};
+use crate::store::inventory;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
 use crate::tables::problems::{Code, Problem, Severity};
@@ -27,20 +28,23 @@ pub fn build(workspace: &Workspace) -> Result<()> {
         "{} holds no documents; run `aplikant add PATH` or `aplikant fetch` first",
         workspace.raw().display()
     );
+    inventory::note_growth(workspace)?;
     let tables = publication.current();
     let is_current = tables.listing(Set::Dataset).is_some_and(|listing| {
         listing.is_final && is_made_from(workspace, &listing, &inputs) && tables.altered(&listing).is_empty()
     });
     if is_current {
-        drop(publication);
-    } else {
-        crate::dataset::build(workspace, &inputs, publication)?;
+        return log_contents(tables, "up to date");
     }
-    let tables = Tables::open(workspace)?;
+    crate::dataset::build(workspace, &inputs, publication)?;
+    log_contents(&Tables::open(workspace)?, "built")
+}
+
+fn log_contents(tables: &Tables, verb: &str) -> Result<()> {
     let mut problems: Vec<Problem> = tables.read()?;
     problems.retain(|problem| problem.acknowledged.is_none());
     log_gravest(&problems);
-    tracing::info!("{}: {}", if is_current { "up to date" } else { "built" }, describe_contents(&tables)?);
+    tracing::info!("{verb}: {}", describe_contents(tables)?);
     if !problems.is_empty() {
         let errors = problems.iter().filter(|problem| problem.is_open_error()).count();
         let warnings = problems.len() - errors;

@@ -10,6 +10,8 @@ use crate::present::boards::Results;
 use crate::present::boards::board::Board;
 use crate::score::Settings;
 use crate::score::compare::Comparison;
+use crate::store::inventory;
+use crate::tables::publish::Publication;
 use crate::tables::results::Profile;
 use crate::workspace::Workspace;
 
@@ -17,8 +19,15 @@ use crate::workspace::Workspace;
 pub fn score(workspace: &Workspace, settings: &Settings, shown: Option<&str>) -> Result<Vec<Board>> {
     // Scoring locks the tables for itself, so they are only brought up to date here.
     drop(current_tables(workspace)?);
+    note_stored_replies(workspace)?;
     let pass_rates = PassRates::load(workspace)?;
     Results::new(crate::score::score(workspace, settings)?).boards(shown, &pass_rates)
+}
+
+/// From now on `check` notices if any of the replies that are about to be scored is lost.
+fn note_stored_replies(workspace: &Workspace) -> Result<()> {
+    let _lock = Publication::begin(workspace)?;
+    inventory::note_growth(workspace)
 }
 
 pub fn compare(workspace: &Workspace, names: [&str; 2], task: Option<&str>, profile: Profile) -> Result<Comparison> {

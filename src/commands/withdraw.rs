@@ -1,17 +1,18 @@
 //! `withdraw`: removes a ruling or a document from the workspace. This is the one exception to `raw/` only growing.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use chrono::Utc;
 
 use super::building::build;
 use crate::law::ruling::PortalId;
+use crate::read::stored::is_text;
 use crate::store::documents::{DocumentWriter, Entry, Provenance, manifest, object_path, read_object};
 use crate::store::lock::WriteLock;
-use crate::store::replies;
 use crate::store::withdrawals::{self, Withdrawal, Withdrawals, WithdrawnRuling};
+use crate::store::{inventory, replies, saos};
 use crate::tables::publish::{Publication, Set};
 use crate::text::display::counted;
-use crate::text::sha256;
+use crate::text::{decode, json, sha256};
 use crate::workspace::{Workspace, remove_if_there};
 
 /// How much was removed from `raw/`.
@@ -24,6 +25,8 @@ struct Removed {
 struct Target {
     ruling: Option<WithdrawnRuling>,
     documents: Vec<String>,
+    /// The labels of the files that name the ruling and are too damaged to be stored again without it.
+    damaged_dumps: Vec<String>,
 }
 
 /// `id` is a ruling's id or address, or a document's name or hash.
@@ -50,7 +53,7 @@ fn note_and_remove(workspace: &Workspace, id: &str, reason: Option<String>) -> R
     let lock = WriteLock::exclusive(workspace)?;
     let entries = manifest(workspace)?;
     let mut withdrawals = Withdrawals::read(workspace)?;
-    let Target { ruling, documents } = find_target(workspace, id, &entries, &withdrawals)?;
+    let Target { ruling, documents, damaged_dumps } = find_target(workspace, id, &entries, &withdrawals)?;
     let withdrawal = Withdrawal { ruling, documents, reason, withdrawn_at: Utc::now() };
     withdrawals.insert(withdrawal.clone());
     if withdrawal.ruling.is_some() {
@@ -59,8 +62,14 @@ fn note_and_remove(workspace: &Workspace, id: &str, reason: Option<String>) -> R
     }
     withdrawals::record(workspace, &lock, &withdrawal)?;
 
-    remove_all(workspace, &lock, &publication, &entries, &withdrawals)
-        .context("the withdrawal is noted but not complete; run the same command again")
+    let removed = remove_all(workspace, &lock, &publication, &entries, &withdrawals)
+        .context("the withdrawal is noted but not complete; run the same command again")?;
+    ensure!(
+        damaged_dumps.is_empty(),
+        "the ruling is withdrawn, but files that cannot be read still name it; withdraw them too: {}",
+        damaged_dumps.join(", ")
+    );
+    Ok(removed)
 }
 
 fn find_target(workspace: &Workspace, id: &str, entries: &[Entry], withdrawals: &Withdrawals) -> Result<Target> {
@@ -68,7 +77,7 @@ fn find_target(workspace: &Workspace, id: &str, entries: &[Entry], withdrawals: 
     if portal_id.is_none() {
         let named: Vec<&Entry> = entries.iter().filter(|entry| entry.is_called(id)).collect();
         if let [only] = named[..] {
-            return Ok(Target { ruling: None, documents: vec![only.sha256.clone()] });
+            return Ok(Target { ruling: None, documents: vec![only.sha256.clone()], damaged_dumps: Vec::new() });
         }
         if !named.is_empty() {
             let labels: Vec<String> = named.iter().map(|entry| entry.label()).collect();
@@ -91,9 +100,31 @@ fn find_target(workspace: &Workspace, id: &str, entries: &[Entry], withdrawals: 
     } else {
         bail!("`{id}` is neither a ruling's id nor a stored document's name or hash");
     };
-    documents.sort();
-    documents.dedup();
-    Ok(Target { ruling: Some(ruling), documents })
+    let mut target = Target { ruling: Some(ruling), documents, damaged_dumps: Vec::new() };
+    for entry in entries.iter().filter(|entry| !entry.is_withdrawn && is_text(workspace, entry)) {
+        target.look_into_dump(workspace, entry, ruling_id);
+    }
+    target.documents.sort();
+    target.documents.dedup();
+    Ok(target)
+}
+
+impl Target {
+    /// A dump may hold a ruling that no build could read, such as one that is too long.
+    fn look_into_dump(&mut self, workspace: &Workspace, entry: &Entry, ruling_id: &str) {
+        let bytes = read_object(workspace, &entry.sha256).unwrap_or_default();
+        let text = decode(&bytes).unwrap_or_default();
+        if !text.trim_start().starts_with(['{', '[']) || !text.contains(ruling_id) {
+            return;
+        }
+        match json::values_in(&text) {
+            Ok(pages) if pages.iter().flat_map(saos::judgments).any(|judgment| saos::id_of(judgment) == ruling_id) => {
+                self.documents.push(entry.sha256.clone());
+            }
+            Err(_) if !self.documents.contains(&entry.sha256) => self.damaged_dumps.push(entry.label()),
+            _ => {}
+        }
+    }
 }
 
 /// Stores each dump that holds a withdrawn ruling again without it.
@@ -141,5 +172,6 @@ fn remove_all(
     }
     // A reply to an item made of a ruling may repeat its words.
     let replies = replies::remove_withdrawn(workspace, lock, withdrawals)?;
+    inventory::note_withdrawal(workspace)?;
     Ok(Removed { documents, replies })
 }

@@ -4,6 +4,7 @@ pub mod batches;
 pub mod bundle;
 pub mod documents;
 pub mod grades;
+pub mod inventory;
 pub mod line;
 pub mod lock;
 pub mod replies;

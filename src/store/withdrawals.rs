@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::lock::WriteLock;
 use super::saos;
-use super::segments::{self, Writer};
+use super::segments::{self, BadLine, LineFault, Writer};
 use crate::law::ruling::PortalId;
 use crate::text::file_format::FileFormat;
 use crate::text::{decode, json};
@@ -49,10 +49,17 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 }
 
 impl Withdrawals {
+    /// A damaged note is an error, since passing over it would let what it withdrew come back.
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let mut all = Self::default();
-        for withdrawal in segments::read(&folder(workspace))? {
-            all.insert(withdrawal);
+        let bad_lines = segments::for_each(&folder(workspace), "", |withdrawal, _| all.insert(withdrawal))?;
+        for BadLine { segment, fault } in bad_lines {
+            if let LineFault::Damaged { .. } = fault {
+                bail!(
+                    "{}: {fault}; restore the file from a copy, or delete it and withdraw the same again",
+                    segment.display()
+                );
+            }
         }
         Ok(all)
     }

@@ -111,6 +111,33 @@ fn the_other_rulings_of_a_dump_in_json_lines_outlive_a_withdrawal() {
 }
 
 #[test]
+fn a_withdrawal_reaches_a_ruling_that_no_build_could_read_or_names_its_file() {
+    let workspace = Workspace::new();
+    let judgment = |number, text: &str| rulings::saos(&id(number), text, "2099-03-04");
+    workspace.add(
+        "long.json",
+        json!([judgment(1, "Krótki."), judgment(2, &"Smok. ".repeat(800_000))]).to_string().as_bytes(),
+    );
+    let whole = json!([judgment(3, "Inny."), judgment(2, "Smok.")]).to_string();
+    workspace.add("cut.json", whole.trim_end_matches(']').as_bytes());
+    workspace.run(&["withdraw", &id(2)]).exits(1).says("withdraw them too: cut.json");
+    workspace.ok(&["withdraw", "cut.json"]);
+    assert!(
+        files_in(&workspace, "raw/objects").iter().all(|path| !std::fs::read_to_string(path).unwrap().contains("Smok"))
+    );
+    assert_eq!(column(&workspace.table("rulings"), "id"), json!([id(1)]));
+}
+
+#[test]
+fn a_damaged_note_does_not_let_a_withdrawn_ruling_back_in() {
+    let workspace = with_rulings(&[on_fire(1)]);
+    workspace.ok(&["withdraw", &id(1)]);
+    let note = files_in(&workspace, "raw/withdrawn").remove(0);
+    std::fs::write(&note, std::fs::read_to_string(&note).unwrap().replacen("2099", "2098", 1)).unwrap();
+    workspace.run(&["add", workspace.path("in").to_str().unwrap()]).exits(1).says("withdraw the same again");
+}
+
+#[test]
 fn readers_take_in_a_lost_document_once_it_is_restored() {
     let workspace = Workspace::with_exam();
     std::fs::remove_file(object_of(&workspace, "document-2")).unwrap();
@@ -155,7 +182,12 @@ fn check_finds_each_kind_of_loss_in_raw() {
     check_after(&|it| remove(it, "raw/objects")).prints("document-0: its file in raw/objects is missing or damaged");
     check_after(&|it| std::fs::write(object_of(it, "document-1"), "rot").unwrap()).prints("document-1: its file");
     check_after(&|it| remove(it, "raw/manifest")).prints("it lacks 3 documents");
-    check_after(&|it| remove(it, "raw/replies")).prints("it lacks 2 replies");
+    check_after(&|it| {
+        remove(it, "raw/replies");
+        it.score(&[("other", FIRST, "A"), ("other", SECOND, "A"), ("third", FIRST, "A")]);
+    })
+    .prints(".jsonl: it has lost");
+    check_after(&|it| std::fs::remove_file(&files_in(it, "raw/manifest")[2]).unwrap()).prints(".jsonl: it has lost");
     check_after(&|it| edit_reply(it, "{", "")).prints("line 1 is damaged");
     check_after(&|it| edit_reply(it, ": B", ": C")).prints("line 1 is damaged: it does not match its `crc32`");
     check_after(&|it| drop(it.write("raw/grades/a.jsonl", "{]\n"))).prints("raw/grades/a.jsonl: line 1 is damaged");

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use crate::store::batches::{self, Event};
 use crate::store::documents::{self, Entry, is_intact, object_path};
 use crate::store::grades::{self, Graded};
+use crate::store::inventory::{self, Loss};
 use crate::store::replies::{self, StoredReply};
 use crate::store::segments::{self, BadLine, LineFault};
 use crate::store::withdrawals::{self, Withdrawal, Withdrawals};
@@ -23,8 +24,6 @@ pub struct Audit {
     pub problems: Vec<Problem>,
     /// The hashes in the manifest.
     pub documents: HashSet<String>,
-    /// The number of replies that can be read.
-    pub replies: usize,
 }
 
 /// The manifest's own damaged lines are not among the problems, since a build reports them.
@@ -33,8 +32,8 @@ pub fn audit(workspace: &Workspace) -> Result<Audit> {
     let mut audit = Audit {
         problems: entries.par_iter().filter_map(|entry| document_problem(workspace, entry)).collect(),
         documents: entries.into_iter().map(|entry| entry.sha256).collect(),
-        replies: 0,
     };
+    audit.lost_lines(workspace);
     audit.unlisted_files(workspace);
     audit.read_replies(workspace)?;
     audit.read_lines::<Graded>(workspace, &grades::folder(workspace))?;
@@ -56,6 +55,15 @@ fn document_problem(workspace: &Workspace, entry: &Entry) -> Option<Problem> {
 }
 
 impl Audit {
+    fn lost_lines(&mut self, workspace: &Workspace) {
+        let inventory = within(workspace, &inventory::path(workspace));
+        for Loss { segment, lost_bytes } in inventory::losses(workspace) {
+            let lost = counted(lost_bytes as usize, "byte");
+            let message = format!("it has lost {lost}; restore it from a copy, or accept that by deleting {inventory}");
+            self.problems.push(Problem::error(Code::BrokenRule, message).about(segment));
+        }
+    }
+
     /// A killed `add` or `fetch` leaves at most one such file, so one is no proof of a loss.
     fn unlisted_files(&mut self, workspace: &Workspace) {
         let folder = documents::objects_folder(workspace);
@@ -78,7 +86,6 @@ impl Audit {
         let withdrawals = Withdrawals::read(workspace)?;
         let mut withdrawn_items = Vec::new();
         let bad_lines = segments::for_each(&replies::folder(workspace), "", |reply: StoredReply, _| {
-            self.replies += 1;
             if withdrawals.has_item(&reply.key.item_id) {
                 withdrawn_items.push(reply.key.item_id);
             }

@@ -199,9 +199,6 @@ impl<'a> Rules<'a> {
         let scored: HashSet<_> =
             scores.iter().map(|row| (&row.model, &row.run, &row.task, &row.item_id, row.repeat)).collect();
         let runs: HashSet<_> = scores.iter().map(|row| (&row.model, &row.run)).collect();
-        if let lost @ 1.. = responses.len().saturating_sub(self.audit.replies) {
-            self.report("raw/replies", &format!("it lacks {} that the scores were made from", counted(lost, "reply")));
-        }
         self.require(&scores, "its item is not in the data set", |row| {
             task::named(tasks, &row.task).is_ok_and(|task| task.item(&row.item_id).is_some())
         });
