@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use url::Url;
 
 use super::building::current_tables;
 use super::outcome::{Outcome, further_counts};
@@ -11,11 +12,11 @@ use crate::config::Config;
 use crate::config::sources::{Rulings, Sources};
 use crate::law::act::ActRef;
 use crate::sites::eli::client::Needs;
-use crate::sites::fetcher::{Fetcher, Tally};
+use crate::sites::fetcher::{DryRunListener, Fetcher, Tally};
 use crate::sites::{courts, eli, lock, ministry};
 use crate::store::documents::manifest;
 use crate::tables::dataset::{ExamRow, QuestionRow};
-use crate::text::display::counted;
+use crate::text::display::{counted, one_line};
 use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
@@ -41,7 +42,9 @@ pub struct FetchSettings {
 /// A site that fails does not stop the others.
 pub fn fetch(workspace: &Workspace, settings: &FetchSettings, out: &mut impl Write) -> Result<Outcome> {
     let sources = Sources::load(workspace)?;
-    let mut fetcher = Fetcher::new(workspace, &sources, settings.dry_run.then_some(out as &mut dyn Write))?;
+    let mut print_wanted = |url: &Url, name: &str| Ok(writeln!(out, "{url}\t{}", one_line(name))?);
+    let dry_run_listener: Option<DryRunListener> = if settings.dry_run { Some(&mut print_wanted) } else { None };
+    let mut fetcher = Fetcher::new(workspace, &sources, dry_run_listener)?;
     if let Some(manifest) = &settings.lock {
         let result = lock::fetch(&mut fetcher, manifest);
         return Ok(Outcome::with_failures(report("manifest", result, &mut fetcher, settings)));

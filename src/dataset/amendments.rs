@@ -7,7 +7,7 @@ use chrono::{Datelike, Months, NaiveDate};
 
 use crate::law::act::ActId;
 use crate::law::date::{dates_in, first_date};
-use crate::sites::eli::ActRecord;
+use crate::sites::eli::{ActRecord, ListedAmendment};
 use crate::store::documents::Entry;
 use crate::text::regex;
 
@@ -38,7 +38,7 @@ impl Records {
         let (record, known_through) = self.0.get(act).filter(|(record, _)| record.lists_references())?;
         let mut first = record.in_force_from().or(record.published()).or(record.name().date)?.min(as_of);
         let mut last = known_through.filter(|&day| day >= as_of)?;
-        for (amending, listed) in record.amendments() {
+        for ListedAmendment { act: amending, day: listed } in record.amendments() {
             for days in self.days_of(amending.as_ref(), listed)? {
                 if *days.start() <= as_of {
                     first = first.max(*days.end().min(&as_of));

@@ -61,7 +61,7 @@ pub struct Request<'a> {
     pub accept: &'static str,
     pub validators: Validators,
     /// Says what is wrong with a body that is not the document asked for.
-    pub check: &'a (dyn Fn(&[u8]) -> Result<(), String> + Sync),
+    pub check: &'a (dyn Fn(&[u8]) -> anyhow::Result<()> + Sync),
     /// Whether HTTP 404 is worth another attempt, as on a route that answers so in passing.
     pub retries_not_found: bool,
 }
@@ -184,7 +184,7 @@ impl Client {
             }
             StatusCode::OK => match (request.check)(&response.body) {
                 Ok(()) => Ok(Some(response.into())),
-                Err(complaint) => Err(Fault::of_wrong_body(&response.body, complaint)),
+                Err(complaint) => Err(Fault::of_wrong_body(&response.body, format!("{complaint:#}"))),
             },
             _ => Err(Fault::of_status(&response)),
         }

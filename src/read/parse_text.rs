@@ -79,7 +79,9 @@ fn identify(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Problem>)
         Some('<') => match courts::root_of(&text).as_deref() {
             Some("xPart") => formats::xml(&text).map(one).map_err(Rejection::unreadable),
             Some("judgement" | "error") => {
-                courts::parse(bytes, "judgement").map(formats::details).map(one).map_err(Rejection::unreadable)
+                let judgement =
+                    courts::parse(bytes, "judgement").map_err(|error| Rejection::unreadable(error.to_string()))?;
+                Ok(one(formats::details(judgement)))
             }
             _ => html(&text, is_named_as_ruling),
         },
@@ -141,8 +143,10 @@ fn json(text: &str, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
 }
 
 fn html(text: &str, is_named_as_ruling: bool) -> Result<Found, Rejection> {
-    if let Some(version) = formats::html(&formats::parse_html(text).map_err(Rejection::unreadable)?, is_named_as_ruling)
-    {
+    if let Some(version) = formats::html(
+        &formats::parse_html(text).map_err(|error| Rejection::unreadable(error.to_string()))?,
+        is_named_as_ruling,
+    ) {
         return Ok(Found::Rulings(vec![version]));
     }
     let notice = ministry::Page::parse(text).ok().and_then(|page| page.notice());

@@ -2,7 +2,6 @@
 //! arrives, so a killed run resumes, and a second run asks only for what is new or changed.
 
 use std::fmt::Display;
-use std::io::Write;
 
 use anyhow::{Result, anyhow};
 use url::Url;
@@ -10,20 +9,24 @@ use url::Url;
 use crate::config::sources::Sources;
 use crate::http::{Client, Fault, Request, Response, Validators};
 use crate::store::documents::{DocumentWriter, Provenance, Stored, read_object};
-use crate::text::display::one_line;
-use crate::text::file_format::FileFormat;
 use crate::workspace::Workspace;
 
-pub(super) type Check<'a> = &'a (dyn Fn(&[u8]) -> Result<(), String> + Sync);
+/// Fails, with the reason, if a body is not the document that was asked for.
+pub(super) type BodyCheck<'a> = &'a (dyn Fn(&[u8]) -> Result<()> + Sync);
+
+/// In a dry run, this is given the address and the name of each document that would be downloaded.
+pub type DryRunListener<'a> = &'a mut dyn FnMut(&Url, &str) -> Result<()>;
 
 /// A document to keep in `raw/`.
-pub(super) struct Wanted<'a> {
+pub(super) struct WantedDocument<'a> {
     pub(super) url: Url,
-    /// Used where the server gives no name.
+    /// The name to store it under if the server gives none.
     pub(super) name: String,
+    /// The value of the `Accept` header.
     pub(super) accept: &'static str,
-    pub(super) check: Check<'a>,
+    pub(super) check: BodyCheck<'a>,
     pub(super) refresh: Refresh,
+    /// What the site's listing says of the current version, such as the time of its last change.
     pub(super) revision: Option<String>,
 }
 
@@ -37,6 +40,32 @@ pub(super) enum Refresh {
     Always,
 }
 
+/// Whether an HTTP 404 is believed at once, or retried as other passing failures are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OnNotFound {
+    GiveUp,
+    Retry,
+}
+
+/// Why a page or a document did not arrive.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum FetchError {
+    /// One request failed, and the work on the site can go on.
+    #[error(transparent)]
+    RequestFailed(Fault),
+    /// The site must be left alone for the rest of the run: it is down, asks for a CAPTCHA or
+    /// for a long wait, or what it sends cannot be stored.
+    #[error(transparent)]
+    SiteStopped(anyhow::Error),
+}
+
+/// A page or a listing that was read but not stored.
+pub(super) struct ParsedResponse<T> {
+    pub(super) parsed: T,
+    pub(super) response: Response,
+}
+
+/// How many documents came to each end.
 #[derive(Debug, Default)]
 pub struct Tally {
     pub new: usize,
@@ -45,144 +74,186 @@ pub struct Tally {
     pub failed: usize,
 }
 
-/// An `Err` from its methods stops the site. A `Fault` within `Ok` concerns one request.
+/// What the sites' clients share: the HTTP client, the store and the counts.
+/// Where a method gives a plain `anyhow` error, that error ends the work on the site.
 pub struct Fetcher<'a> {
     pub(super) workspace: &'a Workspace,
     client: Client,
     pub(super) documents: DocumentWriter<'a>,
-    /// In a dry run, where the documents that would be downloaded are listed.
-    pub(super) listing: Option<&'a mut dyn Write>,
+    dry_run_listener: Option<DryRunListener<'a>>,
     pub tally: Tally,
 }
 
 impl<'a> Fetcher<'a> {
-    pub fn new(workspace: &'a Workspace, sources: &Sources, listing: Option<&'a mut dyn Write>) -> Result<Self> {
-        let (client, documents) = (Client::new(sources.limits())?, DocumentWriter::open(workspace)?);
-        Ok(Self { workspace, client, documents, listing, tally: Tally::default() })
+    /// With a listener it makes a dry run, which reads pages and lists but stores nothing.
+    pub fn new(
+        workspace: &'a Workspace,
+        sources: &Sources,
+        dry_run_listener: Option<DryRunListener<'a>>,
+    ) -> Result<Self> {
+        let client = Client::new(sources.limits())?;
+        let documents = DocumentWriter::open(workspace)?;
+        Ok(Self { workspace, client, documents, dry_run_listener, tally: Tally::default() })
     }
 
-    pub(super) fn fail(&mut self, what: impl Display, why: impl Display) {
-        tracing::error!("{what}: {why}");
-        self.tally.failed += 1;
+    pub(super) fn is_dry_run(&self) -> bool {
+        self.dry_run_listener.is_some()
     }
 
-    pub(super) fn request(&self, request: Request) -> Result<Result<Option<Response>, Fault>> {
-        let url = request.url;
-        match self.client.get(request) {
-            Err(fault) if fault.stops_site() => Err(anyhow!("{url}: {fault}")),
-            result => Ok(result),
-        }
-    }
-
-    /// Reads a page or a listing without storing it.
-    pub(super) fn read<T>(
-        &self,
-        url: &Url,
-        accept: &'static str,
-        parse: impl Fn(&[u8]) -> Result<T, String> + Sync,
-    ) -> Result<Result<(T, Response), Fault>> {
-        self.read_retrying(url, accept, false, parse)
-    }
-
-    pub(super) fn read_retrying<T>(
-        &self,
-        url: &Url,
-        accept: &'static str,
-        retries_not_found: bool,
-        parse: impl Fn(&[u8]) -> Result<T, String> + Sync,
-    ) -> Result<Result<(T, Response), Fault>> {
-        let check = &|body: &[u8]| parse(body).map(drop);
-        let response =
-            self.request(Request { url, accept, validators: Validators::default(), check, retries_not_found })?;
-        Ok(response.and_then(|response| {
-            let response = response.ok_or(Fault::NotFound)?;
-            Ok((parse(&response.body).map_err(Fault::WrongBody)?, response))
-        }))
-    }
-
-    /// Gets a document unless it is held and current. A failure is reported, and the work goes on.
-    pub(super) fn download(&mut self, wanted: &Wanted) -> Result<()> {
-        let is_current = self.is_current(wanted);
-        match &mut self.listing {
-            Some(_) if is_current => self.tally.unchanged += 1,
-            Some(listing) => {
-                writeln!(listing, "{}\t{}", wanted.url, one_line(&wanted.name))?;
-                self.tally.new += 1;
-            }
-            None => {
-                if let Err(fault) = self.obtain(wanted)? {
-                    self.fail(format_args!("{} ({})", wanted.name, wanted.url), fault);
-                }
-            }
+    /// Tells a dry run's listener of a document that would be downloaded, and counts it as new.
+    pub(super) fn announce(&mut self, url: &Url, name: &str) -> Result<()> {
+        if let Some(listener) = &mut self.dry_run_listener {
+            listener(url, name)?;
+            self.tally.new += 1;
         }
         Ok(())
     }
 
-    pub(super) fn is_current(&self, wanted: &Wanted) -> bool {
-        self.documents.latest_from(wanted.url.as_str()).is_some_and(|held| held.from.revision == wanted.revision)
+    /// Logs and counts a failure after which the work goes on.
+    pub(super) fn report_failure(&mut self, what: impl Display, why: impl Display) {
+        tracing::error!("{what}: {why}");
+        self.tally.failed += 1;
     }
 
-    /// Brings a document up to date, and gives its bytes if it had to ask for them. A dry run stores nothing.
-    pub(super) fn obtain(&mut self, wanted: &Wanted) -> Result<Result<Option<Vec<u8>>, Fault>> {
-        let Wanted { url, name, accept, check, refresh, revision } = wanted;
-        let held = self.documents.latest_from(url.as_str()).map(|held| held.from.clone()).unwrap_or_default();
-        let validators = Validators { etag: held.etag, last_modified: held.last_modified };
-        let asks_anyway =
-            *refresh == Refresh::Always || (*refresh == Refresh::IfCheap && validators != Validators::default());
-        if self.is_current(wanted) && !asks_anyway {
-            self.tally.unchanged += 1;
-            return Ok(Ok(None));
+    /// Sends a request, with its retries. Gives `None` if the document is not modified.
+    fn send(&self, request: Request) -> Result<Option<Response>, FetchError> {
+        let url = request.url;
+        match self.client.get(request) {
+            Ok(response) => Ok(response),
+            Err(fault) if fault.stops_site() => Err(FetchError::SiteStopped(anyhow!("{url}: {fault}"))),
+            Err(fault) => Err(FetchError::RequestFailed(fault)),
         }
-        let response = match self.request(Request {
+    }
+
+    /// Reads a page or a listing without storing it. A body that `parse` refuses is asked for again.
+    pub(super) fn read<T>(
+        &self,
+        url: &Url,
+        accept: &'static str,
+        on_not_found: OnNotFound,
+        parse: impl Fn(&[u8]) -> Result<T> + Sync,
+    ) -> Result<ParsedResponse<T>, FetchError> {
+        let request = Request {
             url,
             accept,
-            validators: validators.clone(),
-            check: *check,
-            retries_not_found: false,
-        })? {
-            Err(fault) => return Ok(Err(fault)),
-            Ok(Some(response)) => response,
-            Ok(None) => match self.held(url) {
-                Some(body) => Response { url: url.clone(), body, validators, file_name: Some(held.name) },
-                None => return self.not_modified_but_gone(url),
-            },
+            validators: Validators::default(),
+            check: &|body| parse(body).map(drop),
+            retries_not_found: on_not_found == OnNotFound::Retry,
         };
-        let Validators { etag, last_modified } = response.validators;
-        let name = response.file_name.unwrap_or_else(|| name.clone());
-        self.keep(
-            Provenance { name, url: Some(url.to_string()), etag, last_modified, revision: revision.clone() },
-            &response.body,
-        )?;
-        Ok(Ok(Some(response.body)))
+        let Some(response) = self.send(request)? else {
+            return Err(FetchError::RequestFailed(Fault::NotFound));
+        };
+        let parsed = parse(&response.body).map_err(FetchError::wrong_body)?;
+        Ok(ParsedResponse { parsed, response })
     }
 
-    pub(super) fn not_modified_but_gone(&mut self, url: &Url) -> Result<Result<Option<Vec<u8>>, Fault>> {
-        let held = self.documents.latest_from(url.as_str());
-        if held.is_some_and(|held| self.documents.withdrawals.has_document(&held.sha256)) {
-            self.tally.withdrawn += 1;
-            return Ok(Ok(None));
-        }
-        Ok(Err(Fault::WrongBody("its file in raw/objects is damaged; delete that file and fetch again".into())))
-    }
-
-    pub(super) fn held(&self, url: &Url) -> Option<Vec<u8>> {
-        read_object(self.workspace, &self.documents.latest_from(url.as_str())?.sha256)
-    }
-
-    pub(super) fn keep(&mut self, from: Provenance, bytes: &[u8]) -> Result<()> {
-        if self.listing.is_none() {
-            match self.documents.store(from, bytes)? {
-                Stored::New | Stored::Restored => self.tally.new += 1,
-                Stored::Already => self.tally.unchanged += 1,
-                Stored::Withdrawn => self.tally.withdrawn += 1,
+    /// Gets a document unless it is held and current. A failed request is reported, and the work goes on.
+    pub(super) fn download(&mut self, wanted: &WantedDocument) -> Result<()> {
+        if self.is_dry_run() {
+            if self.is_current(wanted) {
+                self.tally.unchanged += 1;
+                return Ok(());
             }
+            return self.announce(&wanted.url, &wanted.name);
+        }
+        match self.bring_up_to_date(wanted) {
+            Ok(_) => {}
+            Err(FetchError::RequestFailed(fault)) => {
+                self.report_failure(format_args!("{} ({})", wanted.name, wanted.url), fault);
+            }
+            Err(FetchError::SiteStopped(error)) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Whether the document is held in the wanted revision.
+    pub(super) fn is_current(&self, wanted: &WantedDocument) -> bool {
+        let held = self.documents.latest_from(wanted.url.as_str());
+        held.is_some_and(|held| held.from.revision == wanted.revision)
+    }
+
+    /// Brings a document up to date, and gives its bytes if it had to ask for them.
+    /// A dry run asks too, but stores nothing.
+    pub(super) fn bring_up_to_date(&mut self, wanted: &WantedDocument) -> Result<Option<Vec<u8>>, FetchError> {
+        let url = &wanted.url;
+        let held = self.documents.latest_from(url.as_str()).map(|held| held.from.clone()).unwrap_or_default();
+        let validators = Validators { etag: held.etag, last_modified: held.last_modified };
+        let asks_even_if_current = match wanted.refresh {
+            Refresh::OnNewRevision => false,
+            Refresh::IfCheap => validators != Validators::default(),
+            Refresh::Always => true,
+        };
+        if self.is_current(wanted) && !asks_even_if_current {
+            self.tally.unchanged += 1;
+            return Ok(None);
+        }
+
+        let request = Request {
+            url,
+            accept: wanted.accept,
+            validators: validators.clone(),
+            check: wanted.check,
+            retries_not_found: false,
+        };
+        let response = if let Some(response) = self.send(request)? {
+            response
+        } else if let Some(body) = self.held_bytes(url) {
+            // It is not modified, but the manifest may have to record a new revision.
+            Response { url: url.clone(), body, validators, file_name: Some(held.name) }
+        } else if self.is_withdrawn(url) {
+            self.tally.withdrawn += 1;
+            return Ok(None);
+        } else {
+            let error = anyhow!("its file in raw/objects is damaged; delete that file and fetch again");
+            return Err(FetchError::wrong_body(error));
+        };
+
+        let provenance = Provenance {
+            name: response.file_name.unwrap_or_else(|| wanted.name.clone()),
+            url: Some(url.to_string()),
+            etag: response.validators.etag,
+            last_modified: response.validators.last_modified,
+            revision: wanted.revision.clone(),
+        };
+        self.store(provenance, &response.body).map_err(FetchError::SiteStopped)?;
+        Ok(Some(response.body))
+    }
+
+    /// Whether what last came from `url` has been withdrawn.
+    fn is_withdrawn(&self, url: &Url) -> bool {
+        let held = self.documents.latest_from(url.as_str());
+        held.is_some_and(|held| self.documents.withdrawals.has_document(&held.sha256))
+    }
+
+    /// What last came from `url`, unless its file is missing or damaged.
+    pub(super) fn held_bytes(&self, url: &Url) -> Option<Vec<u8>> {
+        let held = self.documents.latest_from(url.as_str())?;
+        read_object(self.workspace, &held.sha256)
+    }
+
+    /// Puts a document in `raw/` and counts it. A dry run does neither.
+    pub(super) fn store(&mut self, provenance: Provenance, bytes: &[u8]) -> Result<()> {
+        if self.is_dry_run() {
+            return Ok(());
+        }
+        match self.documents.store(provenance, bytes)? {
+            Stored::New | Stored::Restored => self.tally.new += 1,
+            Stored::Already => self.tally.unchanged += 1,
+            Stored::Withdrawn => self.tally.withdrawn += 1,
         }
         Ok(())
     }
 }
 
+impl FetchError {
+    /// The request failed as the body is not the document, for this reason.
+    pub(super) fn wrong_body(reason: anyhow::Error) -> Self {
+        Self::RequestFailed(Fault::WrongBody(format!("{reason:#}")))
+    }
+}
+
 /// `base` with more path segments, each escaped.
-pub(super) fn under<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
+pub(super) fn address_under<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
     let mut url = base.clone();
     if let Ok(mut path) = url.path_segments_mut() {
         path.pop_if_empty().extend(segments);
@@ -190,13 +261,13 @@ pub(super) fn under<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>)
     url
 }
 
-/// Accepts a whole PDF, or a Word file.
-pub(super) fn is_paper(body: &[u8]) -> Result<(), String> {
-    match FileFormat::of(body) {
-        FileFormat::Pdf if !body[body.len().saturating_sub(4096)..].windows(5).any(|window| window == b"%%EOF") => {
-            Err("the PDF is cut short".into())
-        }
-        FileFormat::Pdf | FileFormat::Zip | FileFormat::LegacyOffice => Ok(()),
-        _ => Err("the reply is neither a PDF nor a Word file".into()),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_segment_cannot_leave_the_base_address() {
+        let base = Url::parse("http://localhost/eli/").unwrap();
+        assert_eq!(address_under(&base, ["acts", "a/b?c"]).as_str(), "http://localhost/eli/acts/a%2Fb%3Fc");
     }
 }

@@ -1,5 +1,6 @@
 //! The sites that documents come from. Each has a folder with the shape of its data, and a `client` that fetches it.
 
+mod checks;
 pub mod courts;
 pub mod eli;
 pub mod fetcher;

@@ -78,7 +78,7 @@ pub fn xml(text: &str) -> Result<Version, String> {
     Ok(Version { id: None, rank: Rank::Xml, facts: Facts::default(), body: body_of(&markup::from_xml(text)?) })
 }
 
-pub fn parse_html(text: &str) -> Result<Html, String> {
+pub fn parse_html(text: &str) -> Result<Html, html::NestedTooDeeply> {
     html::parse(&markup::without_converter_breaks(text))
 }
 
@@ -120,7 +120,8 @@ pub fn saos(judgment: &Value) -> Result<Version, String> {
         published: day(judgment["source"]["publicationDate"].as_str()),
         court: words(judgment["division"]["court"]["name"].as_str()),
     };
-    let document = parse_html(judgment["textContent"].as_str().unwrap_or_default())?;
+    let document =
+        parse_html(judgment["textContent"].as_str().unwrap_or_default()).map_err(|error| error.to_string())?;
     Ok(Version {
         id: Some(saos::id_of(judgment)),
         rank: Rank::Saos,

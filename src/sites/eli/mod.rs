@@ -1,4 +1,4 @@
-//! An act's record in the Sejm's ELI API. Any field but the id and title can be missing.
+//! An act's record in the Sejm's ELI API.
 
 pub mod client;
 
@@ -10,44 +10,61 @@ use serde::{Deserialize, Serialize};
 use crate::law::act::{ActId, ActName};
 use crate::law::date::first_date;
 
+/// The headings under which a record lists the act's consolidated texts.
+const CONSOLIDATION_HEADINGS: &[&str] = &["Inf. o tekście jednolitym"];
+/// The headings under which a record lists what changes or repeals the act.
+const AMENDMENT_HEADINGS: &[&str] = &["Akty zmieniające", "Akty uchylające", "Uchylenia wynikające z"];
+
+/// What ELI knows of an act or of a consolidated text. Any field but the id and title can be missing.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ActRecord {
     #[serde(rename = "ELI")]
     pub id: ActId,
     pub title: String,
+    /// Free text, which often says which parts take effect on which days.
     pub comments: Option<String>,
+    /// When the record itself last changed.
     pub change_date: Option<String>,
     announcement_date: Option<String>,
     promulgation: Option<String>,
     legal_status_date: Option<String>,
     entry_into_force: Option<String>,
-    texts: Option<Vec<Text>>,
-    references: Option<BTreeMap<String, Vec<Reference>>>,
+    texts: Option<Vec<ActFile>>,
+    /// Related acts, by a heading such as `Akty zmieniające`.
+    references: Option<BTreeMap<String, Vec<RawReference>>>,
 }
 
+/// A file with the act's text.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Text {
+struct ActFile {
+    /// ELI's code for the sort of text, such as `U` for a unified print.
     #[serde(rename = "type")]
-    pub kind: String,
-    pub file_name: String,
+    kind: String,
+    file_name: String,
 }
 
+/// A reference to another act, as the API spells it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Reference {
+struct RawReference {
     id: Option<String>,
     date: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
-pub struct SearchReply {
-    #[serde(default)]
-    pub items: Vec<ActRecord>,
+/// An act or judgment that changes another, as the changed act's record lists it.
+#[derive(Debug)]
+pub struct ListedAmendment {
+    /// `None` if the record gives no id that can be read.
+    pub act: Option<ActId>,
+    /// The one day on which the record says that it takes effect.
+    pub day: Option<NaiveDate>,
 }
 
-fn day(text: &Option<String>) -> Option<NaiveDate> {
-    first_date(text.as_deref()?)
+#[derive(Debug, Deserialize)]
+struct SearchReply {
+    #[serde(default)]
+    items: Vec<ActRecord>,
 }
 
 impl ActRecord {
@@ -55,46 +72,64 @@ impl ActRecord {
         ActName::from_full_title(&self.title)
     }
 
+    /// The day on which the Journal published it, or else the act's own date.
     pub fn published(&self) -> Option<NaiveDate> {
-        day(&self.promulgation).or(day(&self.announcement_date))
+        day_in(&self.promulgation).or(day_in(&self.announcement_date))
     }
 
     pub fn in_force_from(&self) -> Option<NaiveDate> {
-        day(&self.entry_into_force)
+        day_in(&self.entry_into_force)
     }
 
+    /// The day on which the record itself last changed.
     pub fn last_changed(&self) -> Option<NaiveDate> {
-        day(&self.change_date)
+        day_in(&self.change_date)
     }
 
     /// For a consolidated text, the day whose law it states.
     pub fn as_of(&self) -> Option<NaiveDate> {
-        day(&self.legal_status_date).or(day(&self.announcement_date))
-    }
-
-    fn referred(&self, kinds: &[&str]) -> Vec<(Option<ActId>, Option<NaiveDate>)> {
-        let listed = kinds.iter().filter_map(|kind| self.references.as_ref()?.get(*kind)).flatten();
-        listed.map(|reference| (reference.id.as_ref().and_then(|id| id.parse().ok()), day(&reference.date))).collect()
+        day_in(&self.legal_status_date).or(day_in(&self.announcement_date))
     }
 
     pub fn consolidated_texts(&self) -> Vec<ActId> {
-        self.referred(&["Inf. o tekście jednolitym"]).into_iter().filter_map(|(id, _)| id).collect()
+        self.references_under(CONSOLIDATION_HEADINGS).filter_map(RawReference::act).collect()
     }
 
-    /// Each act or judgment that changes this one, with the one day on which the record says it does.
-    pub fn amendments(&self) -> Vec<(Option<ActId>, Option<NaiveDate>)> {
-        self.referred(&["Akty zmieniające", "Akty uchylające", "Uchylenia wynikające z"])
+    /// Each act or judgment that changes this one.
+    pub fn amendments(&self) -> Vec<ListedAmendment> {
+        let references = self.references_under(AMENDMENT_HEADINGS);
+        references.map(|reference| ListedAmendment { act: reference.act(), day: day_in(&reference.date) }).collect()
     }
 
-    /// Without its references, a record cannot show that there were no amendments.
+    /// Whether the record has its references. Without them, it cannot show that there were no amendments.
     pub fn lists_references(&self) -> bool {
         self.references.is_some()
     }
 
+    fn references_under(&self, headings: &[&str]) -> impl Iterator<Item = &RawReference> {
+        headings.iter().filter_map(|heading| self.references.as_ref()?.get(*heading)).flatten()
+    }
+
     /// The PDF of the first of these kinds that the record has. `text.html` is never one: for a base
     /// act it is the wording as first published.
-    pub fn pdf(&self, kinds: &[&str]) -> Option<&Text> {
-        let pdfs = || self.texts.iter().flatten().filter(|text| text.file_name.to_lowercase().ends_with(".pdf"));
-        kinds.iter().find_map(|kind| pdfs().find(|text| text.kind == *kind))
+    fn pdf(&self, kinds: &[&str]) -> Option<&ActFile> {
+        let files = self.texts.as_ref()?;
+        kinds.iter().find_map(|kind| files.iter().find(|file| file.kind == *kind && file.is_pdf()))
     }
+}
+
+impl ActFile {
+    fn is_pdf(&self) -> bool {
+        self.file_name.to_lowercase().ends_with(".pdf")
+    }
+}
+
+impl RawReference {
+    fn act(&self) -> Option<ActId> {
+        self.id.as_ref()?.parse().ok()
+    }
+}
+
+fn day_in(field: &Option<String>) -> Option<NaiveDate> {
+    first_date(field.as_deref()?)
 }
