@@ -1,8 +1,29 @@
-//! A benchmark of what language models know of Polish law.
+//! A benchmark of what language models know of Polish law, and the look-ups behind it.
 //!
-//! The `aplikant` command turns the Ministry of Justice's entrance exams and ISAP's statutes into
-//! Parquet tables, and scores models on them. The tables are the main interface. This library
-//! offers the citation grammar behind them, with the built-in registry of acts:
+//! The `aplikant` command turns the Ministry of Justice's entrance exams and the official texts of statutes into
+//! Parquet tables, and scores models on them. This library reads those tables.
+//!
+//! [`Law`] opens a built workspace or a release, and never writes to it. [`Law::show`] and [`Law::history`] give a
+//! provision's wording, [`Law::cite`] finds the citations in a text, and [`Law::verify`] checks them and their
+//! quotations. The results serialise to what the commands print with `--json`.
+//!
+//! ```
+//! use aplikant::{CitationVerdict, Law, NaiveDate, WordingCertainty};
+//!
+//! // This workspace has two prints of a made-up civil code.
+//! let law = Law::open("tests/workspaces/format-1")?;
+//! let day = NaiveDate::from_ymd_opt(2099, 9, 26).unwrap();
+//!
+//! let shown = law.show("art. 1 k.c.", day)?;
+//! assert_eq!(shown[0].text.as_deref(), Some("Kodeks niniejszy reguluje stosunki ze smokami."));
+//! assert_eq!(shown[0].wording, WordingCertainty::Confirmed);
+//!
+//! let verification = law.verify("Zob. art. 9999 k.c.", day)?;
+//! assert_eq!(verification.findings[0].verdict, CitationVerdict::NotFound);
+//! # Ok::<(), aplikant::LawError>(())
+//! ```
+//!
+//! [`citations`] needs no tables. It is the citation grammar alone, with the built-in registry of acts:
 //!
 //! ```
 //! let cited = aplikant::citations("art. 75¹ § 1 i 2 Kodeksu cywilnego");
@@ -33,6 +54,8 @@ mod read;
 
 mod sites;
 
+mod library;
+
 mod config;
 
 mod store;
@@ -59,7 +82,13 @@ mod properties;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use law::registry::Registry;
+pub use chrono::NaiveDate;
+
+use self::law::registry::Registry;
+pub use self::library::{
+    Absence, CitationFinding, CitationInText, CitationVerdict, HistoricalWording, Law, LawError, PrintedStatus,
+    PrintedWording, ProvisionHistory, ProvisionOnDay, TextCitations, Verification, WordingCertainty,
+};
 
 /// Runs the `aplikant` command with this process's arguments.
 ///
@@ -93,6 +122,10 @@ impl Citation {
 /// There is no limit, and a few bytes can name a range of 150, so bound the length of a text that you do not trust.
 pub fn citations(text: &str) -> Vec<Citation> {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(config::built_in_registry);
-    let cited = law::citation::parse(text, &REGISTRY).into_iter();
-    cited.map(|it| Citation { act: it.act.id().map(ToString::to_string), unit: it.unit.to_string() }).collect()
+    let mut citations = Vec::new();
+    for cited in law::citation::parse(text, &REGISTRY) {
+        let act = cited.act.id().map(ToString::to_string);
+        citations.push(Citation { act, unit: cited.unit.to_string() });
+    }
+    citations
 }

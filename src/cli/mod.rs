@@ -1,31 +1,34 @@
 //! The command line: flags to settings, and results to stdout and an exit code. All printing is here.
 
 mod args;
+mod cite;
 mod dataset;
 mod eval_args;
 mod logging;
 mod results;
+mod show;
 mod stdout;
+mod verify;
 
 use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use chrono::{NaiveDate, Utc};
+use chrono::Utc;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Args, Command, View};
 use self::stdout::{NamedStdout, print_path};
+use self::verify::VerifySettings;
 use crate::commands::importing::{import_grades, import_replies};
-use crate::commands::{self, Outcome, VerifySettings};
+use crate::commands::{self, Outcome};
 use crate::config::{self, Config};
 use crate::dataset::mask::preview::{Style, preview};
 use crate::eval::UnknownModel;
 use crate::eval::import::Defaults;
-use crate::law::verify::{cite, show};
 use crate::present::formats;
 use crate::read::worker::{self, Work};
-use crate::text::display::{counted, printable};
+use crate::text::display::counted;
 use crate::workspace::Workspace;
 
 const WRONG_USAGE: u8 = 2;
@@ -89,20 +92,16 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         }
         Command::Show { citation, on, history, json } => {
             let day = (!history).then(|| on.unwrap_or_else(|| Utc::now().date_naive()));
-            return show(workspace, &citation.join(" "), day, json, out);
+            return show::print_provisions(workspace, &citation.join(" "), day, json, out);
         }
-        Command::Cite { jsonl } => {
-            let ((registry, statutes), input) = (commands::law(workspace)?, std::io::stdin().lock());
-            if jsonl {
-                return Ok(Outcome::with_failures(cite::json_lines(input, out, &registry, &statutes)?));
-            }
-            cite::text(input, out, &registry, &statutes)?;
-        }
+        Command::Cite { jsonl: true } => return cite::answer_json_lines(workspace, out),
+        Command::Cite { jsonl: false } => return cite::print_citations(workspace, out),
         Command::Mask { ruling, citation, json } => return mask(workspace, &ruling, &citation.join(" "), json, out),
-        Command::Verify { calibrate: true, .. } => commands::calibrate(workspace, out)?,
+        Command::Verify { calibrate: true, .. } => verify::print_new_calibration(workspace, out)?,
         Command::Verify { file, on, json, strict, .. } => {
             let day = on.unwrap_or_else(|| Utc::now().date_naive());
-            return commands::verify(workspace, &VerifySettings { file, day, is_json: json, is_strict: strict }, out);
+            let settings = VerifySettings { file, day, is_json: json, is_strict: strict };
+            return verify::print_findings(workspace, &settings, out);
         }
         Command::Eval(args) => {
             let is_json = args.json;
@@ -163,27 +162,4 @@ fn mask(workspace: &Workspace, ruling: &str, citation: &str, json: bool, out: &m
     let (text, stale) = preview(&tables, &Config::load(workspace)?, ruling, citation, style)?;
     writeln!(out, "{text}")?;
     Ok(Outcome::with_failures(stale))
-}
-
-/// Without a `day`, the history.
-fn show(
-    workspace: &Workspace,
-    citation: &str,
-    day: Option<NaiveDate>,
-    json: bool,
-    out: &mut impl Write,
-) -> Result<Outcome> {
-    let tables = commands::tables_for_look_up(workspace)?;
-    let mut failures = 0;
-    for (index, lookup) in show::look_up(citation, &Config::load(workspace)?.registry, &tables)?.iter().enumerate() {
-        let not_found = lookup.not_found().inspect(|why| tracing::error!("{why}"));
-        failures += usize::from(not_found.is_some());
-        if json {
-            writeln!(out, "{}", day.map_or_else(|| lookup.history_json(), |day| lookup.json_on(day)))?;
-        } else if not_found.is_none() {
-            let text = day.map_or_else(|| lookup.history_text(), |day| lookup.text_on(day))?;
-            write!(out, "{}{}", if index > 0 { "\n" } else { "" }, printable(&text))?;
-        }
-    }
-    Ok(Outcome::with_failures(failures))
 }

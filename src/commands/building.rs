@@ -3,10 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::outcome::further_counts;
-use crate::config::Config;
 use crate::dataset::Inputs;
-use crate::law::registry::Registry;
-use crate::law::statutes::Statutes;
 use crate::store::documents::{is_intact, manifest};
 use crate::store::inventory;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
@@ -134,11 +131,4 @@ fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables, &Listing)
 /// Whether the workspace has neither documents nor tables.
 pub fn is_empty(workspace: &Workspace) -> Result<bool> {
     Ok(manifest(workspace)?.is_empty() && !Tables::exist(workspace))
-}
-
-/// The registry and the statutes to read citations with. A workspace with no documents has no statutes.
-pub fn law(workspace: &Workspace) -> Result<(Registry, Statutes)> {
-    let statutes =
-        if is_empty(workspace)? { Statutes::new(Vec::new()) } else { tables_for_look_up(workspace)?.statutes()? };
-    Ok((Config::load(workspace)?.registry, statutes))
 }

@@ -16,7 +16,6 @@ pub mod status;
 pub mod verifying;
 pub mod withdraw;
 
-pub use self::building::{current_tables, law, tables_for_look_up};
+pub use self::building::current_tables;
 pub use self::fetching::{FetchSettings, Kind, fetch};
 pub use self::outcome::Outcome;
-pub use self::verifying::{VerifySettings, calibrate, verify};

@@ -12,6 +12,8 @@ pub mod publish;
 pub mod results;
 pub mod rulings;
 pub mod schema;
+pub mod statute_files;
+pub mod table_file;
 mod views;
 
 /// The version of the tables' columns, written into each file's metadata.

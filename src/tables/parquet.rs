@@ -90,30 +90,38 @@ pub fn read_columns<'a, T: DeserializeOwned>(
     filters: Vec<Filter>,
     columns: impl IntoIterator<Item = &'a str>,
 ) -> Result<Vec<T>> {
-    let read = || -> Result<Vec<T>> {
-        let builder = open(path)?;
-        let predicates = filters.into_iter().map(|Filter { column, values }| {
-            let is_wanted = move |batch: RecordBatch| {
-                let texts = batch.column(0).as_string::<i32>().iter();
-                Ok(texts.map(|text| Some(text.is_some_and(|text| values.contains(text)))).collect::<BooleanArray>())
-            };
-            Box::new(ArrowPredicateFn::new(ProjectionMask::columns(builder.parquet_schema(), [column]), is_wanted)) as _
-        });
-        let filter = RowFilter::new(predicates.collect());
-        let projection = ProjectionMask::columns(builder.parquet_schema(), columns);
-        let mut rows = Vec::new();
-        for batch in builder.with_row_filter(filter).with_projection(projection).build()? {
-            rows.extend(serde_arrow::from_record_batch::<Vec<T>>(&batch?)?);
-        }
-        Ok(rows)
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    let context = || format!("cannot read {}", path.display());
+    let file = File::open(path).with_context(context)?;
+    read_columns_of_file(file, filters, columns).with_context(context)
+}
+
+/// As `read_columns`, from a file that is open. An error does not name it.
+pub fn read_columns_of_file<'a, T: DeserializeOwned>(
+    file: File,
+    filters: Vec<Filter>,
+    columns: impl IntoIterator<Item = &'a str>,
+) -> Result<Vec<T>> {
+    let builder = open(file)?;
+    let predicates = filters.into_iter().map(|Filter { column, values }| {
+        let is_wanted = move |batch: RecordBatch| {
+            let texts = batch.column(0).as_string::<i32>().iter();
+            Ok(texts.map(|text| Some(text.is_some_and(|text| values.contains(text)))).collect::<BooleanArray>())
+        };
+        Box::new(ArrowPredicateFn::new(ProjectionMask::columns(builder.parquet_schema(), [column]), is_wanted)) as _
+    });
+    let filter = RowFilter::new(predicates.collect());
+    let projection = ProjectionMask::columns(builder.parquet_schema(), columns);
+    let mut rows = Vec::new();
+    for batch in builder.with_row_filter(filter).with_projection(projection).build()? {
+        rows.extend(serde_arrow::from_record_batch::<Vec<T>>(&batch?)?);
+    }
+    Ok(rows)
 }
 
 /// Hands over the rows a few at a time, never more than were written at once.
 pub fn for_each_batch<T: Table>(path: &Path, mut take: impl FnMut(Vec<T>)) -> Result<()> {
     let mut read = || -> Result<()> {
-        let metadata = open(path)?.metadata().clone();
+        let metadata = open(File::open(path)?)?.metadata().clone();
         let shared = ArrowReaderMetadata::try_new(metadata, Default::default())?;
         for group in 0..shared.metadata().num_row_groups() {
             let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(File::open(path)?, shared.clone());
@@ -126,8 +134,8 @@ pub fn for_each_batch<T: Table>(path: &Path, mut take: impl FnMut(Vec<T>)) -> Re
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn open(path: &Path) -> Result<ParquetRecordBatchReaderBuilder<File>> {
-    let builder = ParquetRecordBatchReaderBuilder::try_new(File::open(path)?)?;
+fn open(file: File) -> Result<ParquetRecordBatchReaderBuilder<File>> {
+    let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
     let mut metadata = builder.metadata().file_metadata().key_value_metadata().into_iter().flatten();
     let format = metadata.find(|pair| pair.key == FORMAT_KEY).and_then(|pair| pair.value.as_ref()?.parse::<u32>().ok());
     ensure!(format.is_none_or(|format| format <= FORMAT), "its format needs a newer aplikant");

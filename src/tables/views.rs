@@ -1,22 +1,18 @@
-//! Parts of the large tables, read without loading the rest.
+//! Parts of the large tables, read without loading the rest. Those of the statutes are in `statute_files`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
 use chrono::NaiveDate;
 use serde::Deserialize;
 
-use super::dataset::{ActVersionRow, ProvisionRow};
 use super::declare::Table;
 use super::frameworks::{FrameworkItemRow, FrameworkTextRow};
 use super::items::MaskedRulingRow;
 use super::parquet::{self, Filter};
 use super::publish::Tables;
 use super::rulings::RulingRow;
-use crate::law::print::Provision;
 use crate::law::ruling::CourtLevel;
-use crate::law::statutes::Statutes;
-use crate::law::unit::Number;
 
 /// A ruling without its text.
 #[derive(Debug, Deserialize)]
@@ -29,90 +25,57 @@ pub struct RulingFacts {
 
 impl Tables {
     pub fn ruling_facts(&self) -> Result<Vec<RulingFacts>> {
-        parquet::read_columns(
-            &self.sound_path(RulingRow::NAME)?,
-            Vec::new(),
-            ["id", "date", "court_level", "documents"],
-        )
-    }
-
-    pub fn masked_item_count(&self) -> Result<usize> {
-        self.count::<MaskedRulingRow>()
-    }
-
-    fn count<T: Table>(&self) -> Result<usize> {
-        #[derive(Deserialize)]
-        struct Row {}
-        Ok(parquet::read_columns::<Row>(&self.sound_path(T::NAME)?, Vec::new(), [T::KEY[0]])?.len())
-    }
-
-    /// Tables that came without their documents may be from before there were such tables.
-    fn read_if_there<T: Table>(&self) -> Result<Vec<T>> {
-        if self.path(T::NAME).exists() { self.read() } else { Ok(Vec::new()) }
-    }
-
-    pub fn framework_items(&self, framework: &str) -> Result<Vec<FrameworkItemRow>> {
-        Ok(self.read_if_there()?.into_iter().filter(|it: &FrameworkItemRow| it.id.starts_with(framework)).collect())
-    }
-
-    pub fn framework_texts(&self, framework: &str) -> Result<Vec<FrameworkTextRow>> {
-        Ok(self.read_if_there()?.into_iter().filter(|it: &FrameworkTextRow| it.id.starts_with(framework)).collect())
-    }
-
-    pub fn framework_item_count(&self) -> Result<usize> {
-        self.count::<FrameworkItemRow>()
+        let path = self.sound_path(RulingRow::NAME)?;
+        parquet::read_columns(&path, Vec::new(), ["id", "date", "court_level", "documents"])
     }
 
     pub fn ruling(&self, id: &str) -> Result<Option<RulingRow>> {
-        Ok(self.read_among("id", Some([id.to_owned()].into()))?.pop())
+        let ids = HashSet::from([id.to_owned()]);
+        let mut rulings = self.read_among("id", Some(ids))?;
+        Ok(rulings.pop())
     }
 
-    /// The rows whose `column` is among `values`, or without any all.
+    pub fn masked_item_count(&self) -> Result<usize> {
+        self.row_count::<MaskedRulingRow>()
+    }
+
+    pub fn framework_item_count(&self) -> Result<usize> {
+        self.row_count::<FrameworkItemRow>()
+    }
+
+    /// The items of one other benchmark, whose name starts their ids.
+    pub fn framework_items(&self, framework: &str) -> Result<Vec<FrameworkItemRow>> {
+        let mut items: Vec<FrameworkItemRow> = self.read_if_there()?;
+        items.retain(|item| item.id.starts_with(framework));
+        Ok(items)
+    }
+
+    /// The texts of one other benchmark, whose name starts their ids.
+    pub fn framework_texts(&self, framework: &str) -> Result<Vec<FrameworkTextRow>> {
+        let mut texts: Vec<FrameworkTextRow> = self.read_if_there()?;
+        texts.retain(|text| text.id.starts_with(framework));
+        Ok(texts)
+    }
+
+    /// The rows whose `column` is among `values`, or every row if `values` is `None`.
     pub fn read_among<T: Table>(&self, column: &'static str, values: Option<HashSet<String>>) -> Result<Vec<T>> {
-        parquet::read(&self.sound_path(T::NAME)?, values.map(|values| Filter { column, values }).into_iter().collect())
+        let filters = match values {
+            Some(values) => vec![Filter { column, values }],
+            None => Vec::new(),
+        };
+        parquet::read(&self.sound_path(T::NAME)?, filters)
     }
 
-    pub fn statutes(&self) -> Result<Statutes> {
-        Ok(assemble(&self.read()?, self.read()?))
-    }
-
-    /// Only these articles of these prints.
-    pub fn statutes_in(&self, versions: &[ActVersionRow], articles: &[Number]) -> Result<Statutes> {
-        let articles = Filter { column: "article", values: articles.iter().map(Number::to_string).collect() };
-        Ok(assemble(
-            versions,
-            parquet::read(&self.sound_path(ProvisionRow::NAME)?, vec![in_prints(versions), articles])?,
-        ))
-    }
-
-    /// The numbers of the articles in these prints, in no order.
-    pub fn articles_in(&self, versions: &[ActVersionRow]) -> Result<Vec<Number>> {
+    /// Reads one column, and keeps nothing of it.
+    fn row_count<T: Table>(&self) -> Result<usize> {
         #[derive(Deserialize)]
-        struct Row {
-            article: String,
-        }
-        let rows: Vec<Row> =
-            parquet::read_columns(&self.sound_path(ProvisionRow::NAME)?, vec![in_prints(versions)], ["article"])?;
-        Ok(rows
-            .into_iter()
-            .map(|row| row.article)
-            .collect::<HashSet<_>>()
-            .iter()
-            .map(|article| Number::new(article))
-            .collect())
+        struct NoColumns {}
+        let rows: Vec<NoColumns> = parquet::read_columns(&self.sound_path(T::NAME)?, Vec::new(), [T::KEY[0]])?;
+        Ok(rows.len())
     }
-}
 
-fn in_prints(versions: &[ActVersionRow]) -> Filter {
-    Filter { column: "version_id", values: versions.iter().map(|version| version.id.clone()).collect() }
-}
-
-fn assemble(versions: &[ActVersionRow], rows: Vec<ProvisionRow>) -> Statutes {
-    let mut provisions = HashMap::<String, Vec<Provision>>::new();
-    for mut row in rows {
-        provisions.entry(std::mem::take(&mut row.version_id)).or_default().push(row.into_provision());
+    /// Tables that came without their documents may be from before there was such a table.
+    fn read_if_there<T: Table>(&self) -> Result<Vec<T>> {
+        if self.path(T::NAME).exists() { self.read() } else { Ok(Vec::new()) }
     }
-    Statutes::new(
-        versions.iter().map(|version| version.print(provisions.remove(&version.id).unwrap_or_default())).collect(),
-    )
 }

@@ -19,6 +19,7 @@ const LAYERS: &[&str] = &[
     "dataset",
     "read",
     "sites",
+    "library",
     "config",
     "store",
     "http",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 
 use super::attribution::{Attribution, Prose};
-use super::limits::{Comparisons, Limits, PastLimit};
+use super::limits::{ComparisonBudget, Limits, PastLimit};
 use super::passage::{Excerpt, Passage};
 use super::quotations::{quotations, without_markdown};
 use super::{Law, Standing};
@@ -66,17 +66,17 @@ impl Law {
 
         let quoted = quotations(&composed.text, text, &mentions);
         let prose = Prose { text, mentions: &mentions };
-        let mut comparisons = Comparisons::within(limits);
+        let mut comparisons = ComparisonBudget::within(limits);
         for attribution in prose.attributions(quoted) {
             let quotation: Arc<str> = text[attribution.words.clone()].trim().into();
             let mut candidates = Vec::new();
             for &mention in &attribution.mentions {
                 let Standing::InForce(wording) = standings[mention] else {
-                    comparisons.count(&[])?;
+                    comparisons.spend(&[])?;
                     continue;
                 };
                 let texts = self.texts(&mentions[mention].citation, wording, day);
-                comparisons.count(&texts)?;
+                comparisons.spend(&texts)?;
                 candidates.push(Candidate { mention, texts });
             }
             let Some((owners, is_true)) = owners(&attribution, &quotation, candidates) else { continue };

@@ -1,32 +1,29 @@
 //! How much of a text is checked. Past a limit the whole text is refused, so that no finding is lost in silence.
 
-use anyhow::{Result, ensure};
-
 use crate::law::citation::{MOST_CITATIONS, TooManyCitations};
 
-/// About 4,000 pages.
+/// The longest text that is read, which is about 4,000 pages.
 pub const MOST_TEXT_MIB: usize = 8;
+pub const MOST_TEXT_BYTES: usize = MOST_TEXT_MIB << 20;
 /// What a comparison counts for at the least, as even one with no words takes time.
 const LEAST_COMPARED_BYTES: usize = 64;
 
-pub fn ensure_text_fits(bytes: usize) -> Result<()> {
-    ensure!(bytes <= MOST_TEXT_MIB << 20, "the text is longer than the limit of {MOST_TEXT_MIB} MiB");
-    Ok(())
-}
-
+/// The most work that one text may ask of the verifier.
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
+    /// The most citations, counting each provision of a range.
     pub citations: usize,
-    /// Of provisions, each counted once for each quotation that it is compared with.
+    /// The most text of provisions, each counted once for each quotation that it is compared with.
     compared_mib: usize,
 }
 
 impl Limits {
     pub const OF_DOCUMENT: Self = Self { citations: MOST_CITATIONS, compared_mib: 32 };
-    /// Lower, as a run has thousands of replies.
+    /// A model's reply has lower limits, as a run has thousands of them.
     pub const OF_REPLY: Self = Self { citations: 5_000, compared_mib: 2 };
 }
 
+/// The limit that a text went past.
 #[derive(Debug, Clone, Copy, thiserror::Error)]
 pub enum PastLimit {
     #[error(transparent)]
@@ -35,23 +32,38 @@ pub enum PastLimit {
     Comparisons(usize),
 }
 
-/// How much has been compared with the quotations of one text.
-pub struct Comparisons {
+/// Counts how much has been compared with the quotations of one text.
+pub struct ComparisonBudget {
     limit_mib: usize,
-    bytes: usize,
+    spent_bytes: usize,
 }
 
-impl Comparisons {
+impl ComparisonBudget {
     pub fn within(limits: Limits) -> Self {
-        Self { limit_mib: limits.compared_mib, bytes: 0 }
+        Self { limit_mib: limits.compared_mib, spent_bytes: 0 }
     }
 
-    /// Counts the wordings of one citation.
-    pub fn count(&mut self, wordings: &[String]) -> Result<(), PastLimit> {
-        self.bytes += wordings.iter().map(String::len).sum::<usize>().max(LEAST_COMPARED_BYTES);
-        if self.bytes > self.limit_mib << 20 {
+    /// Counts the comparison of one quotation with the wordings of one citation.
+    pub fn spend(&mut self, wordings: &[String]) -> Result<(), PastLimit> {
+        let bytes: usize = wordings.iter().map(String::len).sum();
+        self.spent_bytes += bytes.max(LEAST_COMPARED_BYTES);
+        if self.spent_bytes > self.limit_mib << 20 {
             return Err(PastLimit::Comparisons(self.limit_mib));
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comparisons_with_no_words_use_the_budget_up_too() {
+        let mut budget = ComparisonBudget::within(Limits::OF_REPLY);
+        for _ in 0..(2 << 20) / LEAST_COMPARED_BYTES {
+            budget.spend(&[]).unwrap();
+        }
+        assert!(matches!(budget.spend(&[]), Err(PastLimit::Comparisons(2))));
     }
 }

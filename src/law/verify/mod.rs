@@ -5,16 +5,15 @@ mod attribution;
 pub mod calibration;
 pub mod cases;
 pub mod causes;
-pub mod cite;
 pub mod diagnosis;
 pub mod findings;
 pub mod fitting;
+pub mod history;
 pub mod limits;
 mod passage;
 mod quotations;
 mod search;
-pub mod show;
-mod suggestions;
+pub mod suggestions;
 
 use std::sync::OnceLock;
 

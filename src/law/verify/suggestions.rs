@@ -1,48 +1,84 @@
 //! What a citation that does not exist may stand for.
 
-use anyhow::Result;
-
 use crate::law::citation::CitedProvision;
+use crate::law::statutes::Statutes;
 use crate::law::unit::{Number, Unit};
-use crate::tables::dataset::ActVersionRow;
-use crate::tables::publish::Tables;
 
-const MOST: usize = 6;
+const MOST_SUGGESTIONS: usize = 6;
 
-/// Units that read the same without their indexes; then the parts of the cited article or, if
-/// there is no such article, those on either side.
-pub fn nearest_units(
-    CitedProvision { act, unit, .. }: &CitedProvision,
-    versions: &[ActVersionRow],
-    tables: &Tables,
-) -> Result<Vec<Unit>> {
-    let mut articles = tables.articles_in(versions)?;
-    articles.sort_by_cached_key(Number::ranks);
-    let cited = unit.article();
-    let alike: Vec<Number> =
-        articles.iter().filter(|number| number.flattened() == cited.flattened()).cloned().collect();
-    let statutes = tables.statutes_in(versions, &alike)?;
-    let innermost_held =
-        |unit: Unit| std::iter::successors(Some(unit), Unit::parent).find(|unit| statutes.knows(act, unit));
+/// The articles that read as the cited one once no index is raised: `1^1` and `11` for either of them.
+pub fn look_alike_articles(cited: &Number, articles: &[Number]) -> Vec<Number> {
+    let flattened = cited.flattened();
+    articles.iter().filter(|article| article.flattened() == flattened).cloned().collect()
+}
 
-    let twins = alike.iter().filter(|number| *number != cited);
-    let mut found: Vec<Unit> = twins.filter_map(|twin| innermost_held(unit.in_article(twin.clone()))).collect();
-    if let Some(outer) = innermost_held(unit.clone()) {
-        let held = statutes.prints().flat_map(|print| &print.provisions).map(|provision| &provision.unit);
-        let mut parts: Vec<&Unit> =
-            held.filter(|part| part.parent().is_some_and(|parent| parent.is_same(&outer))).collect();
-        let distance =
-            |part: &Number| (part.flattened() != unit.number().flattened(), part.base().abs_diff(unit.number().base()));
-        parts.sort_by_key(|&part| (distance(part.number()), part));
-        parts.dedup();
-        found.extend(parts.into_iter().cloned().chain([outer]));
-    } else {
-        let next = articles.partition_point(|number| number < cited);
-        let neighbours = articles[next.saturating_sub(1)..articles.len().min(next + 1)]
-            .iter()
-            .filter(|number| !alike.contains(number));
-        found.extend(neighbours.cloned().map(Unit::of_article));
+/// The units that may have been meant, likeliest first.
+///
+/// First come those that read the same without their indexes. Then come the parts of the cited article or, if there
+/// is no such article, those on either side. `articles` are all of the act's, in order. `statutes` need hold only
+/// the [`look_alike_articles`].
+pub fn nearest_units(citation: &CitedProvision, articles: &[Number], statutes: &Statutes) -> Vec<Unit> {
+    let CitedProvision { act, unit, .. } = citation;
+    let innermost_held = |unit: Unit| {
+        let mut outwards = std::iter::successors(Some(unit), Unit::parent);
+        outwards.find(|unit| statutes.knows(act, unit))
+    };
+    let look_alikes = look_alike_articles(unit.article(), articles);
+    let twins = look_alikes.iter().filter(|article| *article != unit.article());
+    let mut suggestions: Vec<Unit> = twins.filter_map(|twin| innermost_held(unit.in_article(twin.clone()))).collect();
+
+    match innermost_held(unit.clone()) {
+        Some(outer) => {
+            suggestions.extend(parts_nearest_to(unit.number(), &outer, statutes));
+            suggestions.push(outer);
+        }
+        None => {
+            let neighbours = neighbours_of(unit.article(), articles).iter();
+            let unsuggested = neighbours.filter(|article| !look_alikes.contains(article));
+            suggestions.extend(unsuggested.cloned().map(Unit::of_article));
+        }
     }
-    found.truncate(MOST);
-    Ok(found)
+    suggestions.truncate(MOST_SUGGESTIONS);
+    suggestions
+}
+
+/// The units directly within `outer`: first any that reads as `wanted` without its index, then the nearest in number.
+fn parts_nearest_to(wanted: &Number, outer: &Unit, statutes: &Statutes) -> Vec<Unit> {
+    let held = statutes.prints().flat_map(|print| &print.provisions).map(|provision| &provision.unit);
+    let mut parts: Vec<&Unit> = held.filter(|unit| unit.parent().is_some_and(|parent| parent.is_same(outer))).collect();
+    parts.sort_by_key(|&part| {
+        let reads_otherwise = part.number().flattened() != wanted.flattened();
+        let distance = part.number().base().abs_diff(wanted.base());
+        (reads_otherwise, distance, part)
+    });
+    parts.dedup();
+    parts.into_iter().cloned().collect()
+}
+
+/// The articles just before and just after the place where `absent` would stand.
+fn neighbours_of<'a>(absent: &Number, articles: &'a [Number]) -> &'a [Number] {
+    let next = articles.partition_point(|article| article < absent);
+    &articles[next.saturating_sub(1)..articles.len().min(next + 1)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn numbers(listed: &str) -> Vec<Number> {
+        listed.split(' ').map(Number::new).collect()
+    }
+
+    #[test]
+    fn an_index_that_was_flattened_looks_alike() {
+        assert_eq!(look_alike_articles(&Number::new("11"), &numbers("1 1^1 2 11 111")), numbers("1^1 11"));
+    }
+
+    #[test]
+    fn an_article_beyond_either_end_has_one_neighbour() {
+        let articles = numbers("2 3 7");
+        assert_eq!(neighbours_of(&Number::new("1"), &articles), numbers("2"));
+        assert_eq!(neighbours_of(&Number::new("3a"), &articles), numbers("3 7"));
+        assert_eq!(neighbours_of(&Number::new("9"), &articles), numbers("7"));
+    }
 }

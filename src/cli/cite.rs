@@ -1,0 +1,77 @@
+//! Prints `cite`: the citations in the text on stdin, or in each of its JSON lines.
+
+use std::io::{Read, Write};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::commands::{self, Outcome};
+use crate::law::act::ActRef;
+use crate::law::verify::limits::{MOST_TEXT_BYTES, MOST_TEXT_MIB};
+use crate::library::{CitationInText, Law, TextCitations, ensure_text_fits};
+use crate::text::decode;
+use crate::text::display::printable;
+use crate::text::lines::{Line, Lines};
+use crate::workspace::Workspace;
+
+/// Room for the longest text with each Polish letter escaped.
+const MOST_LINE_MIB: usize = 4 * MOST_TEXT_MIB;
+
+#[derive(Deserialize)]
+struct InputLine {
+    /// Null counts as no text, but the field must be there.
+    #[serde(alias = "Text", alias = "TEXT", deserialize_with = "Option::deserialize")]
+    text: Option<String>,
+}
+
+/// Prints a line for each citation: its start and end, unit, act and words, parted by tabs.
+pub fn print_citations(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
+    let law = commands::verifying::law_to_cite(workspace)?;
+    let text = read_text(std::io::stdin().lock()).context("stdin")?;
+    for citation in law.cite(&text).context("stdin")?.citations {
+        let CitationInText { act, act_name, start, end, unit, words, .. } = citation;
+        let act = act.or(act_name).unwrap_or_else(|| ActRef::Unnamed.to_string());
+        writeln!(out, "{start}\t{end}\t{unit}\t{}\t{}", as_cell(&act), as_cell(&words))?;
+    }
+    Ok(Outcome::Done)
+}
+
+/// Answers each line that is not blank before it reads the next. A line that cannot be read fails the command.
+pub fn answer_json_lines(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
+    let law = commands::verifying::law_to_cite(workspace)?;
+    let mut lines = Lines::new(std::io::stdin().lock(), MOST_LINE_MIB);
+    let mut failures = 0;
+    while let Some(line) = lines.read()? {
+        let answer = match citations_in_line(&line, &law) {
+            Ok(None) => continue,
+            Ok(Some(citations)) => serde_json::to_string(&citations)?,
+            Err(error) => {
+                tracing::error!("line {}: {error:#}", line.number);
+                failures += 1;
+                json!({"citations": null, "error": format!("{error:#}")}).to_string()
+            }
+        };
+        writeln!(out, "{answer}")?;
+        out.flush()?;
+    }
+    Ok(Outcome::with_failures(failures))
+}
+
+/// Gives `None` for a blank line.
+fn citations_in_line(line: &Line, law: &Law) -> Result<Option<TextCitations>> {
+    let Some(InputLine { text }) = line.json("an object with `text`")? else { return Ok(None) };
+    Ok(Some(law.cite(&text.unwrap_or_default())?))
+}
+
+fn read_text(input: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    input.take(MOST_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure_text_fits(bytes.len())?;
+    Ok(decode(&bytes)?.into_owned())
+}
+
+/// The words with single spaces between them, so that no tab or line break parts them.
+fn as_cell(words: &str) -> String {
+    printable(&words.split_whitespace().collect::<Vec<_>>().join(" "))
+}

@@ -1,0 +1,210 @@
+//! Prints `show`: a cited provision's wording on a day, or its history.
+
+use std::fmt::{self, Write as _};
+use std::io::Write;
+
+use anyhow::Result;
+use chrono::NaiveDate;
+use serde::Serialize;
+
+use crate::commands::{self, Outcome};
+use crate::library::{
+    Absence, HistoricalWording, LawError, PrintedStatus, PrintedWording, ProvisionHistory, ProvisionOnDay,
+    WordingCertainty,
+};
+use crate::text::diff::word_diff;
+use crate::text::display::printable;
+use crate::workspace::Workspace;
+
+/// Prints each provision's wording on `day`, or without one its history. A provision in no print fails the command.
+pub fn print_provisions(
+    workspace: &Workspace,
+    citation: &str,
+    day: Option<NaiveDate>,
+    is_json: bool,
+    out: &mut impl Write,
+) -> Result<Outcome> {
+    let law = commands::verifying::law_to_show(workspace)?;
+    match day {
+        Some(day) => print_each(&law.show(citation, day).map_err(explained)?, is_json, out),
+        None => print_each(&law.history(citation).map_err(explained)?, is_json, out),
+    }
+}
+
+/// The message of a limit does not say what passed it.
+fn explained(error: LawError) -> anyhow::Error {
+    match error {
+        LawError::TooManyCitations { .. } => anyhow::Error::new(error).context("the citation is refused"),
+        _ => error.into(),
+    }
+}
+
+fn print_each(provisions: &[impl ShownProvision], is_json: bool, out: &mut impl Write) -> Result<Outcome> {
+    let mut failures = 0;
+    for (index, provision) in provisions.iter().enumerate() {
+        let why_absent = provision.subject().why_absent();
+        if let Some(reason) = &why_absent {
+            tracing::error!("{reason}");
+            failures += 1;
+        }
+        if is_json {
+            writeln!(out, "{}", serde_json::to_string(provision)?)?;
+        } else if why_absent.is_none() {
+            if index > 0 {
+                writeln!(out)?;
+            }
+            let mut text = String::new();
+            provision.write_text(&mut text)?;
+            write!(out, "{}", printable(&text))?;
+        }
+    }
+    Ok(Outcome::with_failures(failures))
+}
+
+/// What the wording of a day and the history have in common.
+trait ShownProvision: Serialize {
+    fn subject(&self) -> ShownSubject<'_>;
+
+    fn write_text(&self, text: &mut String) -> fmt::Result;
+}
+
+/// Which provision a result is about.
+struct ShownSubject<'a> {
+    unit: &'a str,
+    act: Option<&'a str>,
+    act_name: &'a str,
+    absence: Option<Absence>,
+    suggestions: &'a [String],
+}
+
+impl ShownSubject<'_> {
+    /// Such as `art. 118, Kodeks cywilny (DU/1964/93)`.
+    fn heading(&self) -> String {
+        let Self { unit, act_name, .. } = self;
+        match self.act {
+            Some(id) => format!("{unit}, {act_name} ({id})"),
+            None => format!("{unit}, {act_name}"),
+        }
+    }
+
+    /// Why nothing can be said of the provision on any day, with what may have been meant.
+    fn why_absent(&self) -> Option<String> {
+        let Self { unit, act_name, suggestions, .. } = self;
+        Some(match self.absence? {
+            Absence::ActNotHeld => format!("no print of {act_name} is in the workspace; add its PDF from ISAP"),
+            Absence::UnitNotInAct => {
+                format!("no print of `{act_name}` has {unit}; the nearest are: {}", suggestions.join(", "))
+            }
+        })
+    }
+}
+
+impl ShownProvision for ProvisionOnDay {
+    fn subject(&self) -> ShownSubject<'_> {
+        let Self { unit, act, act_name, absence, suggestions, .. } = self;
+        ShownSubject { unit, act: act.as_deref(), act_name, absence: *absence, suggestions }
+    }
+
+    fn write_text(&self, text: &mut String) -> fmt::Result {
+        writeln!(text, "{}, on {}", self.subject().heading(), self.on)?;
+        if let Some(source) = &self.source {
+            if let Some(place) = &source.place {
+                writeln!(text, "{place}")?;
+            }
+            write_words_and_source(text, source)?;
+            if let Some(period) = period(source.valid_from, source.valid_to) {
+                writeln!(text, "Applies: {period}")?;
+            }
+        }
+        writeln!(text, "Wording: {} ({})", self.wording, meaning_of(self.wording))?;
+        if let Some(other) = &self.other {
+            writeln!(text, "\nThe other side:")?;
+            write_words_and_source(text, other)?;
+        }
+        Ok(())
+    }
+}
+
+impl ShownProvision for ProvisionHistory {
+    fn subject(&self) -> ShownSubject<'_> {
+        let Self { unit, act, act_name, absence, suggestions, .. } = self;
+        ShownSubject { unit, act: act.as_deref(), act_name, absence: *absence, suggestions }
+    }
+
+    /// Each wording is shown as its changes from the one before.
+    fn write_text(&self, text: &mut String) -> fmt::Result {
+        writeln!(text, "{}", self.subject().heading())?;
+        let mut previous_words = None;
+        for (number, wording) in (1..).zip(&self.history) {
+            match period_of_wording(wording) {
+                Some(period) => writeln!(text, "\nWording {number}, {period}")?,
+                None => writeln!(text, "\nWording {number}")?,
+            }
+            for source in &wording.sources {
+                writeln!(text, "  in {}", place_in_print(source))?;
+            }
+            let words = wording.text.as_deref();
+            match (previous_words, words) {
+                (Some(old), Some(new)) => writeln!(text, "\n{}", word_diff(old, new))?,
+                (None, Some(new)) => writeln!(text, "\n{new}")?,
+                (_, None) => writeln!(text, "\n{}", why_no_words(&wording.sources[0]))?,
+            }
+            previous_words = words;
+        }
+        Ok(())
+    }
+}
+
+fn write_words_and_source(text: &mut String, source: &PrintedWording) -> fmt::Result {
+    let words = source.text.as_deref().unwrap_or(why_no_words(source));
+    writeln!(text, "\n{words}\n\nSource:  {}", place_in_print(source))
+}
+
+fn why_no_words(source: &PrintedWording) -> &'static str {
+    match source.status {
+        Some(PrintedStatus::Omitted) => "(left out of the print)",
+        Some(_) => "(not in force: repealed)",
+        None => "(not in force)",
+    }
+}
+
+/// Such as `kc.pdf, page 21 (the law as of 2024-06-21)`.
+fn place_in_print(source: &PrintedWording) -> String {
+    let file = source.document.as_ref().unwrap_or(&source.version_id);
+    match source.page {
+        Some(page) => format!("{file}, page {page} (the law as of {})", source.as_of),
+        None => format!("{file} (the law as of {})", source.as_of),
+    }
+}
+
+fn meaning_of(certainty: WordingCertainty) -> &'static str {
+    match certainty {
+        WordingCertainty::Confirmed => {
+            "the prints on both sides of the day agree, or a print dates it, or no amendment lies between"
+        }
+        WordingCertainty::Nearest => "only a print on one side of the day speaks for it, so the law may have differed",
+        WordingCertainty::Changed => "the prints on the two sides of the day differ, and nothing dates the change",
+        WordingCertainty::Missing => "no print in the workspace gives the words of that day; see --history",
+    }
+}
+
+/// From the first start that any of the wording's prints gives, through the last end.
+fn period_of_wording(wording: &HistoricalWording) -> Option<String> {
+    if wording.sources[0].status == Some(PrintedStatus::Pending) {
+        return Some("from a day that the print does not give".to_owned());
+    }
+    let first_day = wording.sources.iter().find_map(|source| source.valid_from);
+    let day_after = wording.sources.iter().rev().find_map(|source| source.valid_to);
+    period(first_day, day_after)
+}
+
+/// Such as `from 2018-07-09 through 2020-12-31`, or `None` if neither end is known.
+fn period(first_day: Option<NaiveDate>, day_after: Option<NaiveDate>) -> Option<String> {
+    let last_day = day_after.and_then(|day| day.pred_opt());
+    match (first_day, last_day) {
+        (Some(first), Some(last)) => Some(format!("from {first} through {last}")),
+        (Some(first), None) => Some(format!("from {first}")),
+        (None, Some(last)) => Some(format!("through {last}")),
+        (None, None) => None,
+    }
+}

@@ -1,0 +1,225 @@
+//! The front door to the law: one read-only way to cite, show and verify, which every front end shares.
+//!
+//! The results' fields are declared in the order of their JSON keys, which is alphabetical.
+
+mod citing;
+mod error;
+mod look_up;
+mod opening;
+mod showing;
+mod verifying;
+mod vocabulary;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use chrono::NaiveDate;
+
+pub use self::citing::{CitationInText, TextCitations};
+pub use self::error::LawError;
+use self::look_up::{PrintCatalogue, ProvisionLookUp, requested_provisions};
+pub use self::showing::{HistoricalWording, PrintedWording, ProvisionHistory, ProvisionOnDay};
+pub use self::verifying::{CitationFinding, Verification};
+pub use self::vocabulary::{Absence, CitationVerdict, PrintedStatus, WordingCertainty};
+use crate::config::calibration::load_calibration;
+use crate::config::load_registry;
+use crate::law::citation::{MOST_CITATIONS, in_prose};
+use crate::law::registry::Registry;
+use crate::law::statutes::Statutes;
+use crate::law::verify::Law as Corpus;
+use crate::law::verify::calibration::Calibration;
+use crate::law::verify::limits::{Limits, MOST_TEXT_BYTES, MOST_TEXT_MIB};
+use crate::tables::statute_files::StatuteFiles;
+use crate::text::spans::Composed;
+use crate::workspace::Workspace;
+
+/// The statutes of a workspace or a release, to look provisions up in and to check texts against.
+///
+/// It never builds and never writes. It answers from the tables as they were when it was opened, even if a build
+/// publishes others meanwhile: open it again to see those. It is `Send` and `Sync`, so threads can share one.
+///
+/// [`show`](Self::show) and [`history`](Self::history) read only the articles that they are asked for. The first call
+/// of [`cite`](Self::cite) or [`verify`](Self::verify) reads all the statutes into memory, for later calls to share.
+pub struct Law {
+    registry: Registry,
+    calibration: Calibration,
+    /// `None` for the command line in a workspace with no documents, which has no statutes.
+    files: Option<StatuteFiles>,
+    catalogue: ReadOnce<PrintCatalogue>,
+    corpus: ReadOnce<Corpus>,
+}
+
+impl Law {
+    /// Opens a built workspace, or a release made with `aplikant export --format hf`.
+    ///
+    /// It checks the tables against their published hashes. Of the configuration it reads only `pipelines/acts.toml`
+    /// and `pipelines/calibration.toml`, and takes the built-in copy of one that is absent. It does not look whether
+    /// the tables are out of date. If it meets a build that has no whole set of tables in place, it waits for it.
+    ///
+    /// # Errors
+    ///
+    /// [`NoTables`](LawError::NoTables), [`Damaged`](LawError::Damaged), [`Unreadable`](LawError::Unreadable) or
+    /// [`Configuration`](LawError::Configuration).
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, LawError> {
+        let files = opening::open_statute_files(folder.as_ref())?;
+        // A release keeps its configuration where a workspace does.
+        let workspace = Workspace::at(folder.as_ref());
+        let registry = load_registry(&workspace).map_err(LawError::configuration)?;
+        let calibration = load_calibration(&workspace).map_err(LawError::configuration)?;
+        Ok(Self::new(registry, calibration, Some(files)))
+    }
+
+    /// For a caller that has checked the files' hashes already, so that it is not done twice.
+    pub(crate) fn new(registry: Registry, calibration: Calibration, files: Option<StatuteFiles>) -> Self {
+        Self { registry, calibration, files, catalogue: ReadOnce::new(), corpus: ReadOnce::new() }
+    }
+
+    /// Every provision that a ruling or any other prose cites.
+    ///
+    /// Unlike [`citations`](crate::citations), it knows the statutes and reads the whole text. So it takes
+    /// `art. 3851 k.c.` for `art. 385^1`, and gives a bare `art. 2` the act that the context points to.
+    ///
+    /// ```
+    /// # let law = aplikant::Law::open("tests/workspaces/format-1")?;
+    /// let found = law.cite("Zob. art. 11 k.c., a także art. 2.")?.citations;
+    /// assert_eq!((found[0].start, found[0].end), (5, 17));
+    /// assert_eq!(found[1].act.as_deref(), Some("DU/1964/93"));
+    /// assert!(found[1].is_inferred);
+    /// # Ok::<(), aplikant::LawError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A text of more than 8 MiB or 100,000 citations is refused whole. A table may be
+    /// [`Unreadable`](LawError::Unreadable).
+    pub fn cite(&self, text: &str) -> Result<TextCitations, LawError> {
+        ensure_text_fits(text.len())?;
+        let corpus = self.corpus()?;
+        let composed = Composed::of(text);
+        match in_prose(&composed.text, &corpus.registry, &corpus.statutes, MOST_CITATIONS) {
+            Ok(mentions) => Ok(TextCitations::of(mentions, &composed)),
+            Err(_) => Err(LawError::TooManyCitations { limit: MOST_CITATIONS }),
+        }
+    }
+
+    /// The wording on `day` of each provision in `citation`, such as `art. 118 k.c.` or `art. 1–3 i 5 k.c.`.
+    ///
+    /// ```
+    /// # let law = aplikant::Law::open("tests/workspaces/format-1")?;
+    /// let day = aplikant::NaiveDate::from_ymd_opt(2099, 9, 26).unwrap();
+    /// let shown = law.show("art. 1 i 99 k.c.", day)?;
+    /// assert_eq!(shown[0].text.as_deref(), Some("Kodeks niniejszy reguluje stosunki ze smokami."));
+    /// assert_eq!(shown[1].absence, Some(aplikant::Absence::UnitNotInAct));
+    /// assert_eq!(shown[1].suggestions, ["art. 11"]);
+    /// # Ok::<(), aplikant::LawError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`NotACitation`](LawError::NotACitation), [`ActNotNamed`](LawError::ActNotNamed), or
+    /// [`TooManyCitations`](LawError::TooManyCitations) past 5,000 provisions. A table may be
+    /// [`Unreadable`](LawError::Unreadable).
+    pub fn show(&self, citation: &str, day: NaiveDate) -> Result<Vec<ProvisionOnDay>, LawError> {
+        self.describe_each(citation, |look_up| ProvisionOnDay::of(look_up, day))
+    }
+
+    /// Every wording that the prints have of each provision in `citation`.
+    ///
+    /// ```
+    /// # let law = aplikant::Law::open("tests/workspaces/format-1")?;
+    /// let wordings = law.history("art. 1¹ § 1 k.c.")?.remove(0).history;
+    /// assert_eq!(wordings.len(), 2);
+    /// assert_eq!(wordings[0].sources[0].as_of.to_string(), "2090-01-01");
+    /// # Ok::<(), aplikant::LawError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`show`](Self::show).
+    pub fn history(&self, citation: &str) -> Result<Vec<ProvisionHistory>, LawError> {
+        self.describe_each(citation, ProvisionHistory::of)
+    }
+
+    /// A verdict on each citation in `text`, and on what is quoted from it, under the law of `day`.
+    ///
+    /// ```
+    /// # let law = aplikant::Law::open("tests/workspaces/format-1")?;
+    /// let day = aplikant::NaiveDate::from_ymd_opt(2099, 9, 26).unwrap();
+    /// let findings = law.verify("Art. 2 k.c. stanowi: „Smoka trzyma się w stodole”.", day)?.findings;
+    /// assert_eq!(findings[0].verdict, aplikant::CitationVerdict::Misquoted);
+    /// assert!(findings[0].text.as_deref().unwrap().starts_with("Smoka trzyma się w pieczarze."));
+    /// # Ok::<(), aplikant::LawError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`cite`](Self::cite), and [`TooManyComparisons`](LawError::TooManyComparisons).
+    pub fn verify(&self, text: &str, day: NaiveDate) -> Result<Verification, LawError> {
+        ensure_text_fits(text.len())?;
+        let corpus = self.corpus()?;
+        let limits = Limits::OF_DOCUMENT;
+        match corpus.verify(text, day, limits) {
+            Ok(findings) => Ok(Verification::of(findings, day, corpus, &self.calibration)),
+            Err(excess) => Err(LawError::past_limit(excess, limits.citations)),
+        }
+    }
+
+    /// All the statutes, which the first call reads.
+    pub(crate) fn corpus(&self) -> Result<&Corpus, LawError> {
+        self.corpus.get_or_read(|| {
+            let statutes = match &self.files {
+                Some(files) => files.statutes()?,
+                None => Statutes::new(Vec::new()),
+            };
+            Ok(Corpus::new(self.registry.clone(), statutes))
+        })
+    }
+
+    fn describe_each<T>(&self, citation: &str, describe: impl Fn(&ProvisionLookUp) -> T) -> Result<Vec<T>, LawError> {
+        let provisions = requested_provisions(citation, &self.registry)?;
+        let files = self.files.as_ref();
+        let catalogue = self.catalogue.get_or_read(|| PrintCatalogue::read(files))?;
+        let mut descriptions = Vec::new();
+        for provision in provisions {
+            let look_up = catalogue.look_up(provision, files).map_err(LawError::unreadable)?;
+            descriptions.push(describe(&look_up));
+        }
+        Ok(descriptions)
+    }
+}
+
+impl fmt::Debug for Law {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Law").finish_non_exhaustive()
+    }
+}
+
+/// Refuses a text of this many bytes if it is too long to cite or to verify. A reader may ask before it decodes one.
+pub fn ensure_text_fits(bytes: usize) -> Result<(), LawError> {
+    if bytes > MOST_TEXT_BYTES {
+        return Err(LawError::TextTooLong { limit_mib: MOST_TEXT_MIB });
+    }
+    Ok(())
+}
+
+/// A value that one thread reads from the tables while the others wait. A failure is not kept.
+struct ReadOnce<T> {
+    value: OnceLock<T>,
+    reading: Mutex<()>,
+}
+
+impl<T> ReadOnce<T> {
+    fn new() -> Self {
+        Self { value: OnceLock::new(), reading: Mutex::new(()) }
+    }
+
+    fn get_or_read(&self, read: impl FnOnce() -> anyhow::Result<T>) -> Result<&T, LawError> {
+        let _turn = self.reading.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) = self.value.get() {
+            return Ok(value);
+        }
+        let value = read().map_err(LawError::unreadable)?;
+        Ok(self.value.get_or_init(|| value))
+    }
+}

@@ -1,0 +1,83 @@
+//! A table's file held open, so that it reads the same after another is published in its place.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+
+use super::declare::Table;
+use super::parquet::{self, Filter};
+use crate::text::sha256_of_stream;
+
+pub struct TableFile {
+    path: PathBuf,
+    /// Every reader moves the file's one position, so they take turns.
+    file: Mutex<File>,
+    stamp_when_opened: FileStamp,
+}
+
+/// What changes when a file is written over. Publishing renames a new file into place, which leaves it alone.
+#[derive(PartialEq, Eq)]
+struct FileStamp {
+    length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl FileStamp {
+    fn of(file: &File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        Ok(Self { length: metadata.len(), modified: metadata.modified().ok() })
+    }
+}
+
+impl TableFile {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let stamp_when_opened = FileStamp::of(&file)?;
+        Ok(Self { path: path.to_owned(), file: Mutex::new(file), stamp_when_opened })
+    }
+
+    /// The hash of the file that is held, whatever its path leads to by then.
+    pub fn sha256(&self) -> io::Result<String> {
+        let mut file = self.lock();
+        file.rewind()?;
+        sha256_of_stream(&*file)
+    }
+
+    /// The rows that pass every filter.
+    pub fn read<T: Table>(&self, filters: Vec<Filter>) -> Result<Vec<T>> {
+        let columns = T::members();
+        self.read_columns(filters, columns.iter().map(|column| column.field.name().as_str()))
+    }
+
+    /// Only the `columns` of those rows, into a type that has just those fields.
+    pub fn read_columns<'a, T: DeserializeOwned>(
+        &self,
+        filters: Vec<Filter>,
+        columns: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Vec<T>> {
+        let cannot_read = || format!("cannot read {}", self.path.display());
+        let file = self.lock();
+        // Checked before, so that the Parquet reader meets no damage, and after, so that no row of it is used.
+        self.ensure_unchanged(&file)?;
+        let handle = file.try_clone().with_context(cannot_read)?;
+        let rows = parquet::read_columns_of_file(handle, filters, columns).with_context(cannot_read);
+        self.ensure_unchanged(&file)?;
+        rows
+    }
+
+    fn ensure_unchanged(&self, file: &File) -> Result<()> {
+        let path = self.path.display();
+        let stamp = FileStamp::of(file).with_context(|| format!("cannot read {path}"))?;
+        ensure!(stamp == self.stamp_when_opened, "{path} was written over while it was open; open it again");
+        Ok(())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, File> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
