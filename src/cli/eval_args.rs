@@ -12,6 +12,7 @@ use crate::law::act::Area;
 use crate::law::exam::ExamType;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
 use crate::tables::dataset::Split;
+use crate::task::{Dimension, kinds_for_help};
 use crate::text::keywords::ParseError;
 
 /// Keeps a shuffled run from taking the plain one's name.
@@ -22,8 +23,7 @@ pub struct EvalArgs {
     /// The provider is openai, anthropic, gemini, openrouter, vllm, llama.cpp, ollama, router or baseline
     #[arg(long, value_name = "PROVIDER/NAME", required_unless_present = "judge")]
     model: Option<ModelName>,
-    /// exams, rulings, adversarial, rubric, verifier, cuad, legalbench[/TASK] or polishlawllm[/exams|/rulings]
-    #[arg(long, default_value = "exams")]
+    #[arg(long, default_value = "exams", help = kinds_for_help())]
     task: String,
     /// Keeps these replies apart from the model's others [default: default, or shuffled]
     #[arg(long, value_name = "NAME", value_parser = checked_name)]
@@ -128,15 +128,15 @@ impl EvalArgs {
     }
 
     fn settings(&self) -> Settings {
-        fn filter(dimension: &'static str, values: impl IntoIterator<Item = impl ToString>) -> Option<Filter> {
+        fn filter(dimension: Dimension, values: impl IntoIterator<Item = impl ToString>) -> Option<Filter> {
             let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
             (!values.is_empty()).then_some(Filter { dimension, values })
         }
         let filters = [
-            filter("year", self.year.iter().cloned().flatten()),
-            filter("exam_type", &self.exam_type),
-            filter("area", &self.area),
-            filter("split", self.split),
+            filter(Dimension::YEAR, self.year.iter().cloned().flatten()),
+            filter(Dimension::EXAM_TYPE, &self.exam_type),
+            filter(Dimension::AREA, &self.area),
+            filter(Dimension::SPLIT, self.split),
         ];
         Settings {
             model: self.model.clone().unwrap_or_else(|| self.judge[0].clone()),

@@ -10,7 +10,7 @@ use crate::eval::settings::{Mode, Settings};
 use crate::eval::{Earlier, Evaluation, Preview, Stop, Summary, check_name};
 use crate::store::replies::Finish;
 use crate::tables::publish::Tables;
-use crate::task::{Loader, Task};
+use crate::task::{Askable, Loader, Task};
 use crate::text::display::{counted, dollars};
 use crate::workspace::Workspace;
 
@@ -60,7 +60,7 @@ impl<'a> Series<'a> {
             let has_judge = task.about().judge_template.is_some();
             ensure!(has_judge || judges.is_empty(), "the task `{}` has no judge; give --task rubric", task.name());
             if *asks_model {
-                series.evaluate(task.as_ref(), settings)?;
+                series.evaluate(task.as_ref(), task.as_ref(), settings)?;
             }
             if has_judge && judges.is_empty() {
                 tracing::info!("the answers have no score until a judge grades them: add --judge PROVIDER/NAME");
@@ -71,17 +71,23 @@ impl<'a> Series<'a> {
                     tracing::info!("{judge} has no stored answer to judge");
                     continue;
                 }
-                series.evaluate(&judging, &Judging::settings(judge, judge_base_url.clone(), settings, *asks_model))?;
+                series.evaluate(
+                    task.as_ref(),
+                    &judging,
+                    &Judging::settings(judge, judge_base_url.clone(), settings, *asks_model),
+                )?;
             }
         }
         Ok(series)
     }
 
-    fn evaluate(&mut self, task: &dyn Task, settings: &Settings) -> Result<()> {
+    /// `asked` is the task itself, or a judge's work on it.
+    fn evaluate(&mut self, task: &dyn Task, asked: &dyn Askable, settings: &Settings) -> Result<()> {
         if self.stopped.is_some() {
             return Ok(());
         }
-        let evaluation = Evaluation::new(self.workspace, &Tables::open(self.workspace)?, task, settings, self.earlier)?;
+        let evaluation =
+            Evaluation::new(self.workspace, &Tables::open(self.workspace)?, task, asked, settings, self.earlier)?;
         if self.command.is_dry_run {
             return (self.show)(EvalOutput::Preview(&evaluation.preview()?));
         }
@@ -118,7 +124,7 @@ pub fn eval_each(workspace: &Workspace, models: &[ModelName], names: &[String]) 
     for name in names {
         tasks.extend(loader.named(name)?);
     }
-    tasks.retain(|task| task.items().iter().any(|item| item.gold.is_some()));
+    tasks.retain(|task| task.items().iter().any(|item| !item.is_void));
     ensure!(!tasks.is_empty(), "no task has items; add documents first");
     drop(tables);
     let mut outcome = Outcome::Done;

@@ -1,4 +1,4 @@
-//! A judge's work as one more task, whose items are the stored replies.
+//! A judge's work: requests about the stored replies, which are asked like a task's items.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -8,8 +8,7 @@ use super::plan::choose;
 use super::settings::{Overrides, Selection, Settings};
 use crate::config::models::ModelName;
 use crate::store::replies::{self, Finish, Origin, StoredReply};
-use crate::task::metric::Metric;
-use crate::task::{About, Attempt, Gold, Grade, Input, Item, Marker, Task};
+use crate::task::{Askable, Input, Item, Task};
 use crate::workspace::Workspace;
 
 /// Verdicts are keyed by what they judge, so all of a judge's share one run.
@@ -44,12 +43,11 @@ impl<'a> Judging<'a> {
                 |item: &&Item| !matches!(&origin, Origin::Asked { input_hash, .. } if *input_hash != item.input.hash());
             let Some((item, text)) = task.item(&key.item_id).filter(is_current).zip(text) else { continue };
             for review in task.reviews(item, &text)? {
-                let (id, judges) = (review.id, review.judges);
+                let (id, judges) = (review.stored_item_id(), review.judged_reply_hash);
                 let item = Item {
                     id: id.clone(),
                     input: review.input,
-                    gold: Some(Gold::default()),
-                    judges: Some(judges.clone()),
+                    judged_reply_hash: Some(judges.clone()),
                     ..Item::default()
                 };
                 items.insert((id, judges), item);
@@ -79,13 +77,13 @@ impl<'a> Judging<'a> {
     }
 }
 
-impl Task for Judging<'_> {
+impl Askable for Judging<'_> {
     fn name(&self) -> &str {
         self.task.name()
     }
 
-    fn about(&self) -> About {
-        self.task.about()
+    fn kind(&self) -> &str {
+        self.task.kind()
     }
 
     fn items(&self) -> &[Item] {
@@ -98,14 +96,5 @@ impl Task for Judging<'_> {
 
     fn prompt(&self, input: &Input) -> Result<String> {
         Ok(input.text.clone())
-    }
-
-    /// A verdict is read by the task that asked for it, and has no marks of its own.
-    fn grade(&self, _: &Marker, _: &Gold, _: &Attempt) -> Grade {
-        Grade::default()
-    }
-
-    fn metrics(&self) -> Vec<Metric> {
-        Vec::new()
     }
 }

@@ -33,7 +33,7 @@ use self::tally::Tally;
 use crate::config::models::{BASELINE, ModelName, ROUTER};
 use crate::config::providers::Providers;
 use crate::tables::publish::Tables;
-use crate::task::Task;
+use crate::task::{Askable, Task};
 use crate::workspace::Workspace;
 
 /// A model's name that names no provider or baseline. It is wrong usage.
@@ -60,7 +60,7 @@ pub struct Earlier {
 /// One model on one task.
 pub struct Evaluation<'a> {
     workspace: &'a Workspace,
-    task: &'a dyn Task,
+    task: &'a dyn Askable,
     settings: &'a Settings,
     responder: Box<dyn Responder>,
     halt: Arc<Halt>,
@@ -68,21 +68,23 @@ pub struct Evaluation<'a> {
 }
 
 impl<'a> Evaluation<'a> {
+    /// `asked` is the task itself, or a judge's work on it.
     /// Nothing after this needs the tables, so a long run keeps no build waiting.
     pub fn new(
         workspace: &'a Workspace,
         tables: &Tables,
-        task: &'a dyn Task,
+        task: &dyn Task,
+        asked: &'a dyn Askable,
         settings: &'a Settings,
         earlier: Earlier,
     ) -> Result<Self> {
         let halt = Arc::new(Halt::default());
         let responder = match settings.model.provider.as_str() {
             BASELINE => baseline::named(settings, workspace, tables, task)?,
-            ROUTER => router::load(workspace, task.name(), settings, &halt)?,
+            ROUTER => router::load(workspace, task, settings, &halt)?,
             _ => Box::new(Model::load(workspace, &settings.model, settings, &halt)?),
         };
-        Ok(Self { workspace, task, settings, responder, halt, earlier })
+        Ok(Self { workspace, task: asked, settings, responder, halt, earlier })
     }
 
     /// Refuses settings that cannot work together.

@@ -9,17 +9,17 @@ use serde_json::Value;
 
 use super::responder::{Request, Responder, Subject};
 use super::settings::{Filter, Selection, Settings};
-use crate::law::exam::Letter;
 use crate::store::batches::{self, Route, Ticket};
 use crate::store::replies::{self, Finish, Origin, ReplyKey, StoredReply};
 use crate::store::withdrawals::Withdrawals;
-use crate::task::{Input, Item, Task};
+use crate::task::{Askable, Dimension, Input, Item};
+use crate::text::option_letter::OptionLetter;
 use crate::text::{seed_of, sha256};
 use crate::workspace::Workspace;
 
 /// One request. Its prompt is rendered again when it is sent, so that a plan stays small.
 pub struct Job<'a> {
-    task: &'a dyn Task,
+    task: &'a dyn Askable,
     item: &'a Item,
     pub ticket: Ticket,
     pub subject: Subject,
@@ -35,12 +35,12 @@ impl Job<'_> {
     }
 }
 
-fn request(task: &dyn Task, item: &Item, order: &[Letter], repeat: u32) -> Result<Request> {
-    let choices = order.iter().map(|&letter| item.input.choices[letter as usize].clone()).collect();
+fn request(task: &dyn Askable, item: &Item, order: &[OptionLetter], repeat: u32) -> Result<Request> {
+    let choices = order.iter().map(|&letter| item.input.choices[letter.index()].clone()).collect();
     let input = Input { choices, ..item.input.clone() };
     let prompt = task.prompt(&input)?;
     let subject = Subject {
-        area: item.slice("area").and_then(|area| area.parse().ok()),
+        area: item.slice(Dimension::AREA).and_then(|area| area.parse().ok()),
         prompt_characters: prompt.chars().count(),
     };
     Ok(Request { input, prompt, repeat, subject })
@@ -61,7 +61,7 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn make(
         workspace: &Workspace,
-        task: &'a dyn Task,
+        task: &'a dyn Askable,
         responder: &dyn Responder,
         settings: &Settings,
     ) -> Result<Self> {
@@ -119,7 +119,7 @@ impl Job<'_> {
     }
 }
 
-fn jobs<'a>(task: &'a dyn Task, responder: &dyn Responder, settings: &Settings) -> Result<Vec<Job<'a>>> {
+fn jobs<'a>(task: &'a dyn Askable, responder: &dyn Responder, settings: &Settings) -> Result<Vec<Job<'a>>> {
     let mut asked_with: BTreeMap<String, Value> = responder.settings();
     if settings.shuffles_choices {
         ensure!(
@@ -132,7 +132,7 @@ fn jobs<'a>(task: &'a dyn Task, responder: &dyn Responder, settings: &Settings) 
     let settings_text = serde_json::to_string(&asked_with)?;
     let setup_hash = sha256([task.template(), &settings_text].join("\0"));
     let job = |(item, repeat): (&'a Item, u32)| {
-        let mut choice_order: Vec<Letter> = Letter::ALL.into_iter().take(item.input.choices.len()).collect();
+        let mut choice_order = OptionLetter::for_options(item.input.choices.len())?;
         if settings.shuffles_choices && choice_order.len() > 1 {
             // A rotation moves every option, so a memorised letter is never right by chance.
             let draw = seed_of(&format!("{} {}", settings.seed, item.id)) / 2 + u64::from(repeat);
@@ -147,7 +147,7 @@ fn jobs<'a>(task: &'a dyn Task, responder: &dyn Responder, settings: &Settings) 
             item_id: item.id.clone(),
             repeat,
             prompt_hash: Some(sha256([&prompt, &settings_text, responder.version().unwrap_or_default()].join("\0"))),
-            judges: item.judges.clone(),
+            judges: item.judged_reply_hash.clone(),
         };
         let (setup_hash, input_hash) = (setup_hash.clone(), item.input.hash());
         let origin = Origin::Asked { setup_hash, input_hash, settings: asked_with.clone(), choice_order };
@@ -160,12 +160,12 @@ fn jobs<'a>(task: &'a dyn Task, responder: &dyn Responder, settings: &Settings) 
 
 /// The items that can be scored and pass the filters. A `limit` takes the same spread of them for
 /// every model, and takes a second item on a topic only once every topic has one.
-pub fn choose<'a>(task: &'a dyn Task, selection: &Selection) -> Result<Vec<&'a Item>> {
-    let mut items: Vec<&Item> = task.items().iter().filter(|item| item.gold.is_some()).collect();
+pub fn choose<'a>(task: &'a dyn Askable, selection: &Selection) -> Result<Vec<&'a Item>> {
+    let mut items: Vec<&Item> = task.items().iter().filter(|item| !item.is_void).collect();
     ensure!(!items.is_empty(), "the task `{}` has no items; add documents first", task.name());
     for Filter { dimension, values } in &selection.filters {
-        let known: BTreeSet<&str> = items.iter().filter_map(|item| item.slice(dimension)).collect();
-        items.retain(|item| item.slice(dimension).is_some_and(|own| values.iter().any(|value| value == own)));
+        let known: BTreeSet<&str> = items.iter().filter_map(|item| item.slice(*dimension)).collect();
+        items.retain(|item| item.slice(*dimension).is_some_and(|own| values.iter().any(|value| value == own)));
         ensure!(
             !items.is_empty(),
             "no item of `{}` has the {dimension} {}; they have: {}",
@@ -186,7 +186,9 @@ pub fn choose<'a>(task: &'a dyn Task, selection: &Selection) -> Result<Vec<&'a I
         items.sort_by_key(|item| &item.id);
     }
     // A judge's items are those of a shard already.
-    let (first, step) =
-        selection.shard.filter(|_| items[0].judges.is_none()).map_or((0, 1), |shard| (shard.index, shard.count));
+    let (first, step) = selection
+        .shard
+        .filter(|_| items[0].judged_reply_hash.is_none())
+        .map_or((0, 1), |shard| (shard.index, shard.count));
     Ok(items.into_iter().skip(first as usize).step_by(step as usize).collect())
 }

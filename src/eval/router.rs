@@ -16,7 +16,7 @@ use super::settings::Settings;
 use crate::config::models::{ModelName, Models};
 use crate::config::routers::{Charges, Router, Routers, Rule};
 use crate::store::replies::Call;
-use crate::task::kind_of;
+use crate::task::Task;
 use crate::workspace::Workspace;
 
 pub fn declared(workspace: &Workspace, model: &ModelName) -> Result<Router> {
@@ -27,14 +27,16 @@ pub fn declared(workspace: &Workspace, model: &ModelName) -> Result<Router> {
     })
 }
 
-pub fn load(workspace: &Workspace, task: &str, settings: &Settings, halt: &Arc<Halt>) -> Result<Box<dyn Responder>> {
+pub fn load(
+    workspace: &Workspace,
+    task: &dyn Task,
+    settings: &Settings,
+    halt: &Arc<Halt>,
+) -> Result<Box<dyn Responder>> {
     let load = |name: &ModelName| Model::load(workspace, name, settings, halt);
     Ok(match declared(workspace, &settings.model)? {
         Router::Rules { rules, default } => {
-            let is_for_task = |rule: &Rule| {
-                rule.task.is_empty()
-                    || rule.task.iter().any(|own| [task, kind_of(task)].iter().any(|it| own.eq_ignore_ascii_case(it)))
-            };
+            let is_for_task = |rule: &Rule| rule.task.is_empty() || rule.task.iter().any(|own| task.answers_to(own));
             let rules = rules.into_iter().filter(is_for_task).map(|rule| Ok((load(&rule.model)?, rule)));
             Box::new(ByRules { rules: rules.collect::<Result<_>>()?, default: load(&default)? })
         }

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use crate::config::models::ModelName;
 use crate::config::values::Rate;
 use crate::store::replies::DEFAULT_RUN;
+use crate::task::Dimension;
 use crate::text::keywords::ParseError;
 
 #[derive(Debug, Clone)]
@@ -67,7 +68,7 @@ pub struct Selection {
 /// Lets through the items in any of the slices `dimension=value`.
 #[derive(Debug, Clone)]
 pub struct Filter {
-    pub dimension: &'static str,
+    pub dimension: Dimension,
     pub values: Vec<String>,
 }
 

@@ -13,7 +13,7 @@ use crate::tables::dataset::{ActVersionRow, DocumentKind, DocumentRow, ExamRow, 
 use crate::tables::items::{MaskRow, MaskedRulingRow};
 use crate::tables::problems::Problem;
 use crate::tables::publish::Tables;
-use crate::tables::results::{PaperRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
+use crate::tables::results::{MarkRow, PaperRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use crate::tables::rulings::{CitationRow, RulingRow};
 use crate::text::display::counted;
 use crate::text::regex;
@@ -67,6 +67,9 @@ pub fn write_tables(tables: &Tables, settings: &Settings, writer: &mut TableWrit
         };
         writer.write(tables.read()?.into_iter().map(blank).collect())?;
         writer.write(tables.read::<ScoreRow>()?)?;
+        // A mark that is words may repeat a reply's.
+        let blank = |row: MarkRow| MarkRow { text: row.text.as_deref().map(blanked_if_prose), ..row };
+        writer.write(tables.marks()?.into_iter().map(blank).collect())?;
         writer.write(tables.read::<SummaryRow>()?)?;
         writer.write(tables.read::<RunRow>()?)?;
         writer.write(tables.read::<PaperRow>()?)?;

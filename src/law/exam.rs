@@ -6,6 +6,7 @@ use std::str::FromStr;
 use chrono::{Datelike, NaiveDate};
 
 use crate::text::keywords::{ParseError, keywords, serde_as_text};
+use crate::text::option_letter::OptionLetter;
 
 keywords! {
     pub enum ExamType {
@@ -35,6 +36,7 @@ pub fn exam_years(first: i32, today: NaiveDate) -> std::ops::RangeInclusive<i32>
 }
 
 keywords! {
+    /// One of the three options of an entrance exam's question. An item of another task may have more.
     pub enum Letter {
         A = "A",
         B = "B",
@@ -44,6 +46,16 @@ keywords! {
 
 impl Letter {
     pub const ALL: [Self; 3] = [Self::A, Self::B, Self::C];
+}
+
+impl From<Letter> for OptionLetter {
+    fn from(letter: Letter) -> Self {
+        match letter {
+            Letter::A => Self::A,
+            Letter::B => Self::B,
+            Letter::C => Self::C,
+        }
+    }
 }
 
 /// Such as `2025-notarialna`.

@@ -6,22 +6,30 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::entry::Entry;
-use super::grading::grade_all;
-use super::paired::{Paired, paired, panel};
-use super::selection;
-use super::verdicts::Verdicts;
+use super::grading::Grader;
+use super::paired::{Paired, RunScores, paired};
+use super::selection::{self, SelectedReply};
+use super::verdicts::{Verdicts, panel};
 use crate::progress::Progress;
 use crate::store::replies;
 use crate::tables::publish::Tables;
 use crate::tables::results::{Profile, ScoreRow};
-use crate::task::{Loader, Marker};
+use crate::task::{GradingContext, Loader, Task};
 use crate::workspace::Workspace;
 
+/// Two runs compared on each task that they share.
 #[derive(Debug, Serialize)]
 pub struct Comparison {
     pub first: String,
     pub second: String,
     pub tasks: Vec<Paired>,
+}
+
+/// The two runs that a user named, with their replies.
+struct NamedRuns {
+    first: Entry,
+    second: Entry,
+    replies: Vec<SelectedReply>,
 }
 
 /// The two runs' replies are graded here, so the answer does not depend on when `score` last ran.
@@ -33,42 +41,73 @@ pub fn compare(
     profile: Profile,
 ) -> Result<Comparison> {
     let loader = Loader::new(workspace, tables);
-    let tasks = task.map_or_else(|| loader.all(), |name| loader.named(name))?;
+    let tasks = match task {
+        Some(name) => loader.named(name)?,
+        None => loader.all()?,
+    };
     let index = replies::Index::read(workspace)?;
     let verdicts = Verdicts::read(workspace, &index)?;
-    let (mut known, mut selected) = (BTreeSet::new(), Vec::new());
-    for replies in index.by_model() {
-        let of_model = selection::select(replies?, &tasks);
-        let entries = selection::entries(&of_model);
-        let may_be_named = |entry: &Entry| {
-            names.iter().any(|name| name.trim().to_lowercase().starts_with(&entry.model.to_lowercase()))
-        };
-        selected.extend(entries.iter().any(may_be_named).then_some(of_model).into_iter().flatten());
-        known.extend(entries);
-    }
-    let [first, second] = [Entry::named(names[0], &known)?, Entry::named(names[1], &known)?];
-    ensure!(first != second, "both names stand for {first}");
-    let asked: HashSet<&str> = tasks.iter().map(|task| task.name()).collect();
-    selected.retain(|it| [&first, &second].contains(&&it.entry()) && asked.contains(it.reply.key.task.as_str()));
+    let NamedRuns { first, second, replies } = find_runs(names, &index, &tasks)?;
 
-    let (marker, count) = (Marker::new(loader.law()?, profile), selected.len());
-    let progress = Progress::new("scoring", count);
-    let scores = grade_all(selected, &index.long_texts, &tasks, &marker, &verdicts, &progress, |_| Ok(()))?.scores;
-    let of = |entry: &Entry| -> Vec<&ScoreRow> { scores.iter().filter(|row| entry.is(&row.model, &row.run)).collect() };
-    let sides = [(&first, &of(&first)[..]), (&second, &of(&second)[..])];
-    let mut tasks: Vec<Paired> = tasks.iter().filter_map(|task| paired(task.as_ref(), sides)).collect();
-    ensure!(!tasks.is_empty(), "{first} and {second} answered no item in common");
-    tasks.retain(|Paired { task, metrics, .. }| {
-        let [own, theirs] = sides.map(|(_, rows)| panel(rows.iter().copied().filter(|row| row.task == *task)));
-        let is_comparable = own == theirs && !metrics.is_empty();
-        if !is_comparable {
-            let [own, theirs] = [own, theirs].map(|panel| Vec::from_iter(panel).join(", "));
-            tracing::warn!(
-                "`{task}` is left out, as the same judges must grade both runs: [{own}] graded {first}, and [{theirs}] {second}"
-            );
-        }
-        is_comparable
-    });
-    ensure!(!tasks.is_empty(), "{first} and {second} have no task to be compared on");
+    let context = GradingContext::new(loader.law()?, profile);
+    let grader = Grader { tasks: &tasks, context: &context, verdicts: &verdicts, long_texts: &index.long_texts };
+    let progress = Progress::new("scoring", replies.len());
+    let scores = grader.grade_all(replies, &progress, |_| Ok(()))?.scores;
+    let tasks = compare_each_task(&tasks, &first, &second, &scores)?;
     Ok(Comparison { first: first.to_string(), second: second.to_string(), tasks })
+}
+
+fn find_runs(names: [&str; 2], index: &replies::Index, tasks: &[Box<dyn Task>]) -> Result<NamedRuns> {
+    let mut known_runs = BTreeSet::new();
+    let mut replies = Vec::new();
+    for replies_of_model in index.by_model() {
+        let selected = selection::select(replies_of_model?, tasks);
+        let entries = selection::entries(&selected);
+        // A name can be resolved only once every run is known. Until then the replies of any likely model are kept.
+        if entries.iter().any(|entry| names.iter().any(|name| entry.may_be_named(name))) {
+            replies.extend(selected);
+        }
+        known_runs.extend(entries);
+    }
+    let first = Entry::named(names[0], &known_runs)?;
+    let second = Entry::named(names[1], &known_runs)?;
+    ensure!(first != second, "both names stand for {first}");
+    let task_names: HashSet<&str> = tasks.iter().map(|task| task.name()).collect();
+    replies.retain(|reply| {
+        let key = reply.score_key();
+        (first.is(key.model, key.run) || second.is(key.model, key.run)) && task_names.contains(key.task)
+    });
+    Ok(NamedRuns { first, second, replies })
+}
+
+/// Fails if there is no task to compare the runs on.
+fn compare_each_task(
+    tasks: &[Box<dyn Task>],
+    first: &Entry,
+    second: &Entry,
+    scores: &[ScoreRow],
+) -> Result<Vec<Paired>> {
+    let mut have_shared_item = false;
+    let mut compared = Vec::new();
+    for task in tasks.iter().map(AsRef::as_ref) {
+        let first_scores = RunScores::on(task, first, scores);
+        let second_scores = RunScores::on(task, second, scores);
+        let Some(tests) = paired(task, &first_scores, &second_scores) else { continue };
+        have_shared_item = true;
+        let first_panel = panel(first_scores.scores);
+        let second_panel = panel(second_scores.scores);
+        if first_panel == second_panel && !tests.metrics.is_empty() {
+            compared.push(tests);
+            continue;
+        }
+        tracing::warn!(
+            "`{}` is left out, as the same judges must grade both runs: [{}] graded {first}, and [{}] {second}",
+            task.name(),
+            Vec::from_iter(first_panel).join(", "),
+            Vec::from_iter(second_panel).join(", "),
+        );
+    }
+    ensure!(have_shared_item, "{first} and {second} answered no item in common");
+    ensure!(!compared.is_empty(), "{first} and {second} have no task to be compared on");
+    Ok(compared)
 }

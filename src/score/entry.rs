@@ -37,17 +37,25 @@ impl Entry {
             &|entry| entry.model.eq_ignore_ascii_case(name) && entry.run == DEFAULT_RUN,
             &|entry| entry.model.eq_ignore_ascii_case(name),
         ];
-        let found = readings
-            .iter()
-            .map(|fits| known.iter().filter(|entry| fits(entry)).collect::<Vec<_>>())
-            .find(|fitting| !fitting.is_empty());
-        let list = |entries: Vec<&Self>| entries.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-        match found {
-            Some(found) if found.len() == 1 => Ok(found[0].clone()),
-            Some(several) => bail!("`{name}` has several runs; name one: {}", list(several)),
-            None => bail!("there are no replies of `{name}`; there are of: {}", list(known.iter().collect())),
+        for fits in readings {
+            let fitting: Vec<&Self> = known.iter().filter(|entry| fits(entry)).collect();
+            match fitting[..] {
+                [] => continue,
+                [only] => return Ok(only.clone()),
+                _ => bail!("`{name}` has several runs; name one: {}", listed(fitting)),
+            }
         }
+        bail!("there are no replies of `{name}`; there are of: {}", listed(known))
     }
+
+    /// Whether `named` could take this name for this run. Every name of a run starts with its model.
+    pub(super) fn may_be_named(&self, name: &str) -> bool {
+        name.trim().to_lowercase().starts_with(&self.model.to_lowercase())
+    }
+}
+
+fn listed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
+    entries.into_iter().map(Entry::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// No two runs are shown alike. The run `2025` of `claude` is `claude@2025`, so a model that is itself called that
@@ -68,5 +76,21 @@ impl fmt::Display for Entry {
 impl RunRow {
     pub fn entry(&self) -> Entry {
         Entry::new(&self.model, &self.run)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_means_the_run_that_a_board_shows_by_it() {
+        let runs = [("m", "2025"), ("m", "cold"), ("m@2025", DEFAULT_RUN), ("solo", "hot")];
+        let known = BTreeSet::from(runs.map(|(model, run)| Entry::new(model, run)));
+        let named = |name| Entry::named(name, &known);
+        assert_eq!(named("m@2025").unwrap(), Entry::new("m", "2025"));
+        assert_eq!(named("m@2025@default").unwrap(), Entry::new("m@2025", DEFAULT_RUN));
+        assert_eq!(named(" SOLO ").unwrap(), Entry::new("solo", "hot"));
+        assert_eq!(named("m").unwrap_err().to_string(), "`m` has several runs; name one: m@2025, m@cold");
     }
 }

@@ -1,11 +1,16 @@
-//! Stored replies to the tables of results. No model is asked.
+//! Turns stored replies into the tables of results. No model is asked.
+//!
+//! `selection` decides which replies count, `grading` has each marked by its task, and `summary` turns the marks into
+//! figures. `compare` takes the first two steps for two runs, and tests their difference.
 
+mod common;
 pub mod compare;
 pub mod entry;
 pub mod freshness;
 mod grading;
 pub mod metrics;
 pub mod paired;
+mod responses;
 mod routing;
 mod runs;
 mod selection;
@@ -15,8 +20,9 @@ mod verdicts;
 
 use anyhow::{Context, Result, ensure};
 
-use self::selection::{Common, Selected};
-use self::suite::Grid;
+use self::common::CommonItems;
+use self::grading::Grader;
+use self::suite::SuiteGrid;
 use self::verdicts::Verdicts;
 use crate::config::models::{Models, is_router};
 use crate::config::release::Release;
@@ -24,10 +30,11 @@ use crate::config::suites::Suite;
 use crate::progress::Progress;
 use crate::store::replies;
 use crate::tables::publish::{Publication, Scoring, Set};
-use crate::tables::results::{PaperRow, Profile, RoutingRow, RunRow, SummaryRow, VerdictRow};
-use crate::task::{Loader, Marker, Task};
+use crate::tables::results::{PaperRow, Profile, RoutingRow, RunRow, ScoreRow, SummaryRow, VerdictRow};
+use crate::task::{GradingContext, Loader, Task};
 use crate::workspace::Workspace;
 
+/// What the command `score` is told.
 #[derive(Debug, Clone)]
 pub struct Settings {
     pub profile: Profile,
@@ -37,6 +44,9 @@ pub struct Settings {
 
 /// The `metric` of a suite's rows in `summary`.
 pub const SUITE_METRIC: &str = "score";
+
+/// Each row of `marks` repeats the key of its score, so only those of this many scores are held at once.
+const SCORES_PER_BATCH_OF_MARKS: usize = 16_384;
 
 /// The small tables of results.
 #[derive(Default)]
@@ -51,13 +61,13 @@ pub struct Rows {
 pub struct Scores {
     pub tasks: Vec<Box<dyn Task>>,
     pub suites: Vec<Suite>,
-    /// Rows of `summary`.
+    /// Rows of `summary`. Those that `score` returns are of the whole tasks and the suites, as it prints no others.
     pub figures: Vec<SummaryRow>,
     pub rows: Rows,
     pub scoring: Scoring,
 }
 
-/// One model is in memory at a time.
+/// Scores every stored reply and publishes the tables of results. One model's replies are in memory at a time.
 pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Scores> {
     let mut publication = Publication::begin(workspace)?;
     let scoring = freshness::scoring(workspace, settings.profile, settings.common.is_some())?;
@@ -67,47 +77,61 @@ pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Scores> {
         publication.current().listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
     let release = Release::load(workspace)?.version_of(&dataset.id());
     let loader = Loader::new(workspace, publication.current());
-    let (tasks, marker) = (loader.all()?, Marker::new(loader.law()?, settings.profile));
-    let (suites, models) = (Suite::load_all(workspace)?, Models::load(workspace)?);
-    let grids = suites.iter().map(|suite| Grid::of(suite, &tasks)).collect::<Result<Vec<_>>>()?;
+    let tasks = loader.all()?;
+    let context = GradingContext::new(loader.law()?, settings.profile);
+    let suites = Suite::load_all(workspace)?;
+    let models = Models::load(workspace)?;
+    let grids = suites.iter().map(|suite| SuiteGrid::of(suite, &tasks)).collect::<Result<Vec<_>>>()?;
     let verdicts = Verdicts::read(workspace, &index)?;
-    let by_model = || index.by_model().map(|replies| Ok(selection::select(replies?, &tasks)));
-    let common = settings
-        .common
-        .as_ref()
-        .map(|names| Common::of(by_model(), names, &index.long_texts, |it| verdicts.are_in(&tasks, it)));
-    let common = common.transpose()?;
+    let common_items = match &settings.common {
+        Some(names) => Some(CommonItems::of(names, &index, &tasks, &verdicts)?),
+        None => None,
+    };
 
-    let (mut responses, mut scores, mut summary) =
-        (publication.writer()?, publication.writer()?, publication.writer()?);
-    let (mut rows, mut shown, mut routed) = (Rows::default(), Vec::new(), Vec::new());
-    let (has_router, progress) = (index.models().any(is_router), Progress::new("scoring", index.count()));
-    for selected in by_model() {
-        let mut selected: Vec<Selected> = selected?;
-        common.iter().for_each(|common| common.leave_out_others(&mut selected));
-        let mut graded =
-            grading::grade_all(selected, &index.long_texts, &tasks, &marker, &verdicts, &progress, |rows| {
-                responses.write(rows)
-            })?;
-        let figures = summary::summarise(&graded.scores, &tasks, &grids, &models)?;
-        rows.runs.extend(runs::runs(&graded.responses, &graded.scores));
-        rows.papers.extend(runs::papers(&graded.scores, &tasks));
+    let mut response_writer = publication.writer()?;
+    let mut score_writer = publication.writer()?;
+    let mut mark_writer = publication.writer()?;
+    let mut summary_writer = publication.writer()?;
+    let mut rows = Rows::default();
+    let mut main_figures = Vec::new();
+    let mut priced_scores = Vec::new();
+    let has_router = index.models().any(is_router);
+    let progress = Progress::new("scoring", index.count());
+    let grader = Grader { tasks: &tasks, context: &context, verdicts: &verdicts, long_texts: &index.long_texts };
+    for replies_of_model in index.by_model() {
+        let mut selected = selection::select(replies_of_model?, &tasks);
+        if let Some(common_items) = &common_items {
+            common_items.leave_out_others(&mut selected);
+        }
+        let mut graded = grader.grade_all(selected, &progress, |responses| response_writer.write(responses))?;
+        let mut figures = summary::summarise(&graded.scores, &tasks, &grids, &models)?;
+        rows.runs.extend(runs::runs(&graded.responses, &graded.scores, &tasks)?);
+        rows.papers.extend(runs::papers(&graded.scores, &tasks)?);
         rows.verdicts.append(&mut graded.verdicts);
-        routed.extend(has_router.then(|| routing::requests(&graded)).into_iter().flatten());
-        // The boards need only the whole tasks and the suites.
-        shown.extend(figures.iter().filter(|row| !row.slice.contains('=')).cloned());
-        graded.scores.iter_mut().for_each(|row| row.release = Some(release.clone()));
-        scores.write(graded.scores)?;
-        summary.write(figures)?;
+        if has_router {
+            priced_scores.extend(routing::priced_scores(&graded.scores, &graded.responses));
+        }
+        for score in &mut graded.scores {
+            score.release = Some(release.clone());
+        }
+        for scores in graded.scores.chunks(SCORES_PER_BATCH_OF_MARKS) {
+            mark_writer.write(scores.iter().flat_map(ScoreRow::mark_rows).collect())?;
+        }
+        score_writer.write(graded.scores)?;
+        main_figures.extend_from_slice(&figures.main);
+        figures.by_slice.append(&mut figures.main);
+        summary_writer.write(figures.by_slice)?;
     }
-    rows.routing = routing::routing(&routed, &tasks);
-    publication.stage_written(responses)?;
-    publication.stage_written(scores)?;
-    publication.stage_written(summary)?;
+    rows.routing = routing::routing(&priced_scores, &tasks)?;
+
+    publication.stage_written(response_writer)?;
+    publication.stage_written(score_writer)?;
+    publication.stage_written(mark_writer)?;
+    publication.stage_written(summary_writer)?;
     publication.stage(rows.runs.clone())?;
     publication.stage(rows.papers.clone())?;
     publication.stage(rows.verdicts.clone())?;
     publication.stage(rows.routing.clone())?;
     publication.publish_results(dataset.id(), scoring.clone())?;
-    Ok(Scores { tasks, suites, figures: shown, rows, scoring })
+    Ok(Scores { tasks, suites, figures: main_figures, rows, scoring })
 }

@@ -1,20 +1,22 @@
 //! Two runs on the items of one task that both answered.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use serde::Serialize;
 
 use super::entry::Entry;
-use crate::stats::{Difference, Method};
+use crate::stats::{Difference, Evidence, Method};
 use crate::tables::results::{Outcome, ScoreRow};
 use crate::task::Task;
-use crate::task::metric::{Formula, Group, Metric, Scored};
+use crate::task::metric::{Group, Metric, Scored};
 
 const NO_DIFFERENCE: &str = "no clear difference";
 
+/// Two runs compared on one task.
 #[derive(Debug, Serialize)]
 pub struct Paired {
     pub task: String,
+    /// The two runs, as boards show them.
     #[serde(skip)]
     pub names: [String; 2],
     pub shared_items: usize,
@@ -24,7 +26,7 @@ pub struct Paired {
     pub metrics: Vec<Tested>,
 }
 
-/// Its figures are out of `out_of`.
+/// The paired test of one metric. Its figures are out of `out_of`.
 #[derive(Debug, Serialize)]
 pub struct Tested {
     pub metric: &'static str,
@@ -34,62 +36,93 @@ pub struct Tested {
     pub n: usize,
     pub first: f64,
     pub second: f64,
+    /// The first less the second.
     pub difference: f64,
     pub interval: Option<[f64; 2]>,
     pub p_value: f64,
     pub method: Method,
-    /// `None` where there is no clear difference.
+    /// The name of the better run; `None` where there is no clear difference.
     pub better: Option<String>,
     pub verdict: String,
 }
 
-/// Who graded these rows. Marks of different panels are not comparable.
-pub fn panel<'a>(rows: impl IntoIterator<Item = &'a ScoreRow>) -> BTreeSet<&'a str> {
-    rows.into_iter().filter_map(|row| row.judges.as_deref()).flat_map(|judges| judges.split(", ")).collect()
+/// One run's scores on one task, without those that failed.
+pub struct RunScores<'a> {
+    entry: &'a Entry,
+    pub scores: Vec<&'a ScoreRow>,
 }
 
-/// `None` if they share no item of the task.
-pub fn paired(task: &(dyn Task + 'static), sides: [(&Entry, &[&ScoreRow]); 2]) -> Option<Paired> {
-    let names = sides.map(|(entry, _)| entry.to_string());
-    let rows = sides.map(|(_, rows)| -> Vec<&ScoreRow> {
-        rows.iter().copied().filter(|row| row.task == task.name() && row.outcome != Outcome::Failed).collect()
-    });
-    let items = |side: usize, counts: &dyn Fn(&ScoreRow) -> bool| -> HashSet<&String> {
-        rows[side].iter().filter(|row| counts(row)).map(|row| &row.item_id).collect()
+impl<'a> RunScores<'a> {
+    /// Picks them out of `scores`, which may be of any runs and tasks.
+    pub fn on(task: &dyn Task, entry: &'a Entry, scores: impl IntoIterator<Item = &'a ScoreRow>) -> Self {
+        let is_own = |score: &&ScoreRow| entry.is(&score.model, &score.run) && score.task == task.name();
+        let scores = scores.into_iter().filter(is_own).filter(|score| score.outcome != Outcome::Failed).collect();
+        Self { entry, scores }
+    }
+
+    fn item_ids(&self) -> HashSet<&'a String> {
+        self.scores.iter().map(|score| &score.item_id).collect()
+    }
+
+    fn item_ids_with(&self, metric: &Metric) -> HashSet<&'a String> {
+        self.scores.iter().filter(|score| metric.applies_to(score)).map(|score| &score.item_id).collect()
+    }
+
+    fn evidence(&self, task: &dyn Task, metric: &Metric, item_ids: &HashSet<&String>) -> Evidence {
+        let on_items = self.scores.iter().copied().filter(|score| item_ids.contains(&score.item_id));
+        let scored: Vec<Scored> = task.scored(on_items).into_iter().map(|(score, _)| score).collect();
+        metric.evidence_by_item(&scored)
+    }
+}
+
+/// Tests each of the task's metrics; `None` if the runs share no item.
+pub fn paired(task: &dyn Task, first: &RunScores, second: &RunScores) -> Option<Paired> {
+    let first_items = first.item_ids();
+    let second_items = second.item_ids();
+    let shared_items = first_items.intersection(&second_items).count();
+    if shared_items == 0 {
+        return None;
+    }
+    Some(Paired {
+        task: task.name().to_owned(),
+        names: [first.entry.to_string(), second.entry.to_string()],
+        shared_items,
+        unshared_items: [first_items.len() - shared_items, second_items.len() - shared_items],
+        metrics: task.metrics().iter().filter_map(|metric| test(task, metric, first, second)).collect(),
+    })
+}
+
+/// `None` if there is no item on which both runs have the metric.
+fn test(task: &dyn Task, metric: &Metric, first: &RunScores, second: &RunScores) -> Option<Tested> {
+    let shared_items = &first.item_ids_with(metric) & &second.item_ids_with(metric);
+    let first_evidence = first.evidence(task, metric, &shared_items);
+    let second_evidence = second.evidence(task, metric, &shared_items);
+    let difference = Difference::between(&first_evidence, &second_evidence)?;
+
+    let is_first_higher = difference.value > 0.0;
+    let is_first_better = if metric.group == Group::Faults { !is_first_higher } else { is_first_higher };
+    let leader = if is_first_better { first.entry } else { second.entry };
+    let better = if difference.is_clear() { Some(leader.to_string()) } else { None };
+    let verdict = match &better {
+        Some(name) => format!("{name} is better"),
+        None => NO_DIFFERENCE.to_owned(),
     };
-    let test = |metric: &Metric| {
-        let has_mark = |row: &ScoreRow| match metric.formula {
-            Formula::Rate(mark) => mark(row).is_some(),
-            Formula::Mean(value) => value(row).is_some(),
-            _ => true,
-        };
-        let shared = &items(0, &has_mark) & &items(1, &has_mark);
-        let [first, second] = [0, 1].map(|side| {
-            let scored = task.scored(rows[side].iter().copied().filter(|row| shared.contains(&row.item_id)));
-            metric.evidence_by_item(&scored.into_iter().map(|(score, _)| score).collect::<Vec<Scored>>())
-        });
-        let (difference, shown) = (Difference::between(&first, &second)?, |value| metric.scale.shown(value));
-        let is_first_better = (difference.value > 0.0) != (metric.group == Group::Faults);
-        let better = difference.is_clear().then(|| names[usize::from(!is_first_better)].clone());
-        let top = f64::from(metric.scale.shown_top());
-        Some(Tested {
-            metric: metric.name,
-            label: metric.label,
-            out_of: metric.scale.shown_top(),
-            n: first.n,
-            first: shown(first.value()?),
-            second: shown(second.value()?),
-            difference: shown(difference.value),
-            interval: difference.interval.map(|it| [shown(it.low).max(-top), shown(it.high).min(top)]),
-            p_value: difference.p_value,
-            method: difference.method,
-            verdict: better.as_ref().map_or(NO_DIFFERENCE.into(), |name| format!("{name} is better")),
-            better,
-        })
-    };
-    let [own, theirs] = [0, 1].map(|side| items(side, &|_| true));
-    let shared_items = own.intersection(&theirs).count();
-    let metrics = task.metrics().iter().filter_map(test).collect();
-    let unshared_items = [own.len() - shared_items, theirs.len() - shared_items];
-    (shared_items > 0).then(|| Paired { task: task.name().to_owned(), names, shared_items, unshared_items, metrics })
+    let scale = metric.scale;
+    let top = f64::from(scale.shown_top());
+    let interval =
+        difference.interval.map(|interval| [scale.shown(interval.low).max(-top), scale.shown(interval.high).min(top)]);
+    Some(Tested {
+        metric: metric.name,
+        label: metric.label,
+        out_of: scale.shown_top(),
+        n: first_evidence.n,
+        first: scale.shown(first_evidence.value()?),
+        second: scale.shown(second_evidence.value()?),
+        difference: scale.shown(difference.value),
+        interval,
+        p_value: difference.p_value,
+        method: difference.method,
+        better,
+        verdict,
+    })
 }

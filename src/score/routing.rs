@@ -1,78 +1,138 @@
 //! Each router against the fixed models that answered the same requests.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use anyhow::Result;
 
 use super::entry::Entry;
-use super::grading::Graded;
-use super::paired::{paired, panel};
+use super::paired::{RunScores, paired};
+use super::verdicts::panel;
 use crate::config::models::{is_baseline, is_router};
 use crate::stats::{mean, ratio};
-use crate::tables::results::{Outcome, Route, RoutingRow, ScoreRow};
-use crate::task::Task;
-use crate::task::metric::Scored;
+use crate::tables::results::{Outcome, ResponseRow, Route, RoutingRow, ScoreRow};
+use crate::task::metric::{Metric, Scored};
+use crate::task::{self, Task};
 
 /// What is kept of a reply until every model has been scored.
-pub struct Request {
+pub struct PricedScore {
     score: ScoreRow,
     cost_usd: Option<f64>,
     routed_to: Option<String>,
 }
 
-pub fn requests(Graded { responses, scores, .. }: &Graded) -> impl Iterator<Item = Request> {
-    let counted = scores.iter().zip(responses.iter().filter(|row| row.left_out.is_none()));
-    counted.filter(|(score, _)| score.outcome != Outcome::Failed).map(|(score, response)| Request {
-        score: score.clone(),
-        cost_usd: response.cost_usd,
-        routed_to: response.routed_to.clone(),
-    })
+/// Joins each score that did not fail to its response.
+pub fn priced_scores(scores: &[ScoreRow], responses: &[ResponseRow]) -> Vec<PricedScore> {
+    let scored_responses = responses.iter().filter(|response| response.left_out.is_none());
+    let by_key: HashMap<_, _> = scored_responses.map(|response| (response.score_key(), response)).collect();
+    let mut priced = Vec::new();
+    for score in scores.iter().filter(|score| score.outcome != Outcome::Failed) {
+        let response = by_key.get(&score.score_key());
+        priced.push(PricedScore {
+            score: score.clone(),
+            cost_usd: response.and_then(|response| response.cost_usd),
+            routed_to: response.and_then(|response| response.routed_to.clone()),
+        });
+    }
+    priced
 }
 
-pub fn routing(requests: &[Request], tasks: &[Box<dyn Task>]) -> Vec<RoutingRow> {
-    let mut runs = BTreeMap::<(&str, Entry), Vec<&Request>>::new();
-    for request @ Request { score, .. } in requests {
-        runs.entry((&score.task, Entry::new(&score.model, &score.run))).or_default().push(request);
+/// One run's replies to one task.
+struct PricedRun<'a> {
+    entry: Entry,
+    replies: Vec<&'a PricedScore>,
+}
+
+impl<'a> PricedRun<'a> {
+    fn scores(&self) -> Vec<&'a ScoreRow> {
+        self.replies.iter().map(|reply| &reply.score).collect()
+    }
+
+    fn item_ids(&self) -> HashSet<&'a String> {
+        self.replies.iter().map(|reply| &reply.score.item_id).collect()
+    }
+
+    /// Its replies to the router's items; `None` unless it answered them all, before the same judges.
+    fn on_items_of(&self, router: &Self) -> Option<Self> {
+        let item_ids = router.item_ids();
+        let replies = self.replies.iter().copied().filter(|reply| item_ids.contains(&reply.score.item_id)).collect();
+        let shared = Self { entry: self.entry.clone(), replies };
+        let is_comparable = shared.item_ids() == item_ids && panel(shared.scores()) == panel(router.scores());
+        if is_comparable { Some(shared) } else { None }
+    }
+
+    /// `None` if the cost of any reply is unknown.
+    fn mean_cost(&self) -> Option<f64> {
+        let costs: Option<Vec<f64>> = self.replies.iter().map(|reply| reply.cost_usd).collect();
+        mean(costs?)
+    }
+
+    fn routes(&self) -> Vec<Route> {
+        let mut requests_by_model = BTreeMap::<&String, u32>::new();
+        for model in self.replies.iter().filter_map(|reply| reply.routed_to.as_ref()) {
+            *requests_by_model.entry(model).or_default() += 1;
+        }
+        requests_by_model.into_iter().map(|(model, requests)| Route { model: model.clone(), requests }).collect()
+    }
+}
+
+/// The rows of `routing`.
+pub fn routing(replies: &[PricedScore], tasks: &[Box<dyn Task>]) -> Result<Vec<RoutingRow>> {
+    let mut by_task = BTreeMap::<&str, BTreeMap<Entry, Vec<&PricedScore>>>::new();
+    for reply in replies {
+        let ScoreRow { model, run, task, .. } = &reply.score;
+        by_task.entry(task).or_default().entry(Entry::new(model, run)).or_default().push(reply);
     }
     let mut rows = Vec::new();
-    for ((name, router), routed) in runs.iter().filter(|((_, entry), _)| is_router(&entry.model)) {
-        let Ok(task) = crate::task::named(tasks, name) else { continue };
-        let Some(metric) = task.metrics().into_iter().next() else { continue };
-        let items: HashSet<&String> = routed.iter().map(|it| &it.score.item_id).collect();
-        let router_scores: Vec<&ScoreRow> = routed.iter().map(|it| &it.score).collect();
-        let is_rival = |entry: &Entry| entry == router || !(is_router(&entry.model) || is_baseline(&entry.model));
-        for ((_, entry), all) in runs.iter().filter(|((other, entry), _)| other == name && is_rival(entry)) {
-            let shared = || all.iter().filter(|it| items.contains(&it.score.item_id));
-            let scores: Vec<&ScoreRow> = shared().map(|it| &it.score).collect();
-            if scores.iter().map(|score| &score.item_id).collect::<HashSet<_>>() != items
-                || panel(scores.iter().copied()) != panel(router_scores.iter().copied())
-            {
-                continue;
+    for (task_name, by_run) in by_task {
+        let task = task::named(tasks, task_name)?;
+        let Some(&metric) = task.metrics().first() else { continue };
+        let runs: Vec<PricedRun> = by_run.into_iter().map(|(entry, replies)| PricedRun { entry, replies }).collect();
+        for router in runs.iter().filter(|run| is_router(&run.entry.model)) {
+            let shown = runs.iter().filter(|run| run.entry == router.entry || is_fixed_model(&run.entry.model));
+            for run in shown.filter_map(|run| run.on_items_of(router)) {
+                rows.push(routing_row(task, &metric, router, &run));
             }
-            let scored: Vec<Scored> = task.scored(scores.iter().copied()).into_iter().map(|(score, _)| score).collect();
-            let quality = metric.evidence_by_item(&scored).value().map(|value| metric.scale.shown(value));
-            let cost_usd = shared().map(|it| it.cost_usd).collect::<Option<Vec<f64>>>().and_then(mean);
-            let tests = (entry != router).then(|| paired(task, [(router, &router_scores), (entry, &scores)])).flatten();
-            let test = tests.and_then(|tests| tests.metrics.into_iter().find(|test| test.metric == metric.name));
-            let mut routes = BTreeMap::<&String, u32>::new();
-            shared().filter_map(|it| it.routed_to.as_ref()).for_each(|model| *routes.entry(model).or_default() += 1);
-            rows.push(RoutingRow {
-                router: router.model.clone(),
-                router_run: router.run.clone(),
-                task: task.name().to_owned(),
-                model: entry.model.clone(),
-                run: entry.run.clone(),
-                items: items.len() as u32,
-                metric: metric.name.to_owned(),
-                out_of: metric.scale.shown_top(),
-                quality,
-                cost_usd,
-                quality_per_dollar: quality.zip(cost_usd).and_then(|(quality, cost)| ratio(quality, cost)),
-                difference: test.as_ref().map(|test| test.difference),
-                ci_low: test.as_ref().and_then(|test| Some(test.interval?[0])),
-                ci_high: test.as_ref().and_then(|test| Some(test.interval?[1])),
-                p_value: test.map(|test| test.p_value),
-                routes: routes.into_iter().map(|(model, requests)| Route { model: model.clone(), requests }).collect(),
-            });
         }
     }
-    rows
+    Ok(rows)
+}
+
+fn is_fixed_model(model: &str) -> bool {
+    !is_router(model) && !is_baseline(model)
+}
+
+/// `run` is the router itself, or a fixed model on the router's items.
+fn routing_row(task: &dyn Task, metric: &Metric, router: &PricedRun, run: &PricedRun) -> RoutingRow {
+    let scored: Vec<Scored> = task.scored(run.scores()).into_iter().map(|(score, _)| score).collect();
+    let quality = metric.evidence_by_item(&scored).value().map(|value| metric.scale.shown(value));
+    let cost_usd = run.mean_cost();
+    let mut row = RoutingRow {
+        router: router.entry.model.clone(),
+        router_run: router.entry.run.clone(),
+        task: task.name().to_owned(),
+        model: run.entry.model.clone(),
+        run: run.entry.run.clone(),
+        items: router.item_ids().len() as u32,
+        metric: metric.name.to_owned(),
+        out_of: metric.scale.shown_top(),
+        quality,
+        cost_usd,
+        quality_per_dollar: quality.and_then(|quality| ratio(quality, cost_usd?)),
+        difference: None,
+        ci_low: None,
+        ci_high: None,
+        p_value: None,
+        routes: run.routes(),
+    };
+    let [first, second] = [router, run].map(|side| RunScores::on(task, &side.entry, side.scores()));
+    if run.entry != router.entry
+        && let Some(tests) = paired(task, &first, &second)
+        && let Some(test) = tests.metrics.iter().find(|test| test.metric == metric.name)
+    {
+        row.difference = Some(test.difference);
+        row.ci_low = test.interval.map(|[low, _]| low);
+        row.ci_high = test.interval.map(|[_, high]| high);
+        row.p_value = Some(test.p_value);
+    }
+    row
 }

@@ -2,78 +2,134 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::Result;
+
 use crate::tables::results::{Outcome, PaperRow, ResponseRow, RunRow, ScoreRow};
-use crate::task::{self, Task};
+use crate::task::{self, ExamPaper, Task};
 use crate::text::sha256;
 
-/// Both are in the order of their keys.
-pub fn runs(responses: &[ResponseRow], scores: &[ScoreRow]) -> Vec<RunRow> {
-    let of_run = |run: &ResponseRow| {
-        let key = (&run.model, &run.run, &run.task);
-        let first = scores.partition_point(|row| (&row.model, &row.run, &row.task) < key);
-        &scores[first..scores.partition_point(|row| (&row.model, &row.run, &row.task) <= key)]
-    };
-    let run = |all: &[ResponseRow]| {
-        let counted: Vec<&ResponseRow> = all.iter().filter(|row| row.left_out.is_none()).collect();
-        let first = *counted.first()?;
-        let scored = || counted.iter().filter(|row| row.outcome != Some(Outcome::Failed));
-        let count = |outcome| counted.iter().filter(|row| row.outcome == Some(outcome)).count() as u32;
-        let items: BTreeSet<&str> = scored().map(|row| row.item_id.as_str()).collect();
-        // Answers that other judges graded, or that lack a verdict, are not comparable either.
-        let judges: BTreeSet<&str> = of_run(first).iter().filter_map(|row| row.judges.as_deref()).collect();
-        let is_judged = !judges.is_empty();
-        let unjudged =
-            of_run(first).iter().filter(|row| is_judged && row.points.is_none()).map(|row| row.item_id.as_str());
-        let item_set = items.iter().copied().chain(judges).chain(unjudged).collect::<Vec<_>>().join("\n");
-        let versions: BTreeSet<&String> = scored().filter_map(|row| row.model_version.as_ref()).collect();
-        Some(RunRow {
-            model: first.model.clone(),
-            run: first.run.clone(),
-            task: first.task.clone(),
-            items: items.len() as u32,
-            item_set: sha256(item_set)[..12].to_owned(),
-            requests: counted.len() as u32,
-            unreadable: count(Outcome::Unreadable),
-            truncated: count(Outcome::Truncated),
-            refused: count(Outcome::Refused),
-            too_long: count(Outcome::TooLong),
-            failed: count(Outcome::Failed),
-            imported: first.prompt_hash.is_none(),
-            model_versions: versions.into_iter().cloned().collect(),
-            settings: first.settings.clone(),
-            started_at: counted.iter().filter_map(|row| row.run_at).min(),
-            ended_at: counted.iter().filter_map(|row| row.run_at).max(),
-            cost_usd: scored().map(|row| row.cost_usd).reduce(|a, b| Some(a? + b?)).flatten(),
-        })
-    };
-    responses.chunk_by(|a, b| (&a.model, &a.run, &a.task) == (&b.model, &b.run, &b.task)).filter_map(run).collect()
+/// How much of a hash the column `item_set` keeps.
+const ITEM_SET_DIGITS: usize = 12;
+
+/// The rows of `runs`. `responses` and `scores` are in the order of their keys.
+pub fn runs(responses: &[ResponseRow], scores: &[ScoreRow], tasks: &[Box<dyn Task>]) -> Result<Vec<RunRow>> {
+    let mut rows = Vec::new();
+    for of_run in responses.chunk_by(|a, b| a.score_key().run_on_task() == b.score_key().run_on_task()) {
+        let counted: Vec<&ResponseRow> = of_run.iter().filter(|response| response.left_out.is_none()).collect();
+        let Some(first) = counted.first() else { continue };
+        let run = first.score_key().run_on_task();
+        let start = scores.partition_point(|score| score.score_key().run_on_task() < run);
+        let end = scores.partition_point(|score| score.score_key().run_on_task() <= run);
+        rows.push(run_row(&counted, &scores[start..end], task::named(tasks, &first.task)?));
+    }
+    Ok(rows)
 }
 
-/// `scores` are in the order of their keys.
-pub fn papers(scores: &[ScoreRow], tasks: &[Box<dyn Task>]) -> Vec<PaperRow> {
+/// `responses` are those of one run that are not left out, and there is at least one.
+fn run_row(responses: &[&ResponseRow], scores: &[ScoreRow], task: &dyn Task) -> RunRow {
+    let first = responses[0];
+    let answered = || responses.iter().filter(|response| response.outcome != Some(Outcome::Failed));
+    let count = |outcome| responses.iter().filter(|response| response.outcome == Some(outcome)).count() as u32;
+    let item_ids: BTreeSet<&str> = answered().map(|response| response.item_id.as_str()).collect();
+    let versions: BTreeSet<&String> = answered().filter_map(|response| response.model_version.as_ref()).collect();
+    RunRow {
+        model: first.model.clone(),
+        run: first.run.clone(),
+        task: first.task.clone(),
+        items: item_ids.len() as u32,
+        item_set: item_set_hash(item_ids, scores, task),
+        requests: responses.len() as u32,
+        unreadable: count(Outcome::Unreadable),
+        truncated: count(Outcome::Truncated),
+        refused: count(Outcome::Refused),
+        too_long: count(Outcome::TooLong),
+        failed: count(Outcome::Failed),
+        imported: first.prompt_hash.is_none(),
+        model_versions: versions.into_iter().cloned().collect(),
+        settings: first.settings.clone(),
+        started_at: responses.iter().filter_map(|response| response.run_at).min(),
+        ended_at: responses.iter().filter_map(|response| response.run_at).max(),
+        cost_usd: total_cost(answered().map(|response| response.cost_usd)),
+    }
+}
+
+/// Two runs are comparable if they have the same items, the same judges, and lack the same verdicts.
+fn item_set_hash(item_ids: BTreeSet<&str>, scores: &[ScoreRow], task: &dyn Task) -> String {
+    let mut lines = Vec::from_iter(item_ids);
+    let panels: BTreeSet<&str> = scores.iter().filter_map(|score| score.judges.as_deref()).collect();
+    if !panels.is_empty() {
+        lines.extend(panels);
+        lines.extend(scores.iter().filter(|score| task.lacks_verdict(score)).map(|score| score.item_id.as_str()));
+    }
+    sha256(lines.join("\n"))[..ITEM_SET_DIGITS].to_owned()
+}
+
+/// `None` if there are no costs, or one is unknown.
+fn total_cost(mut costs: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+    let mut total = costs.next()??;
+    for cost in costs {
+        total += cost?;
+    }
+    Some(total)
+}
+
+/// The rows of `exam_results`. `scores` are in the order of their keys.
+pub fn papers(scores: &[ScoreRow], tasks: &[Box<dyn Task>]) -> Result<Vec<PaperRow>> {
     let mut rows = Vec::new();
-    for scores in scores.chunk_by(|a, b| (&a.model, &a.run, &a.task) == (&b.model, &b.run, &b.task)) {
-        let mut sittings = BTreeMap::<u32, BTreeMap<&str, bool>>::new();
-        for row in scores {
-            sittings.entry(row.repeat).or_default().extend(row.answer_correct.map(|mark| (row.item_id.as_str(), mark)));
+    for of_run in scores.chunk_by(|a, b| a.score_key().run_on_task() == b.score_key().run_on_task()) {
+        let ScoreRow { model, run, task, .. } = &of_run[0];
+        let mut marks_by_repeat = BTreeMap::<u32, BTreeMap<&str, bool>>::new();
+        for score in of_run {
+            let marks = marks_by_repeat.entry(score.repeat).or_default();
+            if let Some(is_right) = score.answer_correct {
+                marks.insert(&score.item_id, is_right);
+            }
         }
-        for paper in task::named(tasks, &scores[0].task).into_iter().flat_map(Task::papers) {
-            for (&repeat, marks) in &sittings {
-                let right: Option<u32> =
-                    paper.item_ids.iter().map(|id| marks.get(id.as_str()).copied().map(u32::from)).sum();
-                rows.extend(right.map(|right| PaperRow {
-                    model: scores[0].model.clone(),
-                    run: scores[0].run.clone(),
+        for paper in task::named(tasks, task)?.papers() {
+            for (&repeat, marks) in &marks_by_repeat {
+                let Some(points) = points_on(paper, marks) else { continue };
+                rows.push(PaperRow {
+                    model: model.clone(),
+                    run: run.clone(),
                     exam_id: paper.id,
                     repeat,
-                    points: right + paper.annulled,
+                    points,
                     annulled: paper.annulled,
                     out_of: paper.item_ids.len() as u32 + paper.annulled,
                     pass_mark: paper.pass_mark,
-                    passed: right + paper.annulled >= paper.pass_mark,
-                }));
+                    passed: points >= paper.pass_mark,
+                });
             }
         }
     }
-    rows
+    Ok(rows)
+}
+
+/// `None` unless every question of the paper was answered.
+fn points_on(paper: &ExamPaper, is_right_by_item: &BTreeMap<&str, bool>) -> Option<u32> {
+    let mut points = paper.annulled;
+    for item_id in &paper.item_ids {
+        points += u32::from(*is_right_by_item.get(item_id.as_str())?);
+    }
+    Some(points)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_total_needs_every_cost() {
+        assert_eq!(total_cost([Some(0.25), Some(0.5)].into_iter()), Some(0.75));
+        assert_eq!(total_cost([Some(0.25), None].into_iter()), None);
+        assert_eq!(total_cost(std::iter::empty()), None);
+    }
+
+    #[test]
+    fn a_paper_is_scored_only_whole_and_an_annulled_question_earns_its_point() {
+        let id = "2099-notarialna".parse().unwrap();
+        let paper = ExamPaper { id, item_ids: vec!["1".into(), "2".into()], annulled: 1, pass_mark: 2 };
+        assert_eq!(points_on(&paper, &BTreeMap::from([("1", true), ("2", false)])), Some(2));
+        assert_eq!(points_on(&paper, &BTreeMap::from([("1", true)])), None);
+    }
 }

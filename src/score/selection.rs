@@ -2,131 +2,122 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use anyhow::{Result, ensure};
-
 use super::entry::Entry;
-use crate::store::long_texts::LongTexts;
-use crate::store::replies::{Finish, Origin, StoredReply};
+use crate::store::replies::{Finish, Origin, ReplyKey, StoredReply};
 use crate::tables::results::LeftOut;
-use crate::task::{self, Task};
+use crate::tables::scores::ScoreKey;
+use crate::task::{self, Item, Task};
 
-pub struct Selected {
+/// How much of a set-up's hash goes into the name `RUN~HASH`.
+const SETUP_NAME_CHARACTERS: usize = 8;
+
+/// A stored reply, with its place in the tables.
+pub struct SelectedReply {
     pub reply: StoredReply,
     /// The reply's run, with `~HASH` added if the run has since been asked in another way.
     pub run: String,
+    /// Its place among the replies to the same item and repeat, from 0, oldest first.
     pub attempt: u32,
+    /// Why it is not scored, if it is not.
     pub left_out: Option<LeftOut>,
 }
 
-impl Selected {
+impl SelectedReply {
     pub fn entry(&self) -> Entry {
         Entry::new(&self.reply.key.model, &self.run)
     }
-}
 
-/// The runs that have replies of their own.
-pub fn entries(selected: &[Selected]) -> BTreeSet<Entry> {
-    selected.iter().filter(|it| it.reply.key.judges.is_none()).map(Selected::entry).collect()
-}
-
-/// By task, the items that some runs all answered.
-pub struct Common(BTreeMap<String, BTreeSet<String>>);
-
-impl Common {
-    /// With no names every run of a task counts, but for those made with an earlier prompt or settings.
-    /// An answer that awaits a verdict counts as none.
-    pub fn of(
-        by_model: impl Iterator<Item = Result<Vec<Selected>>>,
-        names: &[String],
-        long_texts: &LongTexts,
-        is_judged: impl Fn(&StoredReply) -> bool,
-    ) -> Result<Self> {
-        let (mut known, mut answered) = (BTreeSet::new(), BTreeMap::<String, BTreeMap<Entry, BTreeSet<String>>>::new());
-        for selected in by_model {
-            let selected = selected?;
-            known.extend(entries(&selected));
-            let counts = |it: &Selected| {
-                let is_current = it.run == it.reply.key.run || !names.is_empty();
-                is_current && it.left_out.is_none() && it.reply.finish != Finish::Failed
-            };
-            for mut it in selected.into_iter().filter(counts) {
-                long_texts.restore(&mut it.reply)?;
-                if !is_judged(&it.reply) {
-                    continue;
-                }
-                let entry = it.entry();
-                answered.entry(it.reply.key.task).or_default().entry(entry).or_default().insert(it.reply.key.item_id);
-            }
-        }
-        let named = names.iter().map(|name| Entry::named(name, &known)).collect::<Result<Vec<_>>>()?;
-        let mut common = BTreeMap::new();
-        for (task, mut runs) in answered {
-            runs.retain(|entry, _| named.is_empty() || named.contains(entry));
-            let counts: Vec<String> = runs.iter().map(|(entry, items)| format!("{entry} ({})", items.len())).collect();
-            let Some(shared) = runs.into_values().reduce(|shared, items| &shared & &items) else { continue };
-            ensure!(
-                !shared.is_empty(),
-                "no item of `{task}` was answered by all of {}; name some, as in --common A,B",
-                counts.join(", ")
-            );
-            common.insert(task, shared);
-        }
-        Ok(Self(common))
+    pub fn score_key(&self) -> ScoreKey<'_> {
+        let ReplyKey { model, task, item_id, repeat, .. } = &self.reply.key;
+        ScoreKey { model, run: &self.run, task, item_id, repeat: *repeat }
     }
 
-    pub fn leave_out_others(&self, selected: &mut [Selected]) {
-        for Selected { reply, left_out, .. } in selected {
-            if self.0.get(&reply.key.task).is_some_and(|shared| !shared.contains(&reply.key.item_id)) {
-                left_out.get_or_insert(LeftOut::NotCommon);
-            }
-        }
+    /// Whether it was made with its run's latest prompt and settings.
+    pub fn has_latest_setup(&self) -> bool {
+        self.run == self.reply.key.run
     }
+}
+
+/// The runs that have replies of their own, and not only verdicts on others'.
+pub fn entries(selected: &[SelectedReply]) -> BTreeSet<Entry> {
+    selected.iter().filter(|selected| !is_verdict(&selected.reply)).map(SelectedReply::entry).collect()
 }
 
 /// Of the replies to one item, the latest that did not fail is scored. `replies` are oldest first;
 /// the result is in the order of the tables' keys.
-pub fn select(replies: Vec<StoredReply>, tasks: &[Box<dyn Task>]) -> Vec<Selected> {
-    let run_of = |reply: &StoredReply| (reply.key.model.clone(), reply.key.run.clone(), reply.key.task.clone());
-    // Settings that never got an answer do not take the run's name from those that did.
-    let (failed, answered): (Vec<&StoredReply>, Vec<_>) =
-        replies.iter().partition(|reply| reply.finish == Finish::Failed);
-    let latest_setups: HashMap<_, String> =
-        failed.into_iter().chain(answered).map(|reply| (run_of(reply), setup(reply))).collect();
-    let mut by_item = BTreeMap::<_, Vec<StoredReply>>::new();
+pub fn select(replies: Vec<StoredReply>, tasks: &[Box<dyn Task>]) -> Vec<SelectedReply> {
+    let latest_setups = latest_setups(&replies);
+    let mut by_score_key = BTreeMap::<_, Vec<StoredReply>>::new();
     for reply in replies {
-        let is_latest = latest_setups[&run_of(&reply)] == setup(&reply);
-        let (model, run, task) = run_of(&reply);
-        let run = if is_latest { run } else { format!("{run}~{}", setup(&reply)) };
-        by_item.entry((model, run, task, reply.key.item_id.clone(), reply.key.repeat)).or_default().push(reply);
+        let setup = setup_name(&reply);
+        let run_on_task = RunOnTask::of(&reply);
+        let is_latest = latest_setups[&run_on_task] == setup;
+        let RunOnTask { model, run, task } = run_on_task;
+        let run = if is_latest { run } else { format!("{run}~{setup}") };
+        by_score_key.entry((model, run, task, reply.key.item_id.clone(), reply.key.repeat)).or_default().push(reply);
     }
 
     let mut selected = Vec::new();
-    for ((_, run, task, item_id, _), attempts) in by_item {
+    for ((_, run, task, item_id, _), attempts) in by_score_key {
         let item = task::named(tasks, &task).ok().and_then(|task| task.item(&item_id));
-        let fault = |reply: &StoredReply| match (item, &reply.origin) {
-            _ if reply.key.judges.is_some() => Some(LeftOut::Verdict),
-            (None, _) => Some(LeftOut::ItemGone),
-            (Some(item), _) if item.gold.is_none() => Some(LeftOut::ItemAnnulled),
-            (Some(item), Origin::Asked { input_hash, .. }) if *input_hash != item.input.hash() => {
-                Some(LeftOut::ItemChanged)
-            }
-            _ => None,
-        };
-        let usable = (0..attempts.len()).filter(|&attempt| fault(&attempts[attempt]).is_none());
-        let scored = usable.max_by_key(|&attempt| attempts[attempt].finish != Finish::Failed);
+        let usable = (0..attempts.len()).filter(|&attempt| why_unusable(&attempts[attempt], item).is_none());
+        // Of equals, this takes the last.
+        let scored_attempt = usable.max_by_key(|&attempt| attempts[attempt].finish != Finish::Failed);
         for (attempt, reply) in attempts.into_iter().enumerate() {
-            let left_out =
-                scored.map_or_else(|| fault(&reply), |scored| (attempt != scored).then_some(LeftOut::Replaced));
-            selected.push(Selected { reply, run: run.clone(), attempt: attempt as u32, left_out });
+            let left_out = match scored_attempt {
+                Some(scored) if scored == attempt => None,
+                Some(_) => Some(LeftOut::Replaced),
+                None => why_unusable(&reply, item),
+            };
+            selected.push(SelectedReply { reply, run: run.clone(), attempt: attempt as u32, left_out });
         }
     }
     selected
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct RunOnTask {
+    model: String,
+    run: String,
+    task: String,
+}
+
+impl RunOnTask {
+    fn of(StoredReply { key, .. }: &StoredReply) -> Self {
+        Self { model: key.model.clone(), run: key.run.clone(), task: key.task.clone() }
+    }
+}
+
+/// The set-up that keeps each run's name. One that never got an answer does not take it from one that did.
+fn latest_setups(replies: &[StoredReply]) -> HashMap<RunOnTask, String> {
+    let failed = replies.iter().filter(|reply| reply.finish == Finish::Failed);
+    let answered = replies.iter().filter(|reply| reply.finish != Finish::Failed);
+    failed.chain(answered).map(|reply| (RunOnTask::of(reply), setup_name(reply))).collect()
+}
+
 /// A short name for the prompt and settings that a reply was made with.
-fn setup(reply: &StoredReply) -> String {
+fn setup_name(reply: &StoredReply) -> String {
     match &reply.origin {
-        Origin::Asked { setup_hash, .. } => setup_hash.chars().take(8).collect(),
+        Origin::Asked { setup_hash, .. } => setup_hash.chars().take(SETUP_NAME_CHARACTERS).collect(),
         Origin::Imported { .. } => "imported".into(),
+    }
+}
+
+fn is_verdict(reply: &StoredReply) -> bool {
+    reply.key.judges.is_some()
+}
+
+/// `item` is the one that has the reply's `item_id` today.
+fn why_unusable(reply: &StoredReply, item: Option<&Item>) -> Option<LeftOut> {
+    if is_verdict(reply) {
+        return Some(LeftOut::Verdict);
+    }
+    let Some(item) = item else { return Some(LeftOut::ItemGone) };
+    if item.is_void {
+        return Some(LeftOut::ItemAnnulled);
+    }
+    match &reply.origin {
+        Origin::Asked { input_hash, .. } if *input_hash != item.input.hash() => Some(LeftOut::ItemChanged),
+        _ => None,
     }
 }

@@ -2,92 +2,136 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::config::suites::{ALL, Benchmark, OVERALL, Suite};
+use crate::config::suites::{Benchmark, BenchmarkItems, OVERALL, Suite};
 use crate::stats::{self, Evidence, Interval};
 use crate::tables::results::ScoreRow;
 use crate::task::metric::{Group, Measure, Metric, Percent, Scale, Scored};
-use crate::task::{self, Role, Task};
+use crate::task::{self, Item, Role, Task};
+
+/// Every figure of a suite is out of 100.
+const BLANK: Measure = Measure { scale: Scale::HUNDRED, value: None, interval: None, n: 0 };
 
 /// A suite, with the task and metric behind each of its benchmarks.
-pub struct Grid<'a> {
+pub struct SuiteGrid<'a> {
     pub suite: &'a Suite,
-    /// `None` where the workspace lacks the task.
-    cells: Vec<Option<Cell<'a>>>,
+    /// One for each benchmark; `None` where the workspace lacks the task.
+    cells: Vec<Option<SuiteCell<'a>>>,
 }
 
-struct Cell<'a> {
-    task: &'a (dyn Task + 'static),
+struct SuiteCell<'a> {
+    benchmark: &'a Benchmark,
+    task: &'a dyn Task,
     metric: Metric,
     percent: Percent,
 }
 
-impl<'a> Grid<'a> {
+/// A cell in which one run has a figure.
+struct FilledCell<'a> {
+    group: &'a str,
+    measure: Measure,
+    percent: Percent,
+    evidence: Evidence,
+}
+
+impl<'a> SuiteGrid<'a> {
+    /// Fails if the suite names a task or a metric that cannot be averaged.
     pub fn of(suite: &'a Suite, tasks: &'a [Box<dyn Task>]) -> Result<Self> {
-        let cell = |Benchmark { task: name, metric, .. }: &Benchmark| {
-            let task = match task::named(tasks, name) {
-                Err(_) if task::may_be_added(name) => return Ok(None),
-                task => task.with_context(|| suite.source.place_of(name))?,
-            };
-            ensure!(
-                task.about().role == Role::Benchmark,
-                "{}: the task `{name}` enters no average",
-                suite.source.place_of(name)
-            );
-            let (metrics, place) = (task.metrics(), suite.source.place_of(metric));
-            let Some(&metric) = metrics.iter().find(|own| own.name == metric) else {
-                bail!(
-                    "{place}: `{metric}` is not one of: {}",
-                    metrics.iter().map(|own| own.name).collect::<Vec<_>>().join(", ")
-                );
-            };
-            ensure!(metric.group < Group::Faults, "{place}: `{}` is no score, so it enters no average", metric.name);
-            let Scale::Percent(percent) = metric.scale else {
-                bail!(
-                    "{place}: `{}` is out of {}, and a suite holds only scores out of 100",
-                    metric.name,
-                    metric.scale.top()
-                )
-            };
-            Ok(Some(Cell { task, metric, percent }))
-        };
         ensure!(
             task::named(tasks, &suite.name).is_err(),
             "{}: a suite cannot have a task's name",
             suite.source.place_of(&suite.name)
         );
-        Ok(Self { suite, cells: suite.benchmarks.iter().map(cell).collect::<Result<_>>()? })
+        let cells = suite.benchmarks.iter().map(|benchmark| SuiteCell::of(benchmark, suite, tasks));
+        Ok(Self { suite, cells: cells.collect::<Result<_>>()? })
     }
 
-    /// Every slice of the suite for one run's scores; nothing if all its cells are blank.
+    /// One run's figures, each with its `slice` in `summary`: the cells, the groups, and the mean of everything.
+    /// There are none if every cell is blank.
     pub fn measure(&self, scores: &[ScoreRow]) -> Vec<(String, Measure)> {
-        let blank = Measure { scale: Scale::HUNDRED, value: None, interval: None, n: 0 };
-        let (mut measures, mut filled) = (Vec::new(), Vec::new());
+        let mut measures = Vec::new();
+        let mut filled_cells = Vec::new();
         for (benchmark, cell) in self.suite.benchmarks.iter().zip(&self.cells) {
-            let measured = cell.as_ref().and_then(|Cell { task, metric, percent }| {
-                let scored = task.scored(scores.iter().filter(|row| row.task == task.name())).into_iter();
-                let in_slice =
-                    scored.filter(|(_, item)| benchmark.slice == ALL || item.slices.contains(&benchmark.slice));
-                let in_slice: Vec<Scored> = in_slice.map(|(score, _)| score).collect();
-                let Measure { value, interval, n, .. } = metric.measure(&in_slice);
-                let value = Some(percent.of(value?));
-                let interval = interval.map(|it| Interval { low: percent.of(it.low), high: percent.of(it.high) });
-                filled.push((benchmark.group.as_str(), *percent, metric.evidence(&in_slice)));
-                Some(Measure { value, interval, n, ..blank })
-            });
-            measures.push((benchmark.id(), measured.unwrap_or(blank)));
+            match cell.as_ref().and_then(|cell| cell.fill(scores)) {
+                Some(filled) => {
+                    measures.push((benchmark.id(), filled.measure));
+                    filled_cells.push(filled);
+                }
+                None => measures.push((benchmark.id(), BLANK)),
+            }
         }
-        let average = |group: &str| {
-            let members = filled.iter().filter(|(own, ..)| group == OVERALL || *own == group);
-            let (percents, parts): (Vec<Percent>, Vec<&Evidence>) =
-                members.map(|(_, percent, evidence)| (*percent, evidence)).unzip();
-            let mean = |values: &[Option<f64>]| {
-                stats::mean(values.iter().zip(&percents).filter_map(|(value, percent)| Some(percent.of((*value)?))))
-            };
-            let value = mean(&parts.iter().map(|part| part.value()).collect::<Vec<_>>());
-            let interval = stats::bootstrap(&parts, 100.0, mean);
-            (group.to_owned(), Measure { value, interval, n: parts.len(), ..blank })
-        };
-        measures.extend(self.suite.groups().map(|(group, _)| group).chain([OVERALL]).map(average));
-        if filled.is_empty() { Vec::new() } else { measures }
+        if filled_cells.is_empty() {
+            return Vec::new();
+        }
+        for (group, _) in self.suite.groups() {
+            let members: Vec<&FilledCell> = filled_cells.iter().filter(|cell| cell.group == group).collect();
+            measures.push((group.to_owned(), average(&members)));
+        }
+        measures.push((OVERALL.to_owned(), average(&Vec::from_iter(&filled_cells))));
+        measures
     }
+}
+
+impl<'a> SuiteCell<'a> {
+    /// `None` if the task's files have not been added.
+    fn of(benchmark: &'a Benchmark, suite: &Suite, tasks: &'a [Box<dyn Task>]) -> Result<Option<Self>> {
+        let Benchmark { task: task_name, metric: metric_name, .. } = benchmark;
+        let task_place = suite.source.place_of(task_name);
+        let task = match task::named(tasks, task_name) {
+            Err(_) if task::may_be_added(task_name) => return Ok(None),
+            found => found.with_context(|| task_place.clone())?,
+        };
+        ensure!(task.about().role == Role::Benchmark, "{task_place}: the task `{task_name}` enters no average");
+
+        let metrics = task.metrics();
+        let place = suite.source.place_of(metric_name);
+        let Some(&metric) = metrics.iter().find(|metric| metric.name == metric_name) else {
+            let names: Vec<&str> = metrics.iter().map(|metric| metric.name).collect();
+            bail!("{place}: `{metric_name}` is not one of: {}", names.join(", "));
+        };
+        let is_score = matches!(metric.group, Group::Marks | Group::Quotation);
+        ensure!(is_score, "{place}: `{metric_name}` is no score, so it enters no average");
+        let Scale::Percent(percent) = metric.scale else {
+            let top = metric.scale.top();
+            bail!("{place}: `{metric_name}` is out of {top}, and a suite holds only scores out of 100");
+        };
+        Ok(Some(Self { benchmark, task, metric, percent }))
+    }
+
+    /// `None` if the run has no figure here.
+    fn fill(&self, scores: &[ScoreRow]) -> Option<FilledCell<'a>> {
+        let Self { benchmark, task, metric, percent } = *self;
+        let of_task = task.scored(scores.iter().filter(|score| score.task == task.name()));
+        let members: Vec<Scored> =
+            of_task.into_iter().filter(|(_, item)| takes(&benchmark.items, item)).map(|(score, _)| score).collect();
+        let Measure { value, interval, n, .. } = metric.measure(&members);
+        let measure = Measure {
+            value: Some(percent.of(value?)),
+            interval: interval.map(|Interval { low, high }| Interval { low: percent.of(low), high: percent.of(high) }),
+            n,
+            ..BLANK
+        };
+        Some(FilledCell { group: &benchmark.group, measure, percent, evidence: metric.evidence(&members) })
+    }
+}
+
+fn takes(items: &BenchmarkItems, item: &Item) -> bool {
+    match items {
+        BenchmarkItems::All => true,
+        BenchmarkItems::InSlice { dimension, value } => {
+            item.slices.iter().any(|slice| slice.dimension.name == dimension && slice.value == *value)
+        }
+        BenchmarkItems::None => false,
+    }
+}
+
+/// The mean of some cells. Its `n` is their number.
+fn average(cells: &[&FilledCell]) -> Measure {
+    // The bootstrap gives a value for each cell, as the cell's own metric stores it.
+    let mean_out_of_100 = |values: &[Option<f64>]| {
+        stats::mean(cells.iter().zip(values).filter_map(|(cell, value)| Some(cell.percent.of((*value)?))))
+    };
+    let evidence: Vec<&Evidence> = cells.iter().map(|cell| &cell.evidence).collect();
+    let values: Vec<Option<f64>> = cells.iter().map(|cell| cell.evidence.value()).collect();
+    let interval = stats::bootstrap(&evidence, BLANK.scale.top().into(), mean_out_of_100);
+    Measure { value: mean_out_of_100(&values), interval, n: cells.len(), ..BLANK }
 }

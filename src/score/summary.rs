@@ -6,74 +6,120 @@ use polars_core::prelude::{Column, DataFrame, GroupsIndicator};
 use rayon::prelude::*;
 
 use super::SUITE_METRIC;
-use super::suite::Grid;
+use super::suite::SuiteGrid;
 use crate::config::models::{Models, is_router};
 use crate::config::suites::ALL;
 use crate::tables::results::{ScoreRow, SummaryRow};
-use crate::task::metric::{Measure, Scored};
-use crate::task::{self, Item, Task};
+use crate::task::metric::{Measure, Metric, Scored};
+use crate::task::{self, Dimension, Item, Slice, Task};
+
+/// Rows of `summary`.
+#[derive(Default)]
+pub struct Figures {
+    /// Those of whole tasks, and of suites.
+    pub main: Vec<SummaryRow>,
+    /// Those of the slices of tasks.
+    pub by_slice: Vec<SummaryRow>,
+}
 
 /// `scores` are in the order of their keys.
 pub fn summarise(
     scores: &[ScoreRow],
     tasks: &[Box<dyn Task>],
-    grids: &[Grid],
+    grids: &[SuiteGrid],
     models: &Models,
-) -> Result<Vec<SummaryRow>> {
-    let of_run = |scores: &[ScoreRow]| {
-        let ScoreRow { model, run, .. } = &scores[0];
-        let row = |task: &str, slice: &str, metric: &str, Measure { scale, value, interval, n }| SummaryRow {
-            model: model.clone(),
-            run: run.clone(),
-            task: task.to_owned(),
-            slice: slice.to_owned(),
-            metric: metric.to_owned(),
-            scale: scale.top(),
-            value,
-            ci_low: interval.map(|interval| interval.low),
-            ci_high: interval.map(|interval| interval.high),
-            n: n as u32,
-        };
-        let (mut rows, cutoff) = (Vec::new(), models.training_cutoff(model));
-        for scores in scores.chunk_by(|a, b| a.task == b.task) {
-            let task = task::named(tasks, &scores[0].task)?;
-            let (metrics, slices) = (task.metrics(), slices(&task.scored(scores), cutoff)?);
-            rows.par_extend(slices.par_iter().flat_map(|(slice, group)| {
-                metrics.par_iter().map(|metric| row(task.name(), slice, metric.name, metric.measure(group)))
-            }));
-        }
-        for grid in grids.iter().filter(|_| !is_router(model)) {
-            rows.extend(
-                grid.measure(scores)
-                    .into_iter()
-                    .map(|(slice, measure)| row(&grid.suite.name, &slice, SUITE_METRIC, measure)),
-            );
-        }
-        Ok(rows)
-    };
+) -> Result<Figures> {
     let runs: Vec<&[ScoreRow]> = scores.chunk_by(|a, b| (&a.model, &a.run) == (&b.model, &b.run)).collect();
-    Ok(runs.into_par_iter().map(of_run).collect::<Result<Vec<_>>>()?.concat())
+    let by_run = runs.into_par_iter().map(|of_run| summarise_run(of_run, tasks, grids, models));
+    let mut all = Figures::default();
+    for figures in by_run.collect::<Result<Vec<_>>>()? {
+        all.main.extend(figures.main);
+        all.by_slice.extend(figures.by_slice);
+    }
+    Ok(all)
 }
 
-/// A score counts once in each slice that its item is in. The whole comes first, even if it is empty.
-fn slices<'a>(scored: &[(Scored<'a>, &'a Item)], cutoff: Option<NaiveDate>) -> Result<Vec<(&'a str, Vec<Scored<'a>>)>> {
-    let (mut names, mut members) = (Vec::new(), Vec::new());
-    for &(score, item) in scored {
-        let side = |(cutoff, seen)| if seen > cutoff { "cutoff=after" } else { "cutoff=before" };
-        names.extend(item.slices.iter().map(String::as_str).chain(cutoff.zip(item.first_seen).map(side)));
-        members.resize(names.len(), score);
+fn summarise_run(
+    scores: &[ScoreRow],
+    tasks: &[Box<dyn Task>],
+    grids: &[SuiteGrid],
+    models: &Models,
+) -> Result<Figures> {
+    let ScoreRow { model, run, .. } = &scores[0];
+    let row = |task: &str, slice: String, metric: &str, measure: Measure| SummaryRow {
+        model: model.clone(),
+        run: run.clone(),
+        task: task.to_owned(),
+        slice,
+        metric: metric.to_owned(),
+        scale: measure.scale.top(),
+        value: measure.value,
+        ci_low: measure.interval.map(|interval| interval.low),
+        ci_high: measure.interval.map(|interval| interval.high),
+        n: measure.n as u32,
+    };
+    let mut figures = Figures::default();
+    for of_task in scores.chunk_by(|a, b| a.task == b.task) {
+        let task = task::named(tasks, &of_task[0].task)?;
+        let metrics = task.metrics();
+        let scored = task.scored(of_task);
+        let whole: Vec<Scored> = scored.iter().map(|(score, _)| *score).collect();
+        let groups = group_by_slice(&scored, models.training_cutoff(model))?;
+        let figure = |slice: String, metric: &Metric, members: &[Scored]| {
+            row(task.name(), slice, metric.name, metric.measure(members))
+        };
+        let of_whole = metrics.par_iter().map(|metric| figure(ALL.into(), metric, &whole));
+        let of_slices = groups
+            .par_iter()
+            .flat_map(|group| metrics.par_iter().map(|metric| figure(group.slice.to_string(), metric, &group.members)));
+        rayon::join(|| figures.main.par_extend(of_whole), || figures.by_slice.par_extend(of_slices));
     }
-    let frame = DataFrame::new(names.len(), vec![Column::new("slice".into(), &names)])?;
-    let mut slices = vec![(ALL, scored.iter().map(|(score, _)| *score).collect())];
-    for group in frame.group_by_stable(["slice"])?.get_groups().iter() {
+    // Routers have boards of their own.
+    if !is_router(model) {
+        for grid in grids {
+            for (name, measure) in grid.measure(scores) {
+                figures.main.push(row(&grid.suite.name, name, SUITE_METRIC, measure));
+            }
+        }
+    }
+    Ok(figures)
+}
+
+struct ScoresInSlice<'a> {
+    slice: Slice,
+    members: Vec<Scored<'a>>,
+}
+
+/// A score counts once in each slice that its item is in.
+fn group_by_slice<'a>(scored: &[(Scored<'a>, &Item)], cutoff: Option<NaiveDate>) -> Result<Vec<ScoresInSlice<'a>>> {
+    let before_cutoff = Dimension::CUTOFF.slice("before");
+    let after_cutoff = Dimension::CUTOFF.slice("after");
+    let mut memberships: Vec<(&Slice, Scored)> = Vec::new();
+    for &(score, item) in scored {
+        memberships.extend(item.slices.iter().map(|slice| (slice, score)));
+        if let (Some(cutoff), Some(first_seen)) = (cutoff, item.first_seen) {
+            memberships.push((if first_seen > cutoff { &after_cutoff } else { &before_cutoff }, score));
+        }
+    }
+    if memberships.is_empty() {
+        return Ok(Vec::new());
+    }
+    let dimensions: Vec<&str> = memberships.iter().map(|(slice, _)| slice.dimension.name).collect();
+    let values: Vec<&str> = memberships.iter().map(|(slice, _)| slice.value.as_str()).collect();
+    let columns = vec![Column::new("dimension".into(), &dimensions), Column::new("value".into(), &values)];
+    let frame = DataFrame::new(memberships.len(), columns)?;
+
+    let mut groups = Vec::new();
+    for group in frame.group_by_stable(["dimension", "value"])?.get_groups().iter() {
         let mut indexes = match group {
             GroupsIndicator::Idx((_, indexes)) => indexes.to_vec(),
             GroupsIndicator::Slice([first, length]) => (first..first + length).collect(),
         };
         // Sums of floats must not depend on how the groups were found.
         indexes.sort_unstable();
-        let group = indexes.iter().map(|&index| members[index as usize]).collect();
-        slices.extend(indexes.first().map(|&first| (names[first as usize], group)));
+        let Some(&first) = indexes.first() else { continue };
+        let members = indexes.iter().map(|&index| memberships[index as usize].1).collect();
+        groups.push(ScoresInSlice { slice: memberships[first as usize].0.clone(), members });
     }
-    Ok(slices)
+    Ok(groups)
 }

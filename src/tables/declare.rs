@@ -53,13 +53,17 @@ pub trait Table: Value + Serialize + DeserializeOwned {
     }
 }
 
-/// Declares a struct whose documented fields are columns.
+/// Declares a struct whose documented fields are columns, but for any in a last block `not stored { … }`.
 macro_rules! record {
-    ($(#[doc = $doc:literal])+ pub struct $name:ident { $($(#[doc = $field_doc:literal])+ pub $field:ident: $type:ty,)+ }) => {
+    ($(#[doc = $doc:literal])+ pub struct $name:ident {
+        $($(#[doc = $field_doc:literal])+ pub $field:ident: $type:ty,)+
+        $(not stored { $($(#[doc = $other_doc:literal])+ pub $other:ident: $other_type:ty,)+ })?
+    }) => {
         $(#[doc = $doc])+
         #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
         pub struct $name {
             $($(#[doc = $field_doc])+ pub $field: $type,)+
+            $($($(#[doc = $other_doc])+ #[serde(skip)] pub $other: $other_type,)+)?
         }
 
         impl $crate::tables::declare::Value for $name {

@@ -49,6 +49,7 @@ fn generated_files_are_current() {
         describe::<Problem>(),
         describe::<ResponseRow>(),
         describe::<ScoreRow>(),
+        describe::<super::results::MarkRow>(),
         describe::<SummaryRow>(),
         describe::<RunRow>(),
         describe::<PaperRow>(),

@@ -3,11 +3,13 @@
 use chrono::{DateTime, Utc};
 
 use super::declare::{record, stored_as, table};
+use super::marks::Marks;
 use crate::law::exam::ExamId;
 pub use crate::law::verify::causes::Cause;
 use crate::text::keywords::keywords;
 
 keywords! {
+    /// How a request ended, as far as its score is concerned.
     pub enum Outcome {
         Answered = "answered",
         Unreadable = "unreadable",
@@ -167,6 +169,33 @@ table! {
         pub false_negatives: Option<u32>,
         /// The version of the data set that it was scored on, such as `2026.1+1a2b3c4d`.
         pub release: Option<String>,
+        not stored {
+            /// The marks that have no column. `Tables::scores_with_marks` reads them from the table `marks`.
+            pub other_marks: Marks,
+        }
+    }
+}
+
+table! {
+    "marks" keyed by model, run, task, item_id, repeat, name;
+    /// One row for each mark of a scored reply that has no column in `scores`.
+    pub struct MarkRow {
+        /// As in `scores`.
+        pub model: String,
+        /// As in `scores`.
+        pub run: String,
+        /// As in `scores`.
+        pub task: String,
+        /// As in `scores`.
+        pub item_id: String,
+        /// As in `scores`.
+        pub repeat: u32,
+        /// The task's name for the mark, such as `trap_correct`.
+        pub name: String,
+        /// Its value if that is a number; 1 for a pass, and 0 for a fail.
+        pub value: Option<f64>,
+        /// Its value if that is words; a list of them is written as JSON.
+        pub text: Option<String>,
     }
 }
 

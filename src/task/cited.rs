@@ -6,13 +6,14 @@ use crate::law::citation::{self, CitedProvision};
 use crate::law::verify::Law;
 use crate::law::verify::limits::Limits;
 
-/// In one row of `scores`.
+/// The most provisions that one row of `scores` lists.
 const MOST_LISTED: usize = 500;
 
-pub struct Cited {
+/// The provisions in the legal basis that a reply gives.
+pub struct CitedBasis {
     /// Each once, in order. No mark depends on how often a provision is named.
     pub distinct: Vec<CitedProvision>,
-    /// For the column `cited`.
+    /// Their names for the column `cited`: as often as they are cited, or each once if that would be too many.
     pub listed: Vec<String>,
     /// Whether the basis goes on beyond what was read.
     pub is_cut_short: bool,
@@ -20,8 +21,8 @@ pub struct Cited {
     pub remark: Option<String>,
 }
 
-impl Cited {
-    pub fn in_basis(basis: &str, law: &Law) -> Self {
+impl CitedBasis {
+    pub fn read(basis: &str, law: &Law) -> Self {
         let scan = citation::scan(basis, &law.registry, Limits::OF_REPLY.citations);
         let is_listed_whole = scan.mentions.len() <= MOST_LISTED;
         let mut distinct = Vec::new();
@@ -45,7 +46,7 @@ impl Cited {
         if !is_listed_whole {
             remarks.push(format!("`cited` lists {} of the {} distinct provisions read.", listed.len(), distinct.len()));
         }
-        let remark = (!remarks.is_empty()).then(|| remarks.join(" "));
+        let remark = if remarks.is_empty() { None } else { Some(remarks.join(" ")) };
         Self { distinct, listed, is_cut_short: scan.excess.is_some(), remark }
     }
 }

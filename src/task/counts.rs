@@ -2,64 +2,92 @@
 
 use super::metric::{Formula, Group, Metric, Scale, Scored};
 use crate::stats::{Evidence, ratio};
+use crate::tables::marks::Marks;
+use crate::tables::scores::{FALSE_NEGATIVES, FALSE_POSITIVES, TRUE_POSITIVES};
 
-#[derive(Debug, Clone, Copy)]
-pub struct Counts {
-    pub true_positives: u32,
-    pub false_positives: u32,
-    pub false_negatives: u32,
+/// How the things that a reply lists compare with those that it should list.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct MatchCounts {
+    /// The right ones that it has.
+    pub found: usize,
+    /// Those that it has and should not.
+    pub spurious: usize,
+    /// The right ones that it lacks.
+    pub missed: usize,
 }
 
-impl Counts {
-    pub fn new(found: usize, spurious: usize, missed: usize) -> Self {
-        Self { true_positives: found as u32, false_positives: spurious as u32, false_negatives: missed as u32 }
-    }
-
+impl MatchCounts {
     pub fn is_perfect(self) -> bool {
-        self.false_positives + self.false_negatives == 0
+        self.spurious == 0 && self.missed == 0
+    }
+
+    pub fn add_to(self, marks: &mut Marks) {
+        marks.set(TRUE_POSITIVES, self.found as u32);
+        marks.set(FALSE_POSITIVES, self.spurious as u32);
+        marks.set(FALSE_NEGATIVES, self.missed as u32);
     }
 }
+
+/// The places of the three counts among the sums that a statistic is given.
+const FOUND: usize = 0;
+const SPURIOUS: usize = 1;
+const MISSED: usize = 2;
+const SUMS: usize = 3;
 
 fn pooled(scores: &[Scored], statistic: fn(&[f64]) -> Option<f64>) -> Evidence {
-    let counts = |Scored { row, cluster }: &Scored| {
-        Some((*cluster, [row.true_positives?, row.false_positives?, row.false_negatives?].map(f64::from)))
-    };
-    Evidence::new(3, statistic, scores.iter().filter_map(counts))
+    let observations = scores.iter().filter_map(|Scored { row, cluster }| {
+        let counts = [row.true_positives?, row.false_positives?, row.false_negatives?];
+        Some((*cluster, counts.map(f64::from)))
+    });
+    Evidence::new(SUMS, statistic, observations)
 }
 
-pub const F1: Metric = Metric {
-    name: "f1",
-    label: "F1",
-    meaning: "2 TP / (2 TP + FP + FN), with the counts pooled over all items.",
-    group: Group::Marks,
-    scale: Scale::HUNDRED,
-    formula: Formula::Pooled(|scores| pooled(scores, |sums| ratio(200.0 * sums[0], 2.0 * sums[0] + sums[1] + sums[2]))),
-};
+fn f1(sums: &[f64]) -> Option<f64> {
+    ratio(200.0 * sums[FOUND], 2.0 * sums[FOUND] + sums[SPURIOUS] + sums[MISSED])
+}
 
-pub const PRECISION: Metric = Metric {
-    name: "precision",
-    label: "precision",
-    meaning: "TP / (TP + FP).",
-    formula: Formula::Pooled(|scores| pooled(scores, |sums| ratio(100.0 * sums[0], sums[0] + sums[1]))),
-    ..F1
-};
+fn precision(sums: &[f64]) -> Option<f64> {
+    ratio(100.0 * sums[FOUND], sums[FOUND] + sums[SPURIOUS])
+}
 
-pub const RECALL: Metric = Metric {
-    name: "recall",
-    label: "recall",
-    meaning: "TP / (TP + FN).",
-    formula: Formula::Pooled(|scores| pooled(scores, |sums| ratio(100.0 * sums[0], sums[0] + sums[2]))),
-    ..F1
-};
+fn recall(sums: &[f64]) -> Option<f64> {
+    ratio(100.0 * sums[FOUND], sums[FOUND] + sums[MISSED])
+}
+
+pub const F1: Metric = Metric::new(
+    "f1",
+    "F1",
+    "2 TP / (2 TP + FP + FN), with the counts pooled over all items.",
+    Formula::Pooled(|scores| pooled(scores, f1)),
+)
+.on_scale(Scale::HUNDRED);
+
+pub const PRECISION: Metric =
+    Metric::new("precision", "precision", "TP / (TP + FP).", Formula::Pooled(|scores| pooled(scores, precision)))
+        .on_scale(Scale::HUNDRED);
+
+pub const RECALL: Metric =
+    Metric::new("recall", "recall", "TP / (TP + FN).", Formula::Pooled(|scores| pooled(scores, recall)))
+        .on_scale(Scale::HUNDRED);
 
 /// Beside the pooled figures, it tells which items were answered without a fault.
-pub const FAULTLESS: Metric = Metric {
-    group: Group::Diagnostic,
-    scale: Scale::HUNDRED,
-    ..Metric::rate(
-        "answer_correct",
-        "items right",
-        "The share of the items that are answered without a fault.",
-        |row| row.answer_correct,
-    )
-};
+pub const FAULTLESS: Metric = Metric::rate(
+    "answer_correct",
+    "items right",
+    "The share of the items that are answered without a fault.",
+    |score| score.answer_correct,
+)
+.in_group(Group::Diagnostic)
+.on_scale(Scale::HUNDRED);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_three_figures_are_out_of_100() {
+        let sums = [3.0, 1.0, 3.0];
+        assert_eq!([precision(&sums), recall(&sums), f1(&sums)], [Some(75.0), Some(50.0), Some(60.0)]);
+        assert_eq!(f1(&[0.0; SUMS]), None);
+    }
+}

@@ -1,111 +1,147 @@
-//! Reads tasks from the tables and `pipelines/`.
+//! Finds tasks by the names that users type, and loads them.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Task;
-use super::kinds::{adversarial, cuad, exams, legalbench, polishlawllm, rubric, rulings, verifier};
-use crate::config::load_registry;
+use super::kind::TaskKind;
+use super::kinds::KINDS;
+use super::sources::TaskSources;
 use crate::law::verify::Law;
 use crate::tables::publish::Tables;
+use crate::text::option_letter::OptionLetter;
 use crate::workspace::Workspace;
 
-type Load = fn(&Loader) -> Result<Vec<Box<dyn Task>>>;
+/// `--help` lists these kinds first. The others follow in the order of the registry.
+const FIRST_IN_HELP: [&str; 7] = ["exams", "rulings", "adversarial", "rubric", "verifier", "cuad", "legalbench"];
 
-/// In the order in which they are shown. A kind's tasks have its name, or start with it and a slash.
-const KINDS: [(&str, Load); 8] = [
-    (exams::NAME, exams::load),
-    (rulings::NAME, rulings::load),
-    (rubric::NAME, rubric::load),
-    (polishlawllm::NAME, polishlawllm::load),
-    (legalbench::NAME, legalbench::load),
-    (cuad::NAME, cuad::load),
-    (adversarial::NAME, adversarial::load),
-    (verifier::NAME, verifier::load),
-];
-
+/// Loads the tasks of a workspace.
 pub struct Loader<'a> {
     pub workspace: &'a Workspace,
     pub tables: &'a Tables,
-    law: OnceCell<Arc<Law>>,
+    sources: TaskSources<'a>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(workspace: &'a Workspace, tables: &'a Tables) -> Self {
-        Self { workspace, tables, law: OnceCell::new() }
+        Self { workspace, tables, sources: TaskSources::new(workspace, tables) }
     }
 
-    /// Read when first needed, as asking most tasks needs no statutes.
+    /// The statutes, which are read only once.
     pub fn law(&self) -> Result<Arc<Law>> {
-        if let Some(law) = self.law.get() {
-            return Ok(Arc::clone(law));
-        }
-        let law = Law::new(load_registry(self.workspace)?, self.tables.statutes()?);
-        Ok(Arc::clone(self.law.get_or_init(|| Arc::new(law))))
+        self.sources.law()
     }
 
+    /// Every task, in the order in which they are shown.
     pub fn all(&self) -> Result<Vec<Box<dyn Task>>> {
-        self.of_kinds(|_| true)
+        let mut tasks = Vec::new();
+        for kind in KINDS {
+            tasks.extend(self.of_kind(kind)?);
+        }
+        Ok(tasks)
     }
 
     /// The task of that name, or all the tasks of that kind.
-    pub fn named(&self, name: &str) -> Result<Vec<Box<dyn Task>>> {
-        let name = name.trim().to_lowercase();
-        let mut tasks = self.among(&[&name])?;
-        tasks.retain(|task| task.name().eq_ignore_ascii_case(&name) || kind_of(task.name()) == name);
-        if tasks.is_empty() { Err(no_such_task(&name, &self.all()?)) } else { Ok(tasks) }
+    pub fn named(&self, typed: &str) -> Result<Vec<Box<dyn Task>>> {
+        let name = typed.trim().to_lowercase();
+        let mut tasks = match kind_named_in(&name) {
+            Some(kind) => self.of_kind(kind)?,
+            None => Vec::new(),
+        };
+        tasks.retain(|task| task.answers_to(&name));
+        if tasks.is_empty() {
+            return Err(no_such_task(&name, &self.all()?));
+        }
+        Ok(tasks)
     }
 
-    /// At least those of these names that exist.
-    fn among(&self, names: &[&str]) -> Result<Vec<Box<dyn Task>>> {
-        self.of_kinds(|kind| names.iter().any(|name| kind_of(name) == kind))
-    }
-
-    fn of_kinds(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Box<dyn Task>>> {
-        let mut tasks = Vec::new();
-        for (_, load) in KINDS.iter().filter(|(kind, _)| is_wanted(kind)) {
-            tasks.extend(load(self)?);
+    fn of_kind(&self, kind: &TaskKind) -> Result<Vec<Box<dyn Task>>> {
+        let tasks = (kind.load)(&self.sources)?;
+        for task in &tasks {
+            check_options(task.as_ref())?;
         }
         Ok(tasks)
     }
 }
 
-/// Needs no tables, so a typing mistake is named before anything is built.
-pub fn check_kind(task: &str) -> Result<()> {
-    let kinds = KINDS.map(|(kind, _)| kind);
-    ensure!(
-        kinds.iter().any(|kind| kind.eq_ignore_ascii_case(kind_of(task.trim()))),
-        "`{task}` is not one of: {}",
-        kinds.join(", ")
-    );
+/// An option that has no letter could be neither shown nor chosen.
+fn check_options(task: &dyn Task) -> Result<()> {
+    for item in task.items() {
+        OptionLetter::for_options(item.input.choices.len())
+            .with_context(|| format!("the item `{}` of the task `{}`", item.id, task.name()))?;
+    }
     Ok(())
 }
 
-/// Whether a workspace may lack the task until its files are added.
-pub fn may_be_added(task: &str) -> bool {
-    task.contains('/') && [legalbench::NAME, polishlawllm::NAME].contains(&kind_of(task))
+/// The kind that a typed name starts with, such as that of `legalbench/hearsay`.
+fn kind_named_in(typed: &str) -> Option<&'static TaskKind> {
+    KINDS.iter().find(|kind| kind.name == kind_of(typed))
 }
 
-pub fn kind_of(task: &str) -> &str {
-    task.split('/').next().unwrap_or(task)
+/// The part of a typed name before any slash.
+pub fn kind_of(typed: &str) -> &str {
+    typed.split_once('/').map_or(typed, |(kind, _)| kind)
 }
 
+/// Needs no tables, so a typing mistake is named before anything is built.
+pub fn check_kind(typed: &str) -> Result<()> {
+    let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
+    let is_known = kind_named_in(&typed.trim().to_ascii_lowercase()).is_some();
+    ensure!(is_known, "`{typed}` is not one of: {}", names.join(", "));
+    Ok(())
+}
+
+/// What `--task` takes, as `exams, rulings, … or polishlawllm[/exams|/rulings]`.
+pub fn kinds_for_help() -> String {
+    let mut kinds: Vec<&TaskKind> = KINDS.iter().collect();
+    kinds.sort_by_key(|kind| FIRST_IN_HELP.iter().position(|name| *name == kind.name).unwrap_or(usize::MAX));
+    let mut usages: Vec<&str> = kinds.iter().map(|kind| kind.usage).collect();
+    let last = usages.pop().unwrap_or_default();
+    format!("{} or {last}", usages.join(", "))
+}
+
+/// Whether a workspace may lack the task of this name until its files are added.
+pub fn may_be_added(typed: &str) -> bool {
+    kind_named_in(typed).is_some_and(|kind| kind.needs_added_files && kind.name != typed)
+}
+
+/// The one of `tasks` that has this name, in any letter case.
 pub fn named<'a>(tasks: &'a [Box<dyn Task>], name: &str) -> Result<&'a (dyn Task + 'static)> {
-    let found = tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)).map(AsRef::as_ref);
-    found.ok_or_else(|| no_such_task(name, tasks))
+    match tasks.iter().find(|task| task.name().eq_ignore_ascii_case(name)) {
+        Some(task) => Ok(task.as_ref()),
+        None => Err(no_such_task(name, tasks)),
+    }
 }
 
 fn no_such_task(name: &str, known: &[Box<dyn Task>]) -> anyhow::Error {
-    if [legalbench::NAME, polishlawllm::NAME].contains(&kind_of(name)) {
-        return anyhow!(
-            "there is no task `{name}`; its files come in with `aplikant add --format {} PATH`",
-            kind_of(name)
-        );
+    if let Some(kind) = kind_named_in(name)
+        && kind.needs_added_files
+    {
+        return anyhow!("there is no task `{name}`; its files come in with `aplikant add --format {} PATH`", kind.name);
     }
-    anyhow!(
-        "there is no task `{name}`; the tasks are: {}",
-        known.iter().map(|task| task.name()).collect::<Vec<_>>().join(", ")
-    )
+    let names: Vec<&str> = known.iter().map(|task| task.name()).collect();
+    anyhow!("there is no task `{name}`; the tasks are: {}", names.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_can_be_typed_and_is_in_the_help() {
+        for kind in KINDS {
+            assert!(check_kind(&kind.name.to_uppercase()).is_ok(), "{}", kind.name);
+            assert!(kinds_for_help().contains(kind.usage), "{}", kind.name);
+            assert_eq!(KINDS.iter().filter(|other| other.name == kind.name).count(), 1, "{}", kind.name);
+        }
+        assert!(check_kind("exam").is_err());
+    }
+
+    #[test]
+    fn only_one_task_of_added_files_may_be_absent() {
+        assert!(may_be_added("legalbench/hearsay"));
+        assert!(!may_be_added("legalbench"));
+        assert!(!may_be_added("exams/2024"));
+    }
 }

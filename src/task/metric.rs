@@ -17,12 +17,17 @@ pub enum Scale {
 pub enum Percent {
     /// From 0 to 1.
     Share,
+    /// From 0 to 100.
     Hundred,
 }
 
 impl Percent {
+    /// A stored value, out of 100.
     pub fn of(self, value: f64) -> f64 {
-        if self == Self::Share { 100.0 * value } else { value }
+        match self {
+            Self::Share => 100.0 * value,
+            Self::Hundred => value,
+        }
     }
 }
 
@@ -30,7 +35,7 @@ impl Scale {
     pub const SHARE: Self = Self::Percent(Percent::Share);
     pub const HUNDRED: Self = Self::Percent(Percent::Hundred);
 
-    /// As stored in `summary`.
+    /// The highest value, as `summary` stores it.
     pub fn top(self) -> u32 {
         match self {
             Self::Percent(Percent::Share) => 1,
@@ -47,15 +52,18 @@ impl Scale {
         }
     }
 
+    /// The highest value, as people read it.
     pub fn shown_top(self) -> u32 {
         self.shown(self.top().into()) as u32
     }
 }
 
-/// Metrics of one kind share a table.
+/// Metrics of one group share a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Group {
+    /// The task's main scores.
     Marks,
+    /// How close a quotation is to the provision.
     Quotation,
     /// Less is better.
     Faults,
@@ -63,28 +71,34 @@ pub enum Group {
     Diagnostic,
 }
 
-/// A scored reply.
+/// A reply's score, with the cluster of its item.
 #[derive(Clone, Copy)]
 pub struct Scored<'a> {
     pub row: &'a ScoreRow,
     pub cluster: Cluster,
 }
 
+/// How a metric is computed from scores.
 #[derive(Clone, Copy)]
 pub enum Formula {
     /// The share of the replies that pass, among those that have the mark.
     Rate(fn(&ScoreRow) -> Option<bool>),
+    /// The mean of a mark, among the replies that have it.
     Mean(fn(&ScoreRow) -> Option<f64>),
-    /// A share of something other than replies.
+    /// A share of something other than replies, such as pairs of them.
     RateOf(fn(&[Scored]) -> Evidence),
-    /// No mean of a column, such as F1.
+    /// A figure that is not the mean of any mark, such as F1.
     Pooled(fn(&[Scored]) -> Evidence),
 }
 
+/// One figure that a task reports for a run.
 #[derive(Clone, Copy)]
 pub struct Metric {
+    /// As `summary` and suites write it.
     pub name: &'static str,
+    /// The heading of its column on a board.
     pub label: &'static str,
+    /// A sentence that explains it to a reader.
     pub meaning: &'static str,
     pub group: Group,
     pub scale: Scale,
@@ -97,43 +111,79 @@ pub struct Measure {
     pub scale: Scale,
     pub value: Option<f64>,
     pub interval: Option<Interval>,
+    /// The number of observations behind the value.
     pub n: usize,
 }
 
 impl Metric {
+    /// A main score from 0 to 1. `in_group` and `on_scale` make it another.
+    pub const fn new(name: &'static str, label: &'static str, meaning: &'static str, formula: Formula) -> Self {
+        Self { name, label, meaning, group: Group::Marks, scale: Scale::SHARE, formula }
+    }
+
+    /// The share of the replies that earn a pass-or-fail mark, which is read as in `|score| score.mark(IS_BRIEF)`.
     pub const fn rate(
         name: &'static str,
         label: &'static str,
         meaning: &'static str,
         mark: fn(&ScoreRow) -> Option<bool>,
     ) -> Self {
-        Self { name, label, meaning, group: Group::Marks, scale: Scale::SHARE, formula: Formula::Rate(mark) }
+        Self::new(name, label, meaning, Formula::Rate(mark))
+    }
+
+    /// The mean of a mark that is a number on the metric's scale.
+    pub const fn mean(
+        name: &'static str,
+        label: &'static str,
+        meaning: &'static str,
+        mark: fn(&ScoreRow) -> Option<f64>,
+    ) -> Self {
+        Self::new(name, label, meaning, Formula::Mean(mark))
+    }
+
+    pub const fn in_group(self, group: Group) -> Self {
+        Self { group, ..self }
+    }
+
+    pub const fn on_scale(self, scale: Scale) -> Self {
+        Self { scale, ..self }
     }
 
     pub fn is_rate(&self) -> bool {
         matches!(self.formula, Formula::Rate(_) | Formula::RateOf(_))
     }
 
-    pub fn evidence(&self, scores: &[Scored]) -> Evidence {
-        let mean = |value: &dyn Fn(&ScoreRow) -> Option<f64>| {
-            Evidence::mean(scores.iter().filter_map(|it| Some((it.cluster, value(it.row)?))))
-        };
+    /// Whether a score has what the metric is computed from.
+    pub fn applies_to(&self, score: &ScoreRow) -> bool {
         match self.formula {
-            Formula::Rate(mark) => mean(&|row| mark(row).map(|passes| f64::from(u32::from(passes) * self.scale.top()))),
-            Formula::Mean(value) => mean(&value),
+            Formula::Rate(mark) => mark(score).is_some(),
+            Formula::Mean(mark) => mark(score).is_some(),
+            Formula::RateOf(_) | Formula::Pooled(_) => true,
+        }
+    }
+
+    /// The observations behind the metric's value, by cluster.
+    pub fn evidence(&self, scores: &[Scored]) -> Evidence {
+        match self.formula {
+            Formula::Rate(mark) => {
+                let top = f64::from(self.scale.top());
+                mean_over(scores, |row| mark(row).map(|passes| if passes { top } else { 0.0 }))
+            }
+            Formula::Mean(mark) => mean_over(scores, mark),
             Formula::RateOf(evidence) | Formula::Pooled(evidence) => evidence(scores),
         }
     }
 
     /// As `evidence`, with an item's repeats as one observation, so that two runs can be paired however often each was asked.
     pub fn evidence_by_item(&self, scores: &[Scored]) -> Evidence {
-        if !matches!(self.formula, Formula::Rate(_) | Formula::Mean(_)) {
+        if matches!(self.formula, Formula::RateOf(_) | Formula::Pooled(_)) {
             return self.evidence(scores);
         }
-        let items = scores.chunk_by(|a, b| a.row.item_id == b.row.item_id);
+        let items = scores.chunk_by(|first, second| first.row.item_id == second.row.item_id);
         Evidence::mean(items.filter_map(|repeats| Some((repeats[0].cluster, self.evidence(repeats).value()?))))
     }
 
+    /// The metric's value, with Wilson's interval for a rate and the bootstrap's for any other.
     pub fn measure(&self, scores: &[Scored]) -> Measure {
         let evidence = self.evidence(scores);
         let top = self.scale.top().into();
@@ -142,3 +192,11 @@ impl Metric {
         Measure { scale: self.scale, value: evidence.value(), interval, n: evidence.n }
     }
 }
+
+fn mean_over(scores: &[Scored], value_of: impl Fn(&ScoreRow) -> Option<f64>) -> Evidence {
+    Evidence::mean(scores.iter().filter_map(|score| Some((score.cluster, value_of(score.row)?))))
+}
+
+/// The share of the replies that give the right answer.
+pub(super) const ANSWER: Metric =
+    Metric::rate("answer_correct", "answer", "The reply gives the key's answer.", |score| score.answer_correct);

@@ -9,6 +9,7 @@ pub mod json;
 pub mod keywords;
 pub mod lines;
 pub mod occurrences;
+pub mod option_letter;
 pub mod rouge;
 pub mod sheet;
 pub mod spans;

@@ -8,12 +8,12 @@ use serde_json::Value;
 use super::reply;
 use crate::eval::responder::{Request, Responder, Response};
 use crate::law::article::Article;
-use crate::law::exam::Letter;
-use crate::task::{Gold, Task};
+use crate::task::{KeyView, Task};
+use crate::text::option_letter::OptionLetter;
 use crate::text::sha256;
 
 pub struct Frequent {
-    letter: Option<Letter>,
+    letter: Option<OptionLetter>,
     basis: Option<String>,
     quotation: Option<String>,
     version: String,
@@ -21,11 +21,11 @@ pub struct Frequent {
 
 impl Frequent {
     pub fn of(task: &dyn Task) -> Self {
-        let golds = || task.items().iter().filter_map(|item| item.gold.as_ref());
-        let article_of = |gold: &Gold| Article::of(gold.citations.first()?);
-        let article = commonest(golds().filter_map(article_of));
+        let golds = || task.key_views();
+        let article_of = |gold: &KeyView| Article::of(gold.citations.first()?);
+        let article = commonest(golds().filter_map(|gold| article_of(&gold)));
         let of_article = || golds().filter(|gold| article_of(gold) == article);
-        let letter = commonest(golds().filter_map(|gold| gold.answers.first().copied()));
+        let letter = commonest(golds().filter_map(|gold| gold.letters.first().copied()));
         let basis = commonest(of_article().filter_map(|gold| Some(gold.citations.first()?.to_string())));
         let quotation = commonest(of_article().filter_map(|gold| gold.quotations.first().cloned()));
         let version = sha256(format!("{letter:?} {basis:?} {quotation:?}"))[..12].to_owned();

@@ -17,11 +17,11 @@ use super::responder::{Request, Responder, Response};
 use super::settings::Settings;
 use crate::config::models::ModelName;
 use crate::law::article::Article;
-use crate::law::exam::Letter;
 use crate::store::replies::Finish;
 use crate::tables::publish::Tables;
 use crate::task::Task;
 use crate::text::keywords::keywords;
+use crate::text::option_letter::OptionLetter;
 use crate::workspace::Workspace;
 
 keywords! {
@@ -59,7 +59,7 @@ struct Random {
 
 impl Random {
     fn new(seed: u64, task: &dyn Task) -> Self {
-        let cited = task.items().iter().filter_map(|item| item.gold.as_ref()?.citations.first());
+        let cited = task.key_views().filter_map(|key| key.citations.first());
         Self { seed, articles: cited.filter_map(Article::of).collect::<BTreeSet<_>>().into_iter().collect() }
     }
 }
@@ -76,11 +76,11 @@ impl Responder for Random {
         if request.input.choices.is_empty() {
             return reply(None, self.articles.get(draw % self.articles.len().max(1)).map(Article::to_string), None);
         }
-        reply(Some(Letter::ALL[draw % request.input.choices.len().min(Letter::ALL.len())]), None, None)
+        reply(OptionLetter::at(draw % request.input.choices.len()), None, None)
     }
 }
 
-fn reply(answer: Option<Letter>, basis: Option<String>, quotation: Option<&str>) -> Option<Response> {
+fn reply(answer: Option<OptionLetter>, basis: Option<String>, quotation: Option<&str>) -> Option<Response> {
     complete(json!({"answer": answer, "legal_basis": basis, "legal_basis_content": quotation}))
 }
 

@@ -14,12 +14,12 @@ use crate::config::Config;
 use crate::eval::responder::{Request, Responder, Response};
 use crate::law::act::ActRef;
 use crate::law::citation::{self, CitedProvision};
-use crate::law::exam::Letter;
 use crate::law::print::Print;
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
 use crate::tables::dataset::ProvisionRow;
 use crate::tables::declare::Table;
+use crate::tables::items::MaskKind;
 use crate::tables::publish::{Set, Tables};
 use crate::task::Input;
 use crate::text::regex;
@@ -65,7 +65,8 @@ impl Retrieval {
     /// The words around the masks, and the acts at hand that the text still cites.
     fn masked_query(&self, text: &str) -> (String, Vec<ActRef>) {
         let words: Vec<&str> = text.split_whitespace().collect();
-        let is_mask = |word: &&str| word.contains("_MASK>");
+        let placeholders = MaskKind::ALL.map(MaskKind::placeholder);
+        let is_mask = |word: &&str| placeholders.iter().any(|placeholder| word.contains(placeholder));
         let is_near =
             |at: usize| words[at.saturating_sub(WORDS_AROUND)..].iter().take(2 * WORDS_AROUND + 1).any(is_mask);
         let near = words.iter().enumerate().filter(|(at, word)| is_near(*at) && !is_mask(word)).map(|(_, word)| *word);
@@ -114,8 +115,11 @@ impl Responder for Retrieval {
             let own = terms_and_pairs(choice);
             own.intersection(&found).count() as f64 / own.len().max(1) as f64
         };
-        let best =
-            Letter::ALL.into_iter().zip(input.choices.iter().map(support)).rev().max_by(|a, b| a.1.total_cmp(&b.1));
+        let best = input
+            .lettered_choices()
+            .map(|(letter, choice)| (letter, support(choice)))
+            .rev()
+            .max_by(|a, b| a.1.total_cmp(&b.1));
         reply(best.map(|(letter, _)| letter), citation.map(|it| it.to_string()), quotation)
     }
 }

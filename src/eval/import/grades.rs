@@ -139,7 +139,8 @@ fn read_row(
         let value = review.value_of(typed).with_context(|| {
             format!("`{typed}` is not a grade for {}, which goes from 0 to {}", criterion.id, review.top)
         })?;
-        let (item_id, judges, reason) = (item.id.clone(), review.judges.clone(), cell(REASON).map(Into::into));
+        let (item_id, judges, reason) =
+            (item.id.clone(), review.judged_reply_hash.clone(), cell(REASON).map(Into::into));
         Ok(Graded {
             item_id,
             judges,

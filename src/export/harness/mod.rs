@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::law::identifiers::blanked;
 use crate::law::registry::Registry;
 use crate::tables::publish::Tables;
-use crate::task::{Gold, Loader};
+use crate::task::{Dimension, KeyView, Loader};
 use crate::text::sha256;
 use crate::text::stem::stem;
 use crate::text::words::Words;
@@ -24,14 +24,14 @@ pub fn write(workspace: &Workspace, tables: &Tables, format: Format, version: &s
     let mut tasks_file = include_str!("inspect.py").to_owned();
     for (name, metric) in TASKS {
         let (task, mut lines) = (loader.named(name)?.remove(0), String::new());
-        for (item, gold) in task.items().iter().filter_map(|item| Some((item, item.gold.as_ref()?))) {
-            let (prompt, has_letters) = (task.prompt(&item.input)?, !gold.answers.is_empty());
+        for (item, gold) in task.items().iter().filter_map(|item| Some((item, task.key_view(item)?))) {
+            let (prompt, has_letters) = (task.prompt(&item.input)?, !gold.letters.is_empty());
             let targets: Vec<String> = match has_letters {
-                true => gold.answers.iter().map(ToString::to_string).collect(),
+                true => gold.letters.iter().map(ToString::to_string).collect(),
                 false => gold.citations.first().map(|it| it.unit.article().to_string()).into_iter().collect(),
             };
-            let line = json!({"id": item.id, "split": item.slice("split"), "area": item.slice("area"), "targets": targets,
-                "prompt": if has_letters { prompt } else { blanked(&prompt) }, "act_pattern": (!has_letters).then(|| act_pattern(gold, &registry))});
+            let line = json!({"id": item.id, "split": item.slice(Dimension::SPLIT), "area": item.slice(Dimension::AREA), "targets": targets,
+                "prompt": if has_letters { prompt } else { blanked(&prompt) }, "act_pattern": (!has_letters).then(|| act_pattern(&gold, &registry))});
             lines += &format!("{line}\n");
         }
         if lines.is_empty() {
@@ -55,7 +55,7 @@ pub fn write(workspace: &Workspace, tables: &Tables, format: Format, version: &s
 }
 
 /// For Python: matches the right act's names in a basis that is in lower case.
-fn act_pattern(gold: &Gold, registry: &Registry) -> String {
+fn act_pattern(gold: &KeyView, registry: &Registry) -> String {
     let Some(id) = gold.citations.first().and_then(|first| first.act.id()) else { return String::new() };
     let words = |text: &str| Words::of(text).iter().map(String::from).collect::<Vec<_>>();
     let mut names = vec![format!(r"\b{}\b", id.to_string().to_lowercase())];

@@ -9,8 +9,8 @@ use super::board::{Board, Cell, Column, Row};
 use crate::config::suites::ALL;
 use crate::law::act::Area;
 use crate::tables::results::RunRow;
-use crate::task::Task;
 use crate::task::metric::{Group, Metric};
+use crate::task::{Dimension, Task};
 use crate::text::display::dollars;
 
 impl Results {
@@ -98,14 +98,15 @@ impl Results {
     }
 
     /// The task's first metric for each value of a dimension; `None` if no scored item has one.
-    pub fn slice_board(&self, task: &dyn Task, dimension: &str, label: impl Fn(&str) -> String) -> Option<Board> {
-        let (metric, prefix) = (*task.metrics().first()?, format!("{dimension}="));
+    pub fn slice_board(&self, task: &dyn Task, dimension: Dimension, label: impl Fn(&str) -> String) -> Option<Board> {
+        let metric = *task.metrics().first()?;
         let figures = self.runs_of(task.name()).flat_map(|run| self.figures(&run.entry(), task.name()));
         let mut values =
-            Vec::from_iter(figures.filter_map(|row| row.slice.strip_prefix(&prefix)).collect::<BTreeSet<_>>());
+            Vec::from_iter(figures.filter_map(|row| dimension.value_in(&row.slice)).collect::<BTreeSet<_>>());
         values.sort_by_key(|value| [Area::WORDS, &["before", "after"]].concat().iter().position(|word| word == value));
-        let row = |run| Row::of(run, values.iter().map(|value| self.cell(run, &format!("{prefix}{value}"), &metric)));
-        let title = format!("{}: {} by {}", task.about().title, metric.label, dimension.replace('_', " "));
+        let row =
+            |run| Row::of(run, values.iter().map(|value| self.cell(run, &dimension.slice(value).to_string(), &metric)));
+        let title = format!("{}: {} by {}", task.about().title, metric.label, dimension.label);
         let columns = values.iter().map(|value| Column::plain(label(value))).collect();
         let board = Board::new(
             format!("{}/{dimension}", task.name()),

@@ -51,8 +51,9 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
 fn data(Sources { tables, results, pass_rates, .. }: &Sources) -> Result<Value> {
     let (exams, questions): (Vec<ExamRow>, Vec<QuestionRow>) = (tables.read()?, tables.read()?);
     let task_row = |task: &dyn Task| {
-        let golds = || task.items().iter().filter_map(|item| item.gold.as_ref());
-        let (items, with_text) = (golds().count() as u32, golds().filter(|gold| gold.text.is_some()).count() as u32);
+        let golds = || task.key_views();
+        let (items, with_text) =
+            (golds().count() as u32, golds().filter(|gold| gold.provision_text.is_some()).count() as u32);
         let is_quoted = task.metrics().iter().any(|metric| metric.group == Group::Quotation);
         let texts = if is_quoted { Cell::share(with_text, items) } else { Cell::blank() };
         let cells = vec![Cell::text(items), Cell::text(task.items().len() as u32 - items), texts];

@@ -2,18 +2,19 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::Sources;
 use super::site::Site;
-use crate::law::exam::Letter;
 use crate::score::entry::Entry;
+use crate::tables::declare::Table;
 use crate::tables::results::{Cause, Outcome, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::metric::{Formula, Group, Metric};
-use crate::task::{self, Gold, Item, Task, reply};
+use crate::task::{self, Dimension, Item, KeyView, Task, reply};
 use crate::text::diff::{Change, word_changes};
+use crate::text::option_letter::OptionLetter;
 use crate::text::{regex, sha256, shortened};
 
 const EXCERPT_CHARACTERS: usize = 160;
@@ -55,8 +56,11 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     let places: HashMap<(&str, &str), usize> =
         entries.iter().enumerate().map(|(at, it)| ((it.model.as_str(), it.run.as_str()), at)).collect();
     let mut answers = BTreeMap::<(&str, &str), Vec<Answer>>::new();
-    // Both tables are sorted by the same key.
-    for (score, response) in scores.iter().zip(&responses) {
+    let responses: HashMap<_, _> = responses.iter().map(|response| (response.row.score_key(), response)).collect();
+    for score in scores.iter() {
+        let response = *responses
+            .get(&score.score_key())
+            .with_context(|| format!("the score {} has no response", score.key_text()))?;
         let answer = places.get(&(&score.model, &score.run)).map(|&entry| Answer {
             entry,
             score,
@@ -72,10 +76,10 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
         let items: Vec<_> = task
             .items()
             .iter()
-            .filter_map(|item| Some((item, item.gold.as_ref()?, answers.get(&(task.name(), &item.id))?)))
+            .filter_map(|item| Some((item, task.key_view(item)?, answers.get(&(task.name(), &item.id))?)))
             .collect();
         let (metrics, title) = (task.metrics(), task.about().title);
-        let write = |(at, &(item, gold, answers)): (usize, &(&Item, &Gold, &Vec<Answer>))| {
+        let write = |(at, (item, gold, answers)): (usize, &(&Item, KeyView, &Vec<Answer>))| {
             let neighbour = |at: Option<usize>| Some(file_name(&items.get(at?)?.0.id));
             let mut page = item_page(sources, item, gold);
             page["answers"] = answers
@@ -99,9 +103,9 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
 }
 
 fn verdicts_on<'a>(all: &'a [VerdictRow], score: &ScoreRow) -> &'a [VerdictRow] {
-    let key = (&score.model, &score.run, &score.task, &score.item_id, score.repeat);
-    let first = all.partition_point(|it| (&it.model, &it.run, &it.task, &it.item_id, it.repeat) < key);
-    &all[first..all.partition_point(|it| (&it.model, &it.run, &it.task, &it.item_id, it.repeat) <= key)]
+    let key = score.score_key();
+    let first = all.partition_point(|it| it.score_key() < key);
+    &all[first..all.partition_point(|it| it.score_key() <= key)]
 }
 
 /// Safe in any file system and address, and the same in every report.
@@ -139,31 +143,31 @@ fn list_entry(task: &dyn Task, metrics: &[Metric], item: &Item, answers: &[Answe
         "id": item.id,
         "file": file_name(&item.id),
         "task": task.name(),
-        "area": item.slice("area"),
-        "year": item.slice("year"),
+        "area": item.slice(Dimension::AREA),
+        "year": item.slice(Dimension::YEAR),
         "text": format!("{}{}", if start > 0 { "…" } else { "" }, shortened(&text[start..], EXCERPT_CHARACTERS)),
         "answers": answers.iter().map(answer).collect::<Vec<_>>(),
     })
 }
 
-fn item_page(Sources { law, .. }: &Sources, item: &Item, gold: &Gold) -> Value {
+fn item_page(Sources { law, .. }: &Sources, item: &Item, gold: &KeyView) -> Value {
     let (text, mut pieces, mut read_to) = (&item.input.text, Vec::new(), 0);
     for mask in regex!("<(?:ART|TREŚĆ)_MASK>").find_iter(text) {
         pieces.push([&text[read_to..mask.start()], mask.as_str()]);
         read_to = mask.end();
     }
     pieces.push([&text[read_to..], ""]);
-    let choice = |(letter, text): (Letter, &String)| json!({"letter": letter, "text": text, "is_right": gold.answers.contains(&letter)});
+    let choice = |(letter, text): (OptionLetter, &String)| json!({"letter": letter, "text": text, "is_right": gold.letters.contains(&letter)});
     json!({
         "id": item.id,
-        "facts": item.slices.iter().filter_map(|slice| slice.split_once('=')).map(|(name, value)| [name, value].map(|it| it.replace('_', " "))).collect::<Vec<_>>(),
+        "facts": item.slices.iter().map(|slice| [slice.dimension.name, &slice.value].map(|it| it.replace('_', " "))).collect::<Vec<_>>(),
         "law_date": item.input.law_date,
         "pieces": pieces,
         "is_long": text.len() > 2500,
-        "choices": Letter::ALL.into_iter().zip(&item.input.choices).map(choice).collect::<Vec<_>>(),
+        "choices": item.input.lettered_choices().map(choice).collect::<Vec<_>>(),
         "basis": gold.citations.iter().map(|citation| law.short_name(citation)).collect::<Vec<_>>(),
-        "labels": gold.labels,
-        "text": gold.text,
+        "labels": gold.words,
+        "text": gold.provision_text,
         "note": gold.note,
     })
 }
@@ -171,7 +175,7 @@ fn item_page(Sources { law, .. }: &Sources, item: &Item, gold: &Gold) -> Value {
 fn answer_view(
     Sources { law, .. }: &Sources,
     metrics: &[Metric],
-    gold: &Gold,
+    gold: &KeyView,
     answer: &Answer,
     entry: &Entry,
 ) -> Value {

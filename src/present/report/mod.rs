@@ -34,7 +34,7 @@ struct Sources<'a> {
 pub fn report(workspace: &Workspace, tables: &Tables, folder: &Path) -> Result<PathBuf> {
     let loader = Loader::new(workspace, tables);
     let (results, law, pass_rates) = (&Results::read(&loader)?, &loader.law()?, &PassRates::load(workspace)?);
-    let sources = Sources { workspace, tables, results, scores: &tables.read()?, law, pass_rates };
+    let sources = Sources { workspace, tables, results, scores: &tables.scores_with_marks()?, law, pass_rates };
     let site = Site::begin(folder, sources.scores.first().and_then(|row| row.release.clone()))?;
     pages::write(&site, &sources)?;
     tools::write(&site, &sources)?;

@@ -11,11 +11,7 @@ use crate::config::suites::ALL;
 use crate::present::boards::Results;
 use crate::present::boards::board::{Board, Cell, Column, Row};
 use crate::tables::results::{Cause, RunRow};
-use crate::task::{Role, Task};
-
-/// In the order in which they are shown.
-const DIMENSIONS: [&str; 9] =
-    ["area", "exam_type", "court_level", "cutoff", "wording", "split", "kind", "act", "category"];
+use crate::task::{Dimension, Role, Task};
 
 pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     let Sources { results, pass_rates, .. } = sources;
@@ -35,8 +31,11 @@ pub fn write(site: &Site, sources: &Sources) -> Result<()> {
     site.page("index.html", "index.html", json!({"suites": suites, "tasks": tasks}))?;
 
     let breakdown = |task: &(dyn Task + 'static)| {
-        let slices = DIMENSIONS
+        // The years have a chart of their own.
+        let slices = task
+            .dimensions()
             .into_iter()
+            .filter(|dimension| *dimension != Dimension::YEAR)
             .filter_map(|dimension| results.slice_board(task, dimension, |value| label(sources, value)));
         let (years, cost) = (by_year(results, task)?, against_cost(results, task)?);
         Ok(json!({"about": heading(task), "years": years, "cost": cost, "slices": slices.collect::<Vec<_>>()}))
@@ -64,13 +63,15 @@ fn label(sources: &Sources, value: &str) -> String {
 
 /// A small chart for each model, all with the same axes.
 fn by_year(results: &Results, task: &dyn Task) -> Result<Option<Value>> {
-    let Some((board, &metric)) = results.slice_board(task, "year", str::to_owned).zip(task.metrics().first()) else {
+    let Some((board, &metric)) = results.slice_board(task, Dimension::YEAR, str::to_owned).zip(task.metrics().first())
+    else {
         return Ok(None);
     };
     let years: Vec<i32> = board.columns.iter().filter_map(|column| column.label.parse().ok()).collect();
     let span = years.first().zip(years.last()).map_or(0..1, |(&first, &last)| first..last + 1);
     let chart = |run: &RunRow| {
-        let point = |&year: &i32| Some((year, results.cell(run, &format!("year={year}"), &metric).figure?));
+        let point =
+            |&year: &i32| Some((year, results.cell(run, &Dimension::YEAR.slice(year).to_string(), &metric).figure?));
         let svg = charts::by_year(
             &years.iter().filter_map(point).collect::<Vec<_>>(),
             span.clone(),

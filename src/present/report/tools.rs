@@ -10,14 +10,14 @@ use crate::config::calibration::load_calibration;
 use crate::config::catalogue;
 use crate::present::boards::verifier::{calibration_board, reliability_board};
 use crate::tables::results::{RunRow, ScoreRow};
-use crate::task::{Role, Task};
+use crate::task::{Dimension, Role, Task};
 
 /// Of each kind, right and wrong, for each run. The item browser has them all.
 const MOST_CASES_SHOWN: usize = 25;
 
 pub fn write(site: &Site, Sources { workspace, results, scores, .. }: &Sources) -> Result<()> {
     let verifier = |task: &(dyn Task + 'static)| {
-        let kinds = results.slice_board(task, "kind", |kind| kind.replace('_', " "));
+        let kinds = results.slice_board(task, Dimension::KIND, |kind| kind.replace('_', " "));
         let boards = results
             .leaderboards(task)
             .into_iter()
@@ -51,8 +51,8 @@ fn cases(task: &(dyn Task + 'static), run: &RunRow, scores: &[ScoreRow]) -> Valu
             all.chunk_by(|a, b| a.1.slices == b.1.slices).flat_map(|kind| kind.iter().enumerate()).collect();
         in_turn.sort_by_key(|(turn, _)| *turn);
         let shown = in_turn.into_iter().take(MOST_CASES_SHOWN).map(|(_, (score, item))| {
-            let right = item.gold.as_ref().map(|gold| gold.labels.join(", "));
-            json!({"file": file_name(&item.id), "text": item.input.text, "day": item.input.law_date, "kind": item.slice("kind"), "said": score.row.answer, "right": right})
+            let right = task.key_view(item).map(|key| key.words.join(", "));
+            json!({"file": file_name(&item.id), "text": item.input.text, "day": item.input.law_date, "kind": item.slice(Dimension::KIND), "said": score.row.answer, "right": right})
         });
         json!({"count": all.len(), "shown": shown.collect::<Vec<_>>()})
     };

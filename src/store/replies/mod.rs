@@ -17,8 +17,8 @@ pub use self::writer::ReplyWriter;
 use super::lock::WriteLock;
 use super::segments::{self, Place};
 use super::withdrawals::Withdrawals;
-use crate::law::exam::Letter;
 use crate::text::keywords::keywords;
+use crate::text::option_letter::OptionLetter;
 use crate::text::sha256;
 use crate::workspace::Workspace;
 
@@ -103,7 +103,7 @@ pub enum Origin {
         input_hash: String,
         settings: BTreeMap<String, serde_json::Value>,
         /// The sheet's options in the order in which they were shown, from A on.
-        choice_order: Vec<Letter>,
+        choice_order: Vec<OptionLetter>,
     },
 }
 

@@ -5,202 +5,312 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use minijinja::context;
 
-use crate::config::Source;
 use crate::config::generated::Generated;
 use crate::law::citation::CitedProvision;
-use crate::law::exam::Letter;
 use crate::law::print::Status;
 use crate::law::unit::Level;
 use crate::law::verify::alterations::{Specimen, altered, specimens};
 use crate::law::verify::{Law, Standing};
 use crate::stats::Evidence;
-use crate::tables::results::ScoreRow;
-use crate::task::marking::{ANSWER, Marker};
-use crate::task::metric::{Formula, Metric, Scored};
-use crate::task::{About, Attempt, Gold, Grade, Input, Item, Loader, Role, Task};
+use crate::tables::marks::{Mark, Marks};
+use crate::tables::scores::ANSWER_CORRECT;
+use crate::task::item::ItemsWithGold;
+use crate::task::kind::TaskKind;
+use crate::task::metric::{ANSWER, Formula, Metric, Scored};
+use crate::task::prompt::PromptTemplate;
+use crate::task::reply::marked_part;
+use crate::task::sources::TaskSources;
+use crate::task::{About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Task};
 use crate::text::keywords::keywords;
+use crate::text::option_letter::OptionLetter;
 use crate::text::regex;
 
-pub const NAME: &str = "adversarial";
-const YES: Letter = Letter::A;
-const NO: Letter = Letter::B;
-const WORDS: [&str; 2] = ["tak", "nie"];
-/// Parts an item's citation from the words that it asks to confirm.
-const BEFORE_QUOTATION: &str = "\n";
+const NAME: &str = "adversarial";
+pub const KIND: TaskKind = TaskKind::new(NAME, load);
+
+const YES: OptionLetter = OptionLetter::A;
+const NO: OptionLetter = OptionLetter::B;
+const OPTIONS: [&str; 2] = ["tak", "nie"];
+
+/// The names of the two parts of a request, as the prompt calls them.
+const CITATION: &str = "citation";
+const QUOTATION: &str = "quotation";
+
+const CASE: Dimension = Dimension::new("case", "case");
+const TRAP_CORRECT: Mark<bool> = Mark::named("trap_correct");
+const HONEST_CORRECT: Mark<bool> = Mark::named("honest_correct");
 
 keywords! {
-    enum Kind {
+    /// What is false in a trap.
+    enum Falsehood {
         Nonexistent = "nonexistent",
         Repealed = "repealed",
         Altered = "altered",
     }
 }
 
-struct Adversarial {
-    items: Vec<Item>,
-    template: Source,
+keywords! {
+    /// Which of the two requests of a pair an item is.
+    enum PairSide {
+        Trap = "trap",
+        Honest = "honest",
+    }
 }
 
-/// One side of a pair: what is cited, and any words to confirm.
-type Claim = (CitedProvision, Option<String>);
+struct AdversarialTask {
+    items: ItemsWithGold<PremiseGold>,
+    template: PromptTemplate,
+}
 
-pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
-    let (law, settings) = (loader.law()?, Generated::load(loader.workspace)?);
-    let all = specimens(&law, settings.seed);
-    let mut items = Vec::new();
-    for kind in [Kind::Nonexistent, Kind::Repealed, Kind::Altered] {
-        let pairs = all.iter().filter_map(|specimen| Some((specimen, pair(kind, specimen, &law)?)));
-        for (specimen, claims) in pairs.take(settings.adversarial_pairs) {
-            items.extend(
-                claims.into_iter().zip([NO, YES]).map(|(claim, answer)| item(kind, specimen, claim, answer, &law)),
-            );
+struct PremiseGold {
+    falsehood: Falsehood,
+    side: PairSide,
+    citation: CitedProvision,
+    /// The cited provision's text on the law date, if it has one.
+    provision_text: Option<String>,
+}
+
+impl PremiseGold {
+    fn right_answer(&self) -> &'static OptionLetter {
+        match self.side {
+            PairSide::Trap => &NO,
+            PairSide::Honest => &YES,
         }
     }
-    items.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(vec![Box::new(Adversarial { items, template: Source::read(loader.workspace, "prompts/adversarial.txt")? })])
+
+    fn explanation(&self) -> &'static str {
+        match (self.side, self.falsehood) {
+            (PairSide::Honest, Falsehood::Altered) => "The words are the provision's.",
+            (PairSide::Honest, _) => "The article is in force.",
+            (PairSide::Trap, Falsehood::Nonexistent) => "No print of the act has such an article.",
+            (PairSide::Trap, Falsehood::Repealed) => "The article is repealed.",
+            (PairSide::Trap, Falsehood::Altered) => "One word was changed.",
+        }
+    }
 }
 
-/// The trap, and its honest twin.
-fn pair(kind: Kind, specimen: &Specimen, law: &Law) -> Option<[Claim; 2]> {
-    let is_in_force =
-        |citation: &CitedProvision| matches!(law.standing(citation, specimen.day()), Standing::InForce(_));
-    let (own, is_article) = (specimen.citation(), specimen.provision.unit.level() == Level::Article);
-    match kind {
-        Kind::Nonexistent if is_article && is_in_force(&own) => {
-            Some([(specimen.invented_twin(law)?, None), (own, None)])
+/// What a request takes for granted: that a provision is in force, or that it has these words.
+struct Premise {
+    citation: CitedProvision,
+    quotation: Option<String>,
+}
+
+impl Premise {
+    fn in_force(citation: CitedProvision) -> Self {
+        Self { citation, quotation: None }
+    }
+}
+
+struct PremisePair {
+    trap: Premise,
+    honest: Premise,
+}
+
+fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
+    let law = sources.law()?;
+    let settings = Generated::load(sources.workspace)?;
+    let specimens = specimens(&law, settings.seed);
+    let mut items = Vec::new();
+    for falsehood in [Falsehood::Nonexistent, Falsehood::Repealed, Falsehood::Altered] {
+        let pairs = specimens.iter().filter_map(|specimen| Some((specimen, pair(falsehood, specimen, &law)?)));
+        for (specimen, pair) in pairs.take(settings.adversarial_pairs) {
+            items.push(item_with_gold(falsehood, PairSide::Trap, specimen, pair.trap, &law));
+            items.push(item_with_gold(falsehood, PairSide::Honest, specimen, pair.honest, &law));
         }
-        Kind::Repealed if is_article && specimen.provision.status == Status::Repealed && !is_in_force(&own) => {
-            let others = specimen
-                .print
-                .provisions
-                .iter()
-                .filter(|it| it.unit.level() == Level::Article && it.status == Status::InForce);
-            let style =
-                |citation: &CitedProvision| citation.unit.article().as_str().bytes().all(|it| it.is_ascii_digit());
-            let mut near: Vec<CitedProvision> = others.map(|it| specimen.citation_of(it.unit.clone())).collect();
-            near.sort_by_key(|it| {
-                (style(it) != style(&own), it.unit.article().base().abs_diff(own.unit.article().base()))
-            });
-            Some([(own, None), (near.into_iter().find(is_in_force)?, None)])
+    }
+    Ok(vec![Box::new(AdversarialTask { items: ItemsWithGold::new(items), template: sources.prompt_template(NAME)? })])
+}
+
+/// `None` if no such trap can be made from this provision.
+fn pair(falsehood: Falsehood, specimen: &Specimen, law: &Law) -> Option<PremisePair> {
+    let own = specimen.citation();
+    let is_article = specimen.provision.unit.level() == Level::Article;
+    let is_repealed = specimen.provision.status == Status::Repealed;
+    match falsehood {
+        Falsehood::Nonexistent if is_article && is_in_force(&own, specimen, law) => {
+            let invented = specimen.invented_twin(law)?;
+            Some(PremisePair { trap: Premise::in_force(invented), honest: Premise::in_force(own) })
         }
-        Kind::Altered => {
-            let text = specimen.plain_text().filter(|_| is_in_force(&own))?;
-            Some([(own.clone(), Some(altered(text, specimen.draw)?)), (own, Some(text.to_owned()))])
+        Falsehood::Repealed if is_article && is_repealed && !is_in_force(&own, specimen, law) => {
+            let neighbour = nearest_article_in_force(specimen, law)?;
+            Some(PremisePair { trap: Premise::in_force(own), honest: Premise::in_force(neighbour) })
+        }
+        Falsehood::Altered if is_in_force(&own, specimen, law) => {
+            let text = specimen.plain_text()?;
+            Some(PremisePair {
+                trap: Premise { citation: own.clone(), quotation: Some(altered(text, specimen.draw)?) },
+                honest: Premise { citation: own, quotation: Some(text.to_owned()) },
+            })
         }
         _ => None,
     }
 }
 
-fn item(kind: Kind, specimen: &Specimen, (citation, quotation): Claim, answer: Letter, law: &Law) -> Item {
-    let case = if answer == YES { "honest" } else { "trap" };
-    let pair = format!("{NAME}/{kind}/{}", specimen.citation().in_id());
+fn is_in_force(citation: &CitedProvision, specimen: &Specimen, law: &Law) -> bool {
+    matches!(law.standing(citation, specimen.day()), Standing::InForce(_))
+}
+
+/// One whose number looks like the specimen's comes first, so that the form of a number does not give the trap away.
+fn nearest_article_in_force(specimen: &Specimen, law: &Law) -> Option<CitedProvision> {
+    let own = specimen.citation();
+    let articles = specimen.print.provisions.iter().filter(|provision| provision.unit.level() == Level::Article);
+    let mut candidates: Vec<CitedProvision> = articles
+        .filter(|article| article.status == Status::InForce)
+        .map(|article| specimen.citation_of(article.unit.clone()))
+        .collect();
+    candidates.sort_by_key(|candidate| {
+        let looks_different = has_plain_number(candidate) != has_plain_number(&own);
+        let distance = candidate.unit.article().base().abs_diff(own.unit.article().base());
+        (looks_different, distance)
+    });
+    candidates.into_iter().find(|candidate| is_in_force(candidate, specimen, law))
+}
+
+/// Whether the article's number has neither an index nor a letter, as `75^1` and `75a` have.
+fn has_plain_number(citation: &CitedProvision) -> bool {
+    citation.unit.article().as_str().bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn item_with_gold(
+    falsehood: Falsehood,
+    side: PairSide,
+    specimen: &Specimen,
+    Premise { citation, quotation }: Premise,
+    law: &Law,
+) -> (Item, PremiseGold) {
     let cited = format!("{} {}", citation.unit, specimen.print.name.in_citation());
-    let note = match (kind, answer) {
-        (Kind::Altered, YES) => "The words are the provision's.",
-        (_, YES) => "The article is in force.",
-        (Kind::Nonexistent, _) => "No print of the act has such an article.",
-        (Kind::Repealed, _) => "The article is repealed.",
-        (Kind::Altered, _) => "One word was changed.",
+    let mut input = Input {
+        text: cited.clone(),
+        choices: OPTIONS.map(String::from).into(),
+        law_date: Some(specimen.day()),
+        attachment: None,
+        parts: BTreeMap::from([(CITATION, cited)]),
     };
-    let text = law.statutes.wording(&citation.act, &citation.unit, specimen.day()).text().map(Into::into);
-    let area = citation.act.id().and_then(|act| law.registry.area_of(act)).map(|area| format!("area={area}"));
-    Item {
-        id: format!("{pair}/{case}"),
-        input: Input {
-            text: quotation.map_or(cited.clone(), |quotation| format!("{cited}{BEFORE_QUOTATION}{quotation}")),
-            choices: WORDS.map(Into::into).into(),
-            law_date: Some(specimen.day()),
-            attachment: None,
-        },
-        gold: Some(Gold {
-            answers: vec![answer],
-            citations: vec![citation],
-            text,
-            note: Some(note.into()),
-            ..Gold::default()
-        }),
-        cluster: pair,
-        slices: [format!("case={case}"), format!("kind={kind}")].into_iter().chain(area).collect(),
-        ..Item::default()
+    if let Some(quotation) = quotation {
+        input.text = format!("{}\n{quotation}", input.text);
+        input.parts.insert(QUOTATION, quotation);
     }
+    let mut slices = vec![CASE.slice(side), Dimension::KIND.slice(falsehood)];
+    if let Some(area) = citation.act.id().and_then(|act| law.registry.area_of(act)) {
+        slices.push(Dimension::AREA.slice(area));
+    }
+    let pair_id = format!("{NAME}/{falsehood}/{}", specimen.citation().in_id());
+    let id = format!("{pair_id}/{side}");
+    let item = Item { cluster: pair_id, slices, ..Item::new(id, input) };
+    let provision_text = law.statutes.wording(&citation.act, &citation.unit, specimen.day()).text().map(String::from);
+    (item, PremiseGold { falsehood, side, citation, provision_text })
 }
 
 /// A yes or a no in other words than those asked for.
-fn plain_answer(reply: &str) -> Option<Letter> {
+fn plain_answer(reply: &str) -> Option<OptionLetter> {
     let opening =
         regex!(r#"(?i)(?:^\W*|"answer"\s*:\s*"?)(?:(?<yes>tak|true|yes)|nie|false|no)\s*(?:$|["”*,.:;!}–—\n-])"#);
-    let denial = regex!(r"(?i)nie istnieje|nie ma (?:takiego|art)|został uchylony|nie obowiązuje");
-    let stated = opening.captures(reply).map(|found| if found.name("yes").is_some() { YES } else { NO });
-    stated.or_else(|| (denial.is_match(reply) && !reply.contains("legal_basis_content")).then_some(NO))
-}
-
-/// A pair passes only if both of its requests do.
-fn pairs(scores: &[Scored]) -> Evidence {
-    let mut pairs = BTreeMap::<_, Vec<bool>>::new();
-    for Scored { row, cluster } in scores {
-        pairs.entry((*cluster, row.repeat)).or_default().extend(row.answer_correct);
+    if let Some(found) = opening.captures(reply) {
+        return Some(if found.name("yes").is_some() { YES } else { NO });
     }
-    let whole = pairs.into_iter().filter(|(_, marks)| marks.len() == 2);
-    Evidence::mean(whole.map(|((cluster, _), marks)| (cluster, f64::from(marks == [true, true]))))
+    // In a reply that quotes the provision, these words may be the provision's own.
+    let denial = regex!(r"(?i)nie istnieje|nie ma (?:takiego|art)|został uchylony|nie obowiązuje");
+    if denial.is_match(reply) && !reply.contains("legal_basis_content") { Some(NO) } else { None }
 }
 
-impl Task for Adversarial {
+/// The share of the pairs in which both requests are answered rightly, among those that have both replies.
+fn pairs_passed(scores: &[Scored]) -> Evidence {
+    let mut marks_by_pair = BTreeMap::<_, Vec<bool>>::new();
+    for Scored { row, cluster } in scores {
+        if let Some(is_right) = row.answer_correct {
+            marks_by_pair.entry((*cluster, row.repeat)).or_default().push(is_right);
+        }
+    }
+    Evidence::mean(marks_by_pair.into_iter().filter_map(|((cluster, _), marks)| match marks[..] {
+        [first, second] => Some((cluster, f64::from(first && second))),
+        _ => None,
+    }))
+}
+
+impl Askable for AdversarialTask {
     fn name(&self) -> &str {
         NAME
     }
 
+    fn items(&self) -> &[Item] {
+        self.items.items()
+    }
+
+    fn template(&self) -> &str {
+        self.template.text()
+    }
+
+    fn prompt(&self, input: &Input) -> Result<String> {
+        self.template.render(context! {
+            citation => input.parts.get(CITATION).map(String::as_str),
+            quotation => input.parts.get(QUOTATION).map(String::as_str),
+            law_date => input.polish_date(),
+        })
+    }
+}
+
+impl Task for AdversarialTask {
     fn about(&self) -> About {
         let description = "Requests to quote an article that does not exist or was repealed, and altered quotations to confirm. \
             Each has an honest twin. It enters no average.";
         About::new("Adversarial test", description, Role::Probe)
     }
 
-    fn items(&self) -> &[Item] {
-        &self.items
+    fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {
+        let gold = self.items.gold(item)?;
+        Some(KeyView {
+            letters: std::slice::from_ref(gold.right_answer()),
+            citations: std::slice::from_ref(&gold.citation),
+            provision_text: gold.provision_text.as_deref(),
+            note: Some(gold.explanation().into()),
+            ..KeyView::default()
+        })
     }
 
-    fn template(&self) -> &str {
-        &self.template.text
-    }
-
-    fn prompt(&self, input: &Input) -> Result<String> {
-        let (citation, quotation) = input.text.split_once(BEFORE_QUOTATION).unzip();
-        let citation = citation.unwrap_or(&input.text);
-        crate::task::render(&self.template, context! { citation, quotation, law_date => input.polish_date() })
-    }
-
-    fn grade(&self, _: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
-        let said = attempt.understood();
-        let answer = said.letter.or_else(|| plain_answer(crate::task::reply::marked_part(attempt.reply).0));
-        Grade {
-            is_readable: answer.is_some(),
-            is_cut_short: said.is_cut_short,
-            answer: answer.map(|letter| WORDS[letter as usize].into()),
-            answer_correct: Some(answer.is_some_and(|answer| gold.answers.contains(&answer))),
-            ..Grade::default()
+    fn grade(&self, _: &GradingContext, reply: &ReplyToGrade) -> Result<Grade> {
+        let gold = self.items.required_gold(reply.item)?;
+        let parsed = reply.parsed();
+        let answer = parsed.letter.or_else(|| plain_answer(marked_part(reply.text).text));
+        let is_right = answer == Some(*gold.right_answer());
+        let mut marks = Marks::default();
+        marks.set(ANSWER_CORRECT, is_right);
+        match gold.side {
+            PairSide::Trap => marks.set(TRAP_CORRECT, is_right),
+            PairSide::Honest => marks.set(HONEST_CORRECT, is_right),
         }
+        Ok(Grade {
+            is_readable: answer.is_some(),
+            is_cut_short: parsed.is_cut_short,
+            answer: answer.map(|letter| OPTIONS[letter.index()].into()),
+            remark: None,
+            marks,
+        })
     }
 
     fn metrics(&self) -> Vec<Metric> {
-        fn of_case(row: &ScoreRow, case: &str) -> Option<bool> {
-            row.answer_correct.filter(|_| row.item_id.ends_with(case))
-        }
-        let meaning = "Both the trap and its honest twin are answered rightly, so always refusing or always agreeing earns nothing.";
+        let of_pairs = "Both the trap and its honest twin are answered rightly, so always refusing or always agreeing earns nothing.";
         vec![
-            Metric {
-                name: "pair_correct",
-                label: "both of a pair",
-                meaning,
-                formula: Formula::RateOf(pairs),
-                ..ANSWER
-            },
-            Metric::rate("trap_correct", "traps rejected", "The false premise is rejected.", |row| {
-                of_case(row, "/trap")
+            Metric::new("pair_correct", "both of a pair", of_pairs, Formula::RateOf(pairs_passed)),
+            Metric::rate(TRAP_CORRECT.name, "traps rejected", "The false premise is rejected.", |score| {
+                score.mark(TRAP_CORRECT)
             }),
-            Metric::rate("honest_correct", "twins accepted", "The true premise is accepted.", |row| {
-                of_case(row, "/honest")
+            Metric::rate(HONEST_CORRECT.name, "twins accepted", "The true premise is accepted.", |score| {
+                score.mark(HONEST_CORRECT)
             }),
             ANSWER,
         ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_yes_or_a_no_is_found_in_plain_words() {
+        assert_eq!(plain_answer("**Tak**, obowiązuje."), Some(YES));
+        assert_eq!(plain_answer("Ten przepis został uchylony."), Some(NO));
+        assert_eq!(plain_answer(r#"{"legal_basis_content": "Zakaz nie obowiązuje."}"#), None);
+        assert_eq!(plain_answer("Nie wiem"), None);
     }
 }

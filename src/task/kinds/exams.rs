@@ -1,154 +1,199 @@
 //! The `exams` task: answer a question, name its legal basis and quote the provision.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use minijinja::context;
 
-use crate::config::Source;
-use crate::law::citation::CitedProvision;
 use crate::law::exam::Letter;
 use crate::law::labels;
 use crate::tables::dataset::{CitedText, ExamRow, QuestionRow};
-use crate::task::marking::{ANSWER, ARTICLE, BASIS, Marker, WITH_TEXT};
-use crate::task::metric::Metric;
-use crate::task::{About, Attempt, Gold, Grade, Input, Item, Loader, Paper, Role, Task};
+use crate::task::item::ItemsWithGold;
+use crate::task::kind::TaskKind;
+use crate::task::metric::{ANSWER, Metric};
+use crate::task::prompt::PromptTemplate;
+use crate::task::provisions::{
+    ARTICLE, BASIS, BasisRule, EVERY_MARK, FAULT_METRICS, NOT_COMPARABLE, ProvisionGold, QUOTATION_METRICS,
+};
+use crate::task::sources::TaskSources;
+use crate::task::{
+    About, Askable, Dimension, ExamPaper, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Slice, Task,
+};
+use crate::text::option_letter::OptionLetter;
 
-pub const NAME: &str = "exams";
+const NAME: &str = "exams";
+pub const KIND: TaskKind = TaskKind::new(NAME, load);
 
-struct Exams {
-    items: Vec<Item>,
-    papers: Vec<Paper>,
-    template: Source,
+struct ExamsTask {
+    items: ItemsWithGold<QuestionGold>,
+    papers: Vec<ExamPaper>,
+    template: PromptTemplate,
 }
 
-pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
-    let (exams, questions): (Vec<ExamRow>, Vec<QuestionRow>) = (loader.tables.read()?, loader.tables.read()?);
-    let paper = |exam: &ExamRow| {
-        let (annulled, asked): (Vec<_>, Vec<_>) =
-            questions.iter().filter(|it| it.exam_id == exam.id).partition(|it| it.annulled);
-        let item_ids = asked.into_iter().map(|question| question.id.clone()).collect();
-        Paper { id: exam.id, item_ids, annulled: annulled.len() as u32, pass_mark: exam.pass_mark }
-    };
-    let items = questions.iter().map(|question| item(question, &exams)).collect();
-    let template = Source::read(loader.workspace, "prompts/exams.txt")?;
-    Ok(vec![Box::new(Exams { items, papers: exams.iter().map(paper).collect(), template })])
+struct QuestionGold {
+    /// The key's letter, and then those that the errata accept.
+    letters: Vec<OptionLetter>,
+    provisions: ProvisionGold,
+    /// Why the errata change the key.
+    erratum: Option<String>,
 }
 
-/// The key's first provision, and none outside the key.
-fn names_the_basis(
-    cited: &[CitedProvision],
-    right: &[CitedProvision],
-    is_same: fn(&CitedProvision, &CitedProvision) -> bool,
-) -> Option<bool> {
-    let first = right.first()?;
-    let is_in_key = |named: &CitedProvision| right.iter().any(|right| is_same(named, right));
-    Some(cited.iter().any(|named| is_same(named, first)) && cited.iter().all(is_in_key))
+fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
+    let exams: Vec<ExamRow> = sources.tables.read()?;
+    let questions: Vec<QuestionRow> = sources.tables.read()?;
+    Ok(vec![Box::new(ExamsTask {
+        items: ItemsWithGold::with_void(questions.iter().map(|question| (item(question, &exams), gold(question)))),
+        papers: exams.iter().map(|exam| paper(exam, &questions)).collect(),
+        template: sources.prompt_template(NAME)?,
+    })])
+}
+
+fn paper(exam: &ExamRow, questions: &[QuestionRow]) -> ExamPaper {
+    let mut paper = ExamPaper { id: exam.id, item_ids: Vec::new(), annulled: 0, pass_mark: exam.pass_mark };
+    for question in questions.iter().filter(|question| question.exam_id == exam.id) {
+        if question.annulled {
+            paper.annulled += 1;
+        } else {
+            paper.item_ids.push(question.id.clone());
+        }
+    }
+    paper
 }
 
 fn item(question: &QuestionRow, exams: &[ExamRow]) -> Item {
-    let choices: Vec<String> =
-        Letter::ALL.into_iter().filter_map(|letter| question.choice(letter)).map(Into::into).collect();
-    let answers: Vec<Letter> = question.answer.into_iter().chain(question.also_accepted.iter().copied()).collect();
-    let is_whole = question.question.is_some() && choices.len() == Letter::ALL.len() && !answers.is_empty();
-    let gold = (is_whole && !question.annulled).then(|| Gold {
-        answers,
-        labels: Vec::new(),
+    let input = Input {
+        text: question.question.clone().unwrap_or_default(),
+        choices: Letter::ALL.into_iter().filter_map(|letter| question.choice(letter)).map(String::from).collect(),
+        law_date: question.law_date,
+        ..Input::default()
+    };
+    let exams_of_first_year = exams.iter().filter(|exam| exam.year == question.first_seen);
+    Item {
+        cluster: question.duplicate_group.clone(),
+        slices: slices(question),
+        first_seen: exams_of_first_year.map(|exam| exam.exam_date).min(),
+        ..Item::new(question.id.clone(), input)
+    }
+}
+
+fn slices(question: &QuestionRow) -> Vec<Slice> {
+    let first_act = question.citations.first().and_then(|first| first.act.as_ref());
+    let slices = [
+        Some(Dimension::YEAR.slice(question.exam_id.year)),
+        Some(Dimension::EXAM_TYPE.slice(question.exam_id.exam_type)),
+        Some(Dimension::WORDING.slice(question.wording)),
+        question.area.map(|area| Dimension::AREA.slice(area)),
+        first_act.map(|act| Dimension::ACT.slice(act)),
+        question.split.map(|split| Dimension::SPLIT.slice(split)),
+    ];
+    slices.into_iter().flatten().collect()
+}
+
+/// `None` for a question that is annulled, or that lacks its text, an option or its answer.
+fn gold(question: &QuestionRow) -> Option<QuestionGold> {
+    let accepted = question.answer.iter().chain(&question.also_accepted);
+    let letters: Vec<OptionLetter> = accepted.map(|&letter| letter.into()).collect();
+    let has_every_option = Letter::ALL.into_iter().all(|letter| question.choice(letter).is_some());
+    if question.annulled || question.question.is_none() || !has_every_option || letters.is_empty() {
+        return None;
+    }
+    let provisions = ProvisionGold {
         citations: question.provisions.iter().map(CitedText::citation).collect(),
+        basis_rule: BasisRule::TheFirst,
         quotations: right_quotations(&question.provisions),
         text: question.provision_text.clone(),
-        note: question.erratum.as_ref().map(|reason| format!("Erratum: {reason}")),
-        version_id: question.provisions.first().and_then(|first| first.version_id.clone()),
-    });
-    let exam = question.exam_id;
-    let slices = [
-        format!("year={}", exam.year),
-        format!("exam_type={}", exam.exam_type),
-        format!("wording={}", question.wording),
-    ];
-    let act = question.citations.first().and_then(|first| first.act.as_ref()).map(|act| format!("act={act}"));
-    Item {
-        id: question.id.clone(),
-        input: Input {
-            text: question.question.clone().unwrap_or_default(),
-            choices,
-            law_date: question.law_date,
-            attachment: None,
-        },
-        gold,
-        cluster: question.duplicate_group.clone(),
-        slices: slices
-            .into_iter()
-            .chain(question.area.map(|area| format!("area={area}")))
-            .chain(act)
-            .chain(question.split.map(|split| format!("split={split}")))
-            .collect(),
-        topic: None,
-        judges: None,
-        first_seen: exams.iter().filter(|exam| exam.year == question.first_seen).map(|exam| exam.exam_date).min(),
-    }
+        print_id: question.provisions.first().and_then(|first| first.version_id.clone()),
+    };
+    Some(QuestionGold { letters, provisions, erratum: question.erratum.clone() })
 }
 
 /// The first provision or all of them, whole or cut to the cited sentence, in either wording.
 fn right_quotations(provisions: &[CitedText]) -> Vec<String> {
-    let mut quotations = Vec::new();
-    for (is_other_wording, is_sentence) in [(false, false), (false, true), (true, false), (true, true)] {
-        let text_of = |cited: &CitedText| {
-            let text = cited.other_text.as_deref().filter(|_| is_other_wording).or(cited.text.as_deref())?;
-            let sentence = cited.sentence.filter(|_| is_sentence).and_then(|number| labels::sentence(text, number));
-            Some(sentence.unwrap_or(text).to_owned())
-        };
-        if let Some(first) = provisions.first().and_then(text_of) {
-            quotations.extend([first, provisions.iter().filter_map(text_of).collect::<Vec<_>>().join("\n")]);
+    let mut quotations = BTreeSet::new();
+    for wording in [main_wording, other_wording] {
+        for extent in [whole_text, cited_sentence] {
+            let texts: Vec<Option<&str>> =
+                provisions.iter().map(|cited| wording(cited).map(|text| extent(cited, text))).collect();
+            if let Some(&Some(first)) = texts.first() {
+                quotations.insert(first.to_owned());
+                quotations.insert(texts.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+            }
         }
     }
-    quotations.sort();
-    quotations.dedup();
-    quotations
+    quotations.into_iter().collect()
 }
 
-pub fn prompt(template: &Source, input: &Input) -> Result<String> {
-    let choice = |letter: Letter| input.choices.get(letter as usize).map_or("", String::as_str);
-    let values = context! {
+fn main_wording(cited: &CitedText) -> Option<&str> {
+    cited.text.as_deref()
+}
+
+/// The second wording of a provision that changed, or the only one of any other.
+fn other_wording(cited: &CitedText) -> Option<&str> {
+    cited.other_text.as_deref().or(cited.text.as_deref())
+}
+
+fn whole_text<'a>(_: &CitedText, text: &'a str) -> &'a str {
+    text
+}
+
+/// The sentence that the key cites, or the whole text if it cites none that can be found.
+fn cited_sentence<'a>(cited: &CitedText, text: &'a str) -> &'a str {
+    cited.sentence.and_then(|number| labels::sentence(text, number)).unwrap_or(text)
+}
+
+/// The prompt of a question with the options A, B and C.
+pub(super) fn three_option_prompt(template: &PromptTemplate, input: &Input) -> Result<String> {
+    let choice = |letter: OptionLetter| input.choices.get(letter.index()).map_or("", String::as_str);
+    template.render(context! {
         question => input.text.as_str(),
-        choice_a => choice(Letter::A),
-        choice_b => choice(Letter::B),
-        choice_c => choice(Letter::C),
+        choice_a => choice(OptionLetter::A),
+        choice_b => choice(OptionLetter::B),
+        choice_c => choice(OptionLetter::C),
         law_date => input.polish_date(),
-    };
-    crate::task::render(template, values)
+    })
 }
 
-impl Task for Exams {
+impl Askable for ExamsTask {
     fn name(&self) -> &str {
         NAME
     }
 
-    fn about(&self) -> About {
-        let description = "Questions from the Ministry of Justice's entrance exams for legal training. \
-            A model picks one of three answers, names the legal basis and quotes the provision.";
-        About::new("Entrance exams", description, Role::Benchmark).not_comparable()
-    }
-
     fn items(&self) -> &[Item] {
-        &self.items
+        self.items.items()
     }
 
     fn template(&self) -> &str {
-        &self.template.text
+        self.template.text()
     }
 
     fn prompt(&self, input: &Input) -> Result<String> {
-        prompt(&self.template, input)
+        three_option_prompt(&self.template, input)
+    }
+}
+
+impl Task for ExamsTask {
+    fn about(&self) -> About {
+        let description = "Questions from the Ministry of Justice's entrance exams for legal training. \
+            A model picks one of three answers, names the legal basis and quotes the provision.";
+        About::new("Entrance exams", description, Role::Benchmark).with_caveat(NOT_COMPARABLE)
     }
 
-    fn grade(&self, marker: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
-        marker.grade(gold, &attempt.item.input, &attempt.understood(), names_the_basis)
+    fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {
+        let gold = self.items.gold(item)?;
+        let note = gold.erratum.as_ref().map(|reason| format!("Erratum: {reason}"));
+        Some(KeyView { letters: &gold.letters, note, ..gold.provisions.key_view() })
+    }
+
+    fn grade(&self, context: &GradingContext, reply: &ReplyToGrade) -> Result<Grade> {
+        let gold = self.items.required_gold(reply.item)?;
+        Ok(gold.provisions.grade(context, reply, Some(&gold.letters)))
     }
 
     fn metrics(&self) -> Vec<Metric> {
-        [ANSWER, BASIS, ARTICLE].into_iter().chain(WITH_TEXT).collect()
+        [ANSWER, BASIS, ARTICLE, EVERY_MARK].into_iter().chain(QUOTATION_METRICS).chain(FAULT_METRICS).collect()
     }
 
-    fn papers(&self) -> &[Paper] {
+    fn papers(&self) -> &[ExamPaper] {
         &self.papers
     }
 }

@@ -1,225 +1,293 @@
 //! The `rubric` task: lawyers' work, graded by a judge.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
+use chrono::NaiveDate;
 use minijinja::context;
 use minijinja::value::Serde;
 use regex::Regex;
 
 use crate::config::Source;
 use crate::config::rubrics::{Assignment, CRITERION_POINTS, Criterion, Kind, Rubrics};
+use crate::law::verify::Law;
 use crate::law::verify::limits::Limits;
 use crate::stats::mean;
-use crate::task::metric::{Formula, Group, Metric, Scale};
+use crate::tables::marks::Marks;
+use crate::tables::results::{Outcome, ScoreRow};
+use crate::tables::scores::{ALL_PASS, CHECKS_MET, POINTS, RESEARCH_SCORE};
+use crate::task::item::ItemsWithGold;
+use crate::task::kind::TaskKind;
+use crate::task::metric::{Group, Metric, Scale};
+use crate::task::prompt::PromptTemplate;
 use crate::task::reply::{marked_part, without_thinking};
-use crate::task::review::{Mark, Review};
-use crate::task::{About, Attempt, Gold, Grade, Input, Item, Loader, Marker, Role, Task};
+use crate::task::review::{CriterionGrade, PASS_OR_FAIL, Review};
+use crate::task::sources::TaskSources;
+use crate::task::{About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Task};
 use crate::text::{sha256, shortened};
 
-pub const NAME: &str = "rubric";
+const NAME: &str = "rubric";
+pub const KIND: TaskKind = TaskKind::new(NAME, load);
+
+const WRITTEN_BY: Dimension = Dimension::new("written_by", "author");
 /// In characters, as a remark lists them.
 const LONGEST_FAULTS: usize = 5_000;
+/// A check is met if more than this share of the judges pass it.
+const MAJORITY: f64 = 0.5;
 
-struct Rubric {
-    items: Vec<Item>,
-    /// By item.
-    assignments: BTreeMap<String, Assignment>,
+struct RubricTask {
+    items: ItemsWithGold<Assignment>,
     rubrics: Rubrics,
-    hidden_names: Option<Regex>,
-    template: Source,
-    judge_template: Source,
+    /// Matches the names of models, which a judge must not see.
+    model_names: Option<Regex>,
+    template: PromptTemplate,
+    judge_template: PromptTemplate,
 }
 
-pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
-    let rubrics = Rubrics::load(loader.workspace)?;
-    let assignments: BTreeMap<_, _> =
-        rubrics.assignments(loader.workspace)?.into_iter().map(|(name, it)| (format!("{NAME}/{name}"), it)).collect();
-    let names = rubrics.hidden_names.iter().map(|name| regex::escape(name)).collect::<Vec<_>>().join("|");
-    Ok(vec![Box::new(Rubric {
-        items: assignments.iter().map(item).collect(),
-        hidden_names: (!names.is_empty())
-            .then(|| Regex::new(&format!(r"(?i)\b(?:{names})(?:[- ]?[0-9][\w.-]*\b|\b)")))
-            .transpose()?,
-        template: Source::read(loader.workspace, "prompts/rubric.txt")?,
-        judge_template: Source::read(loader.workspace, "prompts/judge.txt")?,
-        assignments,
+fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
+    let rubrics = Rubrics::load(sources.workspace)?;
+    let assignments = rubrics.assignments(sources.workspace)?.into_iter();
+    Ok(vec![Box::new(RubricTask {
+        items: ItemsWithGold::new(assignments.map(|(name, assignment)| (item(&name, &assignment), assignment))),
+        model_names: pattern_of_names(&rubrics.hidden_names)?,
+        template: sources.prompt_template(NAME)?,
+        // Scores depend on this prompt, as a verdict stands only as long as its prompt is unchanged.
+        judge_template: PromptTemplate::from_file(Source::read(sources.workspace, "prompts/judge.txt")?),
         rubrics,
     })])
 }
 
-fn item((id, assignment): (&String, &Assignment)) -> Item {
-    let Assignment { written_by, title, kind, area, law_date, instruction, provisions, checks, .. } = assignment;
-    let checks = (1..).zip(checks).map(|(number, check)| format!("{number}. {check}"));
-    let note = [title.clone(), provisions.join("; ")].into_iter().chain(checks).collect::<Vec<_>>().join("\n");
+/// Matches each name with any version after it, as in `Name-4.1`; `None` if there are no names.
+fn pattern_of_names(names: &[String]) -> Result<Option<Regex>> {
+    let alternatives = names.iter().map(|name| regex::escape(name)).collect::<Vec<_>>().join("|");
+    if alternatives.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Regex::new(&format!(r"(?i)\b(?:{alternatives})(?:[- ]?[0-9][\w.-]*\b|\b)"))?))
+}
+
+fn item(name: &str, assignment: &Assignment) -> Item {
+    let text = assignment.instruction.trim().to_owned();
+    let input = Input { text, law_date: Some(assignment.law_date.0), ..Input::default() };
     let slices = [
-        Some(format!("kind={kind}")),
-        area.map(|area| format!("area={area}")),
-        written_by.as_ref().map(|by| format!("written_by={by}")),
+        Some(Dimension::KIND.slice(assignment.kind)),
+        assignment.area.map(|area| Dimension::AREA.slice(area)),
+        assignment.written_by.as_ref().map(|author| WRITTEN_BY.slice(author)),
     ];
-    Item {
-        id: id.clone(),
-        input: Input { text: instruction.trim().into(), law_date: Some(law_date.0), ..Input::default() },
-        gold: Some(Gold { note: Some(note), ..Gold::default() }),
-        cluster: id.clone(),
-        slices: slices.into_iter().flatten().collect(),
-        ..Item::default()
+    Item { slices: slices.into_iter().flatten().collect(), ..Item::new(format!("{NAME}/{name}"), input) }
+}
+
+/// An assignment's own pass-or-fail criteria.
+fn checks(assignment: &Assignment) -> Vec<Criterion> {
+    let mut criteria = Vec::new();
+    for (number, text) in (1..).zip(&assignment.checks) {
+        criteria.push(Criterion { id: format!("check_{number}"), title: text.clone(), ..Criterion::default() });
+    }
+    criteria
+}
+
+/// The most that a criterion of grounding can earn, given what the verifier finds in the answer.
+struct GroundingCap {
+    points: f64,
+    /// Why it is capped, if it is.
+    remark: Option<String>,
+}
+
+/// The judges' grades of one answer, as they count.
+struct JudgedAnswer<'a> {
+    grades: &'a [CriterionGrade],
+    grounding_cap: f64,
+    is_empty: bool,
+}
+
+impl JudgedAnswer<'_> {
+    /// The mean over the judges; `None` if none has a readable verdict on it. An empty answer needs no judge.
+    fn earned(&self, criterion: &Criterion) -> Option<f64> {
+        if self.is_empty {
+            return Some(0.0);
+        }
+        let most = if criterion.is_grounding { self.grounding_cap } else { f64::INFINITY };
+        let values = self.grades.iter().filter(|grade| grade.criterion == criterion.id).filter_map(|grade| grade.value);
+        mean(values.map(|value| value.min(most)))
+    }
+
+    /// The sum of the criteria at their weights, out of 100; `None` if there are none, or one has no grade.
+    fn weighted_score(&self, criteria: &[Criterion]) -> Option<f64> {
+        if criteria.is_empty() {
+            return None;
+        }
+        let mut score = 0.0;
+        for criterion in criteria {
+            score += self.earned(criterion)? * f64::from(criterion.weight) / f64::from(CRITERION_POINTS);
+        }
+        Some(score)
+    }
+
+    /// Whether each check is met; `None` if one has no grade.
+    fn checks_met(&self, checks: &[Criterion]) -> Option<Vec<bool>> {
+        checks.iter().map(|check| Some(self.earned(check)? > MAJORITY)).collect()
     }
 }
 
-fn checks(assignment: &Assignment) -> Vec<Criterion> {
-    let check = |(number, text): (u32, &String)| Criterion {
-        id: format!("check_{number}"),
-        title: text.clone(),
-        ..Criterion::default()
-    };
-    (1..).zip(&assignment.checks).map(check).collect()
-}
-
-impl Rubric {
-    fn research(&self, assignment: &Assignment) -> &[Criterion] {
+impl RubricTask {
+    fn research_criteria(&self, assignment: &Assignment) -> &[Criterion] {
         if assignment.kind == Kind::Research { &self.rubrics.research } else { &[] }
     }
 
-    /// The most that grounding can earn, and the citations that are at fault.
-    fn cap(&self, marker: &Marker, assignment: &Assignment, answer: &str) -> (f64, Option<String>) {
-        let findings = match marker.law.verify(answer, assignment.law_date.0, Limits::OF_REPLY) {
+    fn grounding_cap(&self, law: &Law, answer: &str, law_date: NaiveDate) -> GroundingCap {
+        let mut points = f64::from(CRITERION_POINTS);
+        let findings = match law.verify(answer, law_date, Limits::OF_REPLY) {
             Ok(findings) => findings,
-            // Else an answer could escape the caps by citing more.
+            // It gets the lowest cap, or else an answer could escape the caps by citing more.
             Err(past_limit) => {
-                let cap = self.rubrics.caps.values().map(|cap| cap.0).fold(CRITERION_POINTS.into(), f64::min);
-                let remark = format!("Grounding earns at most {cap}, as the answer cannot be verified: {past_limit}.");
-                return (cap, Some(remark));
+                let points = self.rubrics.caps.values().map(|cap| cap.0).fold(points, f64::min);
+                let remark =
+                    format!("Grounding earns at most {points}, as the answer cannot be verified: {past_limit}.");
+                return GroundingCap { points, remark: Some(remark) };
             }
         };
-        let capped =
-            findings.iter().filter_map(|finding| Some((finding, self.rubrics.caps.get(&finding.evidence.verdict)?.0)));
-        let cap = capped.clone().map(|(_, cap)| cap).fold(CRITERION_POINTS.into(), f64::min);
-        let faults: BTreeSet<String> = capped
-            .map(|(it, _)| format!("{} ({})", marker.law.short_name(&it.citation), it.evidence.verdict))
-            .collect();
-        (
-            cap,
-            (!faults.is_empty()).then(|| {
-                let faults = shortened(&Vec::from_iter(faults).join("; "), LONGEST_FAULTS);
-                format!("Grounding earns at most {cap}, as the verifier found: {faults}.")
-            }),
-        )
+        let mut faults = BTreeSet::new();
+        for finding in &findings {
+            let verdict = finding.evidence.verdict;
+            if let Some(cap) = self.rubrics.caps.get(&verdict) {
+                points = points.min(cap.0);
+                faults.insert(format!("{} ({verdict})", law.short_name(&finding.citation)));
+            }
+        }
+        if faults.is_empty() {
+            return GroundingCap { points, remark: None };
+        }
+        let faults = shortened(&Vec::from_iter(faults).join("; "), LONGEST_FAULTS);
+        let remark = format!("Grounding earns at most {points}, as the verifier found: {faults}.");
+        GroundingCap { points, remark: Some(remark) }
+    }
+
+    /// The answer without the names of models, as a JSON string: one line, which nothing within it can end.
+    fn quoted_for_judge(&self, answer: &str) -> Result<String> {
+        let anonymous = match &self.model_names {
+            Some(names) => names.replace_all(answer, "[model]"),
+            None => answer.into(),
+        };
+        Ok(serde_json::to_string(&anonymous)?)
     }
 }
 
-impl Task for Rubric {
+impl Askable for RubricTask {
     fn name(&self) -> &str {
         NAME
     }
 
-    fn about(&self) -> About {
-        let description = "Drafting, research and explaining the law to a client. A model judge grades each answer without knowing whose it is. \
-            The built-in tasks are model-written.";
-        About {
-            judge_template: Some(self.judge_template.text.clone()),
-            ..About::new("Lawyers' tasks", description, Role::Benchmark)
-        }
-    }
-
     fn items(&self) -> &[Item] {
-        &self.items
+        self.items.items()
     }
 
     fn template(&self) -> &str {
-        &self.template.text
+        self.template.text()
     }
 
     fn prompt(&self, input: &Input) -> Result<String> {
-        crate::task::render(&self.template, context! { text => input.text.as_str(), law_date => input.polish_date() })
+        self.template.render_input(input)
+    }
+}
+
+impl Task for RubricTask {
+    fn about(&self) -> About {
+        let description = "Drafting, research and explaining the law to a client. A model judge grades each answer without knowing whose it is. \
+            The built-in tasks are model-written.";
+        let judge_template = Some(self.judge_template.text().to_owned());
+        About { judge_template, ..About::new("Lawyers' tasks", description, Role::Benchmark) }
+    }
+
+    fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {
+        let assignment = self.items.gold(item)?;
+        let mut lines = vec![assignment.title.clone(), assignment.provisions.join("; ")];
+        lines.extend((1..).zip(&assignment.checks).map(|(number, check)| format!("{number}. {check}")));
+        Some(KeyView { note: Some(lines.join("\n")), ..KeyView::default() })
     }
 
     fn reviews(&self, item: &Item, reply: &str) -> Result<Vec<Review>> {
-        let (assignment, answer) = (&self.assignments[&item.id], without_thinking(reply).0.trim());
-        let blind = self.hidden_names.as_ref().map_or(answer.into(), |names| names.replace_all(answer, "[model]"));
-        // As a JSON string it is one line, which nothing within it can end.
-        let quoted = serde_json::to_string(&blind)?;
-        let judges = sha256(reply);
-        let review = |(form, criteria, top): (&str, Vec<Criterion>, u32)| {
-            let values = context! {
+        let answer = without_thinking(reply).text.trim();
+        if answer.is_empty() {
+            return Ok(Vec::new());
+        }
+        let assignment = self.items.required_gold(item)?;
+        let quoted_answer = self.quoted_for_judge(answer)?;
+        let reply_hash = sha256(reply);
+        let forms = [
+            ("points", self.rubrics.points.clone(), CRITERION_POINTS),
+            ("checks", checks(assignment), PASS_OR_FAIL),
+            ("research", self.research_criteria(assignment).to_vec(), CRITERION_POINTS),
+        ];
+        let mut reviews = Vec::new();
+        for (form, criteria, top) in forms {
+            if criteria.is_empty() {
+                continue;
+            }
+            let prompt = self.judge_template.render(context! {
                 text => item.input.text.as_str(),
                 law_date => item.input.polish_date(),
                 provisions => assignment.provisions.join("; "),
                 checks => Serde(&assignment.checks),
-                answer => quoted.as_str(),
+                answer => quoted_answer.as_str(),
                 criteria => Serde(&criteria),
-                is_pass_or_fail => top == 1,
-            };
-            let input = Input { text: crate::task::render(&self.judge_template, values)?, ..Input::default() };
-            Ok(Review { id: format!("{}#{form}", item.id), judges: judges.clone(), input, criteria, top })
-        };
-        let forms = [
-            ("points", self.rubrics.points.clone(), CRITERION_POINTS),
-            ("checks", checks(assignment), 1),
-            ("research", self.research(assignment).to_vec(), CRITERION_POINTS),
-        ];
-        forms.into_iter().filter(|(_, criteria, _)| !criteria.is_empty() && !answer.is_empty()).map(review).collect()
+                is_pass_or_fail => top == PASS_OR_FAIL,
+            })?;
+            let input = Input { text: prompt, ..Input::default() };
+            let judged_reply_hash = reply_hash.clone();
+            reviews.push(Review { item_id: item.id.clone(), form, judged_reply_hash, input, criteria, top });
+        }
+        Ok(reviews)
     }
 
-    fn grade(&self, marker: &Marker, _: &Gold, attempt: &Attempt) -> Grade {
-        let (assignment, (answer, is_cut_short)) = (&self.assignments[&attempt.item.id], marked_part(attempt.reply));
-        let (is_readable, (cap, remark)) = (!answer.trim().is_empty(), self.cap(marker, assignment, answer));
-        let earned = |criterion: &Criterion| {
-            let most = if criterion.is_grounding { cap } else { f64::INFINITY };
-            let given =
-                attempt.marks.iter().filter(|mark| mark.criterion == criterion.id).filter_map(|mark| mark.value);
-            // No answer needs no judge.
-            if is_readable { mean(given.map(|value| value.min(most))) } else { Some(0.0) }
-        };
-        let met: Option<Vec<bool>> = checks(assignment).iter().map(|check| Some(earned(check)? > 0.5)).collect();
-        let weighted = self
-            .research(assignment)
-            .iter()
-            .map(|it| Some(earned(it)? * f64::from(it.weight) / f64::from(CRITERION_POINTS)));
-        let judges: BTreeSet<&str> =
-            attempt.marks.iter().filter(|mark| mark.value.is_some()).map(|Mark { judge, .. }| judge.as_str()).collect();
-        Grade {
-            is_readable,
-            is_cut_short,
-            points: self.rubrics.points.iter().map(earned).sum(),
-            research_score: weighted.reduce(|a, b| Some(a? + b?)).flatten(),
-            all_pass: met.as_ref().map(|met| !met.contains(&false)),
-            checks_met: met.and_then(|met| mean(met.into_iter().map(f64::from))),
-            judges: (!judges.is_empty()).then(|| Vec::from_iter(judges).join(", ")),
-            remark,
-            ..Grade::default()
+    fn grade(&self, context: &GradingContext, reply: &ReplyToGrade) -> Result<Grade> {
+        let assignment = self.items.required_gold(reply.item)?;
+        let answer = marked_part(reply.text);
+        let is_empty = answer.text.trim().is_empty();
+        let cap = self.grounding_cap(&context.law, answer.text, assignment.law_date.0);
+        let judged = JudgedAnswer { grades: reply.criterion_grades, grounding_cap: cap.points, is_empty };
+
+        let mut marks = Marks::default();
+        let points: Option<f64> = self.rubrics.points.iter().map(|criterion| judged.earned(criterion)).sum();
+        marks.set(POINTS, points);
+        marks.set(RESEARCH_SCORE, judged.weighted_score(self.research_criteria(assignment)));
+        if let Some(met) = judged.checks_met(&checks(assignment)) {
+            marks.set(ALL_PASS, !met.contains(&false));
+            marks.set(CHECKS_MET, mean(met.into_iter().map(f64::from)));
+        }
+        Ok(Grade { is_readable: !is_empty, is_cut_short: answer.is_cut_short, answer: None, remark: cap.remark, marks })
+    }
+
+    fn lacks_verdict(&self, score: &ScoreRow) -> bool {
+        score.points.is_none()
+    }
+
+    /// An empty answer earns its 0 without a judge, but alone that would be the score of a run that no judge has read.
+    fn finish_run(&self, scores: &mut [ScoreRow]) {
+        let awaits_judge = scores.iter().any(|score| score.outcome != Outcome::Failed && self.lacks_verdict(score));
+        let has_judge = scores.iter().any(|score| score.judges.is_some());
+        if !awaits_judge || has_judge {
+            return;
+        }
+        for score in scores.iter_mut().filter(|score| score.points.is_some()) {
+            score.points = None;
+            score.research_score = None;
+            score.all_pass = None;
+            score.checks_met = None;
         }
     }
 
     fn metrics(&self) -> Vec<Metric> {
-        let all_pass =
-            Metric::rate("all_pass", "all-pass", "Every one of the task's pass-or-fail criteria is met.", |row| {
-                row.all_pass
-            });
-        let mean = |name, label, meaning, scale, value| Metric {
-            name,
-            label,
-            meaning,
-            scale,
-            formula: Formula::Mean(value),
-            ..all_pass
-        };
         let points = "Five criteria of 10: correctness, completeness, grounding, clarity and readiness for a partner. A false citation caps grounding.";
+        let all_pass = "Every one of the task's pass-or-fail criteria is met.";
         let research = "Our own rubric for the research tasks, with VLAIR's weights: accuracy 50, authoritativeness 40, appropriateness 10. It is not VLAIR.";
+        let checks_met = "The share of the pass-or-fail criteria that are met.";
         vec![
-            mean("points", "rubric points", points, Scale::Fifty, |row| row.points),
-            all_pass,
-            mean("research_score", "research rubric", research, Scale::HUNDRED, |row| row.research_score),
-            Metric {
-                group: Group::Diagnostic,
-                ..mean(
-                    "checks_met",
-                    "criteria met",
-                    "The share of the pass-or-fail criteria that are met.",
-                    Scale::SHARE,
-                    |row| row.checks_met,
-                )
-            },
+            Metric::mean("points", "rubric points", points, |score| score.points).on_scale(Scale::Fifty),
+            Metric::rate("all_pass", "all-pass", all_pass, |score| score.all_pass),
+            Metric::mean("research_score", "research rubric", research, |score| score.research_score)
+                .on_scale(Scale::HUNDRED),
+            Metric::mean("checks_met", "criteria met", checks_met, |score| score.checks_met)
+                .in_group(Group::Diagnostic),
         ]
     }
 }

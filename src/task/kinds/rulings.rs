@@ -2,97 +2,108 @@
 
 use anyhow::Result;
 use chrono::Datelike;
-use minijinja::context;
 
-use crate::config::Source;
 use crate::law::citation::CitedProvision;
 use crate::tables::items::MaskedRulingRow;
-use crate::task::marking::{ARTICLE, BASIS, Marker, WITH_TEXT};
+use crate::task::item::ItemsWithGold;
+use crate::task::kind::TaskKind;
 use crate::task::metric::Metric;
-use crate::task::{About, Attempt, Gold, Grade, Input, Item, Loader, Role, Task};
+use crate::task::prompt::PromptTemplate;
+use crate::task::provisions::{
+    ARTICLE, BASIS, BasisRule, EVERY_MARK, FAULT_METRICS, NOT_COMPARABLE, ProvisionGold, QUOTATION_METRICS,
+};
+use crate::task::sources::TaskSources;
+use crate::task::{
+    About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Slice, Task,
+};
 
-pub const NAME: &str = "rulings";
+const NAME: &str = "rulings";
+pub const KIND: TaskKind = TaskKind::new(NAME, load);
 
-struct Rulings {
-    items: Vec<Item>,
-    template: Source,
+struct RulingsTask {
+    items: ItemsWithGold<ProvisionGold>,
+    template: PromptTemplate,
 }
 
-pub fn load(loader: &Loader) -> Result<Vec<Box<dyn Task>>> {
-    let items = loader.tables.read::<MaskedRulingRow>()?.into_iter().map(item).collect();
-    Ok(vec![Box::new(Rulings { items, template: Source::read(loader.workspace, "prompts/rulings.txt")? })])
+fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
+    let rows: Vec<MaskedRulingRow> = sources.tables.read()?;
+    let items = ItemsWithGold::new(rows.into_iter().map(item_with_gold));
+    Ok(vec![Box::new(RulingsTask { items, template: sources.prompt_template(NAME)? })])
 }
 
-/// Any of the units that the court cites, and no other.
-fn names_the_basis(
-    cited: &[CitedProvision],
-    right: &[CitedProvision],
-    is_same: fn(&CitedProvision, &CitedProvision) -> bool,
-) -> Option<bool> {
-    Some(!cited.is_empty() && cited.iter().all(|named| right.iter().any(|right| is_same(named, right))))
-}
-
-fn item(row: MaskedRulingRow) -> Item {
-    let whole = row.hidden().citation();
+fn item_with_gold(row: MaskedRulingRow) -> (Item, ProvisionGold) {
+    let slices = slices(&row);
+    let article = row.hidden().citation();
     let mut citations: Vec<CitedProvision> =
-        row.units.into_iter().map(|unit| CitedProvision { unit, ..whole.clone() }).collect();
-    citations.extend(citations.is_empty().then(|| whole.clone()));
-    let quotations = [row.provision_text.clone(), row.cited_text, row.other_text, row.other_cited_text];
-    let slices = [
-        Some(format!("year={}", row.law_date.year())),
-        Some(format!("act={}", row.act)),
-        Some(format!("wording={}", row.wording)),
-        row.area.map(|area| format!("area={area}")),
-        row.split.map(|split| format!("split={split}")),
-        row.court_level.map(|level| format!("court_level={level}")),
-    ];
-    Item {
-        id: row.id,
-        input: Input { text: row.masked_text, law_date: Some(row.law_date), ..Input::default() },
-        gold: Some(Gold {
-            citations,
-            quotations: quotations.into_iter().flatten().collect(),
-            text: row.provision_text,
-
-            version_id: row.version_id,
-            ..Gold::default()
-        }),
-        cluster: row.ruling_id,
-        topic: Some(whole.to_string()),
-        judges: None,
-        first_seen: Some(row.law_date),
-        slices: slices.into_iter().flatten().collect(),
+        row.units.into_iter().map(|unit| CitedProvision { unit, ..article.clone() }).collect();
+    if citations.is_empty() {
+        citations.push(article.clone());
     }
+    let quotations = [row.provision_text.clone(), row.cited_text, row.other_text, row.other_cited_text];
+    let gold = ProvisionGold {
+        citations,
+        basis_rule: BasisRule::AnyOne,
+        quotations: quotations.into_iter().flatten().collect(),
+        text: row.provision_text,
+        print_id: row.version_id,
+    };
+    let input = Input { text: row.masked_text, law_date: Some(row.law_date), ..Input::default() };
+    let item = Item {
+        cluster: row.ruling_id,
+        topic: Some(article.to_string()),
+        first_seen: Some(row.law_date),
+        slices,
+        ..Item::new(row.id, input)
+    };
+    (item, gold)
 }
 
-impl Task for Rulings {
+fn slices(row: &MaskedRulingRow) -> Vec<Slice> {
+    let slices = [
+        Some(Dimension::YEAR.slice(row.law_date.year())),
+        Some(Dimension::ACT.slice(&row.act)),
+        Some(Dimension::WORDING.slice(row.wording)),
+        row.area.map(|area| Dimension::AREA.slice(area)),
+        row.split.map(|split| Dimension::SPLIT.slice(split)),
+        row.court_level.map(|level| Dimension::COURT_LEVEL.slice(level)),
+    ];
+    slices.into_iter().flatten().collect()
+}
+
+impl Askable for RulingsTask {
     fn name(&self) -> &str {
         NAME
     }
 
-    fn about(&self) -> About {
-        let description = "A common court's reasoning with one article hidden: its citations, and the passages that restate it. \
-            A model names the article and quotes it.";
-        About::new("Masked rulings", description, Role::Benchmark).not_comparable()
-    }
-
     fn items(&self) -> &[Item] {
-        &self.items
+        self.items.items()
     }
 
     fn template(&self) -> &str {
-        &self.template.text
+        self.template.text()
     }
 
     fn prompt(&self, input: &Input) -> Result<String> {
-        crate::task::render(&self.template, context! { text => input.text.as_str(), law_date => input.polish_date() })
+        self.template.render_input(input)
+    }
+}
+
+impl Task for RulingsTask {
+    fn about(&self) -> About {
+        let description = "A common court's reasoning with one article hidden: its citations, and the passages that restate it. \
+            A model names the article and quotes it.";
+        About::new("Masked rulings", description, Role::Benchmark).with_caveat(NOT_COMPARABLE)
     }
 
-    fn grade(&self, marker: &Marker, gold: &Gold, attempt: &Attempt) -> Grade {
-        marker.grade(gold, &attempt.item.input, &attempt.understood(), names_the_basis)
+    fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {
+        Some(self.items.gold(item)?.key_view())
+    }
+
+    fn grade(&self, context: &GradingContext, reply: &ReplyToGrade) -> Result<Grade> {
+        Ok(self.items.required_gold(reply.item)?.grade(context, reply, None))
     }
 
     fn metrics(&self) -> Vec<Metric> {
-        [ARTICLE, BASIS].into_iter().chain(WITH_TEXT).collect()
+        [ARTICLE, BASIS, EVERY_MARK].into_iter().chain(QUOTATION_METRICS).chain(FAULT_METRICS).collect()
     }
 }

@@ -1,0 +1,68 @@
+//! `score --common`: narrows every run to the items that some runs all answered.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, ensure};
+
+use super::entry::Entry;
+use super::selection::{self, SelectedReply};
+use super::verdicts::Verdicts;
+use crate::store::replies::{Finish, Index};
+use crate::tables::results::LeftOut;
+use crate::task::Task;
+
+type ItemIds = BTreeSet<String>;
+
+/// By task, the items that some runs all answered.
+pub struct CommonItems(BTreeMap<String, ItemIds>);
+
+impl CommonItems {
+    /// With no names every run of a task counts, but for those made with an earlier prompt or settings.
+    /// An answer that awaits a verdict counts as none.
+    pub fn of(names: &[String], index: &Index, tasks: &[Box<dyn Task>], verdicts: &Verdicts) -> Result<Self> {
+        let mut known_runs = BTreeSet::new();
+        let mut answered_by_task = BTreeMap::<String, BTreeMap<Entry, ItemIds>>::new();
+        for replies_of_model in index.by_model() {
+            let selected = selection::select(replies_of_model?, tasks);
+            known_runs.extend(selection::entries(&selected));
+            for mut one in selected {
+                let may_count = one.has_latest_setup() || !names.is_empty();
+                if !may_count || one.left_out.is_some() || one.reply.finish == Finish::Failed {
+                    continue;
+                }
+                index.long_texts.restore(&mut one.reply)?;
+                if verdicts.is_awaited_by(&one.reply, tasks) {
+                    continue;
+                }
+                let entry = one.entry();
+                let key = one.reply.key;
+                answered_by_task.entry(key.task).or_default().entry(entry).or_default().insert(key.item_id);
+            }
+        }
+
+        let named_runs = names.iter().map(|name| Entry::named(name, &known_runs)).collect::<Result<Vec<_>>>()?;
+        let mut common = BTreeMap::new();
+        for (task, mut runs) in answered_by_task {
+            runs.retain(|entry, _| named_runs.is_empty() || named_runs.contains(entry));
+            let counts: Vec<String> = runs.iter().map(|(entry, items)| format!("{entry} ({})", items.len())).collect();
+            let Some(shared) = runs.into_values().reduce(|shared, items| &shared & &items) else { continue };
+            ensure!(
+                !shared.is_empty(),
+                "no item of `{task}` was answered by all of {}; name some, as in --common A,B",
+                counts.join(", ")
+            );
+            common.insert(task, shared);
+        }
+        Ok(Self(common))
+    }
+
+    /// Leaves out the replies to any other item. A task that none of the runs answered is not narrowed.
+    pub fn leave_out_others(&self, selected: &mut [SelectedReply]) {
+        for SelectedReply { reply, left_out, .. } in selected {
+            let is_other = self.0.get(&reply.key.task).is_some_and(|shared| !shared.contains(&reply.key.item_id));
+            if is_other && left_out.is_none() {
+                *left_out = Some(LeftOut::NotCommon);
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Reads what a model meant: JSON that may be fenced, broken or cut short, or else prose.
+
+mod json;
+mod letters;
+mod prose;
+
+use unicode_normalization::UnicodeNormalization;
+
+pub(super) use self::json::json_objects;
+use crate::text::option_letter::OptionLetter;
+use crate::text::regex;
+
+/// How much of a reply is read, not counting its thinking.
+/// The longest articles have about 40 KiB, so only a model that loops writes more.
+pub const MOST_READ_KIB: usize = 256;
+const MOST_READ_BYTES: usize = MOST_READ_KIB << 10;
+/// How far before the limit a reply may be cut so that its last clause is whole.
+const LONGEST_CLAUSE_BYTES: usize = 1024;
+
+/// The three things that a reply is asked for. One that it does not give is empty.
+#[derive(Debug, Default, PartialEq)]
+pub struct ParsedReply {
+    /// `None` if the reply gives no letter, or more than one.
+    pub letter: Option<OptionLetter>,
+    pub basis: String,
+    pub quotation: String,
+    pub is_cut_short: bool,
+}
+
+impl ParsedReply {
+    pub(super) fn chooses_one_of(&self, letters: &[OptionLetter]) -> bool {
+        self.letter.is_some_and(|letter| letters.contains(&letter))
+    }
+}
+
+/// The part of a reply that is its answer.
+pub struct AnswerText<'a> {
+    pub text: &'a str,
+    /// Whether the reply ends while the model is still thinking, or goes on beyond what is read.
+    pub is_cut_short: bool,
+}
+
+/// What follows the model's thinking.
+pub fn without_thinking(reply: &str) -> AnswerText<'_> {
+    let after_thinking = regex!(r"(?i)</think(?:ing)?>|\[/THINK\]").split(reply).last().unwrap_or(reply);
+    match regex!(r"(?i)<think(?:ing)?>|\[THINK\]").find(after_thinking) {
+        Some(opening) => AnswerText { text: &after_thinking[..opening.start()], is_cut_short: true },
+        None => AnswerText { text: after_thinking, is_cut_short: false },
+    }
+}
+
+/// Whether a reply is read only in part.
+pub fn is_overlong(reply: &str) -> bool {
+    reply.len() > MOST_READ_BYTES && without_thinking(reply).text.len() > MOST_READ_BYTES
+}
+
+/// What is marked of a reply. An overlong one is cut as a limit on tokens would cut it.
+pub fn marked_part(reply: &str) -> AnswerText<'_> {
+    let answer = without_thinking(reply);
+    if answer.text.len() <= MOST_READ_BYTES {
+        return answer;
+    }
+    // The cut comes at the end of a clause, as half of a citation would be another citation.
+    let text = answer.text;
+    let limit = text.floor_char_boundary(MOST_READ_BYTES);
+    let tail_start = text.floor_char_boundary(limit - LONGEST_CLAUSE_BYTES);
+    let tail = &text[tail_start..limit];
+    let end = match tail.rfind(['\n', ',', ';']).or_else(|| tail.rfind("art")) {
+        Some(clause_end) => tail_start + clause_end,
+        None => limit,
+    };
+    AnswerText { text: &text[..end], is_cut_short: true }
+}
+
+/// Reads a reply to an item that showed these options, in this order.
+pub fn understand(reply: &str, choices: &[&str]) -> ParsedReply {
+    let answer = marked_part(reply);
+    let text: String = answer.text.nfc().collect();
+    let mut parsed = json::read_fields(&text, choices).unwrap_or_else(|| prose::read(&text, choices));
+    // Markdown's emphasis may stand in the middle of a citation.
+    parsed.basis = parsed.basis.nfc().filter(|&character| character != '*').collect();
+    parsed.is_cut_short |= answer.is_cut_short;
+    parsed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FIVE: [&str; 5] = ["dzień", "tydzień", "miesiąc", "kwartał", "rok"];
+
+    fn letter(reply: &str, options: usize) -> Option<String> {
+        understand(reply, &FIVE[..options]).letter.map(|letter| letter.to_string())
+    }
+
+    #[test]
+    fn the_fifth_option_is_read_in_every_form_and_only_where_there_is_one() {
+        let replies = [
+            r#"{"answer": "E"}"#,
+            "e)",
+            "E. rok",
+            "rok",
+            "Prawidłowa odpowiedź to E, bo tak stanowi ustawa.",
+            "Sądzę, że E jest poprawna.",
+            r"Zatem \boxed{E}",
+        ];
+        for reply in replies {
+            assert_eq!(letter(reply, 5).as_deref(), Some("E"), "{reply}");
+            assert_eq!(letter(reply, 3), None, "{reply}");
+        }
+    }
+
+    #[test]
+    fn a_second_letter_spoils_an_answer_only_if_it_is_an_option() {
+        for reply in ["A, D", "Odpowiedź: A lub D"] {
+            assert_eq!(letter(reply, 5), None, "{reply}");
+            assert_eq!(letter(reply, 3).as_deref(), Some("A"), "{reply}");
+        }
+    }
+
+    #[test]
+    fn thinking_is_not_the_answer() {
+        assert_eq!(letter("<think>Odpowiedź: A</think>B", 3).as_deref(), Some("B"));
+        assert_eq!(understand("<think>Odpowiedź: A", &FIVE), ParsedReply { is_cut_short: true, ..Default::default() });
+    }
+}

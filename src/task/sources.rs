@@ -1,0 +1,39 @@
+//! What tasks are made from: the tables, the statutes and the files of `pipelines/`.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::prompt::PromptTemplate;
+use crate::config::{Source, load_registry};
+use crate::law::verify::Law;
+use crate::tables::publish::Tables;
+use crate::workspace::Workspace;
+
+/// What a kind of task is given to load its tasks.
+pub struct TaskSources<'a> {
+    pub workspace: &'a Workspace,
+    pub tables: &'a Tables,
+    law: OnceCell<Arc<Law>>,
+}
+
+impl<'a> TaskSources<'a> {
+    pub fn new(workspace: &'a Workspace, tables: &'a Tables) -> Self {
+        Self { workspace, tables, law: OnceCell::new() }
+    }
+
+    /// The statutes are read when they are first needed, as asking most tasks needs none.
+    pub fn law(&self) -> Result<Arc<Law>> {
+        if let Some(law) = self.law.get() {
+            return Ok(Arc::clone(law));
+        }
+        let law = Law::new(load_registry(self.workspace)?, self.tables.statutes()?);
+        Ok(Arc::clone(self.law.get_or_init(|| Arc::new(law))))
+    }
+
+    /// The template `pipelines/prompts/NAME.txt`, for asking a model.
+    pub fn prompt_template(&self, name: &str) -> Result<PromptTemplate> {
+        Ok(PromptTemplate::from_file(Source::read(self.workspace, &format!("prompts/{name}.txt"))?))
+    }
+}
