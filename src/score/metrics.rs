@@ -1,4 +1,4 @@
-//! The text metrics on their own, from JSON Lines to JSON Lines.
+//! The command `metrics`: the text metrics on their own, from JSON Lines to JSON Lines.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -25,60 +25,72 @@ const MAX_LINE_MIB: usize = 4;
 const MAX_MILLIONS_OF_WORD_PAIRS: usize = 400;
 /// The longest code has about 2 MiB.
 const MAX_CORPUS_MIB: u64 = 16;
+/// With `.json`, this is the longest name that a file can have.
 const MAX_CORPUS_NAME_BYTES: usize = 250;
 
+/// One line of the input.
 #[derive(Deserialize)]
 struct Pair {
     /// Null counts as an empty reply, but the field must be there.
     #[serde(deserialize_with = "Option::deserialize")]
     prediction: Option<String>,
     reference: String,
+    /// The name of the corpus that gives words their weight.
     corpus: Option<String>,
 }
+
+/// The weights of words in each corpus that was named, or why it cannot be read.
+type WeightsByCorpus = HashMap<String, Result<Idf>>;
 
 /// Writes a line for each line that is not blank, and gives the number that could not be scored.
 pub fn stream(input: impl Read, output: &mut impl Write, corpora: Option<&Path>, profile: Profile) -> Result<usize> {
     let mut lines = Lines::new(input, MAX_LINE_MIB);
-    let mut idfs = HashMap::<String, Result<Idf>>::new();
+    let mut weights = WeightsByCorpus::new();
     let mut failures = 0;
     while let Some(batch) = read_batch(&mut lines)? {
         let pairs: Vec<(usize, Result<Pair>)> =
             batch.par_iter().filter_map(|line| Some((line.number, read_pair(line).transpose()?))).collect();
-        let names = pairs.iter().filter_map(|(_, pair)| pair.as_ref().ok()?.corpus.as_ref());
-        for (name, folder) in names.zip(corpora.into_iter().cycle()) {
-            idfs.entry(name.clone()).or_insert_with(|| read_corpus(folder, name, profile));
+        if let Some(folder) = corpora {
+            for name in pairs.iter().filter_map(|(_, pair)| pair.as_ref().ok()?.corpus.as_ref()) {
+                weights.entry(name.clone()).or_insert_with(|| read_corpus(folder, name, profile));
+            }
         }
         let scores: Vec<(usize, Result<Metrics>)> = pairs
             .into_par_iter()
-            .map(|(number, pair)| (number, pair.and_then(|pair| score(&pair, &idfs, profile))))
+            .map(|(line_number, pair)| (line_number, pair.and_then(|pair| score(&pair, &weights, profile))))
             .collect();
-        for (number, scored) in scores {
-            let line = match scored {
-                Ok(metrics) => serde_json::to_string(&metrics)?,
+        for (line_number, scored) in scores {
+            match scored {
+                Ok(metrics) => writeln!(output, "{}", serde_json::to_string(&metrics)?)?,
                 Err(error) => {
                     let error = format!("{error:#}");
-                    tracing::error!("line {number}: {error}");
+                    tracing::error!("line {line_number}: {error}");
                     failures += 1;
-                    json!({"exact_match": null, "rouge_n": null, "rouge_n_tfidf": null, "rouge_w": null, "error": error}).to_string()
+                    writeln!(output, "{}", null_metrics(&error))?;
                 }
-            };
-            writeln!(output, "{line}")?;
+            }
         }
         output.flush()?;
-        // There is no end to the names that no file has.
-        idfs.retain(|_, idf| idf.is_ok());
+        // Failures are forgotten, as the input may name any number of files that do not exist.
+        weights.retain(|_, weights| weights.is_ok());
     }
     Ok(failures)
 }
 
+fn null_metrics(error: &str) -> serde_json::Value {
+    json!({"exact_match": null, "rouge_n": null, "rouge_n_tfidf": null, "rouge_w": null, "error": error})
+}
+
 /// The next line and those that came with it, which together fit the reader's buffer. `None` at the end of the input.
 fn read_batch(lines: &mut Lines<impl Read>) -> Result<Option<Vec<Line>>> {
-    let Some(first) = lines.read()? else { return Ok(None) };
-    let mut batch = vec![first];
-    while batch.len() < LINES_AT_ONCE && lines.has_line_at_hand() {
-        batch.extend(lines.read()?);
+    let mut batch = Vec::new();
+    while let Some(line) = lines.read()? {
+        batch.push(line);
+        if batch.len() == LINES_AT_ONCE || !lines.has_line_at_hand() {
+            break;
+        }
     }
-    Ok(Some(batch))
+    Ok(if batch.is_empty() { None } else { Some(batch) })
 }
 
 /// `None` for a blank line.
@@ -91,32 +103,36 @@ fn read_pair(line: &Line) -> Result<Option<Pair>> {
     Ok(Some(pair))
 }
 
-fn score(pair: &Pair, idfs: &HashMap<String, Result<Idf>>, profile: Profile) -> Result<Metrics> {
-    let idf = match pair.corpus.as_ref().and_then(|name| idfs.get(name)) {
+fn score(pair: &Pair, weights: &WeightsByCorpus, profile: Profile) -> Result<Metrics> {
+    let idf = match pair.corpus.as_ref().and_then(|name| weights.get(name)) {
         Some(Ok(idf)) => Some(idf),
         Some(Err(error)) => bail!("{error:#}"),
         None => None,
     };
     let prediction = quotation::words(pair.prediction.as_deref().unwrap_or_default(), profile);
     let reference = quotation::words(&pair.reference, profile);
-    let [own, theirs] = [&prediction, &reference].map(|words| words.iter().count());
+    let predicted_words = prediction.iter().count();
+    let reference_words = reference.iter().count();
     ensure!(
-        own.saturating_mul(theirs) <= MAX_MILLIONS_OF_WORD_PAIRS * 1_000_000,
-        "{own} words against {theirs} make more than the limit of {MAX_MILLIONS_OF_WORD_PAIRS} million pairs"
+        predicted_words.saturating_mul(reference_words) <= MAX_MILLIONS_OF_WORD_PAIRS * 1_000_000,
+        "{predicted_words} words against {reference_words} make more than the limit of {MAX_MILLIONS_OF_WORD_PAIRS} million pairs"
     );
     Ok(Metrics::of_words(&prediction, &reference, idf, profile))
 }
 
-/// `NAME.json` is an object from article number to text.
+/// The weights of the words in the folder's `NAME.json`.
 fn read_corpus(folder: &Path, name: &str, profile: Profile) -> Result<Idf> {
     ensure!(Path::new(name).file_name().is_some_and(|file| file == name), "the corpus `{name}` is a path, not a name");
     let path = folder.join(format!("{name}.json"));
-    let read = || -> Result<HashMap<String, String>> {
-        let mut bytes = Vec::new();
-        File::open(&path)?.take((MAX_CORPUS_MIB << 20) + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MAX_CORPUS_MIB << 20, "it is larger than the limit of {MAX_CORPUS_MIB} MiB");
-        Ok(serde_json::from_str(&decode(&bytes)?)?)
-    };
-    let articles = read().with_context(|| format!("cannot read {}", path.display()))?;
+    let articles = read_articles(&path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(quotation::idf(articles.values().map(String::as_str), profile))
+}
+
+/// Reads a JSON object from article number to text.
+fn read_articles(path: &Path) -> Result<HashMap<String, String>> {
+    let max_bytes = MAX_CORPUS_MIB << 20;
+    let mut bytes = Vec::new();
+    File::open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= max_bytes, "it is larger than the limit of {MAX_CORPUS_MIB} MiB");
+    Ok(serde_json::from_str(&decode(&bytes)?)?)
 }
