@@ -82,6 +82,14 @@ pub struct Source {
 
 impl Source {
     pub fn read(workspace: &Workspace, name: &str) -> Result<Self> {
+        let source = Self::read_own_or_built_in(workspace, name);
+        if let Some(log) = workspace.read_log() {
+            log.note_file(name, source.as_ref().ok().map(|source| sha256(&source.text)));
+        }
+        source
+    }
+
+    fn read_own_or_built_in(workspace: &Workspace, name: &str) -> Result<Self> {
         let path = workspace.pipelines().join(name);
         let bytes = match (std::fs::read(&path), BUILT_IN.get_file(name)) {
             (Err(error), Some(built_in)) if error.kind() == ErrorKind::NotFound => built_in.contents().to_vec(),
@@ -92,7 +100,7 @@ impl Source {
     }
 
     /// The TOML files of a folder, built in or the workspace's own, by name.
-    fn read_folder(workspace: &Workspace, folder: &str) -> Result<Vec<Self>> {
+    pub fn read_folder(workspace: &Workspace, folder: &str) -> Result<Vec<Self>> {
         let built_in = BUILT_IN.get_dir(folder).into_iter().flat_map(Dir::files).map(|file| file.path().to_owned());
         let own = std::fs::read_dir(workspace.pipelines().join(folder))
             .into_iter()
@@ -102,6 +110,9 @@ impl Source {
         let names: BTreeSet<String> =
             built_in.chain(own).filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
         let wanted = names.iter().filter(|name| name.to_lowercase().ends_with(".toml") && !name.starts_with('.'));
+        if let Some(log) = workspace.read_log() {
+            log.note_folder(folder, wanted.clone().cloned().collect());
+        }
         wanted.map(|name| Self::read(workspace, &format!("{folder}/{name}"))).collect()
     }
 
@@ -115,7 +126,7 @@ impl Source {
         format!("{}{}", self.path.display(), line.unwrap_or_default())
     }
 
-    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         #[derive(Deserialize)]
         struct Version {
             format: Option<u32>,
@@ -129,15 +140,12 @@ impl Source {
     }
 }
 
-/// Changes whenever a file that scores depend on does, the data set's own files aside.
+/// Changes whenever a setting of scoring itself does. The files that tasks read are watched through a `ReadLog`.
 pub fn fingerprint(workspace: &Workspace) -> Result<String> {
-    let files = ["suites.toml", "generated.toml", "rubrics.toml", "prompts/judge.txt"]
-        .map(|name| Source::read(workspace, name));
-    let sources =
-        files.into_iter().collect::<Result<Vec<_>>>()?.into_iter().chain(Source::read_folder(workspace, "rubric")?);
+    let suites = Source::read(workspace, "suites.toml")?;
     let cutoffs = format!("{:?}", models::Models::load(workspace)?.training_cutoffs().collect::<Vec<_>>());
     let version = release::Release::load(workspace)?.version;
-    Ok(sha256(sources.map(|source| sha256(source.text)).collect::<String>() + &cutoffs + &version))
+    Ok(sha256(sha256(suites.text) + &cutoffs + &version))
 }
 
 /// Writes each built-in file that the workspace lacks, and gives their paths.

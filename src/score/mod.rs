@@ -33,6 +33,7 @@ use crate::tables::publish::{Publication, Scoring, Set};
 use crate::tables::results::{PaperRow, Profile, RoutingRow, RunRow, ScoreRow, SummaryRow, VerdictRow};
 use crate::task::{GradingContext, Loader, Task};
 use crate::workspace::Workspace;
+use crate::workspace::read_log::ReadLog;
 
 /// What the command `score` is told.
 #[derive(Debug, Clone)]
@@ -70,14 +71,17 @@ pub struct Scores {
 /// Scores every stored reply and publishes the tables of results. One model's replies are in memory at a time.
 pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Scores> {
     let mut publication = Publication::begin(workspace)?;
-    let scoring = freshness::scoring(workspace, settings.profile, settings.common.is_some())?;
+    let mut scoring = freshness::scoring(workspace, settings.profile, settings.common.is_some())?;
     let index = replies::Index::read(workspace)?;
     ensure!(index.count() > 0, "there are no replies to score; run `aplikant eval` or `aplikant import` first");
     let dataset =
         publication.current().listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
     let release = Release::load(workspace)?.version_of(&dataset.id());
-    let loader = Loader::new(workspace, publication.current());
+    let read_log = ReadLog::default();
+    let logged_workspace = workspace.with_read_log(Some(read_log.clone()));
+    let loader = Loader::new(&logged_workspace, publication.current());
     let tasks = loader.all()?;
+    scoring.read_by_tasks = freshness::read_by_tasks(&read_log);
     let context = GradingContext::new(loader.law()?, settings.profile);
     let suites = Suite::load_all(workspace)?;
     let models = Models::load(workspace)?;
@@ -135,3 +139,6 @@ pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Scores> {
     publication.publish_results(dataset.id(), scoring.clone())?;
     Ok(Scores { tasks, suites, figures: main_figures, rows, scoring })
 }
+
+#[cfg(test)]
+mod tests;

@@ -17,6 +17,7 @@ use super::declare::Table;
 use super::parquet::{self, Writer};
 use super::results::Profile;
 use crate::text::{sha256, sha256_of_stream};
+use crate::workspace::read_log::PipelineReads;
 use crate::workspace::{Access, Workspace, create_folder, lock_folder, remove_if_there, write_whole};
 
 const STAGING: &str = ".staging";
@@ -71,6 +72,9 @@ pub struct Scoring {
     pub program: String,
     pub replies: String,
     pub pipelines: String,
+    /// The files of `pipelines/` that the tasks were loaded from.
+    #[serde(default)]
+    pub read_by_tasks: PipelineReads,
     pub profile: Profile,
     /// Whether only shared items were scored.
     pub is_common: bool,

@@ -13,6 +13,7 @@ use crate::workspace::Workspace;
 
 /// What a kind of task is given to load its tasks.
 pub struct TaskSources<'a> {
+    /// Scores go stale when a file of `pipelines/` that a task reads from it changes.
     pub workspace: &'a Workspace,
     pub tables: &'a Tables,
     law: OnceCell<Arc<Law>>,
@@ -33,7 +34,9 @@ impl<'a> TaskSources<'a> {
     }
 
     /// The template `pipelines/prompts/NAME.txt`, for asking a model.
+    /// A change to it leaves scores current, as a stored reply is marked the same whatever it was asked with.
     pub fn prompt_template(&self, name: &str) -> Result<PromptTemplate> {
-        Ok(PromptTemplate::from_file(Source::read(self.workspace, &format!("prompts/{name}.txt"))?))
+        let unlogged = self.workspace.with_read_log(None);
+        Ok(PromptTemplate::from_file(Source::read(&unlogged, &format!("prompts/{name}.txt"))?))
     }
 }

@@ -1,6 +1,7 @@
 //! The folder that holds `pipelines/`, `raw/` and `processed/`.
 
 pub mod output;
+pub mod read_log;
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
@@ -8,14 +9,26 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use self::read_log::ReadLog;
+
 #[derive(Debug, Clone)]
 pub struct Workspace {
     root: PathBuf,
+    read_log: Option<ReadLog>,
 }
 
 impl Workspace {
     pub fn at(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into() }
+        Self { root: root.into(), read_log: None }
+    }
+
+    /// The same workspace, with what is read from `pipelines/` noted in this log or in none.
+    pub fn with_read_log(&self, read_log: Option<ReadLog>) -> Self {
+        Self { root: self.root.clone(), read_log }
+    }
+
+    pub fn read_log(&self) -> Option<&ReadLog> {
+        self.read_log.as_ref()
     }
 
     pub fn root(&self) -> &Path {

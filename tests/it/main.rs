@@ -14,6 +14,7 @@ mod frameworks;
 mod imports;
 mod layers;
 mod long_text;
+mod marks;
 mod masks;
 mod metrics;
 mod mishaps;
