@@ -8,6 +8,8 @@ use percent_encoding::percent_decode_str;
 use regex::{Regex, RegexBuilder};
 use url::Url;
 
+use crate::text::regex;
+
 const REPLACEMENT: &str = "[key]";
 /// A shorter secret may be a placeholder such as `ollama`, and so a word of a model's reply.
 const SHORTEST_IN_REPLIES: usize = 8;
@@ -15,12 +17,16 @@ const SHORTEST_IN_REPLIES: usize = 8;
 const SHORTEST_IN_ERRORS: usize = 4;
 /// A path segment of at least this length is taken for a token.
 const SHORTEST_IN_PATH: usize = 16;
-/// Query parameters whose values a successful response may rightly repeat.
+/// A query parameter with one of these in its name holds a secret.
+const SECRET_PARAMETERS: [&str; 8] = ["auth", "code", "cred", "key", "pass", "secret", "sig", "token"];
+/// A query parameter whose name ends in one of these holds none.
 const PUBLIC_PARAMETERS: [&str; 3] = ["version", "model", "deployment"];
 /// Room for the patterns of a signed token of several KiB.
 const MOST_PATTERN_BYTES: usize = 128 << 20;
 
 /// The API key, and whatever in the server's address may be one.
+///
+/// A reply loses only what is surely secret, since changing it could change its marks. An error loses all that may be.
 pub struct Secrets {
     in_replies: Option<Regex>,
     in_errors: Option<Regex>,
@@ -28,23 +34,22 @@ pub struct Secrets {
 
 impl Secrets {
     pub fn new(key: Option<&str>, address: &Url) -> Result<Self> {
-        let mut secrets = credentials_in(address);
+        let mut sure = sure_secrets_in(address);
         if let Some(key) = key {
-            secrets.push(key.to_owned());
+            sure.push(key.to_owned());
         }
-        let mut in_replies = secrets.clone();
-        in_replies.retain(|secret| secret.len() >= SHORTEST_IN_REPLIES);
-
-        // A segment may be a model's name too, so only errors lose it.
-        let long_segments = address.path().split('/').filter(|segment| segment.len() >= SHORTEST_IN_PATH);
-        secrets.extend(long_segments.map(percent_decoded));
-        secrets.retain(|secret| secret.len() >= SHORTEST_IN_ERRORS);
-        Ok(Self { in_replies: any_of(in_replies)?, in_errors: any_of(secrets)? })
+        let mut in_errors = [sure.clone(), possible_secrets_in(address)].concat();
+        in_errors.retain(|secret| secret.len() >= SHORTEST_IN_ERRORS);
+        sure.retain(|secret| secret.len() >= SHORTEST_IN_REPLIES);
+        Ok(Self { in_replies: any_of(sure)?, in_errors: any_of(in_errors)? })
     }
 
     /// The body of a response with this HTTP status, with `[key]` for each secret.
     pub fn hidden_in(&self, status: u16, body: &str) -> String {
-        let pattern = if (200..300).contains(&status) { &self.in_replies } else { &self.in_errors };
+        // Some servers send an error with HTTP 200. Within a model's text these quotes would be escaped.
+        let is_error =
+            !(200..300).contains(&status) || regex!(r#""error"\s*:\s*[{"]|"object"\s*:\s*"error""#).is_match(body);
+        let pattern = if is_error { &self.in_errors } else { &self.in_replies };
         match pattern {
             Some(pattern) => pattern.replace_all(body, REPLACEMENT).into_owned(),
             None => body.to_owned(),
@@ -52,24 +57,44 @@ impl Secrets {
     }
 }
 
-/// The secrets that an address may hold: the user and the password, also as the `Authorization` header carries them,
-/// and the values of the query.
-fn credentials_in(address: &Url) -> Vec<String> {
-    let mut credentials = Vec::new();
+/// The password, also as the `Authorization` header carries it, and the parameters that are named as secrets.
+fn sure_secrets_in(address: &Url) -> Vec<String> {
+    let mut secrets = Vec::new();
     let user = percent_decoded(address.username());
-    let password = address.password().map(percent_decoded).unwrap_or_default();
-    if !user.is_empty() || !password.is_empty() {
-        credentials.push(BASE64_STANDARD.encode(format!("{user}:{password}")).trim_end_matches('=').to_owned());
-        // A token may stand in the user's place, with a dummy password or none.
-        credentials.extend([user, password]);
+    let password = address.password().map(percent_decoded);
+    if !user.is_empty() || password.is_some() {
+        let header = BASE64_STANDARD.encode(format!("{user}:{}", password.as_deref().unwrap_or_default()));
+        secrets.push(header.trim_end_matches('=').to_owned());
+        // Without a password, it is a token that stands in the user's place.
+        secrets.push(password.unwrap_or(user));
     }
-    for parameter in address.query().unwrap_or_default().split('&') {
-        let (name, value) = parameter.split_once('=').unwrap_or(("", parameter));
-        if !PUBLIC_PARAMETERS.iter().any(|public| name.to_lowercase().ends_with(public)) {
-            credentials.push(percent_decoded(value));
+    for (name, value) in parameters(address) {
+        if SECRET_PARAMETERS.iter().any(|word| name.contains(word)) {
+            secrets.push(value);
         }
     }
-    credentials
+    secrets
+}
+
+/// The user's name, the other parameters, and the long segments of the path.
+fn possible_secrets_in(address: &Url) -> Vec<String> {
+    let mut secrets = vec![percent_decoded(address.username())];
+    for (name, value) in parameters(address) {
+        if !PUBLIC_PARAMETERS.iter().any(|word| name.ends_with(word)) {
+            secrets.push(value);
+        }
+    }
+    let long_segments = address.path().split('/').filter(|segment| segment.len() >= SHORTEST_IN_PATH);
+    secrets.extend(long_segments.map(percent_decoded));
+    secrets
+}
+
+/// Each parameter of the query: its name in lower case, and its value. A bare word is a value with no name.
+fn parameters(address: &Url) -> impl Iterator<Item = (String, String)> {
+    address.query().unwrap_or_default().split('&').map(|parameter| {
+        let (name, value) = parameter.split_once('=').unwrap_or(("", parameter));
+        (name.to_lowercase(), percent_decoded(value))
+    })
 }
 
 fn percent_decoded(text: &str) -> String {
@@ -143,6 +168,17 @@ mod tests {
             secrets("", "http://ola:p%40ss@localhost/0123456789abcdef/v1?token=t0ken-t0ken&api-version=2099-01-01");
         let echo = "p@ss Basic b2xhOnBAc3M= /0123456789abcdef/v1?token=t0ken-t0ken&api-version=2099-01-01";
         assert_eq!(secrets.hidden_in(400, echo), "[key] Basic [key]= /[key]/v1?token=[key]&api-version=2099-01-01");
+    }
+
+    #[test]
+    fn what_may_be_a_secret_is_hidden_in_any_error_and_kept_in_a_reply() {
+        let secrets = secrets("", "http://localhost/v1?mode=completion");
+        let reply = r#"{"content": "\"error\": \"completion\"", "completion_tokens": 3, "error": null}"#;
+        assert_eq!(secrets.hidden_in(200, reply), reply);
+        assert_eq!(
+            secrets.hidden_in(200, r#"{"error": {"message": "completion"}}"#),
+            r#"{"error": {"message": "[key]"}}"#
+        );
     }
 
     #[test]
