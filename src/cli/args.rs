@@ -1,4 +1,4 @@
-//! The command line.
+//! The commands and their flags. The doc comments here are the text of `--help`.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use super::eval_args::EvalArgs;
-use crate::commands::{FetchSettings, Kind};
+use crate::commands::{FetchKind, FetchSettings};
 use crate::config::sources::Rulings;
 use crate::config::values::Day;
 use crate::export;
@@ -241,6 +241,7 @@ pub struct ExportArgs {
 }
 
 impl ExportArgs {
+    /// Refuses a flag that the format has no use for.
     pub fn settings(self) -> Result<export::Settings, clap::Error> {
         let Self { format, out, with_sources, with_replies, all_rulings, semicolons } = self;
         let misplaced = [
@@ -275,11 +276,12 @@ pub struct View {
     #[arg(long, default_value = "default")]
     pub profile: Profile,
     /// text, markdown, csv, json or latex
-    #[arg(long, default_value = "text", value_parser = format)]
+    #[arg(long, default_value = "text", value_parser = parse_format)]
     pub format: Format,
 }
 
-fn format(text: &str) -> Result<Format, ParseError> {
+/// Also takes the usual file extensions.
+fn parse_format(text: &str) -> Result<Format, ParseError> {
     match text.to_lowercase().as_str() {
         "md" => Ok(Format::Markdown),
         "tex" => Ok(Format::Latex),
@@ -290,7 +292,7 @@ fn format(text: &str) -> Result<Format, ParseError> {
 #[derive(Debug, clap::Args)]
 pub struct FetchArgs {
     /// exams, acts or rulings [default: all three]
-    kind: Option<Kind>,
+    kind: Option<FetchKind>,
     /// The first day of the rulings [default: as in pipelines/sources.toml]
     #[arg(long, value_name = "DATE", value_parser = parse_date)]
     from: Option<NaiveDate>,
@@ -322,7 +324,7 @@ pub struct FetchArgs {
 
 impl From<FetchArgs> for FetchSettings {
     fn from(FetchArgs { kind, from, to, court, level, max, without_reasons, ids, lock, dry_run }: FetchArgs) -> Self {
-        let kind = kind.or((!ids.is_empty()).then_some(Kind::Rulings));
+        let kind = if kind.is_none() && !ids.is_empty() { Some(FetchKind::Rulings) } else { kind };
         let ids = ids.iter().map(PortalId::to_string).collect();
         Self {
             kind,

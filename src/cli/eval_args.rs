@@ -17,6 +17,7 @@ use crate::text::keywords::ParseError;
 
 /// Keeps a shuffled run from taking the plain one's name.
 const SHUFFLED_RUN: &str = "shuffled";
+const PLAUSIBLE_YEARS: std::ops::Range<u16> = 1900..2200;
 
 #[derive(Debug, clap::Args)]
 pub struct EvalArgs {
@@ -42,13 +43,13 @@ pub struct EvalArgs {
     judge_base_url: Option<String>,
 
     /// Only these years, such as 2024,2025 or 2022-2024
-    #[arg(long, value_delimiter = ',', value_parser = years, help_heading = "Items")]
+    #[arg(long, value_delimiter = ',', value_parser = parse_years, help_heading = "Items")]
     year: Vec<RangeInclusive<u16>>,
     /// Only these exams: adwokacka-radcowska, notarialna, komornicza
-    #[arg(long, value_name = "TYPE", value_delimiter = ',', value_parser = exam_type, help_heading = "Items")]
+    #[arg(long, value_name = "TYPE", value_delimiter = ',', value_parser = parse_exam_type, help_heading = "Items")]
     exam_type: Vec<ExamType>,
     /// Only these areas of law, such as civil,labour
-    #[arg(long, value_delimiter = ',', value_parser = area, help_heading = "Items")]
+    #[arg(long, value_delimiter = ',', value_parser = parse_area, help_heading = "Items")]
     area: Vec<Area>,
     /// Only this split: dev or test
     #[arg(long, help_heading = "Items")]
@@ -105,19 +106,29 @@ pub struct EvalArgs {
     shard: Option<Shard>,
 }
 
-fn years(text: &str) -> Result<RangeInclusive<u16>, ParseError> {
+/// Reads `2024`, `2022-2024` or `2022..2024`.
+fn parse_years(text: &str) -> Result<RangeInclusive<u16>, ParseError> {
     let (first, last) = text.split_once(['-', '–']).or(text.split_once("..")).unwrap_or((text, text));
-    let year = |text: &str| text.trim().parse().ok().filter(|year| (1900..2200).contains(year));
-    let range = year(first).zip(year(last)).filter(|(first, last)| first <= last).map(|(first, last)| first..=last);
-    range.ok_or_else(|| ParseError::new(text, "a year or a range such as 2022-2024"))
+    let year = |text: &str| text.trim().parse().ok().filter(|year| PLAUSIBLE_YEARS.contains(year));
+    match (year(first), year(last)) {
+        (Some(first), Some(last)) if first <= last => Ok(first..=last),
+        _ => Err(ParseError::new(text, "a year or a range such as 2022-2024")),
+    }
 }
 
-fn exam_type(text: &str) -> Result<ExamType, ParseError> {
+/// Also takes a profession in any grammatical form, such as `radcowski`.
+fn parse_exam_type(text: &str) -> Result<ExamType, ParseError> {
     ExamType::named_in(text).next().map_or_else(|| text.parse(), Ok)
 }
 
-fn area(text: &str) -> Result<Area, ParseError> {
+fn parse_area(text: &str) -> Result<Area, ParseError> {
     text.trim().replace(['-', ' '], "_").parse()
+}
+
+/// `None` if the flag was not given.
+fn filter(dimension: Dimension, values: impl IntoIterator<Item = impl ToString>) -> Option<Filter> {
+    let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
+    if values.is_empty() { None } else { Some(Filter { dimension, values }) }
 }
 
 impl EvalArgs {
@@ -128,10 +139,7 @@ impl EvalArgs {
     }
 
     fn settings(&self) -> Settings {
-        fn filter(dimension: Dimension, values: impl IntoIterator<Item = impl ToString>) -> Option<Filter> {
-            let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
-            (!values.is_empty()).then_some(Filter { dimension, values })
-        }
+        let default_run = if self.shuffle_choices { SHUFFLED_RUN } else { DEFAULT_RUN };
         let filters = [
             filter(Dimension::YEAR, self.year.iter().cloned().flatten()),
             filter(Dimension::EXAM_TYPE, &self.exam_type),
@@ -139,9 +147,10 @@ impl EvalArgs {
             filter(Dimension::SPLIT, self.split),
         ];
         Settings {
+            // Without `--model`, clap requires a judge.
             model: self.model.clone().unwrap_or_else(|| self.judge[0].clone()),
             judged: None,
-            run: self.run.clone().unwrap_or(if self.shuffle_choices { SHUFFLED_RUN } else { DEFAULT_RUN }.into()),
+            run: self.run.clone().unwrap_or(default_run.into()),
             selection: Selection {
                 filters: filters.into_iter().flatten().collect(),
                 limit: self.limit.map(NonZero::get),

@@ -28,7 +28,7 @@ use crate::eval::UnknownModel;
 use crate::eval::import::Defaults;
 use crate::present::formats;
 use crate::read::worker::{self, Work};
-use crate::text::display::counted;
+use crate::text::display::{counted, one_line};
 use crate::workspace::Workspace;
 
 const WRONG_USAGE: u8 = 2;
@@ -53,6 +53,10 @@ fn run_and_flush(workspace: &Workspace, command: Command, out: &mut impl Write) 
     let outcome = run(workspace, command, out)?;
     out.flush()?;
     Ok(outcome)
+}
+
+fn today() -> chrono::NaiveDate {
+    Utc::now().date_naive()
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
@@ -80,8 +84,11 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
                 print_path(&path, out)?;
             }
         }
-        Command::Fetch(args) => return commands::fetch(workspace, &args.into(), out),
-        Command::Status => dataset::print_status(&commands::status::status(workspace, Utc::now().date_naive())?, out)?,
+        Command::Fetch(args) => {
+            let print_wanted = |url: &url::Url, name: &str| Ok(writeln!(out, "{url}\t{}", one_line(name))?);
+            return commands::fetch(workspace, &args.into(), print_wanted);
+        }
+        Command::Status => dataset::print_status(&commands::status::status(workspace, today())?, out)?,
         Command::Withdraw { id, reason } => commands::withdraw::withdraw(workspace, &id, reason)?,
         Command::Add { paths, format } => return commands::add::add(workspace, &paths, format),
         Command::Build => commands::building::build(workspace)?,
@@ -91,7 +98,7 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             return Ok(report.outcome());
         }
         Command::Show { citation, on, history, json } => {
-            let day = (!history).then(|| on.unwrap_or_else(|| Utc::now().date_naive()));
+            let day = if history { None } else { Some(on.unwrap_or_else(today)) };
             return show::print_provisions(workspace, &citation.join(" "), day, json, out);
         }
         Command::Cite { jsonl: true } => return cite::answer_json_lines(workspace, out),
@@ -99,7 +106,7 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         Command::Mask { ruling, citation, json } => return mask(workspace, &ruling, &citation.join(" "), json, out),
         Command::Verify { calibrate: true, .. } => verify::print_new_calibration(workspace, out)?,
         Command::Verify { file, on, json, strict, .. } => {
-            let day = on.unwrap_or_else(|| Utc::now().date_naive());
+            let day = on.unwrap_or_else(today);
             let settings = VerifySettings { file, day, is_json: json, is_strict: strict };
             return verify::print_findings(workspace, &settings, out);
         }

@@ -1,6 +1,5 @@
-//! The order of fetching: exams and rulings, a build, and then the acts that they need.
+//! `fetch`: exams and rulings, a build, and then the acts that they need.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -16,58 +15,69 @@ use crate::sites::fetcher::{DryRunListener, Fetcher, Tally};
 use crate::sites::{courts, eli, lock, ministry};
 use crate::store::documents::manifest;
 use crate::tables::dataset::{ExamRow, QuestionRow};
-use crate::text::display::{counted, one_line};
+use crate::text::display::counted;
 use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 keywords! {
-    /// In the order in which they are fetched.
-    pub enum Kind {
+    /// What one site gives, in the order of fetching.
+    pub enum FetchKind {
         Exams = "exams",
         Rulings = "rulings",
         Acts = "acts",
     }
 }
 
+/// What the user asked of `fetch`.
 #[derive(Debug, Default)]
 pub struct FetchSettings {
     /// All three, if none is given.
-    pub kind: Option<Kind>,
+    pub kind: Option<FetchKind>,
     /// What the command line says of rulings, which goes before `sources.toml`.
     pub rulings: Rulings,
+    /// Another workspace's manifest, whose documents are fetched in place of all else.
     pub lock: Option<PathBuf>,
     pub dry_run: bool,
 }
 
-/// A site that fails does not stop the others.
-pub fn fetch(workspace: &Workspace, settings: &FetchSettings, out: &mut impl Write) -> Result<Outcome> {
+/// A site that fails does not stop the others. A dry run hands `list` the address and name of each document that it would get.
+pub fn fetch(
+    workspace: &Workspace,
+    settings: &FetchSettings,
+    mut list: impl FnMut(&Url, &str) -> Result<()>,
+) -> Result<Outcome> {
     let sources = Sources::load(workspace)?;
-    let mut print_wanted = |url: &Url, name: &str| Ok(writeln!(out, "{url}\t{}", one_line(name))?);
-    let dry_run_listener: Option<DryRunListener> = if settings.dry_run { Some(&mut print_wanted) } else { None };
+    let dry_run_listener: Option<DryRunListener> = if settings.dry_run { Some(&mut list) } else { None };
     let mut fetcher = Fetcher::new(workspace, &sources, dry_run_listener)?;
     if let Some(manifest) = &settings.lock {
         let result = lock::fetch(&mut fetcher, manifest);
-        return Ok(Outcome::with_failures(report("manifest", result, &mut fetcher, settings)));
+        return Ok(Outcome::with_failures(log_tally("manifest", result, &mut fetcher, settings)));
     }
     let mut failures = 0;
-    for kind in [Kind::Exams, Kind::Rulings, Kind::Acts]
-        .into_iter()
-        .filter(|&kind| settings.kind.is_none_or(|chosen| chosen == kind))
-    {
+    let kinds = match settings.kind {
+        Some(only) => vec![only],
+        None => vec![FetchKind::Exams, FetchKind::Rulings, FetchKind::Acts],
+    };
+    for kind in kinds {
         let result = match kind {
-            Kind::Exams => ministry::client::fetch(&mut fetcher, &sources.ministry),
-            Kind::Rulings => courts::client::fetch(&mut fetcher, &chosen_rulings(&settings.rulings, &sources.rulings)),
-            Kind::Acts => needs(workspace).and_then(|needs| eli::client::fetch(&mut fetcher, &needs)),
+            FetchKind::Exams => ministry::client::fetch(&mut fetcher, &sources.ministry),
+            FetchKind::Rulings => {
+                courts::client::fetch(&mut fetcher, &chosen_rulings(&settings.rulings, &sources.rulings))
+            }
+            FetchKind::Acts => needs(workspace).and_then(|needs| eli::client::fetch(&mut fetcher, &needs)),
         };
-        failures += report(&kind.to_string(), result, &mut fetcher, settings);
+        failures += log_tally(&kind.to_string(), result, &mut fetcher, settings);
     }
     Ok(Outcome::with_failures(failures))
 }
 
 /// Says how a site went, and gives its number of failures.
-fn report(what: &str, result: Result<()>, fetcher: &mut Fetcher, settings: &FetchSettings) -> usize {
-    let Tally { new, unchanged, withdrawn, failed } = std::mem::take(&mut fetcher.tally);
-    let failed = failed + usize::from(result.inspect_err(|error| tracing::error!("{error:#}")).is_err());
+fn log_tally(what: &str, result: Result<()>, fetcher: &mut Fetcher, settings: &FetchSettings) -> usize {
+    let Tally { new, unchanged, withdrawn, mut failed } = std::mem::take(&mut fetcher.tally);
+    if let Err(error) = result {
+        tracing::error!("{error:#}");
+        failed += 1;
+    }
     let verb = if settings.dry_run { "would fetch" } else { "fetched" };
     let rest = further_counts([(unchanged, "unchanged"), (withdrawn, "withdrawn"), (failed, "failed")]);
     tracing::info!("{what}: {verb} {}{rest}", counted(new, "document"));
@@ -88,6 +98,7 @@ fn chosen_rulings(flags: &Rulings, configured: &Rulings) -> Rulings {
     }
 }
 
+/// The acts that the registry lists or a key cites, and the days whose law the exams and rulings need.
 fn needs(workspace: &Workspace) -> Result<Needs> {
     let mut needs = Needs { acts: Config::load(workspace)?.registry.ids().cloned().collect(), ..Needs::default() };
     if manifest(workspace)?.is_empty() {
@@ -100,9 +111,11 @@ fn needs(workspace: &Workspace) -> Result<Needs> {
         needs.days.extend(question.law_date);
         for cited in &question.provisions {
             match cited.citation().act {
-                ActRef::Known(id) => needs.acts.extend([id]),
+                ActRef::Known(id) => {
+                    needs.acts.insert(id);
+                }
                 ActRef::Unlisted(name) if !needs.unlisted.iter().any(|known| known.is_same(&name)) => {
-                    needs.unlisted.push(name)
+                    needs.unlisted.push(name);
                 }
                 _ => {}
             }

@@ -17,5 +17,5 @@ pub mod verifying;
 pub mod withdraw;
 
 pub use self::building::current_tables;
-pub use self::fetching::{FetchSettings, Kind, fetch};
+pub use self::fetching::{FetchKind, FetchSettings, fetch};
 pub use self::outcome::Outcome;

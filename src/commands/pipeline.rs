@@ -42,7 +42,7 @@ pub fn run(workspace: &Workspace, name: &str, mut show: impl FnMut(StageOutput) 
     for stage in pipeline.stages {
         match stage {
             Stage::Add => outcome = add(workspace, &paths, None)?,
-            Stage::Fetch => outcome = outcome.and(fetch(workspace, &FetchSettings::default(), &mut std::io::sink())?),
+            Stage::Fetch => outcome = outcome.and(fetch(workspace, &FetchSettings::default(), |_, _| Ok(()))?),
             Stage::Build => build(workspace)?,
             Stage::Status => show(StageOutput::Status(&status(workspace, chrono::Utc::now().date_naive())?))?,
             Stage::Check => {

@@ -11,25 +11,29 @@ use super::results::{PaperRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use super::schema::{schema, type_name};
 
 fn dictionary_rows(prefix: &str, columns: &[Column]) -> String {
-    let row = |Column { field, description, words, members }: &Column| {
+    let mut rows = String::new();
+    for Column { field, description, words, members } in columns {
         let name = format!("{prefix}{}", field.name());
+        let data_type = type_name(field.data_type());
+        let nullable = if field.is_nullable() { "yes" } else { "" };
         let values = if words.is_empty() { String::new() } else { format!(" Values: `{}`.", words.join("`, `")) };
-        let (data_type, nullable) = (type_name(field.data_type()), if field.is_nullable() { "yes" } else { "" });
-        format!("| `{name}` | `{data_type}` | {nullable} | {description}{values} |\n")
-            + &dictionary_rows(&format!("{name}[]."), members)
-    };
-    columns.iter().map(row).collect()
+        rows += &format!("| `{name}` | `{data_type}` | {nullable} | {description}{values} |\n");
+        rows += &dictionary_rows(&format!("{name}[]."), members);
+    }
+    rows
 }
 
-/// A table's schema file, and its section of the dictionary.
+/// A table's schema file with its content, and its section of the dictionary.
 fn describe<T: Table>() -> ((String, String), String) {
-    let schema = schema::<T>();
-    let (name, description, key, rows) =
-        (T::NAME, T::DESCRIPTION, T::KEY.join("`, `"), dictionary_rows("", &T::members()));
+    let schema_file = (format!("schemas/{}.json", T::NAME), format!("{:#}\n", schema::<T>()));
     let section = format!(
-        "\n## {name}\n\n{description} Key: `{key}`.\n\n| column | type | nullable | meaning |\n|---|---|---|---|\n{rows}"
+        "\n## {}\n\n{} Key: `{}`.\n\n| column | type | nullable | meaning |\n|---|---|---|---|\n{}",
+        T::NAME,
+        T::DESCRIPTION,
+        T::KEY.join("`, `"),
+        dictionary_rows("", &T::members())
     );
-    ((format!("schemas/{name}.json"), format!("{schema:#}\n")), section)
+    (schema_file, section)
 }
 
 #[test]

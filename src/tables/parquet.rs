@@ -51,16 +51,27 @@ impl<T: Table> Writer<T> {
     /// Sorts `rows`, which must all come after those written before.
     pub fn write(&mut self, mut rows: Vec<T>) -> Result<()> {
         rows.sort_by(|a, b| a.key().cmp(&b.key()));
-        let in_order = || self.last_row.iter().chain(&rows);
-        if let Some((_, row)) = in_order().zip(in_order().skip(1)).find(|(before, row)| before.key() >= row.key()) {
-            bail!("the key ({}) = {} of {} is repeated or out of order", T::KEY.join(", "), row.key_text(), T::NAME);
+        let mut previous = self.last_row.as_ref();
+        for row in &rows {
+            if previous.is_some_and(|previous| previous.key() >= row.key()) {
+                bail!(
+                    "the key ({}) = {} of {} is repeated or out of order",
+                    T::KEY.join(", "),
+                    row.key_text(),
+                    T::NAME
+                );
+            }
+            previous = Some(row);
         }
         let context = || cannot_write(&self.path);
         for group in rows.chunks(ROW_GROUP) {
             let batch = serde_arrow::to_record_batch(&self.fields, &group).with_context(context)?;
-            self.writer.write(&batch).and_then(|()| self.writer.flush()).with_context(context)?;
+            self.writer.write(&batch).with_context(context)?;
+            self.writer.flush().with_context(context)?;
         }
-        self.last_row = rows.pop().or(self.last_row.take());
+        if let Some(last_row) = rows.pop() {
+            self.last_row = Some(last_row);
+        }
         Ok(())
     }
 

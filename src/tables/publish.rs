@@ -46,6 +46,7 @@ impl Set {
     }
 }
 
+/// `dataset.json` or `results.json`: the tables of a set, and what they were made from.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Listing {
     pub format: u32,
@@ -61,7 +62,7 @@ pub struct Listing {
     pub lost_documents: Vec<String>,
     /// The SHA-256 of each table's file.
     pub tables: BTreeMap<String, String>,
-    /// For results.
+    /// For results, what else they were made from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scoring: Option<Scoring>,
 }
@@ -86,7 +87,7 @@ impl Listing {
         serde_json::from_slice(&std::fs::read(folder.join(set.file_name())).ok()?).ok()
     }
 
-    /// Identifies the tables' content.
+    /// A hash of all its tables' content.
     pub fn id(&self) -> String {
         sha256(self.tables.values().map(String::as_str).collect::<String>())
     }
@@ -187,23 +188,19 @@ impl Publication {
         self.tables.folder.join(STAGING)
     }
 
+    /// Writes a table aside, to be published with the others.
     pub fn stage<T: Table>(&mut self, rows: Vec<T>) -> Result<()> {
         let mut writer = self.writer()?;
         writer.write(rows)?;
         self.stage_written(writer)
     }
 
-    /// For a table of the data set that follows from the staged table `Basis` and the program alone.
+    /// Stages a table of the data set that follows from the staged table `Basis` and the program alone.
     /// If those are as they were, the published file is kept and `rows` is not called.
     pub fn stage_derived<Basis: Table, T: Table>(&mut self, rows: impl FnOnce() -> Vec<T>) -> Result<()> {
-        let (published, staged) = (self.tables.path(T::NAME), self.staging().join(T::NAME));
-        let is_current = |it: &Listing| {
-            it.program == env!("SOURCE_HASH") && it.tables.get(Basis::NAME) == self.staged.get(Basis::NAME)
-        };
-        let listed = self.tables.listing(Set::Dataset).filter(is_current).and_then(|mut it| it.tables.remove(T::NAME));
-        let Some(hash) = listed.filter(|hash| file_hash(&published).is_ok_and(|found| found == *hash)) else {
-            return self.stage(rows());
-        };
+        let Some(hash) = self.hash_if_still_current::<Basis, T>() else { return self.stage(rows()) };
+        let published = self.tables.path(T::NAME);
+        let staged = self.staging().join(T::NAME);
         let copied =
             std::fs::copy(&published, &staged).and_then(|_| File::options().append(true).open(&staged)?.sync_all());
         copied.with_context(|| format!("cannot write {}", staged.display()))?;
@@ -211,7 +208,17 @@ impl Publication {
         Ok(())
     }
 
-    /// For a table that is too large to hold at once. `stage_written` takes it back.
+    /// The hash of the published table `T`, if it is sound and was made by this program from the same `Basis`.
+    fn hash_if_still_current<Basis: Table, T: Table>(&self) -> Option<String> {
+        let mut listing = self.tables.listing(Set::Dataset)?;
+        let has_same_basis = listing.tables.get(Basis::NAME) == self.staged.get(Basis::NAME);
+        if listing.program != env!("SOURCE_HASH") || !has_same_basis || self.tables.is_altered(&listing, T::NAME) {
+            return None;
+        }
+        listing.tables.remove(T::NAME)
+    }
+
+    /// A writer for a table that is too large to hold at once. `stage_written` takes it back.
     pub fn writer<T: Table>(&self) -> Result<Writer<T>> {
         create_folder(&self.staging())?;
         Writer::create(&self.staging().join(T::NAME))
@@ -255,11 +262,15 @@ impl Publication {
 
     fn publish(self, set: Set, listing: &Listing) -> Result<()> {
         write_whole(&self.staging().join(set.file_name()), &serde_json::to_vec_pretty(listing)?)?;
-        let tables = self.staged.keys().map(|name| (name.as_str(), self.tables.path(name)));
-        for (name, target) in tables.chain([(set.file_name(), self.tables.folder.join(set.file_name()))]) {
-            std::fs::rename(self.staging().join(name), &target)
-                .with_context(|| format!("cannot write {}", target.display()))?;
+        for table in self.staged.keys() {
+            self.put_in_place(table, &self.tables.path(table))?;
         }
+        self.put_in_place(set.file_name(), &self.tables.folder.join(set.file_name()))?;
         std::fs::remove_dir(self.staging()).with_context(|| format!("cannot remove {}", self.staging().display()))
+    }
+
+    fn put_in_place(&self, staged_name: &str, target: &Path) -> Result<()> {
+        std::fs::rename(self.staging().join(staged_name), target)
+            .with_context(|| format!("cannot write {}", target.display()))
     }
 }
