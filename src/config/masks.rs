@@ -2,23 +2,32 @@
 
 use serde::Deserialize;
 
-use super::Source;
 use super::values::{Reason, one_or_more};
+use super::{Source, built_in_text};
 
+/// The settings and entries of `masks.toml`, as they were typed.
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MaskSettings {
     #[serde(rename = "format")]
     _format: u32,
+    /// The file itself, so that a mistake which is found after parsing can name its line.
     #[serde(skip)]
     pub source: Source,
+    /// How many items to keep, as a balanced sample. Without it, all that can be made.
     pub items: Option<usize>,
+    /// Fixes the order in which rulings are taken.
     pub seed: u64,
+    /// The most items that hide one article.
     pub per_article: usize,
+    /// The shortest reasoning that gives an item, in characters.
     pub min_length: usize,
+    /// The longest one.
     pub max_length: usize,
+    /// The only acts whose articles are hidden, such as `k.c.`. Empty for all.
     #[serde(deserialize_with = "one_or_more")]
     pub acts: Vec<String>,
+    /// Citations of the articles that are never hidden, such as `art. 98-110 k.p.c.`.
     #[serde(deserialize_with = "one_or_more")]
     pub boilerplate: Vec<String>,
     #[serde(rename = "pin")]
@@ -46,7 +55,7 @@ impl Default for MaskSettings {
             min_length: 1000,
             max_length: 60_000,
             acts: Vec::new(),
-            boilerplate: BOILERPLATE.map(Into::into).into(),
+            boilerplate: built_in_boilerplate(),
             pins: Vec::new(),
             rejections: Vec::new(),
             spans: Vec::new(),
@@ -54,17 +63,18 @@ impl Default for MaskSettings {
     }
 }
 
-/// Costs and fees, how an appeal is disposed of, and the formulas that most reasonings repeat.
-const BOILERPLATE: [&str; 7] = [
-    "art. 13, 98-110, 108^1, 233, 328, 333, 385, 386, 391, 397, 477^14, 505^10, 505^12, 505^13, 520 DU/1964/296",
-    "art. 424, 437, 456, 457, 616-641 DU/1997/555",
-    "art. 109, 117-121 DU/2001/1148",
-    "art. 1-130 DU/2005/1398",
-    "art. 1-21 DU/1973/152",
-    "art. 29 DU/1982/124",
-    "art. 22^3 DU/1982/145",
-];
+/// The list in the built-in `masks.toml`, which is also the default for a workspace's own file.
+fn built_in_boilerplate() -> Vec<String> {
+    // `MaskSettings` cannot be used here, as reading it asks for this default.
+    #[derive(Deserialize)]
+    struct BoilerplateOnly {
+        boilerplate: Vec<String>,
+    }
+    let file: BoilerplateOnly = toml::from_str(built_in_text("masks.toml")).expect("the built-in masks.toml is valid");
+    file.boilerplate
+}
 
+/// An item that is made whatever the settings say. In every entry, `ruling` is an id or an address on the portal.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pin {
@@ -74,6 +84,7 @@ pub struct Pin {
     _reason: Reason,
 }
 
+/// An item that is never made. Without `article`, every item of the ruling.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rejection {
@@ -83,17 +94,43 @@ pub struct Rejection {
     _reason: Reason,
 }
 
+/// Corrections to one item's masks. Each is a text quoted from the reasoning.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SpanEdit {
     pub ruling: String,
     pub article: String,
+    /// Texts to hide as the article's content.
     #[serde(default, deserialize_with = "one_or_more")]
     pub add: Vec<String>,
+    /// Texts to hide as citations of it.
     #[serde(default, deserialize_with = "one_or_more")]
     pub add_citation: Vec<String>,
+    /// Texts to show again.
     #[serde(default, deserialize_with = "one_or_more")]
     pub remove: Vec<String>,
     #[serde(rename = "reason")]
     _reason: Reason,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn boilerplate_of(file: &str) -> Vec<String> {
+        toml::from_str::<MaskSettings>(file).unwrap().boilerplate
+    }
+
+    #[test]
+    fn a_file_without_the_key_gets_the_built_in_boilerplate() {
+        let built_in = boilerplate_of(built_in_text("masks.toml"));
+        assert!(built_in.contains(&"art. 1-130 DU/2005/1398".to_owned()));
+        assert_eq!(boilerplate_of("seed = 1"), built_in);
+    }
+
+    #[test]
+    fn a_list_of_ones_own_replaces_it() {
+        assert_eq!(boilerplate_of("boilerplate = 'art. 5 k.c.'"), ["art. 5 k.c."]);
+        assert!(boilerplate_of("boilerplate = []").is_empty());
+    }
 }
