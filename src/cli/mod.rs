@@ -5,12 +5,13 @@ mod cite;
 mod dataset;
 mod eval_args;
 mod logging;
+mod mask;
 mod results;
 mod show;
 mod stdout;
 mod verify;
 
-use std::io::{BufWriter, ErrorKind, IsTerminal, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -22,8 +23,7 @@ use self::stdout::{NamedStdout, print_path};
 use self::verify::VerifySettings;
 use crate::commands::importing::{import_grades, import_replies};
 use crate::commands::{self, Outcome};
-use crate::config::{self, Config};
-use crate::dataset::mask::preview::{Style, preview};
+use crate::config;
 use crate::eval::UnknownModel;
 use crate::eval::import::Defaults;
 use crate::present::formats;
@@ -103,7 +103,9 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         }
         Command::Cite { jsonl: true } => return cite::answer_json_lines(workspace, out),
         Command::Cite { jsonl: false } => return cite::print_citations(workspace, out),
-        Command::Mask { ruling, citation, json } => return mask(workspace, &ruling, &citation.join(" "), json, out),
+        Command::Mask { ruling, citation, json } => {
+            return mask::run(workspace, &ruling, &citation.join(" "), json, out);
+        }
         Command::Verify { calibrate: true, .. } => verify::print_new_calibration(workspace, out)?,
         Command::Verify { file, on, json, strict, .. } => {
             let day = on.unwrap_or_else(today);
@@ -155,18 +157,4 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         Command::ParseDocument { .. } => worker::serve(Work::Document)?,
     }
     Ok(Outcome::Done)
-}
-
-fn mask(workspace: &Workspace, ruling: &str, citation: &str, json: bool, out: &mut impl Write) -> Result<Outcome> {
-    let is_set = |variable: &str| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
-    let has_colour = !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || std::io::stdout().is_terminal());
-    let style = match (json, has_colour) {
-        (true, _) => Style::Json,
-        (false, true) => Style::Colour,
-        (false, false) => Style::Brackets,
-    };
-    let tables = commands::current_tables(workspace)?;
-    let (text, stale) = preview(&tables, &Config::load(workspace)?, ruling, citation, style)?;
-    writeln!(out, "{text}")?;
-    Ok(Outcome::with_failures(stale))
 }

@@ -10,37 +10,57 @@ use crate::tables::frameworks::{FrameworkItemRow, FrameworkTextRow};
 use crate::tables::problems::{Code, Problem};
 use crate::text::display::counted;
 
-/// Of two with the same id the later is kept, but a LegalBench task comes whole from one bundle, and test rows beat train rows.
+/// The items and texts of all the bundles, which are in the order of adding. Of two with the same id the
+/// later is kept, but a LegalBench task comes whole from one bundle.
 pub fn merge(bundles: Vec<(&Entry, Parts)>, ledger: &mut Ledger) -> (Vec<FrameworkItemRow>, Vec<FrameworkTextRow>) {
-    let task_of = |parts: &Parts| parts.items.first().map(|item| item.task.clone());
-    let mut whole_tasks = BTreeMap::new();
-    for (at, (_, parts)) in bundles.iter().enumerate().filter(|(_, (_, parts))| parts.is_test_split.is_some()) {
-        let best = whole_tasks.entry(task_of(parts)).or_insert((parts.is_test_split, at));
-        *best = (*best).max((parts.is_test_split, at));
-    }
-    let (mut items, mut texts) = (BTreeMap::<String, FrameworkItemRow>::new(), BTreeMap::new());
-    for (at, (entry, parts)) in bundles.into_iter().enumerate() {
-        if parts.is_test_split.is_some() && whole_tasks[&task_of(&parts)].1 != at {
-            ledger.set_aside(
-                entry,
-                DocumentStatus::Superseded,
-                Problem::warning(Code::Superseded, "another copy of the task is used"),
-            );
+    let best_copies = best_copy_of_each_task(&bundles);
+    let mut items = BTreeMap::new();
+    let mut texts = BTreeMap::new();
+    for (position, (entry, bundle)) in bundles.into_iter().enumerate() {
+        let is_whole_task = bundle.is_test_split.is_some();
+        if is_whole_task && best_copies[&task_of(&bundle)].position != position {
+            let problem = Problem::warning(Code::Superseded, "another copy of the task is used");
+            ledger.set_aside(entry, DocumentStatus::Superseded, problem);
             continue;
         }
-        texts.extend(parts.texts.into_iter().map(|text| (text.id.clone(), text)));
-        let replaced = parts.items.into_iter().filter_map(|item| {
-            items.insert(item.id.clone(), FrameworkItemRow { document: entry.sha256.clone(), ..item })
-        });
-        if let count @ 1.. = replaced.count() {
-            ledger.report_in(
-                entry,
-                Problem::warning(
-                    Code::Superseded,
-                    format!("it replaces {} of a file added before it", counted(count, "item")),
-                ),
-            );
+        for text in bundle.texts {
+            texts.insert(text.id.clone(), text);
+        }
+        let mut replaced_items = 0;
+        for item in bundle.items {
+            let item = FrameworkItemRow { document: entry.sha256.clone(), ..item };
+            if items.insert(item.id.clone(), item).is_some() {
+                replaced_items += 1;
+            }
+        }
+        if replaced_items > 0 {
+            let message = format!("it replaces {} of a file added before it", counted(replaced_items, "item"));
+            ledger.report_in(entry, Problem::warning(Code::Superseded, message));
         }
     }
     (items.into_values().collect(), texts.into_values().collect())
+}
+
+/// A bundle that holds a whole task. The greater copy is the better: test rows beat train rows, and then
+/// the later beats the earlier.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TaskCopy {
+    is_test_split: bool,
+    /// Its place among the bundles.
+    position: usize,
+}
+
+fn best_copy_of_each_task(bundles: &[(&Entry, Parts)]) -> BTreeMap<Option<String>, TaskCopy> {
+    let mut best_copies = BTreeMap::new();
+    for (position, (_, bundle)) in bundles.iter().enumerate() {
+        let Some(is_test_split) = bundle.is_test_split else { continue };
+        let copy = TaskCopy { is_test_split, position };
+        let best = best_copies.entry(task_of(bundle)).or_insert(copy);
+        *best = copy.max(*best);
+    }
+    best_copies
+}
+
+fn task_of(bundle: &Parts) -> Option<String> {
+    bundle.items.first().map(|item| item.task.clone())
 }

@@ -8,71 +8,119 @@ use crate::tables::dataset::{DocumentKind, DocumentRow, DocumentStatus};
 use crate::tables::declare::Table;
 use crate::tables::problems::{Code, Problem};
 
+/// Collects the rows of `documents` and `problems` during a build.
 #[derive(Default)]
 pub struct Ledger {
-    /// By hash, each with the problems within it.
-    documents: BTreeMap<String, (DocumentRow, Vec<Problem>)>,
-    problems: Vec<Problem>,
+    documents_by_hash: BTreeMap<String, EnteredDocument>,
+    /// The problems that were found after parsing.
+    reported_problems: Vec<Problem>,
+}
+
+struct EnteredDocument {
+    row: DocumentRow,
+    parsing_problems: Vec<Problem>,
 }
 
 impl Ledger {
-    /// Enters a document as used.
-    pub fn enter(&mut self, entry: &Entry, kind: Option<DocumentKind>, supplied: bool, problems: Vec<Problem>) {
-        let (sha256, name, bytes) = (entry.sha256.clone(), entry.name.clone(), entry.bytes);
-        let url = entry.provenances.iter().find_map(|from| from.url.clone());
-        let problems = problems.into_iter().map(|problem| problem.in_document(&sha256, &name)).collect();
-        self.documents.insert(
-            sha256.clone(),
-            (DocumentRow { sha256, name, kind, url, status: DocumentStatus::Used, bytes, supplied }, problems),
-        );
+    /// Enters a document as used, with the problems that its parser found.
+    /// A supplied document is one that a maintainer typed.
+    pub fn enter(&mut self, entry: &Entry, kind: Option<DocumentKind>, is_supplied: bool, problems: Vec<Problem>) {
+        let row = DocumentRow {
+            sha256: entry.sha256.clone(),
+            name: entry.name.clone(),
+            kind,
+            url: entry.provenances.iter().find_map(|from| from.url.clone()),
+            status: DocumentStatus::Used,
+            bytes: entry.bytes,
+            supplied: is_supplied,
+        };
+        let parsing_problems =
+            problems.into_iter().map(|problem| problem.in_document(&entry.sha256, &entry.name)).collect();
+        self.documents_by_hash.insert(entry.sha256.clone(), EnteredDocument { row, parsing_problems });
+    }
+
+    /// Enters a document whose content is not known, as it is withdrawn or cannot be parsed.
+    pub fn enter_unread(&mut self, entry: &Entry, status: DocumentStatus) {
+        self.enter(entry, None, false, Vec::new());
+        self.set_status(entry, status);
     }
 
     pub fn set_status(&mut self, entry: &Entry, status: DocumentStatus) {
-        if let Some((row, problems)) = self.documents.get_mut(&entry.sha256) {
-            row.status = status;
-            // Faults in a paper that another replaces reach no table.
-            problems.retain(|_| status != DocumentStatus::Superseded);
+        let Some(document) = self.documents_by_hash.get_mut(&entry.sha256) else { return };
+        document.row.status = status;
+        // Faults in a paper that another replaces reach no table.
+        if status == DocumentStatus::Superseded {
+            document.parsing_problems.clear();
         }
     }
 
+    /// Marks an entered document as not used, and reports why.
     pub fn set_aside(&mut self, entry: &Entry, status: DocumentStatus, why: Problem) {
         self.set_status(entry, status);
         self.report_in(entry, why);
     }
 
+    /// Reports a problem that belongs to no one document.
     pub fn report(&mut self, problem: Problem) {
-        self.problems.push(problem);
+        self.reported_problems.push(problem);
     }
 
+    /// Reports a problem of one document.
     pub fn report_in(&mut self, entry: &Entry, problem: Problem) {
         self.report(problem.in_document(&entry.sha256, &entry.name));
     }
 
+    /// The rows of `documents` and of `problems`, with the errata's acknowledgements applied.
     pub fn close(self, acknowledgements: &[Acknowledgement]) -> (Vec<DocumentRow>, Vec<Problem>) {
-        let (documents, within): (Vec<_>, Vec<_>) = self.documents.into_values().unzip();
-        let mut problems: Vec<Problem> = within.into_iter().flatten().chain(self.problems).collect();
+        let mut rows = Vec::new();
+        let mut problems = Vec::new();
+        for document in self.documents_by_hash.into_values() {
+            rows.push(document.row);
+            problems.extend(document.parsing_problems);
+        }
+        problems.extend(self.reported_problems);
         for acknowledgement in acknowledgements {
-            let mut covered = problems.iter_mut().filter(|problem| covers(acknowledgement, problem)).peekable();
-            let is_stale = covered.peek().is_none();
-            covered.for_each(|problem| problem.acknowledged = Some(acknowledgement.reason.0.clone()));
-            if is_stale {
-                let Acknowledgement { code, document, record, .. } = acknowledgement;
-                let place = document.as_ref().map_or(String::new(), |document| format!(" in {document}"));
-                let message = format!("errata.toml acknowledges a `{code}` problem{place} that does not occur");
-                problems.push(Problem { record: record.clone(), ..Problem::warning(Code::StaleErratum, message) });
-            }
+            acknowledge(acknowledgement, &mut problems);
         }
         problems.sort_by(|a, b| a.key().cmp(&b.key()));
         problems.dedup();
-        (documents, problems)
+        (rows, problems)
     }
 }
 
-fn covers(Acknowledgement { code, document, record, .. }: &Acknowledgement, problem: &Problem) -> bool {
-    let own_document = problem.document.as_deref().zip(problem.document_name.as_deref());
-    *code == problem.code
-        && document.as_ref().is_none_or(|named| own_document.is_some_and(|(hash, name)| is_called(hash, name, named)))
-        && record
-            .as_ref()
-            .is_none_or(|named| problem.record.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(named.trim())))
+/// Gives its reason to each problem that an acknowledgement covers. One that covers none is itself a problem.
+fn acknowledge(acknowledgement: &Acknowledgement, problems: &mut Vec<Problem>) {
+    let mut covers_any = false;
+    for problem in problems.iter_mut().filter(|problem| covers(acknowledgement, problem)) {
+        problem.acknowledged = Some(acknowledgement.reason.0.clone());
+        covers_any = true;
+    }
+    if covers_any {
+        return;
+    }
+    let place = match &acknowledgement.document {
+        Some(document) => format!(" in {document}"),
+        None => String::new(),
+    };
+    let message = format!("errata.toml acknowledges a `{}` problem{place} that does not occur", acknowledgement.code);
+    problems.push(Problem { record: acknowledgement.record.clone(), ..Problem::warning(Code::StaleErratum, message) });
+}
+
+/// Whether a problem has the acknowledgement's code, and its document and record where it names them.
+fn covers(acknowledgement: &Acknowledgement, problem: &Problem) -> bool {
+    acknowledgement.code == problem.code
+        && acknowledgement.document.as_ref().is_none_or(|document| is_in_document(problem, document))
+        && acknowledgement.record.as_ref().is_none_or(|record| is_about_record(problem, record))
+}
+
+/// `document` is a name, or the start of a hash.
+fn is_in_document(problem: &Problem, document: &str) -> bool {
+    match (&problem.document, &problem.document_name) {
+        (Some(hash), Some(name)) => is_called(hash, name, document),
+        _ => false,
+    }
+}
+
+fn is_about_record(problem: &Problem, record: &str) -> bool {
+    problem.record.as_ref().is_some_and(|own_record| own_record.eq_ignore_ascii_case(record.trim()))
 }

@@ -1,6 +1,8 @@
 //! `raw/` to the data set's tables. The same documents, `pipelines/` and program give the same bytes.
+//!
+//! [`build`] has the steps in order. `sorting` groups the parsed documents by kind. `prints`, `exam`,
+//! `rulings`, `mask` and `frameworks` each make the rows of one kind, and all report to the `ledger`.
 
-mod amendments;
 mod exam;
 mod frameworks;
 mod ledger;
@@ -9,14 +11,16 @@ mod prints;
 mod rulings;
 mod sorting;
 mod split;
+mod unamended_spans;
 
 use anyhow::Result;
 
-use self::amendments::Records;
-use self::exam::pairing;
 use self::ledger::Ledger;
-use self::mask::Masker;
-use self::sorting::Sorted;
+use self::mask::{Masker, Offer};
+use self::rulings::MergedRuling;
+use self::rulings::citations::CitationReader;
+use self::sorting::DocumentsByKind;
+use self::unamended_spans::ActRecords;
 use crate::config::Config;
 use crate::read::cache::ParseCache;
 use crate::read::ruling::spool::Spool;
@@ -32,7 +36,9 @@ use crate::workspace::Workspace;
 
 /// Everything that the tables depend on.
 pub struct Inputs {
+    /// The stored documents, in the order of adding.
     pub entries: Vec<Entry>,
+    /// The lines of the manifest that cannot be read.
     damaged_lines: Vec<String>,
     withdrawals: Withdrawals,
     config: Config,
@@ -41,14 +47,12 @@ pub struct Inputs {
 impl Inputs {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let (entries, damaged_lines) = manifest_with_damage(workspace)?;
-        Ok(Self {
-            entries,
-            damaged_lines,
-            withdrawals: Withdrawals::read(workspace)?,
-            config: Config::load(workspace)?,
-        })
+        let withdrawals = Withdrawals::read(workspace)?;
+        let config = Config::load(workspace)?;
+        Ok(Self { entries, damaged_lines, withdrawals, config })
     }
 
+    /// A hash that changes whenever one of the inputs does, or the program's source.
     pub fn fingerprint(&self) -> String {
         let documents: String = self.entries.iter().map(|entry| sha256(format!("{entry:?}"))).collect();
         sha256(format!(
@@ -63,45 +67,75 @@ impl Inputs {
 
 /// Builds every table of the data set and publishes them together.
 pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publication) -> Result<()> {
-    let Inputs { entries, damaged_lines, withdrawals, config } = inputs;
-    let (mut ledger, spool) = (Ledger::default(), Spool::new(&workspace.processed())?);
-    for line in damaged_lines {
+    let config = &inputs.config;
+    let mut ledger = Ledger::default();
+    let spool = Spool::new(&workspace.processed())?;
+    for line in &inputs.damaged_lines {
         let message = format!("raw/manifest/{line}; add its document again, and delete the line");
         ledger.report(Problem::error(Code::Unreadable, message));
     }
-    let (withdrawn, entries): (Vec<&Entry>, Vec<&Entry>) = entries.iter().partition(|entry| entry.is_withdrawn);
-    for entry in withdrawn {
-        ledger.enter(entry, None, false, Vec::new());
-        ledger.set_status(entry, DocumentStatus::Withdrawn);
-        forget(workspace, entry)?;
-    }
+    let entries = set_aside_withdrawn(workspace, &inputs.entries, &mut ledger)?;
     let parsed = stored::parse_all(workspace, &entries, &spool)?;
-    let Sorted { sheets, keys, statutes, records, notices, rulings, bundles } =
-        Sorted::new(entries.into_iter().zip(parsed.documents), &mut ledger);
+    let documents = DocumentsByKind::new(entries.into_iter().zip(parsed.documents), &mut ledger);
 
-    let records = Records::new(records);
-    let registry = prints::with_recorded_acts(&config.registry, &records);
-    let (versions, statutes) = prints::identify(statutes, &registry, &records, &mut ledger);
-    let exams = pairing::pair(sheets, keys, &config.errata, &mut ledger);
-    let (exams, mut questions) = exam::questions::rows(&exams, &notices, &statutes, &registry, config, &mut ledger);
+    let act_records = ActRecords::new(documents.act_records);
+    let registry = prints::with_recorded_acts(&config.registry, &act_records);
+    let (act_versions, statutes) = prints::identify(documents.statutes, &registry, &act_records, &mut ledger);
+
+    let paired_exams = exam::pairing::pair(documents.sheets, documents.keys, &config.errata, &mut ledger);
+    let (exams, mut questions) =
+        exam::questions::rows(&paired_exams, &documents.notices, &statutes, &registry, config, &mut ledger);
     split::assign(&mut questions, &exams, &inputs.entries);
 
-    let rulings = rulings::merge(rulings, withdrawals, &mut ledger);
+    let rulings = rulings::merging::merge(documents.ruling_versions, &inputs.withdrawals, &mut ledger);
     let masker = Masker::new(&config.masks, &registry, &statutes)?;
-    mask::items::stage(&rulings, &spool, &masker, &mut ledger, &mut publication)?;
+    let citation_reader = CitationReader::new(&registry, &statutes);
+    stage_rulings_and_items(&rulings, &spool, citation_reader, &masker, &mut ledger, &mut publication)?;
 
-    let (framework_items, framework_texts) = frameworks::merge(bundles, &mut ledger);
+    let (framework_items, framework_texts) = frameworks::merge(documents.bundles, &mut ledger);
     publication.stage(framework_items)?;
     publication.stage(framework_texts)?;
 
-    let (documents, problems) = ledger.close(&config.errata.problems);
-    publication.stage(documents)?;
+    let (document_rows, problems) = ledger.close(&config.errata.problems);
+    publication.stage(document_rows)?;
     publication.stage(problems)?;
     publication.stage(exams)?;
     publication.stage(questions)?;
-    publication.stage(versions)?;
+    publication.stage(act_versions)?;
     publication.stage_derived::<ActVersionRow, _>(|| statutes.into_prints().flat_map(ProvisionRow::of).collect())?;
     publication.publish_dataset(inputs.fingerprint(), parsed.lost, parsed.is_final)
+}
+
+/// Enters the withdrawn documents in the ledger, forgets what was parsed from them, and gives the others.
+fn set_aside_withdrawn<'a>(workspace: &Workspace, entries: &'a [Entry], ledger: &mut Ledger) -> Result<Vec<&'a Entry>> {
+    let mut remaining = Vec::new();
+    for entry in entries {
+        if entry.is_withdrawn {
+            ledger.enter_unread(entry, DocumentStatus::Withdrawn);
+            forget(workspace, entry)?;
+        } else {
+            remaining.push(entry);
+        }
+    }
+    Ok(remaining)
+}
+
+/// Stages the tables of rulings in two passes. The first reads every ruling, for `rulings` and `citations`,
+/// and notes which items it offers. The second reads again only those that are chosen as items.
+fn stage_rulings_and_items(
+    rulings: &[MergedRuling],
+    spool: &Spool,
+    citation_reader: CitationReader,
+    masker: &Masker,
+    ledger: &mut Ledger,
+    publication: &mut Publication,
+) -> Result<()> {
+    let offers =
+        rulings::staging::stage(rulings, spool, citation_reader, ledger, publication, |ruling, row, mentions| {
+            Offer::of(ruling, row, mentions, masker)
+        })?;
+    mask::stale_entries::report(rulings, spool, masker, ledger)?;
+    mask::staging::stage(&offers, spool, masker, ledger, publication)
 }
 
 /// The row that a build would give a ruling, made from the stored documents alone.
@@ -111,9 +145,10 @@ pub fn find_ruling(workspace: &Workspace, entries: &[Entry], id: &str) -> Result
     let spool = Spool::new(&workspace.processed())?;
     let parsed = stored::parse_all(workspace, &entries, &spool)?;
     let mut ledger = Ledger::default();
-    let sorted = Sorted::new(entries.into_iter().zip(parsed.documents), &mut ledger);
-    let rulings = rulings::merge(sorted.rulings, &Withdrawals::default(), &mut ledger);
-    rulings.iter().find(|ruling| ruling.id() == id).map(|ruling| ruling.load(&spool)).transpose()
+    let documents = DocumentsByKind::new(entries.into_iter().zip(parsed.documents), &mut ledger);
+    let rulings = rulings::merging::merge(documents.ruling_versions, &Withdrawals::default(), &mut ledger);
+    let Some(ruling) = rulings.iter().find(|ruling| ruling.id() == id) else { return Ok(None) };
+    Ok(Some(ruling.load(&spool)?))
 }
 
 /// Removes what was parsed from a withdrawn document.

@@ -11,20 +11,30 @@ use crate::store::documents::Entry;
 use crate::tables::dataset::DocumentStatus;
 use crate::tables::problems::{Code, Problem};
 
-/// A parsed sheet or key with its manifest line.
-pub struct Filed<'a, T> {
+/// A parsed sheet or key, with the document that holds it.
+pub struct StoredPaper<'a, T> {
     pub entry: &'a Entry,
     pub paper: T,
-    /// Typed by a maintainer.
+    /// Whether a maintainer typed it.
     pub is_supplied: bool,
 }
 
-pub struct Exam<'a> {
-    pub sheet: Filed<'a, Sheet>,
-    pub key: Filed<'a, Key>,
+/// The sheet and the key of one exam.
+pub struct PairedExam<'a> {
+    pub sheet: StoredPaper<'a, Sheet>,
+    pub key: StoredPaper<'a, Key>,
 }
 
-pub trait Paper: Sized {
+impl PairedExam<'_> {
+    /// Whether a maintainer typed either paper.
+    pub fn is_supplied(&self) -> bool {
+        self.sheet.is_supplied || self.key.is_supplied
+    }
+}
+
+/// What sheets and keys have in common.
+trait SheetOrKey {
+    /// What messages call it.
     const NAME: &str;
 
     fn cover(&self) -> Cover;
@@ -33,7 +43,7 @@ pub trait Paper: Sized {
     fn differences(&self, other: &Self) -> Vec<u32>;
 }
 
-impl Paper for Sheet {
+impl SheetOrKey for Sheet {
     const NAME: &str = "sheet";
 
     fn cover(&self) -> Cover {
@@ -41,11 +51,11 @@ impl Paper for Sheet {
     }
 
     fn differences(&self, other: &Self) -> Vec<u32> {
-        differing(&self.questions, &other.questions)
+        differing_numbers(&self.questions, &other.questions)
     }
 }
 
-impl Paper for Key {
+impl SheetOrKey for Key {
     const NAME: &str = "key";
 
     fn cover(&self) -> Cover {
@@ -53,107 +63,144 @@ impl Paper for Key {
     }
 
     fn differences(&self, other: &Self) -> Vec<u32> {
-        differing(&self.rows, &other.rows)
+        differing_numbers(&self.rows, &other.rows)
     }
 }
 
-fn differing<T: PartialEq>(a: &BTreeMap<u32, T>, b: &BTreeMap<u32, T>) -> Vec<u32> {
-    let last = a.keys().chain(b.keys()).max().copied().unwrap_or(0);
-    (0..=last).filter(|number| a.get(number) != b.get(number)).collect()
+fn differing_numbers<T: PartialEq>(first: &BTreeMap<u32, T>, second: &BTreeMap<u32, T>) -> Vec<u32> {
+    let highest = first.keys().chain(second.keys()).max().copied().unwrap_or(0);
+    (0..=highest).filter(|number| first.get(number) != second.get(number)).collect()
 }
 
+/// The exams that have both papers. Every other paper is set aside in the ledger.
 /// `sheets` and `keys` are in the order of adding.
 pub fn pair<'a>(
-    sheets: Vec<Filed<'a, Sheet>>,
-    keys: Vec<Filed<'a, Key>>,
+    sheets: Vec<StoredPaper<'a, Sheet>>,
+    keys: Vec<StoredPaper<'a, Key>>,
     errata: &Errata,
     ledger: &mut Ledger,
-) -> Vec<Exam<'a>> {
+) -> Vec<PairedExam<'a>> {
     let mut keys = one_for_each_exam(keys, &errata.keys, ledger);
-    let mut exams: Vec<Exam> = Vec::new();
-    for (cover, sheet) in one_for_each_exam(sheets, &errata.sheets, ledger) {
+    let sheets = one_for_each_exam(sheets, &errata.sheets, ledger);
+    let mut exams: Vec<PairedExam> = Vec::new();
+    for (cover, sheet) in sheets {
         let Some(key) = keys.remove(&cover) else {
             let message = format!("no key is dated {} like this sheet, so its questions are left out", cover.date);
-            ledger.set_aside(
-                sheet.entry,
-                DocumentStatus::Unpaired,
-                Problem::error(Code::SheetWithoutKey, message).about(cover.id()),
-            );
+            let problem = Problem::error(Code::SheetWithoutKey, message).about(cover.id());
+            ledger.set_aside(sheet.entry, DocumentStatus::Unpaired, problem);
             continue;
         };
         // Ids hold only the year, so a second sitting cannot stand beside the first.
-        if let Some(first) = exams.iter().find(|exam| exam.sheet.paper.cover.id() == cover.id()) {
-            let message =
-                format!("the exam of {} already has this id, so this one is left out", first.sheet.paper.cover.date);
+        if let Some(first_sitting) = exams.iter().find(|exam| exam.sheet.paper.cover.id() == cover.id()) {
+            let first_date = first_sitting.sheet.paper.cover.date;
+            let message = format!("the exam of {first_date} already has this id, so this one is left out");
             for entry in [sheet.entry, key.entry] {
-                ledger.set_aside(
-                    entry,
-                    DocumentStatus::Superseded,
-                    Problem::error(Code::Superseded, &message).about(cover.id()),
-                );
+                let problem = Problem::error(Code::Superseded, &message).about(cover.id());
+                ledger.set_aside(entry, DocumentStatus::Superseded, problem);
             }
             continue;
         }
-        exams.push(Exam { sheet, key });
+        exams.push(PairedExam { sheet, key });
     }
     for (cover, key) in keys {
         let message = format!("no question sheet is dated {} like this key", cover.date);
-        ledger.set_aside(
-            key.entry,
-            DocumentStatus::Unpaired,
-            Problem::error(Code::KeyWithoutSheet, message).about(cover.id()),
-        );
+        let problem = Problem::error(Code::KeyWithoutSheet, message).about(cover.id());
+        ledger.set_aside(key.entry, DocumentStatus::Unpaired, problem);
     }
     exams
 }
 
-/// Of several papers for one exam, the one that the errata choose, or else the last added.
-fn one_for_each_exam<'a, T: Paper>(
-    papers: Vec<Filed<'a, T>>,
+/// Keeps one paper of each exam, and sets the others aside.
+fn one_for_each_exam<'a, T: SheetOrKey>(
+    papers: Vec<StoredPaper<'a, T>>,
     choices: &[Choice],
     ledger: &mut Ledger,
-) -> BTreeMap<Cover, Filed<'a, T>> {
-    let is_chosen = |choice: &Choice, filed: &Filed<T>| {
-        choice.exam == filed.paper.cover().id() && filed.entry.is_called(&choice.document)
-    };
+) -> BTreeMap<Cover, StoredPaper<'a, T>> {
+    report_stale_choices(&papers, choices, ledger);
+    let mut papers_by_exam = BTreeMap::<Cover, Vec<StoredPaper<T>>>::new();
+    for stored in papers {
+        papers_by_exam.entry(stored.paper.cover()).or_default().push(stored);
+    }
+    papers_by_exam.into_iter().map(|(cover, rivals)| (cover, choose_among(rivals, choices, ledger))).collect()
+}
+
+/// Reports each choice of the errata that does not name exactly one paper.
+fn report_stale_choices<T: SheetOrKey>(papers: &[StoredPaper<T>], choices: &[Choice], ledger: &mut Ledger) {
     for choice in choices {
-        let fault = match papers.iter().filter(|filed| is_chosen(choice, filed)).count() {
+        let how_many = match papers.iter().filter(|stored| is_chosen(stored, choice)).count() {
             1 => continue,
             0 => "no",
             _ => "more than one",
         };
-        let message = format!("errata.toml chooses `{}`, which is {fault} {} of this exam", choice.document, T::NAME);
+        let message =
+            format!("errata.toml chooses `{}`, which is {how_many} {} of this exam", choice.document, T::NAME);
         ledger.report(Problem::error(Code::StaleErratum, message).about(choice.exam));
     }
+}
 
-    let mut by_exam = BTreeMap::<Cover, Vec<Filed<T>>>::new();
-    papers.into_iter().for_each(|filed| by_exam.entry(filed.paper.cover()).or_default().push(filed));
-    let mut winners = BTreeMap::new();
-    for (cover, mut rivals) in by_exam {
-        // Files fetched in one run come in the page's order, so the site's own dates tell which is later.
-        if rivals.iter().all(|filed| filed.entry.uploaded().is_some()) {
-            rivals.sort_by_key(|filed| filed.entry.uploaded());
-        }
-        let chosen =
-            choices.iter().find_map(|choice| Some((rivals.iter().rposition(|it| is_chosen(choice, it))?, choice)));
-        let winner = rivals.remove(chosen.map_or(rivals.len() - 1, |(index, _)| index));
-        for loser in rivals {
-            let numbers: Vec<String> = loser.paper.differences(&winner.paper).iter().map(u32::to_string).collect();
-            if numbers.is_empty() {
-                ledger.set_status(loser.entry, DocumentStatus::Superseded);
-                continue;
-            }
-            let why = if chosen.is_some() { "the errata choose it" } else { "it is the later" };
-            let (name, used, unused) = (T::NAME, winner.entry.label(), loser.entry.label());
-            let message = format!(
-                "the {name} {used} is used instead of {unused}, as {why}; they differ at {}",
-                numbers.join(", ")
-            );
-            let acknowledged = chosen.map(|(_, choice)| choice.reason.0.clone());
-            let problem = Problem { acknowledged, ..Problem::warning(Code::Superseded, message).about(cover.id()) };
-            ledger.set_aside(loser.entry, DocumentStatus::Superseded, problem);
-        }
-        winners.insert(cover, winner);
+fn is_chosen<T: SheetOrKey>(stored: &StoredPaper<T>, choice: &Choice) -> bool {
+    choice.exam == stored.paper.cover().id() && stored.entry.is_called(&choice.document)
+}
+
+/// Of the papers for one exam, the one that the errata choose, or else the latest. The others are set aside.
+fn choose_among<'a, T: SheetOrKey>(
+    mut rivals: Vec<StoredPaper<'a, T>>,
+    choices: &[Choice],
+    ledger: &mut Ledger,
+) -> StoredPaper<'a, T> {
+    // Files fetched in one run come in the page's order, so the site's own dates tell which is later.
+    if rivals.iter().all(|rival| rival.entry.uploaded().is_some()) {
+        rivals.sort_by_key(|rival| rival.entry.uploaded());
     }
-    winners
+    let mut winning_position = rivals.len() - 1;
+    let mut deciding_choice = None;
+    for choice in choices {
+        if let Some(position) = rivals.iter().rposition(|rival| is_chosen(rival, choice)) {
+            winning_position = position;
+            deciding_choice = Some(choice);
+            break;
+        }
+    }
+    let winner = rivals.remove(winning_position);
+    for loser in &rivals {
+        supersede(loser, &winner, deciding_choice, ledger);
+    }
+    winner
+}
+
+/// Sets a paper aside, with a warning if it differs from the one that is used.
+fn supersede<T: SheetOrKey>(
+    loser: &StoredPaper<T>,
+    winner: &StoredPaper<T>,
+    deciding_choice: Option<&Choice>,
+    ledger: &mut Ledger,
+) {
+    let numbers: Vec<String> = loser.paper.differences(&winner.paper).iter().map(u32::to_string).collect();
+    if numbers.is_empty() {
+        ledger.set_status(loser.entry, DocumentStatus::Superseded);
+        return;
+    }
+    let why = if deciding_choice.is_some() { "the errata choose it" } else { "it is the later" };
+    let message = format!(
+        "the {} {} is used instead of {}, as {why}; they differ at {}",
+        T::NAME,
+        winner.entry.label(),
+        loser.entry.label(),
+        numbers.join(", ")
+    );
+    let mut problem = Problem::warning(Code::Superseded, message).about(winner.paper.cover().id());
+    problem.acknowledged = deciding_choice.map(|choice| choice.reason.0.clone());
+    ledger.set_aside(loser.entry, DocumentStatus::Superseded, problem);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn papers_differ_where_a_row_is_changed_or_missing() {
+        let first = BTreeMap::from([(1, 'A'), (2, 'B'), (3, 'C')]);
+        let second = BTreeMap::from([(1, 'A'), (2, 'C'), (5, 'C')]);
+        assert_eq!(differing_numbers(&first, &second), [2, 3, 5]);
+    }
 }

@@ -1,141 +1,199 @@
 //! The text that a masked item expects, unless the ruling shows that the law then read otherwise.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 
-use super::cues::announcement_end;
+use super::cues::{announcement_end, dates_the_wording};
 use super::reasoning::{Reasoning, Sentence};
-use super::restatement::{LEAST_COVERAGE, Passage, Rules};
+use super::restatement::{ArticleRules, LEAST_COVERAGE, RestatingPassage, count_roots};
 use crate::law::article::Article;
+use crate::law::citation::Mention;
 use crate::law::print::{Provision, Status};
 use crate::law::statutes::{Certainty, Reading, Statutes};
 use crate::law::unit::{Level, Unit};
 use crate::text::regex;
+use crate::text::spans::Token;
 
 /// A passage beside a citation is meant as a rule's text if it has this score and `LEAST_COVERAGE`.
 const LEAST_SCORE: f64 = 6.0;
 /// Courts drop a word or two without a sign. More was not in the text that they had.
-const MOST_SKIPPED: usize = 2;
-/// An announced text of at least so many roots must, in so many words, have this share of its unit's.
-const SHORTEST_ANNOUNCED: usize = 8;
+const MOST_SKIPPED_ROOTS: usize = 2;
+/// An announced text with fewer roots is not compared with its unit.
+const FEWEST_ANNOUNCED_ROOTS: usize = 8;
+/// Of the roots in an announced text's first `OPENING_WORDS` words, its unit must have this share.
+const LEAST_ANNOUNCED_SIMILARITY: f64 = 0.6;
 const OPENING_WORDS: usize = 30;
-const LEAST_SIMILARITY: f64 = 0.6;
+/// If another citation starts less than this many bytes from a citation's end, the announced text may be of either.
+const JOINT_CITATION_BYTES: usize = 20;
 
-pub struct Gold<'a> {
+/// The wordings of an article that a masked item may expect.
+pub struct GoldWordings<'a> {
     pub certainty: Certainty,
-    /// The wordings that agree with the ruling, the likelier first. None when `certainty` is `Missing`.
+    /// The wordings that agree with the ruling, the likelier first. Empty when `certainty` is `Missing`.
     pub readings: Vec<Reading<'a>>,
 }
 
-/// `units` are those of the article that the reasoning cites.
+/// The article's wordings on `day` that the reasoning does not contradict.
+/// `cited_units` are those of the article that the reasoning cites.
 pub fn find<'a>(
     reasoning: &Reasoning,
     article: &Article,
-    units: &[Unit],
+    cited_units: &[Unit],
     statutes: &'a Statutes,
     day: NaiveDate,
-) -> Gold<'a> {
+) -> GoldWordings<'a> {
+    let mentions = reasoning.citations_of(article);
+    let citing: Vec<usize> = mentions.iter().map(|mention| reasoning.sentence_index_at(mention.span.start)).collect();
+    // A court that dates the wording which it applies knows of another.
+    if citing.iter().any(|&index| dates_the_wording(reasoning.text_of(&reasoning.sentences[index]))) {
+        return GoldWordings { certainty: Certainty::Missing, readings: Vec::new() };
+    }
+
+    // A quotation may stand in the citing sentence, or in the next.
+    let nearby: BTreeSet<usize> = citing.iter().flat_map(|&index| [index, index + 1]).collect();
+    let nearby: Vec<&Sentence> = nearby.into_iter().filter_map(|index| reasoning.sentences.get(index)).collect();
     let citation = article.citation();
     let wording = statutes.wording(&citation.act, &citation.unit, day);
-    let citing: Vec<usize> =
-        reasoning.citations_of(article).iter().map(|it| reasoning.sentence_at(it.span.start)).collect();
-    let mut beside: Vec<usize> = citing.iter().flat_map(|&at| [at, at + 1]).collect();
-    beside.sort_unstable();
-    beside.dedup();
-    let beside: Vec<&Sentence> = beside.iter().filter_map(|&at| reasoning.sentences.get(at)).collect();
-    let is_of_its_time = regex!(
-        r"brzmieni\w*\s+(?:\S+\s+){0,2}(?:obowiązując|sprzed|przed|pierwotn|wówczas|z\s+d)|(?:poprzedni|pierwotn|dawn|ówczesn)\w+\s+(?:\S+\s+)?brzmieni|stanowił,?\s+(?:że|iż)"
-    );
-    // A court that dates the wording which it applies knows of another.
-    if citing.iter().any(|&at| is_of_its_time.is_match(&reasoning.text[reasoning.sentences[at].span.clone()])) {
-        return Gold { certainty: Certainty::Missing, readings: Vec::new() };
+    let mut readings = Vec::new();
+    for reading in [wording.reading, wording.other].into_iter().flatten() {
+        let agrees_with_ruling = !cited_units.iter().any(|unit| is_repealed(&reading, unit, day))
+            && announces_own_words(reasoning, &mentions, &reading, day)
+            && reading.text().is_some_and(|text| is_quoted_alike(text, &nearby, reasoning.text));
+        if agrees_with_ruling {
+            readings.push(reading);
+        }
     }
-    let agrees = |reading: &Reading| {
-        let is_repealed = |unit: &Unit| printed(reading, unit, day).any(|it| it.status == Status::Repealed);
-        !units.iter().any(is_repealed)
-            && announces_own_words(reasoning, article, reading, day)
-            && reading.text().is_some_and(|text| is_quoted_alike(text, &beside, reasoning.text))
-    };
-    let readings: Vec<Reading> = wording.reading.into_iter().chain(wording.other).filter(agrees).collect();
-    Gold { certainty: if readings.is_empty() { Certainty::Missing } else { wording.certainty }, readings }
+    let certainty = if readings.is_empty() { Certainty::Missing } else { wording.certainty };
+    GoldWordings { certainty, readings }
+}
+
+/// The cited parts of the article in the reading's print, none inside another. `None` if it is only cited whole.
+pub fn cited_text(reading: &Reading, cited_units: &[Unit], day: NaiveDate) -> Option<String> {
+    let parts: Vec<&Unit> = cited_units.iter().filter(|unit| unit.parent().is_some()).collect();
+    let mut texts = Vec::new();
+    for part in &parts {
+        let is_inside_another = parts.iter().any(|outer| outer.contains(part) && !outer.is_same(part));
+        if !is_inside_another && let Some(text) = text_of(reading, part, day) {
+            texts.push(text);
+        }
+    }
+    if texts.is_empty() { None } else { Some(texts.join("\n")) }
+}
+
+/// What the reading's print has on `day` for another unit of the same article.
+fn provisions_of<'a>(reading: &Reading<'a>, unit: &Unit, day: NaiveDate) -> impl Iterator<Item = &'a Provision> {
+    reading.print.provisions.iter().filter(move |provision| provision.unit.is_same(unit) && provision.covers(day))
+}
+
+fn text_of<'a>(reading: &Reading<'a>, unit: &Unit, day: NaiveDate) -> Option<&'a str> {
+    provisions_of(reading, unit, day).next()?.full_text.as_deref()
+}
+
+fn is_repealed(reading: &Reading, unit: &Unit, day: NaiveDate) -> bool {
+    provisions_of(reading, unit, day).any(|provision| provision.status == Status::Repealed)
 }
 
 /// Whether what follows each `Zgodnie z art. … § 2` is mostly the words of that very unit. If not, the
 /// unit was rewritten or renumbered. A unit that is once announced rightly may be glossed elsewhere.
-fn announces_own_words(reasoning: &Reasoning, article: &Article, reading: &Reading, day: NaiveDate) -> bool {
-    let mut is_own = BTreeMap::<&Unit, bool>::new();
-    for mention in reasoning.citations_of(article) {
-        let sentence = &reasoning.sentences[reasoning.sentence_at(mention.span.start)];
-        let Some(start) = announcement_end(reasoning.text, sentence, &mention.span) else { continue };
-        let announced = &sentence.tokens[sentence.tokens.partition_point(|token| token.span.start < start)..];
-        let cites_more = reasoning
-            .mentions_in(sentence)
-            .iter()
-            .any(|other| other.span.start.abs_diff(mention.span.end) < 20 && other.span != mention.span);
-        if cites_more || announced.iter().filter(|token| token.root.is_some()).count() < SHORTEST_ANNOUNCED {
-            continue;
-        }
-        // A point is quoted with the words that lead into it.
+fn announces_own_words(reasoning: &Reasoning, mentions: &[&Mention], reading: &Reading, day: NaiveDate) -> bool {
+    let mut is_announced_rightly = BTreeMap::<&Unit, bool>::new();
+    for mention in mentions {
+        let Some(opening) = announced_opening(reasoning, mention) else { continue };
         let unit = &mention.citation.unit;
-        let outer = std::iter::successors(Some(unit.clone()), Unit::parent).find(|it| it.level() < Level::Point);
-        let text = outer.and_then(|outer| text_of(reading, &outer, day)).or(reading.text());
-        let opening = &announced[..announced.len().min(OPENING_WORDS)];
-        *is_own.entry(unit).or_default() |= Rules::of(text).similarity(opening) >= LEAST_SIMILARITY;
+        // A point is quoted with the words that lead into it.
+        let mut enclosing_units = std::iter::successors(Some(unit.clone()), Unit::parent);
+        let quoted_unit = enclosing_units.find(|enclosing| enclosing.level() < Level::Point);
+        let unit_text = quoted_unit.and_then(|quoted| text_of(reading, &quoted, day)).or(reading.text());
+        let similarity = ArticleRules::of(unit_text).similarity(opening);
+        *is_announced_rightly.entry(unit).or_default() |= similarity >= LEAST_ANNOUNCED_SIMILARITY;
     }
-    is_own.into_values().all(|is_own| is_own)
+    is_announced_rightly.into_values().all(|is_right| is_right)
 }
 
-/// What the reading's print has for another unit of the same article.
-fn printed<'a>(reading: &Reading<'a>, unit: &Unit, day: NaiveDate) -> impl Iterator<Item = &'a Provision> {
-    reading.print.provisions.iter().filter(move |it| it.unit.is_same(unit) && it.covers(day))
+/// The first words of what a sentence announces as the text of this citation alone, if there is enough to judge.
+fn announced_opening<'a>(reasoning: &'a Reasoning, mention: &Mention) -> Option<&'a [Token]> {
+    let sentence = &reasoning.sentences[reasoning.sentence_index_at(mention.span.start)];
+    let start = announcement_end(reasoning.text, sentence, &mention.span)?;
+    let announced = &sentence.tokens[sentence.token_index_at(start)..];
+    let mut other_citations = reasoning.mentions_in(sentence).iter().filter(|other| other.span != mention.span);
+    let is_joint = other_citations.any(|other| other.span.start.abs_diff(mention.span.end) < JOINT_CITATION_BYTES);
+    if is_joint || count_roots(announced) < FEWEST_ANNOUNCED_ROOTS {
+        return None;
+    }
+    Some(&announced[..announced.len().min(OPENING_WORDS)])
 }
 
-fn text_of<'a>(reading: &Reading<'a>, unit: &Unit, day: NaiveDate) -> Option<&'a str> {
-    printed(reading, unit, day).next()?.full_text.as_deref()
-}
-
-/// Whether each rule that the sentences quote is quoted at least once as `wording` has it.
+/// Whether each rule that the sentences of `text` quote is quoted at least once as `wording` has it.
 fn is_quoted_alike(wording: &str, sentences: &[&Sentence], text: &str) -> bool {
-    let rules = Rules::of([wording]);
-    let mut is_alike = BTreeMap::<usize, bool>::new();
+    let rules = ArticleRules::of([wording]);
+    let mut is_alike_by_rule = BTreeMap::<usize, bool>::new();
     for sentence in sentences {
         let mut passages = rules.passages(sentence, LEAST_SCORE);
         passages.retain(|passage| passage.coverage >= LEAST_COVERAGE);
-        // Words that fit several rules, as a list's opening does, quote the one that they fit best.
-        let is_outdone = |own: &Passage| {
-            let overlaps = |other: &Passage| other.tokens.start < own.tokens.end && own.tokens.start < other.tokens.end;
-            passages.iter().any(|other| overlaps(other) && other.score > own.score)
-        };
-        for passage in passages.iter().filter(|passage| !is_outdone(passage)) {
-            *is_alike.entry(passage.rule).or_default() |= !differs(passage, sentence, &rules, text);
+        for passage in &passages {
+            // Words that fit several rules, as a list's opening does, quote the one that they fit best.
+            let is_outdone = passages.iter().any(|other| overlap(passage, other) && other.score > passage.score);
+            if !is_outdone {
+                let is_alike = !differs_from_rule(passage, sentence, &rules, text);
+                *is_alike_by_rule.entry(passage.rule_index).or_default() |= is_alike;
+            }
         }
     }
-    is_alike.into_values().all(|is_alike| is_alike)
+    is_alike_by_rule.into_values().all(|is_alike| is_alike)
+}
+
+fn overlap(first: &RestatingPassage, second: &RestatingPassage) -> bool {
+    first.tokens.start < second.tokens.end && second.tokens.start < first.tokens.end
 }
 
 /// Whether a passage has a word that its rule lacks, skips some of the rule, or ends otherwise.
-fn differs(passage: &Passage, sentence: &Sentence, rules: &Rules, text: &str) -> bool {
-    let aside = regex!(
-        r"^(?:bowiem|natomiast|zatem|więc|jedynie|wyłącznie|ono?|ona|zosta\w+|czym|czyli|kolei|wówczas|następując\w+|między|innymi)\b|^[0-9]+[.)]"
-    );
-    let end = sentence.tokens[passage.tokens.end - 1].span.end;
-    let rest = regex!(r"^[^,;.()–”\x22]*(?:,\s*(?:jeżeli|jeśli|chyba|o ile)[^,;.()–”\x22]*)?");
-    let rest_of_clause = rest.find(&text[end..sentence.span.end]).map_or("", |found| found.as_str());
-    let end = if rules.is_finished(passage, sentence) { end } else { end + rest_of_clause.len() };
-    let quoted = sentence.tokens[passage.tokens.start..].iter().take_while(|token| token.span.end <= end);
-    let mut foreign = quoted.filter(|token| token.root.is_some() && !rules.is_in_rule(passage, token));
-    let is_abridged = regex!(r"\.\.\.|…").is_match(&text[sentence.tokens[passage.tokens.start].span.start..end]);
-    foreign.any(|token| !aside.is_match(&text[token.span.start..]))
-        || (!is_abridged && rules.skipped(passage, sentence) > MOST_SKIPPED)
+fn differs_from_rule(passage: &RestatingPassage, sentence: &Sentence, rules: &ArticleRules, text: &str) -> bool {
+    let start = sentence.tokens[passage.tokens.start].span.start;
+    let mut end = sentence.tokens[passage.tokens.end - 1].span.end;
+    // Where the rule goes on, the court's next words stand in place of the rule's own.
+    if !rules.is_finished(passage, sentence) {
+        end += rest_of_clause(&text[end..sentence.span.end]).len();
+    }
+    let mut quoted = sentence.tokens[passage.tokens.start..].iter().take_while(|token| token.span.end <= end);
+    if quoted.any(|token| rules.is_foreign(passage, token) && !starts_with_aside(&text[token.span.start..])) {
+        return true;
+    }
+    let has_ellipsis = regex!(r"\.\.\.|…").is_match(&text[start..end]);
+    !has_ellipsis && rules.skipped_roots(passage, sentence) > MOST_SKIPPED_ROOTS
 }
 
-/// The cited parts of the article in the same print, none inside another. `None` if it is only cited whole.
-pub fn cited_text(reading: &Reading, units: &[Unit], day: NaiveDate) -> Option<String> {
-    let is_part = |unit: &&Unit| unit.parent().is_some();
-    let is_outermost =
-        |unit: &&Unit| !units.iter().filter(is_part).any(|outer| outer.contains(unit) && !outer.is_same(unit));
-    let texts: Vec<&str> =
-        units.iter().filter(is_part).filter(is_outermost).filter_map(|unit| text_of(reading, unit, day)).collect();
-    (!texts.is_empty()).then(|| texts.join("\n"))
+/// The words up to the next punctuation, with a condition such as `, jeżeli …` that follows them.
+fn rest_of_clause(text: &str) -> &str {
+    let clause = regex!(r"^[^,;.()–”\x22]*(?:,\s*(?:jeżeli|jeśli|chyba|o ile)[^,;.()–”\x22]*)?");
+    clause.find(text).map_or("", |found| found.as_str())
+}
+
+/// Whether a text starts with a word that courts slip into a quotation, such as `bowiem`, or with a point's label.
+fn starts_with_aside(text: &str) -> bool {
+    regex!(
+        r"^(?:bowiem|natomiast|zatem|więc|jedynie|wyłącznie|ono?|ona|zosta\w+|czym|czyli|kolei|wówczas|następując\w+|między|innymi)\b|^[0-9]+[.)]"
+    )
+    .is_match(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agrees(quotation: &str) -> bool {
+        let wording = "Hodowca naprawia szkodę wyrządzoną sąsiadowi przez gołębia w terminie miesiąca.";
+        is_quoted_alike(wording, &[&Sentence::whole(quotation)], quotation)
+    }
+
+    #[test]
+    fn a_courts_aside_is_no_change_of_wording() {
+        assert!(agrees("Hodowca naprawia bowiem szkodę wyrządzoną sąsiadowi przez gołębia w terminie miesiąca."));
+    }
+
+    #[test]
+    fn another_word_within_or_at_the_end_is_a_change_of_wording() {
+        assert!(!agrees("Hodowca naprawia szkodę wyrządzoną umyślnie sąsiadowi przez gołębia w terminie miesiąca."));
+        assert!(!agrees("Hodowca naprawia szkodę wyrządzoną sąsiadowi przez gołębia w terminie tygodnia."));
+    }
 }

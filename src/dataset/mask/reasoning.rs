@@ -9,59 +9,99 @@ use crate::tables::rulings::RulingRow;
 use crate::text::spans::{self, Token, byte_offset};
 
 pub struct Reasoning<'a> {
+    /// The ruling's whole text, with its heading and its operative part.
     pub text: &'a str,
+    /// Where the reasoning is in `text`.
     pub span: Range<usize>,
+    /// They cover the reasoning.
     pub sentences: Vec<Sentence>,
+    /// The citations within the reasoning, in their order.
     pub mentions: Vec<&'a Mention>,
 }
 
 pub struct Sentence {
     pub span: Range<usize>,
-    /// Without the words of its citations.
+    /// Its words, without those of its citations.
     pub tokens: Vec<Token>,
 }
 
 impl<'a> Reasoning<'a> {
-    /// `mentions` are those of the whole text.
-    pub fn of(ruling: &'a RulingRow, mentions: &'a [Mention]) -> Option<Self> {
+    /// `None` if the ruling has no reasoning. `all_mentions` are those of the whole text.
+    pub fn of(ruling: &'a RulingRow, all_mentions: &'a [Mention]) -> Option<Self> {
         let text = ruling.text.as_deref()?;
         let span = byte_offset(text, ruling.reasoning_start?)..byte_offset(text, ruling.reasoning_end?);
-        let mentions: Vec<&Mention> =
-            mentions.iter().filter(|it| span.start <= it.span.start && it.span.end <= span.end).collect();
-        let is_cited = |at: usize| {
-            mentions[..mentions.partition_point(|it| it.span.start <= at)].last().is_some_and(|it| at < it.span.end)
-        };
-        let shift = |part: Range<usize>, by: usize| part.start + by..part.end + by;
-        let sentence = |part: Range<usize>| {
-            let part = shift(part, span.start);
-            let tokens = spans::tokens(&text[part.clone()]).into_iter();
-            let tokens = tokens.map(|token| Token { span: shift(token.span, part.start), ..token });
-            Sentence { tokens: tokens.filter(|token| !is_cited(token.span.start)).collect(), span: part }
-        };
-        let sentences = spans::sentences(&text[span.clone()]).into_iter().map(sentence).collect();
+        let is_within = |mention: &&Mention| span.start <= mention.span.start && mention.span.end <= span.end;
+        let mentions: Vec<&Mention> = all_mentions.iter().filter(is_within).collect();
+        let sentences = spans::sentences(&text[span.clone()])
+            .into_iter()
+            .map(|sentence| Sentence::new(text, shifted(&sentence, span.start), &mentions))
+            .collect();
         Some(Self { text, span, sentences, mentions })
     }
 
+    /// The text of the reasoning alone.
     pub fn body(&self) -> &'a str {
         &self.text[self.span.clone()]
     }
 
-    /// Also those that have its number and whose act is unknown or only guessed.
+    pub fn text_of(&self, sentence: &Sentence) -> &'a str {
+        &self.text[sentence.span.clone()]
+    }
+
+    /// The citations of an article, and those that have its number and whose act is unknown or only guessed.
     pub fn citations_of(&self, article: &Article) -> Vec<&'a Mention> {
-        let cites = |mention: &&Mention| {
-            let (act, number) = (&mention.citation.act, mention.citation.unit.article());
-            let is_open = *act == ActRef::Unnamed || (mention.is_inferred && act.id() != Some(&article.act));
-            article.holds(&mention.citation) || (is_open && number.flattened() == article.number.flattened())
-        };
-        self.mentions.iter().copied().filter(cites).collect()
+        self.mentions.iter().copied().filter(|mention| may_cite(mention, article)).collect()
     }
 
+    /// The citations that start in a sentence.
     pub fn mentions_in(&self, sentence: &Sentence) -> &[&'a Mention] {
-        let before = |offset: usize| self.mentions.partition_point(|mention| mention.span.start < offset);
-        &self.mentions[before(sentence.span.start)..before(sentence.span.end)]
+        let count_before = |offset: usize| self.mentions.partition_point(|mention| mention.span.start < offset);
+        &self.mentions[count_before(sentence.span.start)..count_before(sentence.span.end)]
     }
 
-    pub fn sentence_at(&self, offset: usize) -> usize {
+    /// The index of the sentence that holds this offset.
+    pub fn sentence_index_at(&self, offset: usize) -> usize {
         self.sentences.partition_point(|sentence| sentence.span.end <= offset)
     }
+}
+
+impl Sentence {
+    fn new(text: &str, span: Range<usize>, mentions: &[&Mention]) -> Self {
+        let mut tokens = spans::tokens(&text[span.clone()]);
+        for token in &mut tokens {
+            token.span = shifted(&token.span, span.start);
+        }
+        tokens.retain(|token| !is_within_citation(token.span.start, mentions));
+        Self { span, tokens }
+    }
+
+    /// All of `text` as one sentence with no citations.
+    #[cfg(test)]
+    pub fn whole(text: &str) -> Self {
+        Self::new(text, 0..text.len(), &[])
+    }
+
+    /// The index of the first token that starts at or after `offset`.
+    pub fn token_index_at(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.span.start < offset)
+    }
+}
+
+fn may_cite(mention: &Mention, article: &Article) -> bool {
+    if article.holds(&mention.citation) {
+        return true;
+    }
+    let act = &mention.citation.act;
+    let is_guessed_as_another = mention.is_inferred && act.id() != Some(&article.act);
+    let is_act_uncertain = *act == ActRef::Unnamed || is_guessed_as_another;
+    is_act_uncertain && mention.citation.unit.article().flattened() == article.number.flattened()
+}
+
+fn is_within_citation(offset: usize, mentions: &[&Mention]) -> bool {
+    let started = &mentions[..mentions.partition_point(|mention| mention.span.start <= offset)];
+    started.last().is_some_and(|mention| offset < mention.span.end)
+}
+
+fn shifted(span: &Range<usize>, distance: usize) -> Range<usize> {
+    span.start + distance..span.end + distance
 }

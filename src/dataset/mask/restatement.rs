@@ -10,137 +10,156 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reasoning::Sentence;
 use crate::law::labels::without_labels;
-use crate::text::regex;
 use crate::text::spans::{self, Token};
 
 /// The share of a rule's roots from which a passage beside a citation stands for the rule. It is one
 /// value so that a passage that makes an item is also compared with its gold text.
 pub const LEAST_COVERAGE: f64 = 0.45;
+
+/// What a passage gains for a root of the rule.
+const ROOT_GAIN: f64 = 1.0;
+/// What it gains on top if the root and the one before it are neighbours in the rule too.
 const PAIR_GAIN: f64 = 0.6;
+/// What it loses for a root that the rule lacks.
 const FOREIGN_LOSS: f64 = 0.45;
-/// A root that comes a second time, and is only once in the rule.
+/// What it loses for a root that it has more often than the rule does.
 const REPEAT_LOSS: f64 = 0.2;
+
+/// A sentence with fewer of the provision's roots is not searched.
+const FEWEST_ROOTS_IN_A_SENTENCE: usize = 2;
 /// No passage has more roots.
 const LONGEST_PASSAGE: usize = 200;
+
+/// A short rule cannot give a high score. So a passage that has this many of a rule's roots, which are
+/// `SHORT_RULE_COVERAGE` of them all, needs only `SHORT_RULE_SCORE_SHARE` of the score.
+const SHORT_RULE_SHARED_ROOTS: usize = 3;
+const SHORT_RULE_COVERAGE: f64 = 0.75;
+const SHORT_RULE_SCORE_SHARE: f64 = 0.75;
+
+/// An article with up to this many rules asks no margin for chance.
+const RULES_WITHOUT_MARGIN: f64 = 6.0;
+/// With more, the margin is this times the logarithm of how many times more.
+const CHANCE_MARGIN_FACTOR: f64 = 0.8;
+
 /// This many of the provision's words in a row are a quotation wherever they stand.
 const QUOTED_WORDS: usize = 7;
 
-struct Rule {
-    sequence: Vec<u64>,
-    /// How often each root comes.
-    roots: FxHashMap<u64, u32>,
-    pairs: FxHashSet<(u64, u64)>,
-}
+/// The hash of a word's root, as a `Token` has it.
+type Root = u64;
+/// The hashes of `QUOTED_WORDS` words in a row.
+type WordRun = [u64; QUOTED_WORDS];
 
-/// The words of one or more wordings of an article.
-pub struct Rules {
+/// The rules of one or more wordings of an article.
+pub struct ArticleRules {
     rules: Vec<Rule>,
-    roots: FxHashSet<u64>,
-    runs: FxHashSet<[u64; QUOTED_WORDS]>,
+    /// The roots of all the rules.
+    roots: FxHashSet<Root>,
+    word_runs: FxHashSet<WordRun>,
 }
 
+/// A part of a sentence that restates one rule.
 #[derive(Debug, Clone)]
-pub struct Passage {
-    /// Among the sentence's tokens.
+pub struct RestatingPassage {
+    /// Where it is among the sentence's tokens.
     pub tokens: Range<usize>,
     pub score: f64,
     /// The share of its rule's roots that it has.
     pub coverage: f64,
     /// Which of the rules it restates.
-    pub rule: usize,
+    pub rule_index: usize,
 }
 
-impl Rules {
+impl ArticleRules {
     pub fn of<'a>(wordings: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut texts = Vec::new();
-        let mut runs = FxHashSet::default();
+        let mut rule_texts = Vec::new();
+        let mut word_runs = FxHashSet::default();
         for wording in wordings {
-            let plain = without_labels(wording);
-            for text in [wording, &plain] {
-                runs.extend(spans::tokens(text).windows(QUOTED_WORDS).map(run));
+            let unlabelled = without_labels(wording);
+            // A court may quote with the labels, such as `§ 2.`, or without them.
+            for text in [wording, &unlabelled] {
+                word_runs.extend(spans::tokens(text).windows(QUOTED_WORDS).map(word_run));
             }
-            let mut lead = "";
-            for part in regex!(r"[^\n]+").find_iter(&plain).flat_map(|line| {
-                spans::sentences(line.as_str()).into_iter().map(move |sentence| line.as_str()[sentence].trim())
-            }) {
-                let is_point = !part.starts_with(char::is_uppercase);
-                lead = if is_point { lead } else { part };
-                texts.push(if is_point { format!("{lead} {part}") } else { part.to_owned() });
-            }
+            rule_texts.extend(cut_into_rules(&unlabelled));
         }
-        texts.sort();
-        texts.dedup();
-        let rule = |text: &String| {
-            let roots: Vec<u64> = spans::tokens(text).iter().filter_map(|token| token.root).collect();
-            let mut counts = FxHashMap::default();
-            roots.iter().for_each(|root| *counts.entry(*root).or_default() += 1);
-            let pairs = roots.windows(2).flat_map(|it| [(it[0], it[1]), (it[1], it[0])]).collect();
-            Rule { sequence: roots, roots: counts, pairs }
-        };
-        let rules: Vec<Rule> = texts.iter().map(rule).collect();
-        Self { roots: rules.iter().flat_map(|rule| rule.roots.keys().copied()).collect(), rules, runs }
+        rule_texts.sort();
+        rule_texts.dedup();
+        let rules: Vec<Rule> = rule_texts.iter().map(|text| Rule::of(text)).collect();
+        let roots = rules.iter().flat_map(|rule| rule.root_counts.keys().copied()).collect();
+        Self { rules, roots, word_runs }
     }
 
-    /// What to ask on top of a passage, as the more rules there are, the likelier one fits by chance.
+    /// What to ask of a passage on top, as the more rules there are, the likelier one fits by chance.
     pub fn chance_margin(&self) -> f64 {
-        (self.rules.len() as f64 / 6.0).ln().max(0.0) * 0.8
+        let times_more = self.rules.len() as f64 / RULES_WITHOUT_MARGIN;
+        times_more.ln().max(0.0) * CHANCE_MARGIN_FACTOR
     }
 
-    pub fn has(&self, token: &Token) -> bool {
-        token.root.is_some_and(|root| self.roots.contains(&root))
+    /// How many of the tokens have a root of the provision.
+    pub fn count_shared(&self, tokens: &[Token]) -> usize {
+        tokens.iter().filter_map(|token| token.root).filter(|root| self.roots.contains(root)).count()
     }
 
     /// The share of the roots in `tokens` that are the provision's.
     pub fn similarity(&self, tokens: &[Token]) -> f64 {
-        let count = tokens.iter().filter(|token| token.root.is_some()).count();
-        tokens.iter().filter(|token| self.has(token)).count() as f64 / count.max(1) as f64
+        self.count_shared(tokens) as f64 / count_roots(tokens).max(1) as f64
     }
 
-    pub fn is_in_rule(&self, passage: &Passage, token: &Token) -> bool {
-        token.root.is_some_and(|root| self.rules[passage.rule].roots.contains_key(&root))
+    /// Whether a token has a root that the passage's rule lacks.
+    pub fn is_foreign(&self, passage: &RestatingPassage, token: &Token) -> bool {
+        let rule = &self.rules[passage.rule_index];
+        token.root.is_some_and(|root| !rule.root_counts.contains_key(&root))
     }
 
-    /// How many roots of its rule a passage skips between the first and the last that it has.
-    pub fn skipped(&self, passage: &Passage, sentence: &Sentence) -> usize {
-        let roots: FxHashSet<u64> = sentence.tokens[passage.tokens.clone()].iter().filter_map(|it| it.root).collect();
-        let sequence = &self.rules[passage.rule].sequence;
-        let is_kept = |pair: &[u64]| pair.iter().all(|root| roots.contains(root));
-        let ends = sequence.windows(2).position(is_kept).zip(sequence.windows(2).rposition(is_kept));
-        ends.map_or(0, |(first, last)| sequence[first..=last].iter().filter(|root| !roots.contains(root)).count())
+    /// How many roots of its rule a passage skips between the first and the last pair of neighbours that it has.
+    pub fn skipped_roots(&self, passage: &RestatingPassage, sentence: &Sentence) -> usize {
+        let tokens = &sentence.tokens[passage.tokens.clone()];
+        let kept_roots: FxHashSet<Root> = tokens.iter().filter_map(|token| token.root).collect();
+        let sequence = &self.rules[passage.rule_index].sequence;
+        let is_kept = |pair: &[Root]| pair.iter().all(|root| kept_roots.contains(root));
+        let Some(first) = sequence.windows(2).position(is_kept) else { return 0 };
+        let last = sequence.windows(2).rposition(is_kept).unwrap_or(first);
+        sequence[first..=last].iter().filter(|root| !kept_roots.contains(root)).count()
     }
 
     /// Whether a passage goes on to the end of its rule.
-    pub fn is_finished(&self, passage: &Passage, sentence: &Sentence) -> bool {
-        self.rules[passage.rule].sequence.last().copied() == sentence.tokens[passage.tokens.end - 1].root
+    pub fn is_finished(&self, passage: &RestatingPassage, sentence: &Sentence) -> bool {
+        let last_of_rule = self.rules[passage.rule_index].sequence.last().copied();
+        last_of_rule == sentence.tokens[passage.tokens.end - 1].root
     }
 
-    /// Each run of the provision's own words. Runs may overlap.
+    /// Where each run of the provision's own words is among the tokens. Runs may overlap.
     pub fn quotations(&self, tokens: &[Token]) -> Vec<Range<usize>> {
-        let quoted = tokens.windows(QUOTED_WORDS).enumerate().filter(|(_, words)| self.runs.contains(&run(words)));
-        quoted.map(|(start, _)| start..start + QUOTED_WORDS).collect()
+        let mut quotations = Vec::new();
+        for (start, words) in tokens.windows(QUOTED_WORDS).enumerate() {
+            if self.word_runs.contains(&word_run(words)) {
+                quotations.push(start..start + QUOTED_WORDS);
+            }
+        }
+        quotations
     }
 
-    /// The passages that score at least `least`, or nearly that and have most of a short rule.
-    pub fn passages(&self, sentence: &Sentence, least: f64) -> Vec<Passage> {
-        let rooted: Vec<(usize, u64)> =
-            sentence.tokens.iter().enumerate().filter_map(|(at, token)| Some((at, token.root?))).collect();
+    /// The passages that score at least `least_score`, or nearly that and have most of a short rule.
+    /// Those of different rules may overlap.
+    pub fn passages(&self, sentence: &Sentence, least_score: f64) -> Vec<RestatingPassage> {
         let mut passages = Vec::new();
-        if rooted.iter().filter(|(_, root)| self.roots.contains(root)).count() < 2 {
+        if self.count_shared(&sentence.tokens) < FEWEST_ROOTS_IN_A_SENTENCE {
             return passages;
         }
-        for (index, rule) in self.rules.iter().enumerate() {
-            let mut parts = vec![&rooted[..]];
-            while let Some(part) = parts.pop() {
-                let Some((best, score, shared)) = rule.best_in(part) else { continue };
-                let coverage = shared as f64 / rule.roots.len() as f64;
-                if score >= least || (shared >= 3 && coverage >= 0.75 && score >= least * 0.75) {
-                    passages.push(Passage {
-                        tokens: part[best.start].0..part[best.end - 1].0 + 1,
-                        score,
-                        coverage,
-                        rule: index,
-                    });
-                    parts.extend([&part[..best.start], &part[best.end..]]);
+        let sentence_roots = placed_roots(sentence);
+        for (rule_index, rule) in self.rules.iter().enumerate() {
+            // After the best stretch is taken, what is left on each side of it is searched again.
+            let mut unsearched = vec![sentence_roots.as_slice()];
+            while let Some(roots) = unsearched.pop() {
+                let Some(best) = rule.best_stretch(roots) else { continue };
+                let coverage = best.shared_roots as f64 / rule.root_counts.len() as f64;
+                let has_most_of_short_rule = best.shared_roots >= SHORT_RULE_SHARED_ROOTS
+                    && coverage >= SHORT_RULE_COVERAGE
+                    && best.score >= least_score * SHORT_RULE_SCORE_SHARE;
+                if best.score >= least_score || has_most_of_short_rule {
+                    let tokens = roots[best.span.start].token_index..roots[best.span.end - 1].token_index + 1;
+                    passages.push(RestatingPassage { tokens, score: best.score, coverage, rule_index });
+                    unsearched.push(&roots[..best.span.start]);
+                    unsearched.push(&roots[best.span.end..]);
                 }
             }
         }
@@ -148,38 +167,147 @@ impl Rules {
     }
 }
 
-fn run(tokens: &[Token]) -> [u64; QUOTED_WORDS] {
+/// How many of the tokens have a root, and so are more than joining words.
+pub fn count_roots(tokens: &[Token]) -> usize {
+    tokens.iter().filter(|token| token.root.is_some()).count()
+}
+
+/// The text of each rule of a wording that has no labels. What does not start with a capital is a point,
+/// and gets the last sentence before it as its opening.
+fn cut_into_rules(wording: &str) -> Vec<String> {
+    let mut rules = Vec::new();
+    let mut lead_in = "";
+    for line in wording.split('\n').filter(|line| !line.is_empty()) {
+        for span in spans::sentences(line) {
+            let sentence = line[span].trim();
+            if sentence.starts_with(char::is_uppercase) {
+                lead_in = sentence;
+                rules.push(sentence.to_owned());
+            } else {
+                rules.push(format!("{lead_in} {sentence}"));
+            }
+        }
+    }
+    rules
+}
+
+fn word_run(tokens: &[Token]) -> WordRun {
     std::array::from_fn(|index| tokens[index].word)
 }
 
+/// A root in a sentence.
+struct PlacedRoot {
+    root: Root,
+    token_index: usize,
+}
+
+fn placed_roots(sentence: &Sentence) -> Vec<PlacedRoot> {
+    let tokens = sentence.tokens.iter().enumerate();
+    tokens.filter_map(|(token_index, token)| Some(PlacedRoot { root: token.root?, token_index })).collect()
+}
+
+/// One sentence of a provision, or one point with the words that lead into it.
+struct Rule {
+    /// Its roots in their order.
+    sequence: Vec<Root>,
+    root_counts: FxHashMap<Root, usize>,
+    /// Each two roots that are neighbours, in both orders.
+    pairs: FxHashSet<(Root, Root)>,
+}
+
+/// Some roots in a row, scored against one rule.
+struct ScoredStretch {
+    /// Where it is among the roots that were searched.
+    span: Range<usize>,
+    score: f64,
+    /// How many different roots of the rule it has.
+    shared_roots: usize,
+}
+
 impl Rule {
-    /// The best stretch of `roots`, its score, and how many different roots it shares.
-    fn best_in(&self, roots: &[(usize, u64)]) -> Option<(Range<usize>, f64, usize)> {
-        let allowed: Vec<u32> = roots.iter().map(|(_, root)| self.roots.get(root).copied().unwrap_or(0)).collect();
-        let (mut best, mut seen) = (None::<(Range<usize>, f64, usize)>, Vec::new());
-        for start in (0..roots.len()).filter(|&start| allowed[start] > 0) {
-            let (mut score, mut shared) = (0.0, 0);
-            seen.clear();
-            for end in start..roots.len().min(start + LONGEST_PASSAGE) {
-                let root = roots[end].1;
-                if allowed[end] == 0 {
+    fn of(text: &str) -> Self {
+        let sequence: Vec<Root> = spans::tokens(text).iter().filter_map(|token| token.root).collect();
+        let mut root_counts = FxHashMap::default();
+        for &root in &sequence {
+            *root_counts.entry(root).or_default() += 1;
+        }
+        let pairs = sequence.windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]).collect();
+        Self { sequence, root_counts, pairs }
+    }
+
+    /// The stretch of `roots` with the highest score, and of equals the first. `None` if none is the rule's.
+    fn best_stretch(&self, roots: &[PlacedRoot]) -> Option<ScoredStretch> {
+        let times_in_rule: Vec<usize> =
+            roots.iter().map(|placed| self.root_counts.get(&placed.root).copied().unwrap_or(0)).collect();
+        let mut best: Option<ScoredStretch> = None;
+        let mut shared_so_far = Vec::new();
+        for start in (0..roots.len()).filter(|&start| times_in_rule[start] > 0) {
+            let mut score = 0.0;
+            let mut shared_roots = 0;
+            shared_so_far.clear();
+            for last in start..roots.len().min(start + LONGEST_PASSAGE) {
+                let root = roots[last].root;
+                if times_in_rule[last] == 0 {
                     score -= FOREIGN_LOSS;
                 } else {
-                    let earlier = seen.iter().filter(|&&it| it == root).count() as u32;
-                    let is_paired = end > start && self.pairs.contains(&(roots[end - 1].1, root));
-                    let gain = 1.0 + if is_paired { PAIR_GAIN } else { 0.0 };
-                    score += if earlier < allowed[end] { gain } else { -REPEAT_LOSS };
-                    shared += usize::from(earlier == 0);
-                    seen.push(root);
+                    let times_before = shared_so_far.iter().filter(|&&earlier| earlier == root).count();
+                    if times_before >= times_in_rule[last] {
+                        score -= REPEAT_LOSS;
+                    } else if last > start && self.pairs.contains(&(roots[last - 1].root, root)) {
+                        score += ROOT_GAIN + PAIR_GAIN;
+                    } else {
+                        score += ROOT_GAIN;
+                    }
+                    if times_before == 0 {
+                        shared_roots += 1;
+                    }
+                    shared_so_far.push(root);
                 }
                 if score <= 0.0 {
                     break;
                 }
-                if best.as_ref().is_none_or(|(_, highest, _)| score > *highest) {
-                    best = Some((start..end + 1, score, shared));
+                if best.as_ref().is_none_or(|best| score > best.score) {
+                    best = Some(ScoredStretch { span: start..last + 1, score, shared_roots });
                 }
             }
         }
         best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WORDING: &str = "Hodowca naprawia szkodę wyrządzoną przez gołębia pocztowego sąsiadowi.";
+
+    #[test]
+    fn a_point_is_read_with_the_words_that_lead_into_it() {
+        let rules = cut_into_rules("Hodowca karmi:\ngołębie;\nkury.\nWoda jest świeża.");
+        assert_eq!(rules, ["Hodowca karmi:", "Hodowca karmi: gołębie;", "Hodowca karmi: kury.", "Woda jest świeża."]);
+    }
+
+    #[test]
+    fn a_passage_is_found_in_another_order_and_without_the_words_around_it() {
+        let sentence = Sentence::whole("Wiadomo powszechnie, szkodę wyrządzoną sąsiadowi naprawia hodowca, zawsze.");
+        let passages = ArticleRules::of([WORDING]).passages(&sentence, 5.0);
+        assert_eq!(passages.len(), 1);
+        assert_eq!(passages[0].tokens, 2..7);
+        assert_eq!(passages[0].coverage, 5.0 / 7.0);
+    }
+
+    #[test]
+    fn most_of_a_short_rule_needs_a_lower_score() {
+        let sentence = Sentence::whole("Hodowca naprawia szkodę.");
+        assert_eq!(ArticleRules::of(["Hodowca naprawia szkodę."]).passages(&sentence, 5.0).len(), 1);
+        assert_eq!(ArticleRules::of([WORDING]).passages(&sentence, 5.0).len(), 0);
+    }
+
+    #[test]
+    fn seven_words_in_a_row_are_a_quotation() {
+        let rules = ArticleRules::of([WORDING]);
+        let count_in = |text: &str| rules.quotations(&spans::tokens(text)).len();
+        assert_eq!(count_in("Otóż hodowca naprawia szkodę wyrządzoną przez gołębia pocztowego."), 1);
+        assert_eq!(count_in("Otóż hodowca naprawia szkodę wyrządzoną przez gołębia."), 0);
     }
 }

@@ -4,79 +4,110 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::survey::Survey;
+use super::edits::PinnedItem;
+use super::offer::Offer;
 use crate::config::masks::MaskSettings;
 use crate::law::article::Article;
 use crate::text::sha256;
 
-/// A ruling, by its place among all, with what it offers.
-pub struct Offer<'a> {
-    pub position: usize,
-    pub id: &'a str,
-    pub survey: Survey,
+/// A ruling, and the article to hide in it.
+#[derive(Clone, Copy)]
+pub struct ChosenItem<'a> {
+    pub offer: &'a Offer<'a>,
+    pub article: &'a Article,
 }
 
-/// The chosen rulings' positions with their articles. `is_sound` makes the item and says whether it can be used.
-pub fn select(
-    offers: &[Offer],
-    pins: &[(String, Article)],
+/// Chooses the pinned items, and then at most one for each other ruling.
+/// `is_sound` makes an item and says whether it can be used.
+pub fn select<'a>(
+    offers: &'a [Offer<'a>],
+    pins: &'a [PinnedItem],
     settings: &MaskSettings,
-    mut is_sound: impl FnMut(usize, &Article) -> Result<bool>,
-) -> Result<Vec<(usize, Article)>> {
-    let mut chosen = Vec::<(&Offer, &Article)>::new();
-    for (id, article) in pins {
-        let offer = offers.iter().find(|offer| offer.id == id);
-        let is_new = |offer: &&Offer| !chosen.iter().any(|(own, pinned)| own.id == offer.id && *pinned == article);
-        if let Some(offer) = offer.filter(is_new)
-            && is_sound(offer.position, article)?
-        {
-            chosen.push((offer, article));
-        }
+    mut is_sound: impl FnMut(ChosenItem) -> Result<bool>,
+) -> Result<Vec<ChosenItem<'a>>> {
+    let mut chosen = pinned_items(offers, pins, &mut is_sound)?;
+    let pinned_count = chosen.len();
+    let mut items_by_article = HashMap::<&Article, usize>::new();
+    for item in &chosen {
+        *items_by_article.entry(item.article).or_default() += 1;
     }
-    let pinned = chosen.len();
-    let mut counts = HashMap::<&Article, usize>::new();
-    chosen.iter().for_each(|(_, article)| *counts.entry(article).or_default() += 1);
 
-    let mut waiting: Vec<&Offer> = offers.iter().collect();
-    waiting.sort_by_cached_key(|offer| sha256(format!("{} {}", settings.seed, offer.id)));
-    for offer in waiting {
-        for article in &offer.survey.candidates {
-            if counts.get(article).copied().unwrap_or(0) >= settings.per_article {
+    let mut shuffled: Vec<&Offer> = offers.iter().collect();
+    shuffled.sort_by_cached_key(|offer| sha256(format!("{} {}", settings.seed, offer.ruling.id())));
+    for offer in shuffled {
+        for article in &offer.candidates {
+            let item_count = items_by_article.entry(article).or_default();
+            if *item_count >= settings.per_article {
                 continue;
             }
-            if chosen.iter().any(|(other, _)| other.survey.sketch.is_twin_of(&offer.survey.sketch)) {
+            if chosen.iter().any(|item| item.offer.sketch.is_twin_of(&offer.sketch)) {
                 break;
             }
-            if is_sound(offer.position, article)? {
-                *counts.entry(article).or_default() += 1;
-                chosen.push((offer, article));
+            let item = ChosenItem { offer, article };
+            if is_sound(item)? {
+                *item_count += 1;
+                chosen.push(item);
                 break;
             }
         }
     }
-    if let Some(count) = settings.items {
-        let rest = chosen.split_off(pinned);
-        chosen.extend(balanced(rest).into_iter().take(count.saturating_sub(pinned)));
+
+    if let Some(wanted_count) = settings.items {
+        let mut unpinned = balanced(chosen.split_off(pinned_count));
+        unpinned.truncate(wanted_count.saturating_sub(pinned_count));
+        chosen.extend(unpinned);
     }
-    Ok(chosen.into_iter().map(|(offer, article)| (offer.position, article.clone())).collect())
+    Ok(chosen)
 }
 
-/// In an order of which every beginning is balanced: the court levels take turns, and within each
+/// Each pin that gives a sound item, once.
+fn pinned_items<'a>(
+    offers: &'a [Offer<'a>],
+    pins: &'a [PinnedItem],
+    is_sound: &mut impl FnMut(ChosenItem) -> Result<bool>,
+) -> Result<Vec<ChosenItem<'a>>> {
+    let mut pinned: Vec<ChosenItem> = Vec::new();
+    for PinnedItem { ruling_id, article } in pins {
+        let Some(offer) = offers.iter().find(|offer| offer.ruling.id() == ruling_id) else { continue };
+        let is_repeat = pinned.iter().any(|item| item.offer.ruling.id() == ruling_id && item.article == article);
+        let item = ChosenItem { offer, article };
+        if !is_repeat && is_sound(item)? {
+            pinned.push(item);
+        }
+    }
+    Ok(pinned)
+}
+
+/// An item's place in the queue of its court level. The lesser goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct QueuePlace {
+    /// Whether an earlier item, of any level, hides the same article.
+    is_repeat: bool,
+    /// How many earlier items have the same level, act and `is_repeat`.
+    earlier_of_act: usize,
+}
+
+/// The items in an order of which every beginning is balanced: the court levels take turns, and within each
 /// an act gets a second item only after every act has one. An article's repeats come last.
-fn balanced<'a, 'b>(items: Vec<(&'a Offer<'b>, &'a Article)>) -> Vec<(&'a Offer<'b>, &'a Article)> {
-    let (mut seen, mut of_act) = (HashSet::new(), HashMap::<_, usize>::new());
-    let mut by_level = BTreeMap::<_, Vec<_>>::new();
-    for (offer, article) in items {
-        let is_repeat = !seen.insert(article);
-        let earlier = of_act.entry((offer.survey.level, &article.act, is_repeat)).or_default();
-        by_level.entry(offer.survey.level).or_default().push(((is_repeat, *earlier), (offer, article)));
-        *earlier += 1;
+fn balanced(items: Vec<ChosenItem<'_>>) -> Vec<ChosenItem<'_>> {
+    let mut seen_articles = HashSet::new();
+    let mut counts_by_act = HashMap::<_, usize>::new();
+    let mut queues_by_level = BTreeMap::<_, Vec<_>>::new();
+    for item in items {
+        let level = item.offer.court_level;
+        let is_repeat = !seen_articles.insert(item.article);
+        let count = counts_by_act.entry((level, &item.article.act, is_repeat)).or_default();
+        let place = QueuePlace { is_repeat, earlier_of_act: *count };
+        *count += 1;
+        queues_by_level.entry(level).or_default().push((place, item));
     }
-    let mut turns = Vec::new();
-    for mut items in by_level.into_values() {
-        items.sort_by_key(|(rank, _)| *rank);
-        turns.extend(items.into_iter().map(|(_, item)| item).enumerate());
+    let mut items_with_turns = Vec::new();
+    for mut queue in queues_by_level.into_values() {
+        queue.sort_by_key(|(place, _)| *place);
+        for (turn, (_, item)) in queue.into_iter().enumerate() {
+            items_with_turns.push((turn, item));
+        }
     }
-    turns.sort_by_key(|(turn, _)| *turn);
-    turns.into_iter().map(|(_, item)| item).collect()
+    items_with_turns.sort_by_key(|(turn, _)| *turn);
+    items_with_turns.into_iter().map(|(_, item)| item).collect()
 }

@@ -1,0 +1,117 @@
+//! The little that is kept of each ruling to choose the items from.
+
+use std::collections::BTreeMap;
+
+use chrono::NaiveDate;
+
+use super::cues::{announcement_end, speaks_of_case};
+use super::masker::Masker;
+use super::reasoning::{Reasoning, Sentence};
+use super::restatement::{ArticleRules, LEAST_COVERAGE};
+use super::sketch::Sketch;
+use crate::dataset::rulings::MergedRuling;
+use crate::law::article::Article;
+use crate::law::citation::Mention;
+use crate::law::ruling::CourtLevel;
+use crate::law::statutes::Statutes;
+use crate::tables::rulings::RulingRow;
+
+/// What a passage beside a citation must score for the article to count as restated.
+const LEAST_SCORE: f64 = 8.0;
+/// The share of one of the article's rules that the passage must have when no `Zgodnie z` announces it.
+const UNANNOUNCED_COVERAGE: f64 = 0.6;
+/// A ruling offers no more articles.
+const MOST_CANDIDATES: usize = 4;
+
+/// A ruling that may become an item.
+pub struct Offer<'a> {
+    pub(super) ruling: &'a MergedRuling,
+    pub(super) court_level: Option<CourtLevel>,
+    /// The articles that it could hide, the one that it most rests on first.
+    pub(super) candidates: Vec<Article>,
+    pub(super) sketch: Sketch,
+}
+
+impl<'a> Offer<'a> {
+    /// `None` if the ruling can give no item. `row` is the ruling with its text, and `mentions` are its citations.
+    pub fn of(ruling: &'a MergedRuling, row: &RulingRow, mentions: &[Mention], masker: &Masker) -> Option<Self> {
+        let reasoning = Reasoning::of(row, mentions)?;
+        let day = row.date?;
+        let length = (row.reasoning_end? - row.reasoning_start?) as usize;
+        let has_wanted_length = (masker.settings.min_length..=masker.settings.max_length).contains(&length);
+        let candidates = if has_wanted_length { candidates(&row.id, &reasoning, day, masker) } else { Vec::new() };
+        if candidates.is_empty() && !masker.edits.has_pin_in(&row.id) {
+            return None;
+        }
+        Some(Self { ruling, court_level: row.court_level, candidates, sketch: Sketch::of(&reasoning.sentences) })
+    }
+}
+
+/// The articles that a reasoning restates as law. The one that more sentences cite comes first, and of
+/// equals the one that is restated more fully.
+fn candidates(ruling_id: &str, reasoning: &Reasoning, day: NaiveDate, masker: &Masker) -> Vec<Article> {
+    let mut weighed = Vec::new();
+    for (article, citing_sentences) in citing_sentences_by_article(reasoning) {
+        if masker.edits.may_offer(ruling_id, &article)
+            && let Some(rules) = rules_on(day, &article, masker.statutes)
+            && let Some(coverage) = best_coverage(reasoning, &citing_sentences, &article, &rules)
+        {
+            let weight = citing_sentences.len() as f64 + coverage;
+            weighed.push((article, weight));
+        }
+    }
+    weighed.sort_by(|(_, first_weight), (_, second_weight)| second_weight.total_cmp(first_weight));
+    weighed.into_iter().take(MOST_CANDIDATES).map(|(article, _)| article).collect()
+}
+
+/// For each article that is cited with its act, the indices of the sentences that do so.
+fn citing_sentences_by_article(reasoning: &Reasoning) -> BTreeMap<Article, Vec<usize>> {
+    let mut by_article = BTreeMap::<Article, Vec<usize>>::new();
+    for mention in reasoning.mentions.iter().filter(|mention| !mention.is_inferred) {
+        if let Some(article) = Article::of(&mention.citation) {
+            by_article.entry(article).or_default().push(reasoning.sentence_index_at(mention.span.start));
+        }
+    }
+    for sentence_indices in by_article.values_mut() {
+        sentence_indices.dedup();
+    }
+    by_article
+}
+
+/// The rules of the one or two wordings that an article may have on `day`. `None` if no print has it.
+fn rules_on(day: NaiveDate, article: &Article, statutes: &Statutes) -> Option<ArticleRules> {
+    let citation = article.citation();
+    let wording = statutes.wording(&citation.act, &citation.unit, day);
+    let likelier_text = wording.text()?;
+    Some(ArticleRules::of([likelier_text].into_iter().chain(wording.other_text())))
+}
+
+/// The most of a rule that any of the citing sentences restates. `None` if none restates the article.
+fn best_coverage(
+    reasoning: &Reasoning,
+    citing_sentences: &[usize],
+    article: &Article,
+    rules: &ArticleRules,
+) -> Option<f64> {
+    let sentences = citing_sentences.iter().map(|&index| &reasoning.sentences[index]);
+    sentences.filter_map(|sentence| restated_coverage(reasoning, sentence, article, rules)).max_by(f64::total_cmp)
+}
+
+/// How much of one of the article's rules a sentence that cites it gives as the law, and not as a fact.
+fn restated_coverage(
+    reasoning: &Reasoning,
+    sentence: &Sentence,
+    article: &Article,
+    rules: &ArticleRules,
+) -> Option<f64> {
+    let passages = rules.passages(sentence, LEAST_SCORE);
+    let coverage = passages.iter().map(|passage| passage.coverage).max_by(f64::total_cmp)?;
+    let mut citations = reasoning.mentions_in(sentence).iter().filter(|mention| article.holds(&mention.citation));
+    let is_announced = citations.any(|mention| announcement_end(reasoning.text, sentence, &mention.span).is_some());
+    let is_restated = if is_announced {
+        coverage >= LEAST_COVERAGE
+    } else {
+        coverage >= UNANNOUNCED_COVERAGE && !speaks_of_case(reasoning.text_of(sentence))
+    };
+    if is_restated { Some(coverage) } else { None }
+}

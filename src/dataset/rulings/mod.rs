@@ -1,0 +1,72 @@
+//! The `rulings` and `citations` tables.
+//!
+//! `merging` makes one ruling of all its versions, `citations` finds the provisions that a ruling cites, and
+//! `staging` writes both tables. The texts wait in the spool, so that only one batch of them is in memory.
+
+pub mod citations;
+pub mod merging;
+pub mod staging;
+
+use anyhow::Result;
+
+use crate::read::ruling::Text;
+use crate::read::ruling::spool::Spool;
+use crate::tables::rulings::RulingRow;
+
+/// A batch ends with the ruling that takes its texts to this size.
+const BATCH_BYTES: u64 = 3 << 20;
+
+/// A ruling's row, whose text is still in the spool.
+pub struct MergedRuling {
+    row: RulingRow,
+    text: Option<Text>,
+}
+
+impl MergedRuling {
+    pub fn id(&self) -> &str {
+        &self.row.id
+    }
+
+    pub fn text_bytes(&self) -> u64 {
+        self.text.as_ref().map_or(0, |text| text.spooled.length)
+    }
+
+    /// The whole row, with the text and the bounds of its reasoning.
+    pub fn load(&self, spool: &Spool) -> Result<RulingRow> {
+        let mut row = self.row.clone();
+        let Some(Text { spooled, reasoning, .. }) = &self.text else { return Ok(row) };
+        let text = spool.get(*spooled)?;
+        if let Some(reasoning) = reasoning {
+            let code_points_before = |byte: usize| text[..byte].chars().count() as u32;
+            row.reasoning_start = Some(code_points_before(reasoning.start));
+            row.reasoning_end = Some(code_points_before(reasoning.end));
+        }
+        row.text = Some(text);
+        Ok(row)
+    }
+}
+
+/// Cuts `items`, each of which needs a ruling's text, into runs whose texts can be held together.
+pub fn batches<T>(items: &[T], text_bytes: impl Fn(&T) -> u64) -> impl Iterator<Item = &[T]> {
+    let mut bytes_in_batch = 0;
+    items.split_inclusive(move |item| {
+        bytes_in_batch += text_bytes(item);
+        let is_full = bytes_in_batch >= BATCH_BYTES;
+        if is_full {
+            bytes_in_batch = 0;
+        }
+        is_full
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_batch_ends_with_the_text_that_fills_it() {
+        let sizes = [1, BATCH_BYTES, BATCH_BYTES - 1, 0, 1, 5];
+        let lengths: Vec<usize> = batches(&sizes, |size| *size).map(<[u64]>::len).collect();
+        assert_eq!(lengths, [2, 3, 1]);
+    }
+}

@@ -1,0 +1,86 @@
+//! Writes the `rulings` and `citations` tables, a batch of texts at a time.
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::citations::{self, CitationReader};
+use super::{MergedRuling, batches};
+use crate::dataset::ledger::Ledger;
+use crate::law::citation::Mention;
+use crate::progress::Progress;
+use crate::read::ruling::spool::Spool;
+use crate::tables::problems::{Code, Problem};
+use crate::tables::publish::Publication;
+use crate::tables::rulings::{CitationRow, RulingRow};
+
+/// All that comes of reading one ruling.
+struct ReadRuling<T> {
+    row: RulingRow,
+    citation_rows: Vec<CitationRow>,
+    problem: Option<Problem>,
+    /// What the caller's `inspect` made of it.
+    note: Option<T>,
+}
+
+/// Stages both tables for `rulings`, which are sorted by id.
+///
+/// Finding the citations is slow, so a later step that needs them does its work in this pass: `inspect` is
+/// shown each ruling with its whole row and its citations. What it gives is returned, in the rulings' order.
+pub fn stage<'a, T: Send>(
+    rulings: &'a [MergedRuling],
+    spool: &Spool,
+    citation_reader: CitationReader,
+    ledger: &mut Ledger,
+    publication: &mut Publication,
+    inspect: impl Fn(&'a MergedRuling, &RulingRow, &[Mention]) -> Option<T> + Sync,
+) -> Result<Vec<T>> {
+    let mut ruling_writer = publication.writer()?;
+    let mut citation_writer = publication.writer()?;
+    let mut notes = Vec::new();
+    let progress = Progress::new("reading citations", rulings.len());
+    for batch in batches(rulings, MergedRuling::text_bytes) {
+        let read_batch = batch.par_iter().map(|ruling| {
+            let read = read_ruling(ruling, spool, citation_reader, &inspect);
+            progress.advance();
+            read
+        });
+        let mut ruling_rows = Vec::new();
+        let mut citation_rows = Vec::new();
+        for read in read_batch.collect::<Result<Vec<_>>>()? {
+            ruling_rows.push(read.row);
+            citation_rows.extend(read.citation_rows);
+            if let Some(problem) = read.problem {
+                ledger.report(problem);
+            }
+            if let Some(note) = read.note {
+                notes.push(note);
+            }
+        }
+        ruling_writer.write(ruling_rows)?;
+        citation_writer.write(citation_rows)?;
+    }
+    publication.stage_written(ruling_writer)?;
+    publication.stage_written(citation_writer)?;
+    Ok(notes)
+}
+
+fn read_ruling<'a, T>(
+    ruling: &'a MergedRuling,
+    spool: &Spool,
+    citation_reader: CitationReader,
+    inspect: &impl Fn(&'a MergedRuling, &RulingRow, &[Mention]) -> Option<T>,
+) -> Result<ReadRuling<T>> {
+    let row = ruling.load(spool)?;
+    let mut problem = None;
+    let mentions = match citation_reader.mentions_in(&row) {
+        Ok(mentions) => mentions,
+        Err(excess) => {
+            let message = format!("no citation is listed, as {excess}");
+            problem = Some(Problem::error(Code::BadRuling, message).about(&row.id));
+            Vec::new()
+        }
+    };
+    let note = inspect(ruling, &row, &mentions);
+    let citation_rows = citations::rows(&row, &mentions);
+    Ok(ReadRuling { row, citation_rows, problem, note })
+}
