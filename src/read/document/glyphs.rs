@@ -1,13 +1,21 @@
-//! Groups a page's glyphs into lines and finds the raised ones.
+//! Groups a page's glyphs into lines and finds the raised ones. An em is the size of the type.
 
 use super::Line;
 
-/// A gap wider than this share of the type size parts two words.
-const WORD_GAP: f32 = 0.18;
-/// Raised type is at most this share of the line's size…
-const RAISED_SIZE: f32 = 0.9;
-/// …and stands at least this share of it above the baseline.
-const RAISED_LIFT: f32 = 0.15;
+/// A gap wider than this parts two words.
+const WORD_GAP_EMS: f32 = 0.18;
+/// Raised type is smaller than this share of the line's size.
+const RAISED_SIZE_SHARE: f32 = 0.9;
+/// Raised type stands more than this above the baseline.
+const RAISED_LIFT_EMS: f32 = 0.15;
+/// The baselines of neighbours in a line, raised or not, are closer than this.
+const LEVEL_TOLERANCE_EMS: f32 = 0.6;
+/// A glyph that starts this far back from the end of the one before starts another line.
+const CARRIAGE_RETURN_EMS: f32 = 1.5;
+/// Type sizes that are no more points apart than this are the same.
+const SIZE_TOLERANCE: f32 = 0.5;
+/// A side note's type is larger than this share of the text's, which tells it from an index.
+const SIDE_NOTE_SIZE_SHARE: f32 = 0.75;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Glyph {
@@ -19,55 +27,90 @@ pub struct Glyph {
 }
 
 impl Glyph {
-    fn is_ink(&self) -> bool {
+    fn is_visible(&self) -> bool {
         !self.character.is_whitespace()
     }
 
     /// Whether `next` goes on with the line that this glyph is the latest of.
     fn is_followed_by(&self, next: &Glyph) -> bool {
-        let size = self.size.max(next.size);
-        let level = (next.baseline - self.baseline).abs() < 0.6 * size;
+        let em = self.size.max(next.size);
+        let is_level = (next.baseline - self.baseline).abs() < LEVEL_TOLERANCE_EMS * em;
         let gap = next.left - self.right;
         // Other type on the same level, well apart, is a side note.
-        let apart = gap > size && (next.size - self.size).abs() > 0.5 && self.size.min(next.size) > 0.75 * size;
-        level && gap > -1.5 * size && !apart
+        let is_side_note = gap > em
+            && (next.size - self.size).abs() > SIZE_TOLERANCE
+            && self.size.min(next.size) > SIDE_NOTE_SIZE_SHARE * em;
+        is_level && gap > -CARRIAGE_RETURN_EMS * em && !is_side_note
+    }
+
+    fn is_raised_in(&self, line: &Line) -> bool {
+        self.size < RAISED_SIZE_SHARE * line.size && line.baseline - self.baseline > RAISED_LIFT_EMS * line.size
     }
 }
 
+/// Cuts glyphs into lines, in the order in which they are drawn.
 pub fn into_lines(glyphs: &[Glyph]) -> Vec<Line> {
     let mut lines = Vec::new();
-    let (mut start, mut last_ink) = (0, None::<&Glyph>);
-    for (index, glyph) in glyphs.iter().enumerate().filter(|(_, glyph)| glyph.is_ink()) {
-        if last_ink.is_some_and(|last| !last.is_followed_by(glyph)) {
-            lines.extend(line_of(&glyphs[start..index]));
-            start = index;
+    let mut line_start = 0;
+    let mut last_visible: Option<&Glyph> = None;
+    for (index, glyph) in glyphs.iter().enumerate().filter(|(_, glyph)| glyph.is_visible()) {
+        if last_visible.is_some_and(|last| !last.is_followed_by(glyph)) {
+            add_line(&glyphs[line_start..index], &mut lines);
+            line_start = index;
         }
-        last_ink = Some(glyph);
+        last_visible = Some(glyph);
     }
-    lines.extend(line_of(&glyphs[start..]));
+    add_line(&glyphs[line_start..], &mut lines);
     lines
 }
 
-fn line_of(glyphs: &[Glyph]) -> Option<Line> {
-    let first = glyphs.iter().position(Glyph::is_ink)?;
-    let glyphs = &glyphs[first..=glyphs.iter().rposition(Glyph::is_ink)?];
-    let largest = glyphs.iter().filter(|glyph| glyph.is_ink()).max_by(|a, b| a.size.total_cmp(&b.size))?;
-    let mut line = Line { left: glyphs[0].left, baseline: largest.baseline, size: largest.size, ..Line::default() };
-    let (mut spaced, mut second_word) = (false, None);
-    line.right = line.left;
+/// Adds the line that the glyphs make, unless none of them is visible.
+fn add_line(glyphs: &[Glyph], lines: &mut Vec<Line>) {
+    let Some(first_visible) = glyphs.iter().position(Glyph::is_visible) else { return };
+    let glyphs = &glyphs[first_visible..];
+    let visible = glyphs.iter().filter(|glyph| glyph.is_visible());
+    let Some(largest) = visible.max_by(|a, b| a.size.total_cmp(&b.size)) else { return };
+    let left = glyphs[0].left;
+    let mut line = Line { left, right: left, baseline: largest.baseline, size: largest.size, ..Line::default() };
+    let mut is_after_space = false;
+    let mut second_word = None;
     for glyph in glyphs {
-        if !glyph.is_ink() {
-            spaced = true;
+        if !glyph.is_visible() {
+            is_after_space = true;
             continue;
         }
-        if spaced || glyph.left - line.right > WORD_GAP * line.size {
+        if is_after_space || glyph.left - line.right > WORD_GAP_EMS * line.size {
             line.push(" ", false);
             second_word.get_or_insert(glyph.left);
         }
-        let raised = glyph.size < RAISED_SIZE * line.size && line.baseline - glyph.baseline > RAISED_LIFT * line.size;
-        line.push(glyph.character.encode_utf8(&mut [0; 4]), raised);
-        (line.right, spaced) = (glyph.right, false);
+        let is_raised = glyph.is_raised_in(&line);
+        line.push(glyph.character.encode_utf8(&mut [0; 4]), is_raised);
+        line.right = glyph.right;
+        is_after_space = false;
     }
     line.second_word = second_word.unwrap_or(line.right);
-    Some(line)
+    lines.push(line);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn glyph(character: char, left: f32, baseline: f32, size: f32) -> Glyph {
+        Glyph { character, left, right: left + size / 2.0, baseline, size }
+    }
+
+    #[test]
+    fn an_index_stays_in_its_line_and_a_side_note_does_not() {
+        let glyphs = [
+            glyph('§', 50.0, 100.0, 12.0),
+            glyph('2', 60.0, 100.0, 12.0),
+            glyph('1', 66.0, 96.0, 8.0),
+            glyph('N', 480.0, 100.0, 10.0),
+            glyph('a', 50.0, 118.0, 12.0),
+        ];
+        let lines = into_lines(&glyphs);
+        assert_eq!(lines.iter().map(Line::text).collect::<Vec<_>>(), ["§ 2^1", "N", "a"]);
+        assert_eq!(lines[0].second_word, 60.0);
+    }
 }

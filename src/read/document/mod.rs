@@ -45,12 +45,21 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
 /// A DOCX is a single page with a line for each paragraph, and no geometry but a nominal `left` in table cells.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Page {
+    /// Counted from 1.
     pub number: u32,
     pub height: f32,
     /// In the order in which the file draws them, which for Word's output is reading order.
     pub lines: Vec<Line>,
 }
 
+impl Page {
+    /// Whether it is a page of a PDF, and not the stand-in for a whole DOCX.
+    pub fn has_geometry(&self) -> bool {
+        self.height > 0.0
+    }
+}
+
+/// One line of text. It has at least one span once it is on a page.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Line {
     pub spans: Vec<Span>,
@@ -71,22 +80,25 @@ pub struct Span {
 }
 
 impl Line {
-    /// Appends text, with any white space as single spaces on the baseline.
+    /// Appends text. White space becomes single spaces on the baseline, and `¹` a raised `1`.
     pub fn push(&mut self, text: &str, raised: bool) {
         for character in text.chars() {
-            let blank = character.is_whitespace();
-            if blank && self.spans.last().is_none_or(|span| span.text.ends_with(' ')) {
+            let is_blank = character.is_whitespace();
+            if is_blank && self.spans.last().is_none_or(|span| span.text.ends_with(' ')) {
                 continue;
             }
-            let (character, raised) = match superscript_digit(character) {
-                Some(digit) => (digit, true),
-                None if blank => (' ', false),
-                None => (character, raised),
-            };
-            match self.spans.last_mut() {
-                Some(span) if span.raised == raised => span.text.push(character),
-                _ => self.spans.push(Span { text: character.into(), raised }),
+            match superscript_digit(character) {
+                Some(digit) => self.push_character(digit, true),
+                None if is_blank => self.push_character(' ', false),
+                None => self.push_character(character, raised),
             }
+        }
+    }
+
+    fn push_character(&mut self, character: char, raised: bool) {
+        match self.spans.last_mut() {
+            Some(span) if span.raised == raised => span.text.push(character),
+            _ => self.spans.push(Span { text: character.into(), raised }),
         }
     }
 
@@ -105,10 +117,25 @@ impl Line {
     }
 }
 
+/// The ordinary digit for a superscript one: `2` for `²`.
 fn superscript_digit(character: char) -> Option<char> {
     if character.is_ascii() {
         return None;
     }
     let value = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == character)?;
     char::from_digit(value as u32, 10)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn raised_and_superscript_digits_are_both_written_as_indexes() {
+        let mut line = Line::default();
+        line.push(" art.\t 75 ", false);
+        line.push("1", true);
+        line.push(" i 385² ", false);
+        assert_eq!(line.text(), "art. 75^1 i 385^2");
+    }
 }

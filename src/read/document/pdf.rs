@@ -13,16 +13,16 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
     if document.is_encrypted() {
         return Err(ReadError::Encrypted);
     }
-    match document.get_pages().len() {
-        0 => return Err(ReadError::Pdf("it has no pages".into())),
-        pages if pages > MAX_PAGES => {
-            return Err(ReadError::TooLarge(format!("{pages} pages, and the limit is {MAX_PAGES}")));
-        }
-        _ => {}
+    let page_count = document.get_pages().len();
+    if page_count == 0 {
+        return Err(ReadError::Pdf("it has no pages".into()));
+    }
+    if page_count > MAX_PAGES {
+        return Err(ReadError::TooLarge(format!("{page_count} pages, and the limit is {MAX_PAGES}")));
     }
     pdf_repair::repair(&mut document);
     pdf_runs::join(&mut document);
-    let mut collector = Collector::default();
+    let mut collector = GlyphCollector::default();
     pdf_extract::output_doc(&document, &mut collector).map_err(|error| ReadError::Pdf(error.to_string()))?;
     if collector.pages.iter().all(|page| page.lines.is_empty()) {
         return Err(ReadError::NoTextLayer(collector.pages.len()));
@@ -31,47 +31,51 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
 }
 
 #[derive(Default)]
-struct Collector {
+struct GlyphCollector {
     pages: Vec<Page>,
-    /// Each page's top left corner.
+    /// The x and y of each page's top left corner, in the PDF's own coordinates, in which y grows upwards.
     corners: Vec<(f64, f64)>,
     /// The index of the page that `glyphs` are of.
-    current: usize,
+    current_page: usize,
     glyphs: Vec<Glyph>,
 }
 
-impl Collector {
+impl GlyphCollector {
+    /// How far a point of a glyph is from the left and from the top of its page.
     fn locate(&self, transform: &Transform, x: f64, y: f64) -> (f32, f32) {
         let page_x = x * transform.m11 + y * transform.m21 + transform.m31;
         let page_y = x * transform.m12 + y * transform.m22 + transform.m32;
-        let (left, top) = self.corners[self.current];
+        let (left, top) = self.corners[self.current_page];
         ((page_x - left) as f32, (top - page_y) as f32)
     }
 }
 
-impl OutputDev for Collector {
+impl OutputDev for GlyphCollector {
     fn begin_page(
         &mut self,
         number: u32,
         media: &MediaBox,
         _: Option<(f64, f64, f64, f64)>,
     ) -> Result<(), OutputError> {
-        self.current = self.pages.len();
+        self.current_page = self.pages.len();
         self.corners.push((media.llx, media.ury));
         self.pages.push(Page { number, height: (media.ury - media.lly) as f32, lines: Vec::new() });
         Ok(())
     }
 
     fn end_page(&mut self) -> Result<(), OutputError> {
-        self.pages[self.current].lines.extend(glyphs::into_lines(&self.glyphs));
+        self.pages[self.current_page].lines.extend(glyphs::into_lines(&self.glyphs));
         self.glyphs.clear();
         Ok(())
     }
 
+    /// Where pages are drawn together, a stroke says which of them the next glyphs are of.
     fn stroke(&mut self, _: &Transform, _: &ColorSpace, color: &[f64], _: &Path) -> Result<(), OutputError> {
-        if let Some(number) = pdf_runs::announced_page(color).filter(|number| *number <= self.pages.len()) {
+        if let Some(number) = pdf_runs::announced_page(color)
+            && number <= self.pages.len()
+        {
             self.end_page()?;
-            self.current = number - 1;
+            self.current_page = number - 1;
         }
         Ok(())
     }

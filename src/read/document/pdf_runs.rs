@@ -7,23 +7,29 @@ use pdf_extract::{Dictionary, Document, Object, ObjectId, Stream};
 
 use super::pdf_repair::has_subtype;
 
-/// A page as a form, with the font that each name stands for.
-struct Form {
+/// The font that each name stands for.
+type FontsByName = BTreeMap<Vec<u8>, ObjectId>;
+
+/// A page's content as a form, which another page can draw.
+struct PageForm {
     number: u32,
     page: ObjectId,
     stream: Stream,
-    fonts: BTreeMap<Vec<u8>, ObjectId>,
+    fonts: FontsByName,
 }
 
+/// Has each run of pages whose fonts' names do not clash drawn by its last page.
 pub fn join(document: &mut Document) {
-    let (mut run, mut fonts) = (Vec::new(), BTreeMap::new());
+    let mut run = Vec::new();
+    let mut fonts_of_run = FontsByName::new();
     for (number, page) in document.get_pages() {
         let Some(form) = as_form(document, number, page) else { continue };
-        if form.fonts.iter().any(|(name, font)| fonts.get(name).is_some_and(|known| known != font)) {
+        let has_clash = form.fonts.iter().any(|(name, font)| fonts_of_run.get(name).is_some_and(|known| known != font));
+        if has_clash {
             draw_together(document, std::mem::take(&mut run));
-            fonts.clear();
+            fonts_of_run.clear();
         }
-        fonts.extend(form.fonts.clone());
+        fonts_of_run.extend(form.fonts.clone());
         run.push(form);
     }
     draw_together(document, run);
@@ -31,34 +37,49 @@ pub fn join(document: &mut Document) {
 
 /// The page that a stroke announces: `join` puts one before each form, with minus its number as a shade of grey.
 pub fn announced_page(color: &[f64]) -> Option<usize> {
-    color.first().filter(|shade| **shade <= -1.0).map(|shade| -shade as usize)
+    let shade = *color.first()?;
+    if shade <= -1.0 { Some(-shade as usize) } else { None }
 }
 
 /// `None` for a page that is best left alone, such as one with forms, whose fonts may have the same names.
-fn as_form(document: &Document, number: u32, page: ObjectId) -> Option<Form> {
+fn as_form(document: &Document, number: u32, page: ObjectId) -> Option<PageForm> {
     let [content] = document.get_page_contents(page)[..] else { return None };
-    let resources = document.get_dictionary(page).ok()?.get_deref(b"Resources", document).ok()?.as_dict().ok()?;
-    let entries = |kind: &[u8]| resources.get_deref(kind, document).and_then(Object::as_dict).into_iter().flatten();
-    let is_image = |object: &Object| {
-        document.dereference(object).and_then(|(_, it)| it.as_stream()).is_ok_and(|it| has_subtype(&it.dict, b"Image"))
-    };
-    entries(b"XObject").all(|(_, object)| is_image(object)).then_some(())?;
-    let fonts = entries(b"Font").map(|(name, font)| Some((name.clone(), font.as_reference().ok()?)));
+    let page_dictionary = document.get_dictionary(page).ok()?;
+    let resources = page_dictionary.get_deref(b"Resources", document).ok()?.as_dict().ok()?;
+    let resources_of =
+        |kind: &[u8]| resources.get_deref(kind, document).and_then(Object::as_dict).into_iter().flatten();
+    if !resources_of(b"XObject").all(|(_, object)| is_image(document, object)) {
+        return None;
+    }
+    let mut fonts = FontsByName::new();
+    for (name, font) in resources_of(b"Font") {
+        fonts.insert(name.clone(), font.as_reference().ok()?);
+    }
     let mut stream = document.get_object(content).ok()?.as_stream().ok()?.clone();
     stream.dict.set("Resources", resources.clone());
-    Some(Form { number, page, stream, fonts: fonts.collect::<Option<_>>()? })
+    Some(PageForm { number, page, stream, fonts })
 }
 
-fn draw_together(document: &mut Document, run: Vec<Form>) {
-    let Some(last) = run.last().map(|form| form.page) else { return };
-    let (mut forms, mut operators) = (Dictionary::new(), String::new());
-    for Form { number, page, stream, .. } in run {
+fn is_image(document: &Document, object: &Object) -> bool {
+    let Ok((_, object)) = document.dereference(object) else { return false };
+    object.as_stream().is_ok_and(|stream| has_subtype(&stream.dict, b"Image"))
+}
+
+/// Empties the pages of a run, and has the last of them announce and draw each as a form.
+fn draw_together(document: &mut Document, run: Vec<PageForm>) {
+    let Some(last_page) = run.last().map(|form| form.page) else { return };
+    let mut forms = Dictionary::new();
+    let mut operators = String::new();
+    for PageForm { number, page, stream, .. } in run {
         forms.set(format!("P{number}"), document.add_object(stream));
+        // `SC` sets the colour, `S` strokes and `Do` draws the form.
         operators += &format!("-{number} SC S /P{number} Do\n");
-        document.get_dictionary_mut(page).into_iter().for_each(|page| drop(page.remove(b"Contents")));
+        if let Ok(page) = document.get_dictionary_mut(page) {
+            page.remove(b"Contents");
+        }
     }
     let contents = document.add_object(Stream::new(Dictionary::new(), operators.into_bytes()));
-    if let Ok(page) = document.get_dictionary_mut(last) {
+    if let Ok(page) = document.get_dictionary_mut(last_page) {
         page.set("Contents", contents);
         page.set("Resources", Dictionary::from_iter([("XObject", forms.into())]));
     }

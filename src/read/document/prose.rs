@@ -1,36 +1,98 @@
 //! Any PDF or DOCX as running text.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::{Line, Page, ReadError, docx};
 use crate::text::file_format::FileFormat;
 
+/// The part of a page's height in which no running head stands.
+const BETWEEN_MARGINS: Range<f32> = 0.1..0.9;
+/// A running head is on more than one page in this many.
+const PAGES_PER_RUNNING_HEAD: usize = 3;
+
 pub fn read(bytes: &[u8]) -> Result<String, ReadError> {
     if FileFormat::of(bytes) == FileFormat::Zip {
-        let pages = docx::read_parts(bytes, &["word/footnotes.xml", "word/endnotes.xml"])?;
-        return Ok(pages.iter().flat_map(|page| &page.lines).map(Line::text).collect::<Vec<_>>().join("\n\n"));
+        let pages = docx::read_with_parts(bytes, &["word/footnotes.xml", "word/endnotes.xml"])?;
+        let paragraphs: Vec<String> = pages.iter().flat_map(|page| &page.lines).map(Line::text).collect();
+        return Ok(paragraphs.join("\n\n"));
     }
-    let (pages, mut text) = (super::read(bytes)?, String::new());
-    // A page number or a running head must not fall into a quotation that runs over two pages.
-    let shape = |line: &Line| (line.baseline as i32, line.text().replace(|it: char| it.is_ascii_digit(), ""));
-    let mut repeats = HashMap::<_, usize>::new();
-    pages.iter().flat_map(margins).for_each(|line| *repeats.entry(shape(line)).or_default() += 1);
-    for page in &pages {
-        let is_furniture = |line: &Line| {
-            margins(page).any(|it| std::ptr::eq(it, line))
-                && (repeats[&shape(line)] > 1.max(pages.len() / 3) || shape(line).1.is_empty())
-        };
-        for line in page.lines.iter().filter(|line| !is_furniture(line)).map(Line::text) {
-            let is_broken = text.strip_suffix("-\n").is_some_and(|it| it.ends_with(char::is_lowercase))
-                && line.starts_with(char::is_lowercase);
-            text.truncate(text.len() - if is_broken { 2 } else { 0 });
-            text.extend([&line, "\n"]);
-        }
-    }
-    Ok(text)
+    Ok(without_running_heads(&super::read(bytes)?))
 }
 
-/// The lines within a tenth of the page's top or bottom.
-fn margins(page: &Page) -> impl Iterator<Item = &Line> {
-    page.lines.iter().filter(|line| !(0.1..0.9).contains(&(line.baseline / page.height)))
+/// A page number or a running head must not fall into a quotation that runs over two pages.
+fn without_running_heads(pages: &[Page]) -> String {
+    let mut repeats = HashMap::<MarginLineShape, usize>::new();
+    for page in pages {
+        for line in page.lines.iter().filter(|line| is_in_margin(page, line)) {
+            *repeats.entry(MarginLineShape::of(line)).or_default() += 1;
+        }
+    }
+    let most_chance_repeats = (pages.len() / PAGES_PER_RUNNING_HEAD).max(1);
+
+    let mut text = String::new();
+    for page in pages {
+        for line in &page.lines {
+            if is_in_margin(page, line) {
+                let shape = MarginLineShape::of(line);
+                let is_page_number = shape.without_digits.is_empty();
+                if is_page_number || repeats[&shape] > most_chance_repeats {
+                    continue;
+                }
+            }
+            append_line(&mut text, &line.text());
+        }
+    }
+    text
+}
+
+fn is_in_margin(page: &Page, line: &Line) -> bool {
+    !BETWEEN_MARGINS.contains(&(line.baseline / page.height))
+}
+
+/// What a running head has in common from page to page.
+#[derive(PartialEq, Eq, Hash)]
+struct MarginLineShape {
+    baseline: i32,
+    without_digits: String,
+}
+
+impl MarginLineShape {
+    fn of(line: &Line) -> Self {
+        Self { baseline: line.baseline as i32, without_digits: line.text().replace(|it: char| it.is_ascii_digit(), "") }
+    }
+}
+
+/// Appends a line, and mends a word that a hyphen broke at the end of the line above.
+fn append_line(text: &mut String, line: &str) {
+    if let Some(before_hyphen) = text.strip_suffix("-\n")
+        && before_hyphen.ends_with(char::is_lowercase)
+        && line.starts_with(char::is_lowercase)
+    {
+        text.truncate(before_hyphen.len());
+    }
+    text.push_str(line);
+    text.push('\n');
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page(number: u32, lines: &[(f32, &str)]) -> Page {
+        let mut page = Page { number, height: 800.0, lines: Vec::new() };
+        for &(baseline, text) in lines {
+            let mut line = Line { baseline, ..Line::default() };
+            line.push(text, false);
+            page.lines.push(line);
+        }
+        page
+    }
+
+    #[test]
+    fn a_word_is_mended_across_a_page_number_and_a_running_head() {
+        let first = page(1, &[(40.0, "Opinia, s. 1"), (700.0, "roszczenie prze-"), (780.0, "1")]);
+        let second = page(2, &[(40.0, "Opinia, s. 2"), (100.0, "dawnia się")]);
+        assert_eq!(without_running_heads(&[first, second]), "roszczenie przedawnia się\n");
+    }
 }

@@ -8,8 +8,8 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use self::numbering::Numbering;
-use self::xml::Element;
+use self::numbering::ListNumbering;
+use self::xml::XmlElement;
 use super::{Line, Page, ReadError};
 
 /// A question sheet unpacks to about 1.5 MiB.
@@ -20,114 +20,148 @@ const CELL_WIDTH: f32 = 100.0;
 const MAX_STYLE_CHAIN: usize = 32;
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
-    read_parts(bytes, &[])
+    read_with_parts(bytes, &[])
 }
 
-/// The body, and then those of the `further` parts that the file has.
-pub fn read_parts(bytes: &[u8], further: &[&str]) -> Result<Vec<Page>, ReadError> {
+/// Reads the body, and then those of the named parts that the file has, such as `word/footnotes.xml`.
+pub fn read_with_parts(bytes: &[u8], further_parts: &[&str]) -> Result<Vec<Page>, ReadError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| ReadError::Docx(error.to_string()))?;
-    let document = part(&mut archive, "word/document.xml")?
-        .ok_or_else(|| ReadError::Docx("the archive holds no Word document; unpack a ZIP and add its files".into()))?;
-    let styles = part(&mut archive, "word/styles.xml")?.unwrap_or_default();
-    let definitions = part(&mut archive, "word/numbering.xml")?.unwrap_or_default();
-    let further = further.iter().map(|name| part(&mut archive, name)).collect::<Result<Vec<_>, _>>()?;
-    let mut reader =
-        Reader { styles: &styles, numbering: Numbering::new(&definitions), lines: Vec::new(), cell_left: 0.0 };
-    [&document].into_iter().chain(further.iter().flatten()).for_each(|part| reader.block(part));
+    let Some(body) = read_part(&mut archive, "word/document.xml")? else {
+        return Err(ReadError::Docx("the archive holds no Word document; unpack a ZIP and add its files".into()));
+    };
+    let styles = read_part(&mut archive, "word/styles.xml")?.unwrap_or_default();
+    let list_definitions = read_part(&mut archive, "word/numbering.xml")?.unwrap_or_default();
+    let mut text_parts = vec![body];
+    for name in further_parts {
+        if let Some(part) = read_part(&mut archive, name)? {
+            text_parts.push(part);
+        }
+    }
+
+    let numbering = ListNumbering::new(&list_definitions);
+    let mut reader = DocxReader { styles: &styles, numbering, lines: Vec::new(), cell_left: 0.0 };
+    for part in &text_parts {
+        reader.read_blocks(part);
+    }
     Ok(vec![Page { number: 1, lines: reader.lines, ..Page::default() }])
 }
 
-fn part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<Option<Element>, ReadError> {
+/// `None` if the archive has no such part.
+fn read_part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<Option<XmlElement>, ReadError> {
     let file = match archive.by_name(name) {
+        Ok(file) => file,
         Err(ZipError::FileNotFound) => return Ok(None),
-        file => file.map_err(|error| ReadError::Docx(format!("{name}: {error}")))?,
+        Err(error) => return Err(ReadError::Docx(format!("{name}: {error}"))),
     };
     let limit = MAX_PART_MIB << 20;
     if file.size() > limit {
         return Err(ReadError::TooLarge(format!("{name} unpacks to more than {MAX_PART_MIB} MiB")));
     }
     let xml = std::io::read_to_string(file.take(limit)).map_err(|error| ReadError::Docx(format!("{name}: {error}")))?;
-    Element::parse(&xml).map(Some)
+    Ok(Some(XmlElement::parse(&xml)?))
 }
 
-struct Reader<'a> {
-    styles: &'a Element,
-    numbering: Numbering<'a>,
+/// Where Word keeps one property of a paragraph or a run, and the id of the style that may set it instead.
+struct WordProperty {
+    path: &'static [&'static str],
+    style_path: &'static [&'static str],
+}
+
+const LIST_ID: WordProperty = WordProperty { path: &["pPr", "numPr", "numId"], style_path: &["pPr", "pStyle"] };
+const LIST_LEVEL: WordProperty = WordProperty { path: &["pPr", "numPr", "ilvl"], style_path: &["pPr", "pStyle"] };
+const VERTICAL_ALIGNMENT: WordProperty = WordProperty { path: &["rPr", "vertAlign"], style_path: &["rPr", "rStyle"] };
+
+struct DocxReader<'a> {
+    styles: &'a XmlElement,
+    numbering: ListNumbering<'a>,
     lines: Vec<Line>,
+    /// The nominal left edge of the current table cell, which is 0 outside tables.
     cell_left: f32,
 }
 
-impl<'a> Reader<'a> {
-    fn block(&mut self, element: &'a Element) {
+impl<'a> DocxReader<'a> {
+    /// Reads the paragraphs (`p`), table rows (`tr`) and cells (`tc`) within an element.
+    fn read_blocks(&mut self, element: &'a XmlElement) {
         for child in &element.children {
             match child.name.as_str() {
-                "p" => self.paragraph(child),
+                "p" => self.read_paragraph(child),
                 "tc" => {
                     self.cell_left += CELL_WIDTH;
-                    self.block(child);
+                    self.read_blocks(child);
                 }
                 "tr" => {
-                    let outer = self.cell_left;
-                    self.block(child);
-                    self.cell_left = outer;
+                    let row_left = self.cell_left;
+                    self.read_blocks(child);
+                    self.cell_left = row_left;
                 }
                 name if is_not_shown(name) => {}
-                _ => self.block(child),
+                _ => self.read_blocks(child),
             }
         }
     }
 
-    fn paragraph(&mut self, paragraph: &'a Element) {
+    fn read_paragraph(&mut self, paragraph: &'a XmlElement) {
         let mut line = Line::default();
-        let property = |name| self.property(paragraph, "pStyle", &["pPr", "numPr", name]);
-        if let Some(list) = property("numId") {
-            let level = property("ilvl").and_then(|level| level.parse().ok()).unwrap_or(0);
-            line.push(&format!("{} ", self.numbering.next_label(list, level).unwrap_or_default()), false);
+        if let Some(list_id) = self.property(paragraph, LIST_ID) {
+            let level = self.property(paragraph, LIST_LEVEL).and_then(|level| level.parse().ok()).unwrap_or(0);
+            let label = self.numbering.next_label(list_id, level).unwrap_or_default();
+            line.push(&format!("{label} "), false);
         }
-        self.inline(paragraph, false, &mut line);
-        self.finish(&mut line);
+        self.read_inline(paragraph, false, &mut line);
+        self.finish_line(&mut line);
     }
 
-    fn inline(&mut self, element: &'a Element, raised: bool, line: &mut Line) {
+    /// Reads the runs (`r`) and text (`t`) within an element into `line`.
+    fn read_inline(&mut self, element: &'a XmlElement, is_raised: bool, line: &mut Line) {
         for child in &element.children {
             match child.name.as_str() {
-                "t" => line.push(&child.text, raised),
+                "t" => line.push(&child.text, is_raised),
                 "tab" | "ptab" => line.push(" ", false),
                 "noBreakHyphen" => line.push("-", false),
-                "br" | "cr" => self.finish(line),
+                "br" | "cr" => self.finish_line(line),
                 "r" if is_hidden(child) => {}
                 "r" => {
-                    let raised = self.property(child, "rStyle", &["rPr", "vertAlign"]) == Some("superscript");
-                    self.inline(child, raised, line);
+                    let is_run_raised = self.property(child, VERTICAL_ALIGNMENT) == Some("superscript");
+                    self.read_inline(child, is_run_raised, line);
                 }
-                "txbxContent" => self.block(child),
-                name if name == "pPr" || is_not_shown(name) => {}
-                _ => self.inline(child, raised, line),
+                "txbxContent" => self.read_blocks(child),
+                "pPr" => {}
+                name if is_not_shown(name) => {}
+                _ => self.read_inline(child, is_raised, line),
             }
         }
     }
 
-    fn finish(&mut self, line: &mut Line) {
+    /// Keeps a line that has text, and leaves an empty one in its place.
+    fn finish_line(&mut self, line: &mut Line) {
         if !line.spans.is_empty() {
             self.lines.push(Line { left: self.cell_left, ..std::mem::take(line) });
         }
     }
 
-    /// A property set on the element itself or else by its style, or a style that this is based on.
-    fn property(&self, element: &'a Element, style_kind: &str, path: &[&str]) -> Option<&'a str> {
-        let styles = self.styles;
-        let style = |id: Option<&str>| styles.child_with("style", "styleId", id?);
-        let chain =
-            std::iter::successors(style(element.value(&[path[0], style_kind])), |it| style(it.value(&["basedOn"])));
-        std::iter::once(element).chain(chain.take(MAX_STYLE_CHAIN)).find_map(|source| source.value(path))
+    /// A property's value, as set on the element itself or else by its style, or a style that this is based on.
+    fn property(&self, element: &'a XmlElement, property: WordProperty) -> Option<&'a str> {
+        if let Some(value) = element.value(property.path) {
+            return Some(value);
+        }
+        let mut style_id = element.value(property.style_path)?;
+        for _ in 0..MAX_STYLE_CHAIN {
+            let style = self.styles.child_with("style", "styleId", style_id)?;
+            if let Some(value) = style.value(property.path) {
+                return Some(value);
+            }
+            style_id = style.value(&["basedOn"])?;
+        }
+        None
     }
 }
 
-/// Tracked deletions, and the second copy of a text box that is kept for old programs.
+/// Whether an element is a tracked deletion, or the second copy of a text box that is kept for old programs.
 fn is_not_shown(name: &str) -> bool {
     matches!(name, "del" | "moveFrom" | "Fallback")
 }
 
-fn is_hidden(run: &Element) -> bool {
-    run.descendant(&["rPr", "vanish"]).is_some_and(|it| !matches!(it.attribute("val"), Some("0" | "false" | "off")))
+fn is_hidden(run: &XmlElement) -> bool {
+    let Some(vanish) = run.descendant(&["rPr", "vanish"]) else { return false };
+    !matches!(vanish.attribute("val"), Some("0" | "false" | "off"))
 }

@@ -10,38 +10,43 @@ const MAX_DEPTH: usize = 200;
 const MAX_ELEMENTS: usize = 1_000_000;
 
 #[derive(Debug, Default)]
-pub struct Element {
+pub struct XmlElement {
     pub name: String,
     pub text: String,
-    pub children: Vec<Element>,
+    pub children: Vec<XmlElement>,
     attributes: Vec<(String, String)>,
 }
 
-impl Element {
+impl XmlElement {
     /// The root element of `xml`.
     pub fn parse(xml: &str) -> Result<Self, ReadError> {
         let mut reader = Reader::from_str(xml);
         reader.config_mut().expand_empty_elements = true;
-        let (mut current, mut ancestors, mut elements) = (Self::default(), Vec::new(), 0);
+        // The root becomes the only child of this nameless element.
+        let mut current = Self::default();
+        let mut ancestors: Vec<Self> = Vec::new();
+        let mut element_count = 0;
         loop {
             match reader.read_event().map_err(malformed)? {
                 Event::Start(start) => {
-                    elements += 1;
-                    if ancestors.len() >= MAX_DEPTH || elements > MAX_ELEMENTS {
+                    element_count += 1;
+                    if ancestors.len() >= MAX_DEPTH || element_count > MAX_ELEMENTS {
                         let limits = format!("XML nested over {MAX_DEPTH} deep or with over {MAX_ELEMENTS} elements");
                         return Err(ReadError::TooLarge(limits));
                     }
-                    ancestors.push(std::mem::replace(&mut current, Self::opened_by(&start)?));
+                    ancestors.push(current);
+                    current = Self::opened_by(&start)?;
                 }
                 Event::End(_) => {
-                    let parent = ancestors.pop().ok_or_else(|| malformed("an end tag has no start"))?;
-                    let child = std::mem::replace(&mut current, parent);
-                    current.children.push(child);
+                    let mut parent = ancestors.pop().ok_or_else(|| malformed("an end tag has no start"))?;
+                    parent.children.push(current);
+                    current = parent;
                 }
                 Event::Text(text) => current.text.push_str(&text),
                 Event::CData(text) => current.text.push_str(&text),
                 Event::GeneralRef(name) => {
-                    current.text.push_str(&escape::unescape(&format!("&{};", &*name)).map_err(malformed)?);
+                    let entity = format!("&{};", &*name);
+                    current.text.push_str(&escape::unescape(&entity).map_err(malformed)?);
                 }
                 Event::Eof if ancestors.is_empty() => {
                     return current.children.pop().ok_or_else(|| malformed("a part has no content"));
@@ -75,6 +80,7 @@ impl Element {
         self.children.iter().find(|child| child.name == name && child.attribute(attribute) == Some(value))
     }
 
+    /// The element that is reached by taking the first child of each name in turn.
     pub fn descendant(&self, path: &[&str]) -> Option<&Self> {
         path.iter().try_fold(self, |element, name| element.child(name))
     }
