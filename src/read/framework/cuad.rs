@@ -3,49 +3,68 @@
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{Parts, item};
+use super::{Parts, bare_item};
 use crate::tables::frameworks::{FrameworkItemRow, FrameworkTextRow};
 use crate::text::sha256;
 
+/// A contract's id has this many hexadecimal digits of its text's hash.
+const CONTRACT_ID_DIGITS: usize = 16;
+
+// Each `expecting` is what a message about a damaged file calls the type.
+
 #[derive(Deserialize)]
-struct File {
-    data: Vec<Contract>,
+#[serde(expecting = "struct File")]
+struct CuadFile {
+    data: Vec<CuadContract>,
 }
 
 #[derive(Deserialize)]
-struct Contract {
-    paragraphs: Vec<Paragraph>,
+#[serde(expecting = "struct Contract")]
+struct CuadContract {
+    paragraphs: Vec<CuadParagraph>,
 }
 
 #[derive(Deserialize)]
-struct Paragraph {
+#[serde(expecting = "struct Paragraph")]
+struct CuadParagraph {
+    /// The whole text of the contract.
     context: String,
-    qas: Vec<Question>,
+    #[serde(rename = "qas")]
+    questions: Vec<CuadQuestion>,
 }
 
 #[derive(Deserialize)]
-struct Question {
+#[serde(expecting = "struct Question")]
+struct CuadQuestion {
+    /// The contract's title and the kind of clause, parted by `__`.
     id: String,
     question: String,
-    answers: Vec<Span>,
+    answers: Vec<CuadAnswer>,
 }
 
 #[derive(Deserialize)]
-struct Span {
+#[serde(expecting = "struct Span")]
+struct CuadAnswer {
     text: String,
 }
 
 pub fn read(text: &str) -> Result<Parts> {
-    let (File { data }, mut parts) = (serde_json::from_str(text).context("not CUAD's JSON")?, Parts::default());
-    for Paragraph { context, qas } in data.into_iter().flat_map(|contract| contract.paragraphs) {
-        let contract = format!("cuad/{}", &sha256(&context)[..16]);
-        parts.items.extend(qas.into_iter().map(|Question { id, question, answers }| FrameworkItemRow {
-            answers: answers.into_iter().map(|span| span.text).collect(),
-            slices: id.rsplit_once("__").map(|(_, category)| format!("category={category}")).into_iter().collect(),
-            contract: Some(contract.clone()),
-            ..item("cuad", &id, question)
-        }));
-        parts.texts.push(FrameworkTextRow { id: contract, text: context });
+    let file: CuadFile = serde_json::from_str(text).context("not CUAD's JSON")?;
+    let mut parts = Parts::default();
+    for paragraph in file.data.into_iter().flat_map(|contract| contract.paragraphs) {
+        let contract_id = format!("cuad/{}", &sha256(&paragraph.context)[..CONTRACT_ID_DIGITS]);
+        parts.items.extend(paragraph.questions.into_iter().map(|question| item_of(question, &contract_id)));
+        parts.texts.push(FrameworkTextRow { id: contract_id, text: paragraph.context });
     }
     Ok(parts)
+}
+
+fn item_of(question: CuadQuestion, contract_id: &str) -> FrameworkItemRow {
+    let mut item = bare_item("cuad", &question.id, question.question);
+    item.answers = question.answers.into_iter().map(|answer| answer.text).collect();
+    item.contract = Some(contract_id.to_owned());
+    if let Some((_, category)) = question.id.rsplit_once("__") {
+        item.slices = vec![format!("category={category}")];
+    }
+    item
 }

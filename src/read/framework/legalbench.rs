@@ -1,63 +1,99 @@
 //! A LegalBench task: its prompt, filled in with each row.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use regex::{Captures, Regex};
 
-use super::{Parts, item};
+use super::{Parts, bare_item};
 use crate::store::bundle::{Bundle, PROMPT, TEST, TRAIN};
 use crate::tables::frameworks::FrameworkItemRow;
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
 use crate::text::sheet::{Header, Row, Sheet, plain_name};
 
-const GRADED_BY_HAND: &str = "rule_qa";
+const TASK_GRADED_BY_HAND: &str = "rule_qa";
 
-pub fn read(Bundle { name, files, .. }: &Bundle, problems: &mut Vec<Problem>) -> Result<Parts> {
-    let (task, is_test) = (format!("legalbench/{}", name.to_lowercase()), files.contains_key(TEST));
-    if name == GRADED_BY_HAND {
-        problems.push(
-            Problem::warning(Code::BadItem, "LegalBench grades this task by hand, so it is left out").about(task),
-        );
+pub fn read(bundle: &Bundle, problems: &mut Vec<Problem>) -> Result<Parts> {
+    let task = format!("legalbench/{}", bundle.name.to_lowercase());
+    if bundle.name == TASK_GRADED_BY_HAND {
+        let message = "LegalBench grades this task by hand, so it is left out";
+        problems.push(Problem::warning(Code::BadItem, message).about(task));
         return Ok(Parts::default());
     }
-    let (file, split) = if is_test { (TEST, "split=test") } else { (TRAIN, "split=train") };
-    let (prompt, rows) = files.get(PROMPT).zip(files.get(file)).context("a file is missing")?;
-    let (prompt, placeholder) = (prompt.replace("\r\n", "\n"), regex!(r"\{\{([^{}]*)\}\}"));
-    let is_header = |header: &Header| header.names.len() > 1 && header.column(&["answer"]).is_some();
+    let is_test = bundle.files.contains_key(TEST);
+    let file = if is_test { TEST } else { TRAIN };
+    let slice = if is_test { "split=test" } else { "split=train" };
+    let prompt = bundle.files.get(PROMPT).context("a file is missing")?.replace("\r\n", "\n");
+    let table = bundle.files.get(file).context("a file is missing")?;
     let Sheet { header, rows } =
-        Sheet::find(rows, is_header).with_context(|| format!("{file} has no column `answer`"))?;
-    let column = |name: &str| header.column(&[&plain_name(name)]);
-    match placeholder.captures_iter(&prompt).find(|found| column(&found[1]).is_none()) {
-        Some(found) => bail!("{PROMPT} asks for `{}`, which {file} has no column for", &found[1]),
-        None if !placeholder.is_match(&prompt) => bail!("{PROMPT} has no {{{{column}}}} to fill in"),
-        None => {}
-    }
+        Sheet::find(table, is_header).with_context(|| format!("{file} has no column `answer`"))?;
+    let template = ItemTemplate { task: &task, slice, prompt, header };
+    template.check_placeholders(file)?;
     if !is_test {
-        problems.push(
-            Problem::warning(Code::BadItem, format!("the rows are those of {TRAIN}, mostly the prompt's own examples"))
-                .about(&task),
-        );
+        let message = format!("the rows are those of {TRAIN}, mostly the prompt's own examples");
+        problems.push(Problem::warning(Code::BadItem, message).about(&task));
     }
 
     let mut items = Vec::new();
-    for (number, Row { line, cells }) in rows.into_iter().enumerate() {
-        let row = cells.map_err(|fault| fault.to_string()).and_then(|cells| {
-            let cell = |name: &str| column(name).and_then(|column| cells.get(column)).map_or("", String::as_str);
-            let text = placeholder.replace_all(&prompt, |found: &regex::Captures| cell(&found[1]).to_owned());
-            let index =
-                Some(cell("index").trim()).filter(|index| !index.is_empty()).map_or(number.to_string(), Into::into);
-            let answer = Some(cell("answer")).filter(|answer| !answer.trim().is_empty()).ok_or("has no answer")?;
-            Ok(FrameworkItemRow {
-                answers: vec![answer.into()],
-                slices: vec![split.into()],
-                ..item(&task, &index, text.into())
-            })
-        });
-        match row {
-            Ok(row) => items.push(row),
+    for (position, row) in rows.into_iter().enumerate() {
+        let line = row.line;
+        match template.item_of(row, position) {
+            Ok(item) => items.push(item),
             Err(fault) => {
-                problems.push(Problem::error(Code::BadItem, format!("line {line} of {file} {fault}")).about(&task))
+                problems.push(Problem::error(Code::BadItem, format!("line {line} of {file} {fault}")).about(&task));
             }
         }
     }
     Ok(Parts { items, texts: Vec::new(), is_test_split: Some(is_test) })
+}
+
+fn is_header(header: &Header) -> bool {
+    header.names.len() > 1 && header.column(&["answer"]).is_some()
+}
+
+/// A column's name in double braces, such as `{{text}}`.
+fn placeholder() -> &'static Regex {
+    regex!(r"\{\{([^{}]*)\}\}")
+}
+
+/// What the items of one task have in common.
+struct ItemTemplate<'a> {
+    task: &'a str,
+    slice: &'a str,
+    prompt: String,
+    header: Header,
+}
+
+impl ItemTemplate<'_> {
+    fn column(&self, name: &str) -> Option<usize> {
+        self.header.column(&[&plain_name(name)])
+    }
+
+    fn check_placeholders(&self, file: &str) -> Result<()> {
+        for found in placeholder().captures_iter(&self.prompt) {
+            let name = &found[1];
+            ensure!(self.column(name).is_some(), "{PROMPT} asks for `{name}`, which {file} has no column for");
+        }
+        if !placeholder().is_match(&self.prompt) {
+            bail!("{PROMPT} has no {{{{column}}}} to fill in");
+        }
+        Ok(())
+    }
+
+    /// A row with no `index` is named by its position. An error's message reads on from "line 5 of test.tsv".
+    fn item_of(&self, row: Row, position: usize) -> Result<FrameworkItemRow> {
+        let cells = row.cells?;
+        let cell = |name: &str| self.column(name).and_then(|column| cells.get(column)).map_or("", String::as_str);
+        let answer = cell("answer");
+        ensure!(!answer.trim().is_empty(), "has no answer");
+        let own_id = match cell("index").trim() {
+            "" => position.to_string(),
+            index => index.to_owned(),
+        };
+        let text = placeholder().replace_all(&self.prompt, |found: &Captures| cell(&found[1]).to_owned());
+        Ok(FrameworkItemRow {
+            answers: vec![answer.to_owned()],
+            slices: vec![self.slice.to_owned()],
+            ..bare_item(self.task, &own_id, text.into_owned())
+        })
+    }
 }

@@ -1,4 +1,4 @@
-//! Other benchmarks' files to `framework_items` and `framework_texts`.
+//! Reads other benchmarks' files into rows of `framework_items` and `framework_texts`.
 
 mod cuad;
 mod legalbench;
@@ -16,11 +16,33 @@ use crate::tables::problems::{Code, Problem};
 pub struct Parts {
     pub items: Vec<FrameworkItemRow>,
     pub texts: Vec<FrameworkTextRow>,
-    /// Whether it stands for its whole task, and then whether it has the test rows.
+    /// For a bundle that stands for its whole task, whether it has the test rows. `None` for any other bundle.
     pub is_test_split: Option<bool>,
 }
 
-fn item(task: &str, own_id: &str, text: String) -> FrameworkItemRow {
+/// Gives the items sorted by id, and each id once.
+pub fn read(bundle: &Bundle, problems: &mut Vec<Problem>) -> Result<Parts> {
+    ensure!(bundle.format <= bundle::FORMAT, "its format needs a newer aplikant");
+    let only_file = bundle.files.values().next().map_or("", String::as_str);
+    let mut parts = match bundle.framework {
+        Framework::LegalBench => legalbench::read(bundle, problems)?,
+        Framework::Cuad => cuad::read(only_file)?,
+        Framework::PolishLawLlm => polishlawllm::read(&bundle.name, only_file, problems)?,
+    };
+    parts.items.sort_by(|a, b| a.id.cmp(&b.id));
+    parts.items.dedup_by(|later, first| {
+        let is_repeat = later.id == first.id;
+        if is_repeat {
+            let message = "two items have this id, and the first is kept";
+            problems.push(Problem::error(Code::BadItem, message).about(&first.id));
+        }
+        is_repeat
+    });
+    Ok(parts)
+}
+
+/// An item with only the columns that every benchmark fills. `own_id` is its id within the task.
+fn bare_item(task: &str, own_id: &str, text: String) -> FrameworkItemRow {
     FrameworkItemRow {
         id: format!("{task}/{own_id}"),
         task: task.to_owned(),
@@ -34,25 +56,4 @@ fn item(task: &str, own_id: &str, text: String) -> FrameworkItemRow {
         contract: None,
         document: String::new(),
     }
-}
-
-pub fn read(bundle: &Bundle, problems: &mut Vec<Problem>) -> Result<Parts> {
-    ensure!(bundle.format <= bundle::FORMAT, "its format needs a newer aplikant");
-    let only_file = || bundle.files.values().next().map_or("", String::as_str);
-    let mut parts = match bundle.framework {
-        Framework::LegalBench => legalbench::read(bundle, problems)?,
-        Framework::Cuad => cuad::read(only_file())?,
-        Framework::PolishLawLlm => polishlawllm::read(&bundle.name, only_file(), problems)?,
-    };
-    parts.items.sort_by(|a, b| a.id.cmp(&b.id));
-    parts.items.dedup_by(|later, first| {
-        let is_repeat = later.id == first.id;
-        problems.extend(
-            is_repeat.then(|| {
-                Problem::error(Code::BadItem, "two items have this id, and the first is kept").about(&first.id)
-            }),
-        );
-        is_repeat
-    });
-    Ok(parts)
 }
