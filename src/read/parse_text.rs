@@ -1,102 +1,131 @@
-//! Documents that are text: rulings, ISAP's records, the Ministry's notices and typed papers.
+//! Reads documents that are text: rulings, ISAP's records, the Ministry's notices and typed papers.
 //! Their parsers are quick, so they need no cache.
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::exam::typed;
-use super::framework;
+use super::exam::typed::{self, TypedPapers};
+use super::framework::{self, Parts};
 use super::parse::{Content, Parsed};
 use super::rejection::Rejection;
 use super::ruling::Part;
-use super::ruling::formats::{self, Version};
+use super::ruling::formats::{self, RulingVersion};
 use super::ruling::spool::Spool;
 use crate::sites::{courts, ministry};
 use crate::store::saos;
 use crate::tables::problems::{Code, Problem};
 use crate::text::{decode, json};
 
+const MIB: usize = 1 << 20;
 /// A page of the SAOS dump has about 5 MiB.
 const MAX_TEXT_MIB: usize = 64;
-
 /// The longest of a thousand rulings has 0.5 MiB of text.
 const MAX_RULING_MIB: usize = 4;
 /// A page of the SAOS dump has 100.
 const MOST_RULINGS_IN_A_FILE: usize = 20_000;
 
+/// What a text file holds. Rulings are kept apart, as their texts have yet to go to the spool.
 #[derive(Serialize, Deserialize)]
-pub enum Found {
-    Contents(Vec<Content>),
-    Rulings(Vec<Version>),
+pub enum TextContents {
+    Rulings(Vec<RulingVersion>),
+    Other(Vec<Content>),
 }
 
 /// As `Parsed`, but with the rulings' texts still in it.
-pub type ParsedText = Result<(Found, Vec<Problem>), Rejection>;
+pub type ParsedText = Result<(TextContents, Vec<Problem>), Rejection>;
 
+/// A file whose name is a ruling's id is taken for that ruling even if its text has no heading.
 pub fn parse(bytes: &[u8], is_named_as_ruling: bool) -> ParsedText {
     let mut problems = Vec::new();
-    let mut found = identify(bytes, is_named_as_ruling, &mut problems)?;
-    if let Found::Rulings(versions) = &mut found {
-        let is_too_long = |version: &mut Version| version.text_bytes() > MAX_RULING_MIB << 20;
-        for version in versions.extract_if(.., is_too_long) {
+    let mut contents = contents_of(bytes, is_named_as_ruling, &mut problems)?;
+    if let TextContents::Rulings(versions) = &mut contents {
+        for too_long in versions.extract_if(.., |version| version.text_bytes() > MAX_RULING_MIB * MIB) {
             let message = format!("too large: the limit for a ruling's text is {MAX_RULING_MIB} MiB");
-            match version.id {
+            match too_long.id {
                 Some(id) => problems.push(Problem::error(Code::BadRuling, message).about(id)),
                 None => return Err(Rejection::unreadable(message)),
             }
         }
     }
-    Ok((found, problems))
+    Ok((contents, problems))
 }
 
-/// Moves the rulings' texts to the spool.
-pub fn spooled(parsed: ParsedText, spool: &Spool) -> Result<Parsed> {
-    Ok(match parsed {
-        Ok((Found::Contents(contents), problems)) => Ok((contents, problems)),
-        Ok((Found::Rulings(versions), problems)) => {
+/// Moves the rulings' texts to the spool. It fails only if the spool cannot be written.
+pub fn spooled(parsed: ParsedText, spool: &Spool) -> anyhow::Result<Parsed> {
+    let parsed = match parsed {
+        Ok((TextContents::Rulings(versions), problems)) => {
             let mut contents = Vec::new();
             for version in versions {
                 contents.push(Content::Ruling(Part::new(version, spool)?));
             }
             Ok((contents, problems))
         }
+        Ok((TextContents::Other(contents), problems)) => Ok((contents, problems)),
         Err(rejection) => Err(rejection),
-    })
+    };
+    Ok(parsed)
 }
 
-fn identify(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
-    if bytes.len() > MAX_TEXT_MIB << 20 {
+fn contents_of(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Problem>) -> Result<TextContents, Rejection> {
+    if bytes.len() > MAX_TEXT_MIB * MIB {
         return Err(Rejection::unreadable(format!("too large: the limit for a text file is {MAX_TEXT_MIB} MiB")));
     }
-    let text = decode(bytes).map_err(|_| {
-        Rejection::unknown("neither a PDF, a DOCX nor UTF-8 text; if it is text or CSV, save it as UTF-8")
-    })?;
-    let one = |version: Version| Found::Rulings(vec![version]);
+    let Ok(text) = decode(bytes) else {
+        return Err(Rejection::unknown("neither a PDF, a DOCX nor UTF-8 text; if it is text or CSV, save it as UTF-8"));
+    };
     match text.trim_start().chars().next() {
         None => Err(Rejection::unreadable("the file is empty")),
-        Some('{' | '[') => json(&text, problems),
-        Some('<') => match courts::root_of(&text).as_deref() {
-            Some("xPart") => formats::xml(&text).map(one).map_err(Rejection::unreadable),
-            Some("judgement" | "error") => {
-                let judgement =
-                    courts::parse(bytes, "judgement").map_err(|error| Rejection::unreadable(error.to_string()))?;
-                Ok(one(formats::details(judgement)))
-            }
-            _ => html(&text, is_named_as_ruling),
-        },
-        Some(_) => match typed::read(&text, problems) {
-            Some(papers) => papers.map(Found::Contents),
-            None => formats::plain_text(&text, is_named_as_ruling).map(one).ok_or_else(|| {
-                Rejection::unknown(
-                    "text that is neither a ruling with its signature nor a typed sheet or key with a column `number`",
-                )
-            }),
-        },
+        Some('{' | '[') => from_json(&text, problems),
+        Some('<') => from_markup(bytes, &text, is_named_as_ruling),
+        Some(_) => from_plain_text(&text, is_named_as_ruling, problems),
     }
 }
 
-fn json(text: &str, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
+fn from_plain_text(
+    text: &str,
+    is_named_as_ruling: bool,
+    problems: &mut Vec<Problem>,
+) -> Result<TextContents, Rejection> {
+    if let Some(TypedPapers { sheet, key }) = typed::read(text, problems)? {
+        let contents = [sheet.map(Content::Sheet), key.map(Content::Key), Some(Content::Supplied)];
+        return Ok(TextContents::Other(contents.into_iter().flatten().collect()));
+    }
+    match formats::from_plain_text(text, is_named_as_ruling) {
+        Some(version) => Ok(TextContents::Rulings(vec![version])),
+        None => Err(Rejection::unknown(
+            "text that is neither a ruling with its signature nor a typed sheet or key with a column `number`",
+        )),
+    }
+}
+
+/// Reads XML or HTML, of which `text` is the decoded `bytes`.
+fn from_markup(bytes: &[u8], text: &str, is_named_as_ruling: bool) -> Result<TextContents, Rejection> {
+    let version = match courts::root_of(text).as_deref() {
+        Some("xPart") => formats::from_xml(text).map_err(Rejection::unreadable)?,
+        Some("judgement" | "error") => {
+            let record = courts::parse(bytes, "judgement").map_err(Rejection::unreadable)?;
+            formats::from_api_record(record)
+        }
+        _ => return from_html(text, is_named_as_ruling),
+    };
+    Ok(TextContents::Rulings(vec![version]))
+}
+
+fn from_html(text: &str, is_named_as_ruling: bool) -> Result<TextContents, Rejection> {
+    if let Some(version) = formats::from_html(text, is_named_as_ruling).map_err(Rejection::unreadable)? {
+        return Ok(TextContents::Rulings(vec![version]));
+    }
+    if let Ok(page) = ministry::Page::parse(text)
+        && let Some(notice) = page.notice()
+    {
+        return Ok(TextContents::Other(vec![Content::Notice(notice)]));
+    }
+    Err(Rejection::unknown(
+        "HTML or XML that is neither a ruling nor a notice of the list of acts; a failed download often looks like this",
+    ))
+}
+
+fn from_json(text: &str, problems: &mut Vec<Problem>) -> Result<TextContents, Rejection> {
     let mut values = json::values_in(text).map_err(|error| {
         let fault = if error.is_data() { "too large" } else { "damaged JSON" };
         Rejection::unreadable(format!("{fault}: {error}"))
@@ -104,15 +133,23 @@ fn json(text: &str, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
     if values[0].get("ELI").is_some() {
         let record = serde_json::from_value(values.remove(0))
             .map_err(|error| Rejection::unreadable(format!("a damaged record of an act: {error}")))?;
-        return Ok(Found::Contents(vec![Content::ActRecord(record)]));
+        return Ok(TextContents::Other(vec![Content::ActRecord(record)]));
     }
     if values[0].get("aplikant_bundle").is_some() {
         let parts =
-            serde_json::from_value(values.remove(0)).map_err(Into::into).and_then(|it| framework::read(&it, problems));
-        return parts
-            .map(|parts| Found::Contents(vec![Content::Framework(parts)]))
-            .map_err(|why| Rejection::unreadable(format!("{why:#}")));
+            from_bundle(values.remove(0), problems).map_err(|error| Rejection::unreadable(format!("{error:#}")))?;
+        return Ok(TextContents::Other(vec![Content::Framework(parts)]));
     }
+    Ok(TextContents::Rulings(from_saos(&values, problems)?))
+}
+
+/// Reads another benchmark's files, which `add --format` has bundled into one JSON value.
+fn from_bundle(value: Value, problems: &mut Vec<Problem>) -> anyhow::Result<Parts> {
+    let bundle = serde_json::from_value(value)?;
+    framework::read(&bundle, problems)
+}
+
+fn from_saos(values: &[Value], problems: &mut Vec<Problem>) -> Result<Vec<RulingVersion>, Rejection> {
     let judgments: Vec<&Value> = values.iter().flat_map(saos::judgments).collect();
     if judgments.is_empty() {
         return Err(Rejection::unknown(
@@ -120,40 +157,23 @@ fn json(text: &str, problems: &mut Vec<Problem>) -> Result<Found, Rejection> {
         ));
     }
     if judgments.len() > MOST_RULINGS_IN_A_FILE {
-        return Err(Rejection::unreadable(format!(
-            "too large: the limit is {MOST_RULINGS_IN_A_FILE} rulings in a file"
-        )));
+        let message = format!("too large: the limit is {MOST_RULINGS_IN_A_FILE} rulings in a file");
+        return Err(Rejection::unreadable(message));
     }
     let mut versions = Vec::new();
     for judgment in judgments {
-        let problem = match (judgment["courtType"] == "COMMON").then(|| formats::saos(judgment)) {
-            Some(Ok(version)) => {
-                versions.push(version);
-                continue;
+        let court_type = &judgment["courtType"];
+        if court_type != "COMMON" {
+            let message = format!("its court is {court_type}, not a common court, so it is left out");
+            problems.push(Problem::warning(Code::BadRuling, message).about(saos::id_of(judgment)));
+            continue;
+        }
+        match formats::from_saos(judgment) {
+            Ok(version) => versions.push(version),
+            Err(error) => {
+                problems.push(Problem::error(Code::BadRuling, error.to_string()).about(saos::id_of(judgment)))
             }
-            Some(Err(why)) => Problem::error(Code::BadRuling, why),
-            None => Problem::warning(
-                Code::BadRuling,
-                format!("its court is {}, not a common court, so it is left out", judgment["courtType"]),
-            ),
-        };
-        problems.push(problem.about(saos::id_of(judgment)));
+        }
     }
-    Ok(Found::Rulings(versions))
-}
-
-fn html(text: &str, is_named_as_ruling: bool) -> Result<Found, Rejection> {
-    if let Some(version) = formats::html(
-        &formats::parse_html(text).map_err(|error| Rejection::unreadable(error.to_string()))?,
-        is_named_as_ruling,
-    ) {
-        return Ok(Found::Rulings(vec![version]));
-    }
-    let notice = ministry::Page::parse(text).ok().and_then(|page| page.notice());
-    let unknown = || {
-        Rejection::unknown(
-            "HTML or XML that is neither a ruling nor a notice of the list of acts; a failed download often looks like this",
-        )
-    };
-    notice.map(|notice| Found::Contents(vec![Content::Notice(notice)])).ok_or_else(unknown)
+    Ok(versions)
 }

@@ -11,11 +11,13 @@ pub struct Rejection {
 }
 
 impl Rejection {
+    /// Rejects a document that can be read, but is of no kind that we know.
     pub fn unknown(message: impl Into<String>) -> Self {
         Self { code: Code::UnknownDocument, message: message.into() }
     }
 
-    pub fn unreadable(message: impl Into<String>) -> Self {
-        Self { code: Code::Unreadable, message: message.into() }
+    /// Rejects a document that is damaged or too large. The reason is a message or an error.
+    pub fn unreadable(reason: impl ToString) -> Self {
+        Self { code: Code::Unreadable, message: reason.to_string() }
     }
 }

@@ -13,11 +13,12 @@ use crate::text::regex;
 const TITLE_LINES: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Paper {
+pub enum ExamPaperKind {
     Sheet,
     Key,
 }
 
+/// The exam that a sheet or key belongs to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Cover {
     pub date: NaiveDate,
@@ -31,24 +32,31 @@ impl Cover {
 }
 
 /// `None` if the document is neither a sheet nor a key.
-pub fn read(pages: &[Page]) -> Option<Result<(Paper, Cover), Rejection>> {
-    let lines = pages.first()?.lines.iter().take(TITLE_LINES).map(|line| line.text().to_lowercase());
-    let top = lines.collect::<Vec<_>>().join(" ");
+pub fn read(pages: &[Page]) -> Result<Option<(ExamPaperKind, Cover)>, Rejection> {
+    let Some(first_page) = pages.first() else { return Ok(None) };
+    let top_lines: Vec<String> =
+        first_page.lines.iter().take(TITLE_LINES).map(|line| line.text().to_lowercase()).collect();
+    let top = top_lines.join(" ");
     // The instructions and the first rows of a key hold other dates and professions.
-    let title = regex!(r"pouczenie|podstawa prawna|\bart\. ").split(&top).next()?;
-    let letters: String = title.split_whitespace().collect();
-    let paper = if regex!("wykazprawidłowychodpowiedzi|kluczodpowiedzi").is_match(&letters) {
-        Paper::Key
-    } else if letters.contains("zestawpytań") {
-        Paper::Sheet
+    let title = regex!(r"pouczenie|podstawa prawna|\bart\. ").split(&top).next().unwrap_or_default();
+    // A title may be letter-spaced.
+    let unspaced_title: String = title.split_whitespace().collect();
+    let kind = if regex!("wykazprawidłowychodpowiedzi|kluczodpowiedzi").is_match(&unspaced_title) {
+        ExamPaperKind::Key
+    } else if unspaced_title.contains("zestawpytań") {
+        ExamPaperKind::Sheet
     } else {
-        return None;
+        return Ok(None);
     };
-    let unknown = |what: &str| Rejection::unknown(format!("titled like an exam's sheet or key, but {what}"));
-    let exam_type = ExamType::named_in(&letters).next().filter(|_| letters.contains("aplika"));
-    Some(match (exam_type, first_date(title)) {
-        (Some(exam_type), Some(date)) => Ok((paper, Cover { date, exam_type })),
-        (None, _) => Err(unknown("not of an entrance exam for advocates, legal advisers, notaries or bailiffs")),
-        (_, None) => Err(unknown("its title gives no date")),
-    })
+    let is_entrance_exam = unspaced_title.contains("aplika");
+    let exam_type = match ExamType::named_in(&unspaced_title).next() {
+        Some(exam_type) if is_entrance_exam => exam_type,
+        _ => return Err(rejection("not of an entrance exam for advocates, legal advisers, notaries or bailiffs")),
+    };
+    let date = first_date(title).ok_or_else(|| rejection("its title gives no date"))?;
+    Ok(Some((kind, Cover { date, exam_type })))
+}
+
+fn rejection(fault: &str) -> Rejection {
+    Rejection::unknown(format!("titled like an exam's sheet or key, but {fault}"))
 }

@@ -1,149 +1,226 @@
 //! A sheet or key that a maintainer typed as CSV, for a paper that is scanned or redesigned.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+
+use anyhow::{Context, Result, bail};
+use chrono::NaiveDate;
 
 use super::cover::Cover;
 use super::key::{Key, KeyRow};
 use super::sheet::{Question, Sheet, USUAL_COUNT};
 use crate::law::date::{first_date, parse_date};
 use crate::law::exam::{ExamType, Letter};
-use crate::read::parse::Content;
+use crate::read::document::Line;
 use crate::read::rejection::Rejection;
 use crate::tables::problems::{Code, Problem};
 use crate::text::sheet::{self, Header};
 
-/// Each column's names: ours, then the Ministry's and other likely ones.
-const NUMBER: &[&str] = &["number", "nr pytania", "nr", "numer", "numer pytania", "lp", "no"];
-const EXAM_TYPE: &[&str] = &["exam type", "exam", "egzamin", "aplikacja"];
-const EXAM_DATE: &[&str] = &["exam date", "date", "data", "data egzaminu"];
-const QUESTION: &[&str] = &["question", "pytanie", "treść pytania"];
-const CHOICES: [&[&str]; 3] =
-    [&["choice a", "a", "odpowiedź a"], &["choice b", "b", "odpowiedź b"], &["choice c", "c", "odpowiedź c"]];
-const ANSWER: &[&str] = &["answer", "prawidłowa odpowiedź", "odpowiedź"];
-const BASIS: &[&str] = &["legal basis", "podstawa prawna", "podstawa"];
+/// The names that one column may have: ours, then the Ministry's and other likely ones.
+type ColumnNames = &'static [&'static str];
 
-struct Table {
-    header: Header,
-    /// Each with its line number.
-    rows: Vec<(usize, Vec<String>)>,
+const NUMBER: ColumnNames = &["number", "nr pytania", "nr", "numer", "numer pytania", "lp", "no"];
+const EXAM_TYPE: ColumnNames = &["exam type", "exam", "egzamin", "aplikacja"];
+const EXAM_DATE: ColumnNames = &["exam date", "date", "data", "data egzaminu"];
+const QUESTION: ColumnNames = &["question", "pytanie", "treść pytania"];
+const CHOICES: [ColumnNames; 3] =
+    [&["choice a", "a", "odpowiedź a"], &["choice b", "b", "odpowiedź b"], &["choice c", "c", "odpowiedź c"]];
+const ANSWER: ColumnNames = &["answer", "prawidłowa odpowiedź", "odpowiedź"];
+const BASIS: ColumnNames = &["legal basis", "podstawa prawna", "podstawa"];
+
+const QUESTION_NUMBERS: Range<u32> = 1..1000;
+
+/// What one file holds, which is a sheet, a key or both.
+pub struct TypedPapers {
+    pub sheet: Option<Sheet>,
+    pub key: Option<Key>,
 }
 
-impl Table {
-    fn of(sheet: sheet::Sheet) -> Result<Self, String> {
-        let tidy = |sheet::Row { line, cells }| match cells {
-            Ok(cells) => Ok((line, cells.iter().map(|cell| cell_text(cell)).collect())),
-            Err(fault) => Err(format!("line {line} {fault}")),
+/// `None` if the text is not a table of questions or answers.
+pub fn read(text: &str, problems: &mut Vec<Problem>) -> Result<Option<TypedPapers>, Rejection> {
+    let Some(csv) = sheet::Sheet::find(text, is_header) else { return Ok(None) };
+    match papers_in(csv, problems) {
+        Ok(papers) => Ok(Some(papers)),
+        Err(error) => Err(Rejection::unreadable(format!("a typed sheet or key, but {error:#}"))),
+    }
+}
+
+fn is_header(header: &Header) -> bool {
+    let has = |names| header.column(names).is_some();
+    has(NUMBER) && (has(ANSWER) || has(QUESTION))
+}
+
+fn papers_in(csv: sheet::Sheet, problems: &mut Vec<Problem>) -> Result<TypedPapers> {
+    let table = TypedTable::of(csv)?;
+    let cover = table.cover()?;
+    let has_questions = table.has_column(QUESTION);
+    let has_answers = table.has_column(ANSWER);
+    if has_questions {
+        table.require_columns(&CHOICES)?;
+    }
+    if has_answers {
+        table.require_columns(&[BASIS])?;
+    }
+
+    let mut questions = BTreeMap::new();
+    let mut key_rows = BTreeMap::new();
+    for row in &table.rows {
+        let line = row.line;
+        let typed_number = table.cell(row, NUMBER).unwrap_or_default();
+        let Some(number) = question_number(&typed_number) else {
+            bail!("line {line}: `{typed_number}` is not a question's number");
         };
-        Ok(Self { rows: sheet.rows.into_iter().map(tidy).collect::<Result<_, _>>()?, header: sheet.header })
+        let mut report = |code, message: &str| {
+            problems
+                .push(Problem::error(code, format!("line {line}: {message}")).about(cover.id().question_id(number)));
+        };
+
+        let stem = table.cell(row, QUESTION).unwrap_or_default();
+        let choices = CHOICES.map(|names| table.cell(row, names));
+        if has_questions && (stem.is_empty() || choices.contains(&None)) {
+            report(Code::BadQuestion, "the question or an option is blank");
+        }
+        questions.insert(number, Question { stem, choices });
+
+        let typed_letter = table.cell(row, ANSWER).unwrap_or_default();
+        let answer = typed_letter.trim_end_matches(['.', ')']).parse::<Letter>();
+        if has_answers && let Err(error) = &answer {
+            report(Code::BadKeyRow, &error.to_string());
+        }
+        if key_rows.contains_key(&number) {
+            bail!("line {line} repeats the number {number}");
+        }
+        key_rows.insert(number, KeyRow { answer: answer.ok(), basis: table.cell(row, BASIS) });
     }
 
-    fn column(&self, names: &[&str]) -> Option<usize> {
-        self.header.column(names)
+    let question_count = *key_rows.keys().next_back().context("it has no rows")?;
+    let mut papers = TypedPapers { sheet: None, key: None };
+    if has_questions {
+        let sheet = Sheet { cover, question_count, law_date: cover.date, questions };
+        report_missing_questions(&sheet, problems);
+        papers.sheet = Some(sheet);
+    }
+    if has_answers {
+        papers.key = Some(Key { cover, rows: key_rows });
+    }
+    Ok(papers)
+}
+
+fn report_missing_questions(sheet: &Sheet, problems: &mut Vec<Problem>) {
+    let exam = sheet.cover.id();
+    let last = sheet.question_count;
+    for number in (1..last).filter(|number| !sheet.questions.contains_key(number)) {
+        let problem = Problem::error(Code::BadQuestion, "the sheet has no question with this number");
+        problems.push(problem.about(exam.question_id(number)));
+    }
+    if last != USUAL_COUNT {
+        let message = format!("the typed sheet ends at question {last}, where an exam has {USUAL_COUNT}");
+        problems.push(Problem::warning(Code::BadQuestion, message).about(exam));
+    }
+}
+
+/// Reads `7`, `7.` or `7)`, and a spreadsheet's `7.0` or `7,0`.
+fn question_number(text: &str) -> Option<u32> {
+    let digits = text.trim_end_matches(".0").trim_end_matches(",0").trim_end_matches(['.', ')']);
+    digits.parse().ok().filter(|number| QUESTION_NUMBERS.contains(number))
+}
+
+fn exam_type_in(text: &str) -> Result<ExamType> {
+    ExamType::named_in(text).next().with_context(|| format!("`{text}` is none of: {}", ExamType::WORDS.join(", ")))
+}
+
+/// A spreadsheet may add the time of day.
+fn date_in(text: &str) -> Result<NaiveDate> {
+    Ok(parse_date(text.trim_end_matches(" 00:00:00").trim_end_matches("T00:00:00"))?)
+}
+
+struct TypedTable {
+    header: Header,
+    rows: Vec<TypedRow>,
+}
+
+struct TypedRow {
+    /// The line of the file on which it starts.
+    line: usize,
+    cells: Vec<String>,
+}
+
+impl TypedTable {
+    fn of(csv: sheet::Sheet) -> Result<Self> {
+        let mut rows = Vec::new();
+        for sheet::Row { line, cells } in csv.rows {
+            match cells {
+                Ok(cells) => rows.push(TypedRow { line, cells: cells.iter().map(|cell| tidy_cell(cell)).collect() }),
+                Err(fault) => bail!("line {line} {fault}"),
+            }
+        }
+        Ok(Self { header: csv.header, rows })
     }
 
-    fn cell(&self, row: &[String], names: &[&str]) -> Option<String> {
-        row.get(self.column(names)?).filter(|cell| !cell.is_empty()).cloned()
+    fn has_column(&self, names: ColumnNames) -> bool {
+        self.header.column(names).is_some()
     }
 
-    /// The one value that a column holds, in some rows or in all; or else what the title says.
+    fn require_columns(&self, columns: &[ColumnNames]) -> Result<()> {
+        match columns.iter().find(|names| !self.has_column(names)) {
+            Some(missing) => bail!("it has no column `{}`", documented_name(missing)),
+            None => Ok(()),
+        }
+    }
+
+    /// `None` if the cell is blank or the table has no such column.
+    fn cell(&self, row: &TypedRow, names: ColumnNames) -> Option<String> {
+        let column = self.header.column(names)?;
+        row.cells.get(column).filter(|cell| !cell.is_empty()).cloned()
+    }
+
+    fn cover(&self) -> Result<Cover> {
+        let title = &self.header.title;
+        let exam_type = self.constant(EXAM_TYPE, exam_type_in, exam_type_in(title).ok())?;
+        let date = self.constant(EXAM_DATE, date_in, first_date(title))?;
+        Ok(Cover { date, exam_type })
+    }
+
+    /// The one value that a column holds, in some rows or in all; or else the one that the title gives.
     fn constant<T: PartialEq>(
         &self,
-        names: &[&str],
-        parse: impl Fn(&str) -> Result<T, String>,
-        titled: Option<T>,
-    ) -> Result<T, String> {
-        let mut found = None;
-        for (line, cell) in self.rows.iter().filter_map(|(line, row)| Some((line, self.cell(row, names)?))) {
-            let value = parse(&cell).map_err(|why| format!("line {line}: {why}"))?;
-            if found.as_ref().is_some_and(|first| *first != value) {
-                return Err(format!("line {line}: `{cell}` differs from the rows above; a file holds one exam"));
+        names: ColumnNames,
+        parse: fn(&str) -> Result<T>,
+        in_title: Option<T>,
+    ) -> Result<T> {
+        let mut in_rows = None;
+        for row in &self.rows {
+            let Some(cell) = self.cell(row, names) else { continue };
+            let value = parse(&cell).with_context(|| format!("line {}", row.line))?;
+            if in_rows.as_ref().is_some_and(|above| *above != value) {
+                bail!("line {}: `{cell}` differs from the rows above; a file holds one exam", row.line);
             }
-            found = Some(value);
+            in_rows = Some(value);
         }
-        found
-            .or(titled)
-            .ok_or_else(|| format!("it needs a column `{}`, or a title row that gives it", names[0].replace(' ', "_")))
+        let value = in_rows.or(in_title);
+        value.with_context(|| format!("it needs a column `{}`, or a title row that gives it", documented_name(names)))
     }
 }
 
-/// Single spaces, and a typed `¹` as `^1`.
-fn cell_text(cell: &str) -> String {
-    let mut line = crate::read::document::Line::default();
+/// The name by which the docs call a column, such as `exam_date`.
+fn documented_name(names: ColumnNames) -> String {
+    names[0].replace(' ', "_")
+}
+
+/// Gives a cell the form of a printed paper's text: single spaces, and `^1` for a typed `¹`.
+fn tidy_cell(cell: &str) -> String {
+    let mut line = Line::default();
     line.push(cell, false);
     line.text()
 }
 
-/// `None` if the text is not a table of questions or answers.
-pub fn read(text: &str, problems: &mut Vec<Problem>) -> Option<Result<Vec<Content>, Rejection>> {
-    let is_header =
-        |header: &Header| header.column(NUMBER).and(header.column(ANSWER).or(header.column(QUESTION))).is_some();
-    let papers = Table::of(sheet::Sheet::find(text, is_header)?).and_then(|table| papers(&table, problems));
-    Some(papers.map_err(|why| Rejection::unreadable(format!("a typed sheet or key, but {why}"))))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn papers(table: &Table, problems: &mut Vec<Problem>) -> Result<Vec<Content>, String> {
-    let exam_type = |text: &str| {
-        ExamType::named_in(text).next().ok_or_else(|| format!("`{text}` is none of: {}", ExamType::WORDS.join(", ")))
-    };
-    // A spreadsheet may add the time of day.
-    let date = |text: &str| {
-        parse_date(text.trim_end_matches(" 00:00:00").trim_end_matches("T00:00:00")).map_err(|error| error.to_string())
-    };
-    let cover = Cover {
-        exam_type: table.constant(EXAM_TYPE, exam_type, exam_type(&table.header.title).ok())?,
-        date: table.constant(EXAM_DATE, date, first_date(&table.header.title))?,
-    };
-    let (has_questions, has_answers) = (table.column(QUESTION).is_some(), table.column(ANSWER).is_some());
-    let needed = CHOICES.into_iter().filter(|_| has_questions).chain(has_answers.then_some(BASIS));
-    if let Some(missing) = needed.into_iter().find(|names| table.column(names).is_none()) {
-        return Err(format!("it has no column `{}`", missing[0].replace(' ', "_")));
+    #[test]
+    fn a_number_may_be_typed_as_a_spreadsheet_shows_it() {
+        assert_eq!(["10", "10.", "10)", "10.0", "10,0"].map(question_number), [Some(10); 5]);
+        assert_eq!(["0", "1000", "10a", ""].map(question_number), [None; 4]);
     }
-
-    let (mut questions, mut rows) = (BTreeMap::new(), BTreeMap::new());
-    for (line, row) in &table.rows {
-        let typed = table.cell(row, NUMBER).unwrap_or_default();
-        let number =
-            typed.trim_end_matches(".0").trim_end_matches(",0").trim_end_matches(['.', ')']).parse::<u32>().ok();
-        let number = number
-            .filter(|number| (1..1000).contains(number))
-            .ok_or_else(|| format!("line {line}: `{typed}` is not a question's number"))?;
-        let mut report = |code, message: String| {
-            problems.push(Problem::error(code, format!("line {line}: {message}")).about(cover.id().question_id(number)))
-        };
-        let question = Question {
-            stem: table.cell(row, QUESTION).unwrap_or_default(),
-            choices: CHOICES.map(|names| table.cell(row, names)),
-        };
-        if has_questions && (question.stem.is_empty() || question.choices.contains(&None)) {
-            report(Code::BadQuestion, "the question or an option is blank".into());
-        }
-        let letter = table.cell(row, ANSWER).unwrap_or_default();
-        let answer = letter
-            .trim_end_matches(['.', ')'])
-            .parse::<Letter>()
-            .map_err(|error| has_answers.then(|| report(Code::BadKeyRow, error.to_string())));
-        questions.insert(number, question);
-        if rows.insert(number, KeyRow { answer: answer.ok(), basis: table.cell(row, BASIS) }).is_some() {
-            return Err(format!("line {line} repeats the number {number}"));
-        }
-    }
-
-    let question_count = *rows.keys().next_back().ok_or("it has no rows")?;
-    for number in (1..question_count).filter(|number| has_questions && !questions.contains_key(number)) {
-        problems.push(
-            Problem::error(Code::BadQuestion, "the sheet has no question with this number")
-                .about(cover.id().question_id(number)),
-        );
-    }
-    if has_questions && question_count != USUAL_COUNT {
-        let message = format!("the typed sheet ends at question {question_count}, where an exam has {USUAL_COUNT}");
-        problems.push(Problem::warning(Code::BadQuestion, message).about(cover.id()));
-    }
-    let sheet =
-        has_questions.then_some(Content::Sheet(Sheet { cover, question_count, law_date: cover.date, questions }));
-    Ok(sheet
-        .into_iter()
-        .chain(has_answers.then_some(Content::Key(Key { cover, rows })))
-        .chain([Content::Supplied])
-        .collect())
 }

@@ -1,4 +1,7 @@
-//! Rulings in any of their formats to one row each.
+//! Reads what one document says of a ruling, in any of the portal's or SAOS's formats.
+//!
+//! `markup` cuts a text into paragraphs, `body` finds the heading and the reasoning among them, and `formats` adds what
+//! each format's record states. The text then waits in the `spool` until the ruling's row is written.
 
 mod body;
 pub mod formats;
@@ -9,41 +12,47 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use self::formats::{Facts, Rank, Version};
+use self::formats::{Facts, Rank, RulingVersion};
 use self::spool::{Spool, Spooled};
 use crate::text::sha256;
+
+/// A text's digest is this many hexadecimal digits of its hash.
+const DIGEST_DIGITS: usize = 16;
 
 /// One document's version of a ruling, with its text set aside.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Part {
+    /// The ruling's id, where the content gives it.
     pub id: Option<String>,
     pub rank: Rank,
+    /// What the document's record states.
     pub stated: Facts,
+    /// What the heading of the ruling's own text states.
     pub heading: Facts,
     pub text: Option<Text>,
 }
 
+/// A ruling's text in the spool.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Text {
     pub spooled: Spooled,
+    /// The bytes of the reasoning, without its title.
     pub reasoning: Option<Range<usize>>,
-    /// Of its letters and digits, which are the same in every format.
+    /// A hash of its letters and digits, which are the same in every format.
     pub digest: String,
 }
 
 impl Part {
-    pub fn new(Version { id, rank, facts, body }: Version, spool: &Spool) -> anyhow::Result<Self> {
+    pub fn new(version: RulingVersion, spool: &Spool) -> anyhow::Result<Self> {
+        let RulingVersion { id, rank, facts: stated, body } = version;
         let Some(body) = body else {
-            return Ok(Self { id, rank, stated: facts, heading: Facts::default(), text: None });
+            return Ok(Self { id, rank, stated, heading: Facts::default(), text: None });
         };
-        let digest = sha256(body.text.replace(|it: char| !it.is_alphanumeric(), ""))[..16].to_owned();
+        let letters_and_digits = body.text.replace(|it: char| !it.is_alphanumeric(), "");
+        let digest = sha256(letters_and_digits)[..DIGEST_DIGITS].to_owned();
         let text = Text { spooled: spool.put(&body.text)?, reasoning: body.reasoning, digest };
-        let heading = Facts {
-            signature: body.signature,
-            date: body.date.and_then(formats::plausible),
-            published: None,
-            court: body.court,
-        };
-        Ok(Self { id, rank, stated: facts, heading, text: Some(text) })
+        let date = body.date.filter(formats::is_plausible);
+        let heading = Facts { signature: body.signature, date, published: None, court: body.court };
+        Ok(Self { id, rank, stated, heading, text: Some(text) })
     }
 }

@@ -9,11 +9,14 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+/// A temporary file that texts are appended to, from any thread.
 pub struct Spool {
     file: Mutex<File>,
+    /// Where the file is, for messages.
     folder: PathBuf,
 }
 
+/// The bytes of the spool that hold one text.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Spooled {
     offset: u64,

@@ -1,52 +1,59 @@
-//! A statute's PDF to provisions.
+//! Reads a statute's PDF into provisions.
 //!
-//! `furniture` sets aside what is not the act's text, `title` identifies the print, and `outline`
-//! finds the labels and headings. `brackets` and `footnotes` say when each stretch of text applies.
-//! `timeline` then builds the `tree` of units once for each period between two such dates.
+//! 1. `furniture` sets aside what is not the act's text, which leaves a `body` of lines.
+//! 2. `title` identifies the print.
+//! 3. `outline_reader` finds the `label`s and `headings`, and gives each line its role in an `outline`.
+//! 4. `footnotes` and `bracketed_changes` find each `period`: a stretch of text that starts or ends on some day.
+//! 5. `timeline` builds the `tree` of units once for each such day, and merges what stays the same.
+//! 6. `guards` report what looks misread.
 
+mod body;
+mod bracketed_changes;
 mod brackets;
+mod column;
 mod footnotes;
 mod furniture;
 mod guards;
+mod heading_lines;
 mod headings;
 mod label;
+mod margin_notes;
+mod marks;
 mod outline;
+mod outline_reader;
 mod period;
+mod position;
 mod timeline;
 mod title;
 mod tree;
 
 use serde::{Deserialize, Serialize};
 
-use self::furniture::Body;
-pub use self::title::TitlePage;
+pub use self::title::{TitlePage, layout_of};
 use super::document::Page;
 use super::rejection::Rejection;
 use crate::law::print::{Layout, Provision};
 use crate::tables::problems::Problem;
 
+/// What the PDF of one print holds.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Statute {
     pub title_page: TitlePage,
+    /// The number of pages.
     pub pages: u32,
     pub provisions: Vec<Provision>,
 }
 
-/// `None` if the pages are in neither of ISAP's layouts.
-pub fn read(pages: &[Page], problems: &mut Vec<Problem>) -> Option<Result<Statute, Rejection>> {
-    let layout = title::layout(pages)?;
-    Some(read_in_layout(pages, layout, problems))
-}
+/// Reads pages that are in the given layout, as `layout_of` tells it.
+pub fn read(pages: &[Page], layout: Layout, problems: &mut Vec<Problem>) -> Result<Statute, Rejection> {
+    let mut body = furniture::body_of(pages, layout, problems);
+    let (title_page, title_end) = title::read(pages, &body, layout)?;
+    body.lines.drain(..title_end);
 
-fn read_in_layout(pages: &[Page], layout: Layout, problems: &mut Vec<Problem>) -> Result<Statute, Rejection> {
-    let mut body = Body::of(pages, layout, problems);
-    let (title_page, title_lines) = title::read(pages, &body, layout)?;
-    body.lines.drain(..title_lines);
-
-    let outline = outline::read(&body, problems);
+    let outline = outline_reader::read(&body, problems);
     let mut periods = footnotes::periods(&body, &outline, problems);
     if layout == Layout::Unified {
-        periods.extend(brackets::periods(&body, &outline, problems));
+        periods.extend(bracketed_changes::periods(&body, &outline, problems));
     }
     let provisions = timeline::provisions(&body, &outline, &periods, layout, problems);
     if provisions.is_empty() {

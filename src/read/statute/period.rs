@@ -1,10 +1,8 @@
 //! A stretch of a print's text that applies only before or after some day.
 
-use std::ops::Range;
-
 use chrono::NaiveDate;
 
-use super::outline::Position;
+use super::position::{Position, Stretch};
 
 /// Stands for the day of a change that the print announces without a date.
 pub const UNDATED: NaiveDate = NaiveDate::MAX;
@@ -12,8 +10,9 @@ pub const UNDATED: NaiveDate = NaiveDate::MAX;
 /// Stands for the day of a change that was law before the print was made.
 pub const PAST: NaiveDate = NaiveDate::MIN;
 
+/// What happens to the words of a period on its day.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
+pub enum PeriodEffect {
     /// The words are gone from this day.
     Ends,
     /// The words are there from this day.
@@ -24,23 +23,25 @@ pub enum Effect {
 
 #[derive(Debug, Clone)]
 pub struct Period {
-    pub stretch: Range<Position>,
-    pub effect: Effect,
+    pub stretch: Stretch,
+    pub effect: PeriodEffect,
     pub day: NaiveDate,
     /// The `[ ]` or `< >` that mark it, which are no part of the text.
     pub brackets: Vec<Position>,
 }
 
 impl Period {
+    /// Whether its words are no part of the act on `day`.
     pub fn hides(&self, day: NaiveDate) -> bool {
         match self.effect {
-            Effect::Ends => day >= self.day,
-            Effect::Starts => day < self.day,
-            Effect::Replaces => false,
+            PeriodEffect::Ends => day >= self.day,
+            PeriodEffect::Starts => day < self.day,
+            PeriodEffect::Replaces => false,
         }
     }
 
+    /// Whether on `day` the act has other words in its place, which the print does not give.
     pub fn is_unprinted_on(&self, day: NaiveDate) -> bool {
-        self.effect == Effect::Replaces && day < self.day
+        self.effect == PeriodEffect::Replaces && day < self.day
     }
 }

@@ -5,133 +5,196 @@ use std::collections::BTreeSet;
 use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
-use super::furniture::Body;
-use super::label::Label;
-use super::outline::{Outline, Position, Role};
+use super::body::StatuteBody;
+use super::label::UnitLabel;
+use super::outline::{LineRole, Outline};
 use super::period::{PAST, Period, UNDATED};
-use super::tree::{Placed, Tree};
+use super::position::Position;
+use super::tree::{LabelOrigin, LinePiece, PlacedProvision, UnitTree};
 use crate::law::print::{Layout, Provision, Status};
 use crate::law::unit::{Level, Unit};
 use crate::tables::problems::{Code, Problem};
 use crate::text::hyphens::{Hyphens, LineJoiner};
 
+/// Gives a provision for each wording of each unit, in reading order.
 pub fn provisions(
-    body: &Body,
+    body: &StatuteBody,
     outline: &Outline,
     periods: &[Period],
     layout: Layout,
     problems: &mut Vec<Problem>,
 ) -> Vec<Provision> {
-    let mut by_line = vec![Vec::new(); body.lines.len()];
-    for period in periods {
-        let lines = period.stretch.start.0..=period.stretch.end.0.min(body.lines.len() - 1);
-        for line in lines.chain(period.brackets.iter().map(|(line, _)| *line)).collect::<BTreeSet<_>>() {
-            by_line[line].push(period);
-        }
-    }
-    let hyphens = if layout == Layout::Unified { Hyphens::Either } else { Hyphens::Break };
-    let joiner = LineJoiner::new(body.lines.iter().map(|line| line.text.as_str()), hyphens);
-    let text = DatedText { body, outline, by_line, joiner };
-    let changes: BTreeSet<NaiveDate> =
-        periods.iter().filter(|it| !it.stretch.is_empty() && it.day != PAST).map(|it| it.day).collect();
+    let text = DatedText::new(body, outline, periods, layout);
+    let changes = periods.iter().filter(|period| !period.stretch.is_empty() && period.day != PAST);
+    let days_of_change: BTreeSet<NaiveDate> = changes.map(|period| period.day).collect();
 
-    let mut rows: Vec<Placed> = Vec::new();
-    let mut running: FxHashMap<Unit, usize> = FxHashMap::default();
-    for start in std::iter::once(None).chain(changes.into_iter().map(Some)) {
-        let mut before = std::mem::take(&mut running);
-        for mut placed in text.on(start.unwrap_or(PAST)) {
-            let unit = placed.provision.unit.clone();
+    let mut timeline = WordingTimeline::default();
+    timeline.advance(None, text.provisions_on(PAST), problems);
+    for day in days_of_change {
+        timeline.advance(Some(day), text.provisions_on(day), problems);
+    }
+    timeline.wordings.sort_by_key(|wording| (wording.line, wording.provision.unit.level()));
+    timeline.wordings.into_iter().map(|wording| wording.provision).collect()
+}
+
+/// Every wording that the units have had up to some day.
+#[derive(Default)]
+struct WordingTimeline {
+    wordings: Vec<PlacedProvision>,
+    /// The index of each unit's wording on that day.
+    current: FxHashMap<Unit, usize>,
+}
+
+impl WordingTimeline {
+    /// Moves on to the next day of change, from which the act reads as `provisions`. `None` stands for its first state.
+    fn advance(&mut self, day: Option<NaiveDate>, provisions: Vec<PlacedProvision>, problems: &mut Vec<Problem>) {
+        let mut superseded = std::mem::take(&mut self.current);
+        for mut placed in provisions {
             if placed.is_repeat {
-                let message = "the number is printed twice, and nothing dates either text; the first is used";
-                problems.push(Problem::error(Code::Numbering, message).about(&unit).on_page(placed.provision.page));
-                if !rows.iter().any(|row| row.is_repeat && row.line == placed.line && row.provision.unit == unit) {
-                    rows.push(placed);
-                }
-            } else if let Some(&row) =
-                before.get(&unit).filter(|&&row| reads_the_same(&rows[row].provision, &placed.provision))
+                self.add_repeat(placed, problems);
+                continue;
+            }
+            let unit = placed.provision.unit.clone();
+            if let Some(&index) = superseded.get(&unit)
+                && reads_the_same(&self.wordings[index].provision, &placed.provision)
             {
-                before.remove(&unit);
-                running.insert(unit, row);
+                superseded.remove(&unit);
+                self.current.insert(unit, index);
+                continue;
+            }
+            if day == Some(UNDATED) {
+                placed.provision.status = Status::Pending;
             } else {
-                match start {
-                    Some(UNDATED) => placed.provision.status = Status::Pending,
-                    _ => placed.provision.valid_from = start,
-                }
-                running.insert(unit, rows.len());
-                rows.push(placed);
+                placed.provision.valid_from = day;
+            }
+            self.current.insert(unit, self.wordings.len());
+            self.wordings.push(placed);
+        }
+        // A change with no date leaves the earlier wording in force.
+        if day != Some(UNDATED) {
+            for index in superseded.into_values() {
+                self.wordings[index].provision.valid_to = day;
             }
         }
-        for row in before.into_values() {
-            rows[row].provision.valid_to = start.filter(|&day| day != UNDATED);
+    }
+
+    /// Keeps the second text under one number, once however many days it is met on.
+    fn add_repeat(&mut self, repeat: PlacedProvision, problems: &mut Vec<Problem>) {
+        let unit = &repeat.provision.unit;
+        let message = "the number is printed twice, and nothing dates either text; the first is used";
+        problems.push(Problem::error(Code::Numbering, message).about(unit).on_page(repeat.provision.page));
+        let is_kept =
+            self.wordings.iter().any(|kept| kept.is_repeat && kept.line == repeat.line && kept.provision.unit == *unit);
+        if !is_kept {
+            self.wordings.push(repeat);
         }
     }
-    rows.sort_by_key(|row| (row.line, row.provision.unit.level()));
-    rows.into_iter().map(|row| row.provision).collect()
 }
 
-fn reads_the_same(a: &Provision, b: &Provision) -> bool {
-    (a.status, &a.full_text, &a.text) == (b.status, &b.full_text, &b.text)
+fn reads_the_same(earlier: &Provision, later: &Provision) -> bool {
+    earlier.status == later.status && earlier.full_text == later.full_text && earlier.text == later.text
 }
 
+/// The body with its periods, from which the act can be read as of any day.
 struct DatedText<'a> {
-    body: &'a Body,
+    body: &'a StatuteBody,
     outline: &'a Outline,
     /// The periods that touch each line.
-    by_line: Vec<Vec<&'a Period>>,
+    periods_by_line: Vec<Vec<&'a Period>>,
     joiner: LineJoiner,
 }
 
-impl DatedText<'_> {
-    fn on(&self, day: NaiveDate) -> Vec<Placed> {
-        let mut tree = Tree::new(&self.joiner);
-        for (line, role) in self.outline.0.iter().enumerate() {
-            let page = self.body.lines[line].page;
-            let is_shown = |offset| !self.periods_at((line, offset)).any(|period| period.hides(day));
-            let is_unprinted = |offset| self.periods_at((line, offset)).any(|period| period.is_unprinted_on(day));
-            let mut words_from = 0;
-            match role {
-                Role::Skipped => continue,
-                Role::Heading { rank, text } => {
-                    tree.heading(*rank, text);
-                    continue;
-                }
-                Role::Repealed(articles) => {
-                    let label = Label { level: Level::Article, numbers: articles.clone(), start: 0, end: 0 };
-                    tree.open(&label, line, page, is_unprinted(0));
-                    continue;
-                }
-                Role::Closing(owner) if is_shown(0) => tree.close_list(*owner),
-                Role::Closing(_) | Role::Continuation => {}
-                Role::Unit(labels) => {
-                    for label in labels.iter().filter(|label| is_shown(label.start)) {
-                        tree.open(label, line, page, is_unprinted(label.start));
-                    }
-                    words_from = labels[labels.len() - 1].end;
-                }
+impl<'a> DatedText<'a> {
+    fn new(body: &'a StatuteBody, outline: &'a Outline, periods: &'a [Period], layout: Layout) -> Self {
+        let mut periods_by_line = vec![Vec::new(); body.lines.len()];
+        for period in periods {
+            let last_line = period.stretch.end.line.min(body.lines.len() - 1);
+            let mut lines: BTreeSet<usize> = (period.stretch.start.line..=last_line).collect();
+            lines.extend(period.brackets.iter().map(|bracket| bracket.line));
+            for line in lines {
+                periods_by_line[line].push(period);
             }
-            let mut starts_line = true;
-            for (offset, words) in self.pieces(line, words_from).filter(|&(offset, _)| is_shown(offset)) {
-                if !(starts_line && words.trim().is_empty()) {
-                    let is_punctuation = words.trim_start().starts_with(['.', ',', ';', ':']);
-                    tree.words(words, starts_line && !is_punctuation, is_unprinted(offset));
-                    starts_line = false;
+        }
+        let hyphens = if layout == Layout::Unified { Hyphens::Either } else { Hyphens::Break };
+        let joiner = LineJoiner::new(body.lines.iter().map(|line| line.text.as_str()), hyphens);
+        Self { body, outline, periods_by_line, joiner }
+    }
+
+    fn provisions_on(&self, day: NaiveDate) -> Vec<PlacedProvision> {
+        let mut tree = UnitTree::new(&self.joiner);
+        for (line, role) in self.outline.roles.iter().enumerate() {
+            let line_start = Position::start_of(line);
+            match role {
+                LineRole::Skipped => {}
+                LineRole::Heading { rank, text } => tree.add_heading(*rank, text),
+                LineRole::Repealed(articles) => {
+                    let label = UnitLabel { level: Level::Article, numbers: articles.clone(), start: 0, end: 0 };
+                    tree.open_units(&label, self.label_origin(line_start, day));
+                }
+                LineRole::Continuation => self.add_words(&mut tree, line_start, day),
+                LineRole::Closing(owner) => {
+                    if self.is_shown(line_start, day) {
+                        tree.close_list(*owner);
+                    }
+                    self.add_words(&mut tree, line_start, day);
+                }
+                LineRole::Unit(labels) => {
+                    for label in labels {
+                        let label_start = Position { line, offset: label.start };
+                        if self.is_shown(label_start, day) {
+                            tree.open_units(label, self.label_origin(label_start, day));
+                        }
+                    }
+                    let words_start = Position { line, offset: labels[labels.len() - 1].end };
+                    self.add_words(&mut tree, words_start, day);
                 }
             }
         }
         tree.into_provisions()
     }
 
-    fn periods_at(&self, position: Position) -> impl Iterator<Item = &&Period> {
-        self.by_line[position.0].iter().filter(move |period| period.stretch.contains(&position))
+    fn label_origin(&self, position: Position, day: NaiveDate) -> LabelOrigin {
+        let line = position.line;
+        LabelOrigin { line, page: self.body.lines[line].page, is_unprinted: self.is_unprinted(position, day) }
     }
 
-    /// A line from byte `from` on, cut at the brackets of changes and without them.
-    fn pieces(&self, line: usize, from: usize) -> impl Iterator<Item = (usize, &str)> {
-        let text = &self.body.lines[line].text;
-        let brackets = self.by_line[line].iter().flat_map(|period| &period.brackets);
-        let mut ends: Vec<usize> =
-            brackets.filter(|at| at.0 == line && at.1 >= from).map(|at| at.1).chain([text.len()]).collect();
+    /// Adds the words between `from` and the end of its line that apply on `day`, without the brackets of changes.
+    fn add_words(&self, tree: &mut UnitTree, from: Position, day: NaiveDate) {
+        let text = &self.body.lines[from.line].text;
+        let mut is_first_piece = true;
+        let mut start = from;
+        for end in self.piece_ends(from) {
+            let words = &text[start.offset..end];
+            let is_leading_space = is_first_piece && words.trim().is_empty();
+            if self.is_shown(start, day) && !is_leading_space {
+                let is_punctuation = words.trim_start().starts_with(['.', ',', ';', ':']);
+                let starts_line = is_first_piece && !is_punctuation;
+                tree.add_words(LinePiece { words, starts_line, is_unprinted: self.is_unprinted(start, day) });
+                is_first_piece = false;
+            }
+            start.offset = end + 1;
+        }
+    }
+
+    /// The offset of each bracket of a change between `from` and the end of its line, and then that of the end.
+    fn piece_ends(&self, from: Position) -> Vec<usize> {
+        let brackets = self.periods_by_line[from.line].iter().flat_map(|period| &period.brackets);
+        let ahead = brackets.filter(|bracket| bracket.line == from.line && bracket.offset >= from.offset);
+        let mut ends: Vec<usize> = ahead.map(|bracket| bracket.offset).collect();
+        ends.push(self.body.lines[from.line].text.len());
         ends.sort_unstable();
-        ends.into_iter().scan(from, |start, end| Some((*start, &text[std::mem::replace(start, end + 1)..end])))
+        ends
+    }
+
+    fn is_shown(&self, position: Position, day: NaiveDate) -> bool {
+        !self.periods_at(position).any(|period| period.hides(day))
+    }
+
+    fn is_unprinted(&self, position: Position, day: NaiveDate) -> bool {
+        self.periods_at(position).any(|period| period.is_unprinted_on(day))
+    }
+
+    fn periods_at(&self, position: Position) -> impl Iterator<Item = &&'a Period> {
+        self.periods_by_line[position.line].iter().filter(move |period| period.stretch.contains(&position))
     }
 }

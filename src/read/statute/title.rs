@@ -1,9 +1,10 @@
 //! Identifies a print from its first pages: layout, act and date.
 
 use chrono::NaiveDate;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::furniture::Body;
+use super::body::{StatuteBody, joined_text};
 use super::headings;
 use crate::law::act::{ActId, ActName};
 use crate::law::date::first_date;
@@ -12,18 +13,28 @@ use crate::read::document::{Line, Page};
 use crate::read::rejection::Rejection;
 use crate::text::regex;
 
+/// The kind of act, such as USTAWA, is within this many lines of the act's start.
+const LINES_TO_KIND: usize = 40;
+/// The act's date is within this many lines of its kind.
+const LINES_TO_DATE: usize = 5;
+/// The lines of a title are closer than this, in multiples of the type size.
+const TITLE_LINE_SPACING_EMS: f32 = 2.0;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct TitlePage {
     pub layout: Layout,
     pub name: ActName,
-    /// Where the print gives the base act's place in the Journal of Laws.
+    /// The base act's place in the Journal of Laws, where the print gives it.
     pub id: Option<ActId>,
     pub printed: NaiveDate,
+    /// The day whose law the print states.
     pub as_of: NaiveDate,
 }
 
-pub fn layout(pages: &[Page]) -> Option<Layout> {
-    let first_page = letters(&text_of(&pages.first()?.lines));
+/// `None` if the pages are in none of ISAP's layouts.
+pub fn layout_of(pages: &[Page]) -> Option<Layout> {
+    let first_page: String = pages.first()?.lines.iter().map(Line::text).collect();
+    let first_page = without_spaces(&first_page);
     if first_page.contains("©KancelariaSejmu") {
         Some(Layout::Unified)
     } else if !first_page.contains("DZIENNIKUSTAW") {
@@ -35,77 +46,102 @@ pub fn layout(pages: &[Page]) -> Option<Layout> {
     }
 }
 
-/// The title page, and how many of the body's lines lead up to the end of the title.
-pub fn read(pages: &[Page], body: &Body, layout: Layout) -> Result<(TitlePage, usize), Rejection> {
-    let missing = |what: &str| Rejection::unknown(format!("laid out as a statute, but {what}"));
+/// Gives the title page, and the index of the body's first line after the title.
+pub fn read(pages: &[Page], body: &StatuteBody, layout: Layout) -> Result<(TitlePage, usize), Rejection> {
     let lines = &body.lines;
-    let start = match layout {
-        // The announcement quotes articles of other acts. The act itself is its annex.
-        Layout::Consolidated => {
-            let is_annex = |line: &Line| line.text().starts_with("Załącznik do obwieszczenia");
-            let annex = pages.iter().find(|page| page.lines.iter().any(is_annex));
-            let annex = annex.ok_or_else(|| missing("with no `Załącznik do obwieszczenia`"))?;
-            lines.partition_point(|line| line.page < annex.number)
-        }
-        _ => 0,
-    };
-    let is_kind = |text: &str| regex!("^(?:USTAWA|KONSTYTUCJA|DEKRET|ROZPORZĄDZENIE)").is_match(&letters(text));
-    let kind = (start..lines.len()).take(40).find(|&index| is_kind(&lines[index].text));
-    let kind = kind.ok_or_else(|| missing("its title page names no kind of act, such as USTAWA"))?;
-    let dated = (kind..lines.len()).take(5).find(|&index| lines[index].text.starts_with("z dnia"));
-    let dated = dated.ok_or_else(|| missing("its title has no date"))?;
+    let act_start = act_start(pages, body, layout)?;
+    let kind_line = (act_start..lines.len()).take(LINES_TO_KIND).find(|&index| is_kind_of_act(&lines[index].text));
+    let kind_line = kind_line.ok_or_else(|| rejection("its title page names no kind of act, such as USTAWA"))?;
+    let date_line = (kind_line..lines.len()).take(LINES_TO_DATE).find(|&index| lines[index].text.starts_with("z dnia"));
+    let date_line = date_line.ok_or_else(|| rejection("its title has no date"))?;
 
-    let title_end = (dated + 1..lines.len()).find(|&index| {
-        let (line, gap) = (&lines[index], lines[index].baseline - lines[index - 1].baseline);
-        let is_new_paragraph = index > dated + 1 && !(0.0..2.0 * body.column.size).contains(&gap);
-        is_new_paragraph
-            || !body.column.is_centred(line)
-            || headings::is_heading(&line.text)
-            || line.text.starts_with("Art.")
-    });
-    let title_end = title_end.unwrap_or(lines.len());
-    let title = if letters(&lines[kind].text).starts_with("KONSTYTUCJA") {
+    let title_start = date_line + 1;
+    let title_end = title_end(body, title_start);
+    let title = if without_spaces(&lines[kind_line].text).starts_with("KONSTYTUCJA") {
         "Konstytucja Rzeczypospolitej Polskiej".to_owned()
     } else {
-        lines[dated + 1..title_end].iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
+        joined_text(&lines[title_start..title_end])
     };
-    let name = ActName { date: first_date(&lines[dated].text), title };
+    let name = ActName { date: first_date(&lines[date_line].text), title };
 
-    let front = lines[..kind].iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ").replace("- ", "");
-    let date_after = |words: &regex::Regex| first_date(&front[words.find(&front)?.end()..]);
+    let front_matter = joined_text(&lines[..kind_line]).replace("- ", "");
     let printed = match layout {
         Layout::Unified => body.foot_date,
-        _ => date_after(regex!("Warszawa, dnia")),
+        Layout::Consolidated | Layout::Original => date_after(regex!("Warszawa, dnia"), &front_matter),
     };
-    let printed = printed.ok_or_else(|| missing("it does not say when it was printed"))?;
-    let cut_off = date_after(regex!("stanu prawnego na dzień|ogłoszonych przed dniem"));
-    let as_of = cut_off.filter(|_| layout == Layout::Consolidated).unwrap_or(printed);
-    let id = journal_id(&front, layout, &name, printed);
-    Ok((TitlePage { layout, name, id, printed, as_of }, title_end))
+    let printed = printed.ok_or_else(|| rejection("it does not say when it was printed"))?;
+    let cut_off = match layout {
+        Layout::Consolidated => date_after(regex!("stanu prawnego na dzień|ogłoszonych przed dniem"), &front_matter),
+        Layout::Unified | Layout::Original => None,
+    };
+    let id = journal_id(&front_matter, layout, &name, printed);
+    Ok((TitlePage { layout, name, id, printed, as_of: cut_off.unwrap_or(printed) }, title_end))
 }
 
-fn journal_id(front: &str, layout: Layout, name: &ActName, printed: NaiveDate) -> Option<ActId> {
+fn rejection(fault: &str) -> Rejection {
+    Rejection::unknown(format!("laid out as a statute, but {fault}"))
+}
+
+/// The index of the first line of the page on which the act starts.
+fn act_start(pages: &[Page], body: &StatuteBody, layout: Layout) -> Result<usize, Rejection> {
+    if layout != Layout::Consolidated {
+        return Ok(0);
+    }
+    // The announcement quotes articles of other acts. The act itself is its annex.
+    let starts_annex = |line: &Line| line.text().starts_with("Załącznik do obwieszczenia");
+    let Some(annex) = pages.iter().find(|page| page.lines.iter().any(starts_annex)) else {
+        return Err(rejection("with no `Załącznik do obwieszczenia`"));
+    };
+    Ok(body.lines.partition_point(|line| line.page < annex.number))
+}
+
+fn is_kind_of_act(text: &str) -> bool {
+    regex!("^(?:USTAWA|KONSTYTUCJA|DEKRET|ROZPORZĄDZENIE)").is_match(&without_spaces(text))
+}
+
+/// The index of the line after the title, which is one paragraph of centred lines.
+fn title_end(body: &StatuteBody, title_start: usize) -> usize {
+    let spacing = 0.0..TITLE_LINE_SPACING_EMS * body.column.size;
+    for (index, line) in body.lines.iter().enumerate().skip(title_start) {
+        let gap = line.baseline - body.lines[index - 1].baseline;
+        let is_new_paragraph = index > title_start && !spacing.contains(&gap);
+        if is_new_paragraph
+            || !body.is_centred(index)
+            || headings::is_heading(&line.text)
+            || line.text.starts_with("Art.")
+        {
+            return index;
+        }
+    }
+    body.lines.len()
+}
+
+fn date_after(words: &Regex, text: &str) -> Option<NaiveDate> {
+    first_date(&text[words.find(text)?.end()..])
+}
+
+fn journal_id(front_matter: &str, layout: Layout, name: &ActName, printed: NaiveDate) -> Option<ActId> {
+    let year_of = |date: NaiveDate| date.format("%Y").to_string();
     match layout {
         Layout::Unified => {
-            let found = regex!(r"^Dz\. ?U\. (?:z )?(\d{4}) (?:r\. )?(?:[Nn]r \d+,? )?poz\. (\d+)").captures(front)?;
+            let year_and_item = regex!(r"^Dz\. ?U\. (?:z )?(\d{4}) (?:r\. )?(?:[Nn]r \d+,? )?poz\. (\d+)");
+            let found = year_and_item.captures(front_matter)?;
             Some(ActId::in_journal(&found[1], &found[2]))
         }
         Layout::Original => {
-            Some(ActId::in_journal(&printed.format("%Y").to_string(), &regex!(r"Poz\. (\d+)").captures(front)?[1]))
+            let found = regex!(r"Poz\. (\d+)").captures(front_matter)?;
+            Some(ActId::in_journal(&year_of(printed), &found[1]))
         }
         // Only an act's first consolidated text cites the act itself, and it then leaves out the year.
         Layout::Consolidated => {
-            let found = regex!(r"jednolity tekst ustawy[^(]*\(Dz\. ?U\. (?:Nr \d+, )?poz\. (\d+)").captures(front)?;
-            Some(ActId::in_journal(&name.date?.format("%Y").to_string(), &found[1]))
+            let item = regex!(r"jednolity tekst ustawy[^(]*\(Dz\. ?U\. (?:Nr \d+, )?poz\. (\d+)");
+            let found = item.captures(front_matter)?;
+            Some(ActId::in_journal(&year_of(name.date?), &found[1]))
         }
     }
 }
 
-fn text_of(lines: &[Line]) -> String {
-    lines.iter().map(Line::text).collect()
-}
-
-/// Titles are letter-spaced: `U S T AWA`.
-fn letters(text: &str) -> String {
+/// Titles are letter-spaced, as in `U S T AWA`, so they are compared without spaces.
+fn without_spaces(text: &str) -> String {
     text.split_whitespace().collect()
 }
