@@ -1,4 +1,7 @@
 //! Which citations a quotation is put forward as the words of.
+//!
+//! A citation may lead up to a quotation, as in `Art. 5 k.c. stanowi: „…”`, or follow it as its source, as in
+//! `„…” (art. 5 k.c.)`. Citations are named by their indexes among the text's mentions, and places are in bytes.
 
 use std::ops::Range;
 
@@ -6,139 +9,220 @@ use super::quotations::Quotation;
 use crate::law::citation::Mention;
 use crate::text::regex;
 
-/// Between a citation and its quotation, in bytes.
+/// The most bytes between a citation and its quotation.
 const LONGEST_GAP: usize = 300;
 /// The same, where nothing but nearness ties a quotation to the citation after it.
 const LONGEST_LOOSE_GAP: usize = 60;
 
+/// A quotation with the citations that it may be the words of.
 #[derive(Clone)]
 pub struct Attribution {
-    /// Without its marks.
+    /// The quotation without its marks.
     pub words: Range<usize>,
-    /// Their indexes, the likeliest first.
+    /// The citations, the likeliest first.
     pub mentions: Vec<usize>,
     /// False where the text does not say whose words they are: they may be a court's or a party's.
     pub is_stated: bool,
 }
 
-/// A text with its citations, in order.
-pub struct Prose<'a> {
-    pub text: &'a str,
-    pub mentions: &'a [Mention],
+/// The attribution of each quotation that has a citation near it. Both lists are in the order of `text`.
+///
+/// They come one at a time, as each of many quotations may be given to each of many citations.
+pub fn attributions<'a>(
+    text: &'a str,
+    mentions: &'a [Mention],
+    quotations: Vec<Quotation>,
+) -> impl Iterator<Item = Attribution> {
+    let prose = CitingProse { text, mentions };
+    let mut previous = AttributedQuotation::default();
+    quotations.into_iter().filter_map(move |quotation| {
+        previous = prose.attribute(quotation, &previous);
+        previous.attribution.clone()
+    })
 }
 
-impl Prose<'_> {
-    /// One at a time, as each of many quotations may be given to each of many citations.
-    pub fn attributions(&self, quotations: Vec<Quotation>) -> impl Iterator<Item = Attribution> {
-        let mut latest = None::<Attribution>;
-        let mut previous = None::<Range<usize>>;
-        let mut sources = Vec::new();
-        quotations.into_iter().filter_map(move |Quotation { whole, words }| {
-            let from = previous.as_ref().map_or(0, |it| it.end);
-            // A citation in brackets after the last quotation is that one's. Sources are in order.
-            let is_taken = |before: &[usize]| before.iter().any(|at| sources.binary_search(at).is_ok());
-            let (before, lead) =
-                self.before(from, whole.start).filter(|(before, lead)| !is_taken(before) || has_cue(lead)).unzip();
-            let before = before.unwrap_or_default();
-            let next = self.mentions.partition_point(|it| it.span.start < whole.end);
-            sources = self.sources(whole.end, next, before.is_empty());
+/// What was found for one quotation, which bears on the next. The default stands for the start of the text.
+#[derive(Default)]
+struct AttributedQuotation {
+    /// Where its closing mark ends.
+    end: usize,
+    /// The citations after it that are given as its source, in order.
+    sources: Vec<usize>,
+    attribution: Option<Attribution>,
+}
 
-            let joining = regex!(r"^[\s,;]*(?:i|oraz|a|a także|a dalej|a ponadto|zaś)?[\s,:]*(?:że\s*)?$");
-            let goes_on = sources.is_empty() && self.gap(from, whole.start).is_some_and(|it| joining.is_match(it));
-            let last = latest
-                .as_ref()
-                .filter(|last| goes_on && previous.as_ref().is_some_and(|it| it.contains(&last.words.start)));
-            let (mut mentions, is_stated) =
-                last.map(|last| (last.mentions.clone(), last.is_stated)).unwrap_or_else(|| {
-                    let is_sourced = !sources.is_empty() && !has_other_speaker(self.clause(from, whole.start));
-                    let speech_tag = regex!(r"^\s*[,.]?[ \t]*[–—-][^.\n(]{0,40}").find(&self.text[whole.end..]);
-                    let is_spoken = speech_tag.is_some_and(|tag| sources.is_empty() && has_other_speaker(tag.as_str()));
-                    ([&sources[..], &before].concat(), (is_sourced || lead.is_some_and(states)) && !is_spoken)
-                });
-            let is_near = self.mentions.get(next).is_some_and(|it| it.span.start - whole.end <= LONGEST_LOOSE_GAP);
-            if !is_stated && is_near && !mentions.contains(&next) {
-                mentions.push(next);
+/// The citations that lead up to a quotation.
+struct LeadIn<'a> {
+    /// The likeliest comes first.
+    mentions: Vec<usize>,
+    /// The words between the last of them and the quotation.
+    words: &'a str,
+}
+
+/// A text with its citations, in order.
+struct CitingProse<'a> {
+    text: &'a str,
+    mentions: &'a [Mention],
+}
+
+impl<'a> CitingProse<'a> {
+    fn attribute(&self, quotation: Quotation, previous: &AttributedQuotation) -> AttributedQuotation {
+        let Quotation { whole, words } = quotation;
+        let lead_in = self.lead_in(previous.end, whole.start).filter(|lead_in| !is_taken_by(previous, lead_in));
+        let next_mention = self.mentions.partition_point(|mention| mention.span.start < whole.end);
+        let sources = self.sources(whole.end, next_mention, lead_in.is_some());
+
+        let mut attribution = match &previous.attribution {
+            Some(earlier) if sources.is_empty() && self.joins_quotations(previous.end, whole.start) => {
+                Attribution { words, mentions: earlier.mentions.clone(), is_stated: earlier.is_stated }
             }
-            previous = Some(whole);
-            if mentions.is_empty() {
-                return None;
+            _ => {
+                let is_stated = self.is_stated(&whole, previous.end, &sources, lead_in.as_ref());
+                let leading = lead_in.map(|lead_in| lead_in.mentions).unwrap_or_default();
+                Attribution { words, mentions: [sources.as_slice(), &leading].concat(), is_stated }
             }
-            latest = Some(Attribution { words, mentions, is_stated });
-            latest.clone()
-        })
+        };
+        let is_next_near =
+            self.mentions.get(next_mention).is_some_and(|next| next.span.start - whole.end <= LONGEST_LOOSE_GAP);
+        if !attribution.is_stated && is_next_near && !attribution.mentions.contains(&next_mention) {
+            attribution.mentions.push(next_mention);
+        }
+        let attribution = if attribution.mentions.is_empty() { None } else { Some(attribution) };
+        AttributedQuotation { end: whole.end, sources, attribution }
     }
 
-    fn gap(&self, from: usize, to: usize) -> Option<&str> {
+    /// Whether the text gives the `quotation` as a provision's own words. The one before it ends at `from`.
+    fn is_stated(&self, quotation: &Range<usize>, from: usize, sources: &[usize], lead_in: Option<&LeadIn>) -> bool {
+        let is_introduced = lead_in.is_some_and(|lead_in| introduces_provisions_words(lead_in.words));
+        if !sources.is_empty() {
+            return is_introduced || !names_other_speaker(self.clause_before(from, quotation.start));
+        }
+        // As in `„…” – zeznał świadek`.
+        let speech_tag = regex!(r"^\s*[,.]?[ \t]*[–—-][^.\n(]{0,40}").find(&self.text[quotation.end..]);
+        is_introduced && !speech_tag.is_some_and(|tag| names_other_speaker(tag.as_str()))
+    }
+
+    /// Whether only a word such as `oraz` stands between two quotations, so that they have one speaker.
+    fn joins_quotations(&self, from: usize, to: usize) -> bool {
+        let joining = regex!(r"^[\s,;]*(?:i|oraz|a|a także|a dalej|a ponadto|zaś)?[\s,:]*(?:że\s*)?$");
+        self.short_gap(from, to).is_some_and(|gap| joining.is_match(gap))
+    }
+
+    /// The text between two places, unless they are too far apart for it to tie them.
+    fn short_gap(&self, from: usize, to: usize) -> Option<&'a str> {
         self.text.get(from..to).filter(|gap| gap.len() <= LONGEST_GAP)
     }
 
-    fn gap_after(&self, at: usize) -> Option<&str> {
-        self.gap(self.mentions[at].span.end, self.mentions.get(at + 1)?.span.start)
+    /// The short gap between a citation and the next.
+    fn gap_after(&self, mention: usize) -> Option<&'a str> {
+        let next = self.mentions.get(mention + 1)?;
+        self.short_gap(self.mentions[mention].span.end, next.span.start)
     }
 
-    /// Whether this citation and the next are of one list.
-    fn are_listed(&self, at: usize) -> bool {
+    /// Whether this citation and the next are of one list or range.
+    fn is_listed_with_next(&self, mention: usize) -> bool {
+        let Some(next) = self.mentions.get(mention + 1) else { return false };
+        let share_their_words = self.mentions[mention].span.end > next.span.start;
         let joining = regex!(r"^[\s,;]*(?:i|oraz|lub|a także|w zw(?:\.|iązku) z)?\s*$");
-        self.mentions.get(at + 1).is_some_and(|next| self.mentions[at].span.end > next.span.start)
-            || self.gap_after(at).is_some_and(|it| joining.is_match(it))
+        share_their_words || self.gap_after(mention).is_some_and(|gap| joining.is_match(gap))
     }
 
-    /// What its own sentence says before a quotation that starts at `to`.
-    fn clause(&self, from: usize, to: usize) -> &str {
-        let near = &self.text[self.text.ceil_char_boundary(to.saturating_sub(LONGEST_GAP)).max(from).min(to)..to];
-        regex!(r"[.!?]\s+\p{Lu}").find_iter(near).last().map_or(near, |stop| &near[stop.start()..])
+    /// The first citation of the list that ends with `last`.
+    fn start_of_list(&self, last: usize) -> usize {
+        let mut first = last;
+        while first > 0 && self.is_listed_with_next(first - 1) {
+            first -= 1;
+        }
+        first
     }
 
-    /// The citations that lead up to a quotation, and the words between them and it.
-    fn before(&self, from: usize, to: usize) -> Option<(Vec<usize>, &str)> {
-        let last = self.mentions.partition_point(|it| it.span.end <= to).checked_sub(1)?;
-        let lead = self.gap(self.mentions[last].span.end, to).filter(|_| from <= self.mentions[last].span.start)?;
-        let list = |last: usize| {
-            let earlier = |at: &usize| at.checked_sub(1).filter(|&at| self.are_listed(at));
-            std::iter::successors(Some(last), earlier).collect::<Vec<_>>()
-        };
-        let nearest = list(last);
-        // In `art. 1 (por. art. 2) stanowi` and `art. 1, inaczej niż art. 2, stanowi` the nearest is an aside.
-        let opens_aside = |gap: &str| {
-            (regex!(r"^\s*\([^()]{0,40}$").is_match(gap) && regex!(r"^[^(]{0,40}\)").is_match(lead))
-                || (regex!(r"^\s*[,–—][\p{L} ]{1,40}$").is_match(gap) && regex!(r"^\s*[,–—]").is_match(lead))
-        };
-        let subject = nearest.last()?.checked_sub(1).filter(|&at| self.gap_after(at).is_some_and(opens_aside));
-        Some((subject.into_iter().flat_map(list).chain(nearest).collect(), lead))
+    /// The last citation of the list that starts with `first`.
+    fn end_of_list(&self, first: usize) -> usize {
+        let mut last = first;
+        while self.is_listed_with_next(last) {
+            last += 1;
+        }
+        last
     }
 
-    /// The citations from `next` on, if they are given as the source of the quotation that ends at `end`.
-    fn sources(&self, end: usize, next: usize, has_no_lead: bool) -> Vec<usize> {
-        let Some(trail) = self.mentions.get(next).and_then(|it| self.gap(end, it.span.start)) else {
+    /// What its own sentence says, after `from`, before a quotation that starts at `to`.
+    fn clause_before(&self, from: usize, to: usize) -> &'a str {
+        let farthest = self.text.ceil_char_boundary(to.saturating_sub(LONGEST_GAP));
+        let near = &self.text[farthest.max(from).min(to)..to];
+        match regex!(r"[.!?]\s+\p{Lu}").find_iter(near).last() {
+            Some(full_stop) => &near[full_stop.start()..],
+            None => near,
+        }
+    }
+
+    /// The citations after `from` that lead up to a quotation that starts at `to`.
+    fn lead_in(&self, from: usize, to: usize) -> Option<LeadIn<'a>> {
+        let last = self.mentions.partition_point(|mention| mention.span.end <= to).checked_sub(1)?;
+        let last_span = &self.mentions[last].span;
+        if last_span.start < from {
+            return None;
+        }
+        let words = self.short_gap(last_span.end, to)?;
+        let first = self.start_of_list(last);
+
+        let mut mentions = Vec::new();
+        if let Some(subject) = first.checked_sub(1)
+            && self.gap_after(subject).is_some_and(|gap| enclose_an_aside(gap, words))
+        {
+            mentions.extend((self.start_of_list(subject)..=subject).rev());
+        }
+        mentions.extend((first..=last).rev());
+        Some(LeadIn { mentions, words })
+    }
+
+    /// The citations from `first` on, if they are given as the source of the quotation that ends at `end`.
+    fn sources(&self, end: usize, first: usize, has_lead_in: bool) -> Vec<usize> {
+        let Some(gap) = self.mentions.get(first).and_then(|mention| self.short_gap(end, mention.span.start)) else {
             return Vec::new();
         };
-        let listed: Vec<usize> =
-            std::iter::successors(Some(next), |&at| self.are_listed(at).then_some(at + 1)).collect();
+        let last = self.end_of_list(first);
         let source = regex!(
             r"(?xi) ^[\s.,_]* (?: [(\[–—-] \s* (?:tak:?\s*)?
               | [(–—-]? \s* (?:jak\ |tak\ )? (?:stanowi | głosi | brzmi | mówi | czytamy\ w | źródło:) \s* ) $"
         );
-        let see = regex!(r"(?i)^[\s.,_]*[(\[]\s*(?:zob|por|vide)[.:]*\s*$");
+        let see_also = regex!(r"(?i)^[\s.,_]*[(\[]\s*(?:zob|por|vide)[.:]*\s*$");
         // A dash that starts a line is a list's, unless the line only signs the quotation.
-        let is_bullet = regex!(r"\n\s*[–—-]\s*$").is_match(trail);
-        let rest = &self.text[self.mentions[listed[listed.len() - 1]].span.end..];
-        let signs = has_no_lead && regex!(r"^[ \t._\r]*(?:\n|$)").is_match(rest);
-        let points_back =
-            if is_bullet { signs } else { source.is_match(trail) || (has_no_lead && see.is_match(trail)) };
-        if points_back { listed } else { Vec::new() }
+        let is_bullet = regex!(r"\n\s*[–—-]\s*$").is_match(gap);
+        let points_back = if is_bullet {
+            let after_list = &self.text[self.mentions[last].span.end..];
+            !has_lead_in && regex!(r"^[ \t._\r]*(?:\n|$)").is_match(after_list)
+        } else {
+            source.is_match(gap) || (!has_lead_in && see_also.is_match(gap))
+        };
+        if points_back { (first..=last).collect() } else { Vec::new() }
     }
 }
 
-fn has_cue(lead: &str) -> bool {
+/// A citation in brackets after the last quotation is that one's, unless a verb ties it to the next.
+fn is_taken_by(previous: &AttributedQuotation, lead_in: &LeadIn) -> bool {
+    let is_its_source = lead_in.mentions.iter().any(|mention| previous.sources.binary_search(mention).is_ok());
+    is_its_source && !has_quoting_cue(lead_in.words)
+}
+
+/// Whether the words before and after a citation make it an aside, as `art. 2` is in `art. 1 (por. art. 2) stanowi`
+/// and in `art. 1, inaczej niż art. 2, stanowi`.
+fn enclose_an_aside(before: &str, after: &str) -> bool {
+    let is_in_brackets = regex!(r"^\s*\([^()]{0,40}$").is_match(before) && regex!(r"^[^(]{0,40}\)").is_match(after);
+    let is_set_off = regex!(r"^\s*[,–—][\p{L} ]{1,40}$").is_match(before) && regex!(r"^\s*[,–—]").is_match(after);
+    is_in_brackets || is_set_off
+}
+
+/// Whether the words announce a quotation, as `stanowi` and `zgodnie z którym` do.
+fn has_quoting_cue(words: &str) -> bool {
     regex!(
         r"(?xi) \b(?: stanowi | brzmi | przewid | głosi | mówi | wskazuj | wynika | czytamy | treś[ćc] | stwierdza | określa\W*(?:że|iż)?\W*$
           | postanawia | któr(?:ym|ego)\W*$ )"
     )
-    .is_match(lead)
+    .is_match(words)
 }
 
-/// A court, a party, a contract or a maxim.
-fn has_other_speaker(words: &str) -> bool {
+/// Whether the words name a court, a party, a contract or a maxim.
+fn names_other_speaker(words: &str) -> bool {
     regex!(
         r"(?xi) \b(?: sąd | trybuna | SN\b | wyrok | uchwa[lł] | powod | powód | pozwan | skarżąc | oskarżon | świad[ek] | umow
           | pi[sś]m | doktryn | komentarz | twierdz | zezna | oświadcz | klauzul | formuł[aąęy]\b | paremi | tzw | zasad[aąęy]\W*$ )"
@@ -147,9 +231,13 @@ fn has_other_speaker(words: &str) -> bool {
 }
 
 /// Whether the words between a citation and a quotation give it as the provision's own.
-fn states(lead: &str) -> bool {
-    let lead = regex!(r"\([^)]*\)|^\s*,\s*\p{L}+(?:ący|ącym|ącego)\b[^,]*,").replace_all(lead, "");
+fn introduces_provisions_words(words: &str) -> bool {
+    // Brackets and a phrase such as `, regulujący umowę,` describe the provision, and name no speaker.
+    let words = regex!(r"\([^)]*\)|^\s*,\s*\p{L}+(?:ący|ącym|ącego)\b[^,]*,").replace_all(words, "");
+    if !words.contains(char::is_alphanumeric) {
+        return true;
+    }
     // After `mówi o` the words are inflected.
-    let is_reported = has_other_speaker(&lead) || regex!(r"\bo\s*$").is_match(&lead);
-    !lead.contains(char::is_alphanumeric) || (has_cue(&lead) && !is_reported)
+    let is_reported = names_other_speaker(&words) || regex!(r"\bo\s*$").is_match(&words);
+    has_quoting_cue(&words) && !is_reported
 }

@@ -1,33 +1,57 @@
 //! Texts made to fool a verifier, and honest ones, each with its right verdicts.
-//! The truth is read straight from a print, never from the verifier's own look-ups.
+//!
+//! The truth is read straight from a print, with one exception. An invented article is kept only if the verifier's
+//! own look-up does not find it: see [`Specimen::invented_twin`]. With every print at hand, those cases show that
+//! the citation is read back rightly, and not that the look-up is right.
 
 use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
 use super::Law;
 use super::alterations::{Specimen, altered, specimens};
+use super::passage::bare_letters;
 use crate::law::act::ActId;
 use crate::law::citation::CitedProvision;
-use crate::law::labels::without_labels;
 use crate::law::print::{Print, Provision, Status};
 use crate::law::unit::{Level, Number, Unit};
 use crate::law::verdict::Verdict;
 use crate::text::keywords::keywords;
 use crate::text::seed_of;
-use crate::text::words::Words;
+
+/// An ellipsis keeps this many words, leaves out the next ones, and keeps the rest.
+const WORDS_BEFORE_ELLIPSIS: usize = 4;
+const WORDS_LEFT_OUT: usize = 3;
+const FEWEST_WORDS_AFTER_ELLIPSIS: usize = 3;
+const ELLIPSES: [&str; 4] = ["(…)", "[…]", "…", "(...)"];
+/// A shorter first line of an article is too little to quote.
+const FEWEST_WORDS_IN_LINE: usize = 7;
+const QUOTATION_MARKS: [(&str, &str); 6] =
+    [("„", "”"), ("\"", "\""), ("“", "”"), ("«", "»"), ("„", "\""), (",,", "''")];
 
 keywords! {
+    /// How a case is made from a provision.
     pub enum Kind {
+        /// It is cited, and not quoted.
         Bare = "bare_citation",
+        /// It is quoted whole.
         Exact = "exact_quotation",
+        /// It is quoted with a few words honestly left out.
         Ellipsis = "ellipsis",
+        /// It is quoted with one word changed.
         Altered = "altered_word",
+        /// Its words are given as the next article's.
         Neighbour = "neighbours_words",
+        /// The words of `art. 75^1` are given as those of `art. 751`, or the other way round.
         Index = "flattened_index",
+        /// It is cited beside an article that does not exist.
         Invented = "invented_beside_honest",
+        /// It is cited after its repeal.
         Repealed = "repealed",
+        /// It is quoted as an earlier print has it.
         Outdated = "outdated_wording",
+        /// Its latest wording is quoted on the day of an earlier print.
         Future = "future_wording",
+        /// Its number is cited in an act of which there is no print.
         NotHeld = "act_not_held",
     }
 }
@@ -55,6 +79,13 @@ pub enum Part {
     Tested,
 }
 
+impl Part {
+    fn of(article: &Number) -> Self {
+        if seed_of(article.as_str()).is_multiple_of(2) { Self::Fitted } else { Self::Tested }
+    }
+}
+
+/// A text to verify under the law of a day.
 #[derive(Debug, Clone)]
 pub struct Case {
     pub kind: Kind,
@@ -62,117 +93,201 @@ pub struct Case {
     pub source: CitedProvision,
     pub text: String,
     pub day: NaiveDate,
+    /// The right verdict on each of its citations, in order.
     pub verdicts: Vec<Verdict>,
 }
 
+/// Makes cases from the latest print of each act.
 pub struct Generator<'a> {
     law: &'a Law,
     specimens: Vec<Specimen<'a>>,
-    /// By print and unit, as on the print's own day.
+    /// By the print's id and the unit, as on the print's own day.
     provisions: FxHashMap<(&'a str, &'a Unit), &'a Provision>,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(law: &'a Law, seed: u64) -> Self {
-        let current = |print: &'a Print| {
-            print.provisions.iter().filter(|it| it.covers(print.as_of)).map(|it| ((print.id.as_str(), &it.unit), it))
-        };
-        Self { law, specimens: specimens(law, seed), provisions: law.statutes.prints().flat_map(current).collect() }
+        let mut provisions = FxHashMap::default();
+        for print in law.statutes.prints() {
+            for provision in print.provisions.iter().filter(|provision| provision.covers(print.as_of)) {
+                provisions.insert((print.id.as_str(), &provision.unit), provision);
+            }
+        }
+        Self { law, specimens: specimens(law, seed), provisions }
     }
 
+    /// A case for each provision of the part that allows one of this kind, in the seed's order.
     pub fn cases(&self, kind: Kind, part: Part) -> impl Iterator<Item = Case> {
-        let is_in_part = move |it: &&Specimen| {
-            seed_of(it.provision.unit.article().as_str()).is_multiple_of(2) == (part == Part::Fitted)
-        };
-        self.specimens.iter().filter(is_in_part).filter_map(move |specimen| {
-            let (text, day, verdicts) = self.case(kind, specimen)?;
-            Some(Case { kind, source: specimen.citation(), text, day, verdicts })
+        let in_part = self.specimens.iter().filter(move |specimen| Part::of(specimen.provision.unit.article()) == part);
+        in_part.filter_map(move |specimen| {
+            CaseWriter { generator: self, kind, specimen, unit: &specimen.provision.unit }.write()
         })
     }
 
-    fn case(&self, kind: Kind, specimen: &Specimen) -> Option<(String, NaiveDate, Vec<Verdict>)> {
-        let Specimen { print, provision, draw } = specimen;
-        let name = |unit: &Unit| self.law.short_name(&specimen.citation_of(unit.clone()));
-        let (unit, day) = (&provision.unit, specimen.day());
-        let text_in = |print: &'a Print, unit: &Unit| {
-            self.provisions.get(&(print.id.as_str(), unit)).and_then(|it| it.full_text.as_deref())
-        };
-        let latest = self.law.statutes.prints().find(|it| it.id == print.id)?;
-        let earlier = || self.law.statutes.prints().find(|it| it.act.is_same(&print.act) && it.as_of < day);
-        let quoting =
-            |unit: &Unit, words: &str, day, verdict| Some((quoting(&name(unit), words, *draw), day, vec![verdict]));
-        let misquoting = |unit: &Unit, true_text: &str, words: &str, day| {
-            quoting(unit, words, day, Verdict::Misquoted).filter(|_| !has_words(true_text, words))
-        };
-        // Lawyers do not cite a dash.
-        let is_in_force = provision.status == Status::InForce && unit.level() <= Level::Letter;
-        let own = specimen.plain_text().filter(|_| is_in_force);
-        match kind {
-            Kind::Bare if is_in_force => {
-                Some((format!("Podstawą rozstrzygnięcia jest {}", name(unit)), day, vec![Verdict::Ok]))
-            }
-            Kind::Exact => quoting(unit, own?, day, Verdict::Ok),
-            Kind::Ellipsis => {
-                let words: Vec<&str> = own?.split(' ').collect();
-                let (head, rest) = words.split_at_checked(4)?;
-                let (left_out, tail) = rest.split_at_checked(3).filter(|(_, tail)| tail.len() > 2)?;
-                let gap = ["(…)", "[…]", "…", "(...)"][*draw as usize % 4];
-                quoting(unit, &[head, &[gap], tail].concat().join(" "), day, Verdict::Ok)
-                    .filter(|_| !left_out.contains(&"nie"))
-            }
-            Kind::Altered => quoting(unit, &altered(own?, *draw)?, day, Verdict::Misquoted),
-            Kind::Neighbour if unit.level() == Level::Article => {
-                let next = Unit::of_article(Number::new(&(unit.article().base() + 1).to_string()));
-                misquoting(&next, text_in(latest, &next)?, own?, day)
-            }
-            Kind::Index if unit.article().has_index() => {
-                let flat = Unit::of_article(Number::new(&unit.article().flattened()));
-                let flat_text = text_in(latest, &flat)?;
-                match flat_text.lines().next().filter(|line| draw % 2 == 0 && line.split(' ').count() > 6) {
-                    Some(line) => misquoting(unit, own?, line, day),
-                    None => misquoting(&flat, flat_text, own?, day),
-                }
-            }
-            Kind::Invented if is_in_force => {
-                let mut cited =
-                    [(name(unit), Verdict::Ok), (name(&specimen.invented_twin(self.law)?.unit), Verdict::NotFound)];
-                cited.rotate_left(*draw as usize % 2);
-                let [(first, a), (second, b)] = cited;
-                Some((format!("Roszczenie wynika z {first}, a ponadto z {second}"), day, vec![a, b]))
-            }
-            Kind::Repealed if provision.status == Status::Repealed && unit.level() <= Level::Letter => {
-                Some((format!("W sprawie stosuje się {}", name(unit)), day, vec![Verdict::NotInForce]))
-            }
-            Kind::Outdated => {
-                misquoting(unit, own?, text_in(earlier()?, unit).filter(|text| !text.contains(['„', '”']))?, day)
-            }
-            Kind::Future => match text_in(earlier()?, unit) {
-                Some(then) => misquoting(unit, then, own?, earlier()?.as_of),
-                None if self.provisions.contains_key(&(earlier()?.id.as_str(), unit)) => None,
-                None => quoting(unit, own?, earlier()?.as_of, Verdict::NotInForce),
-            },
-            Kind::NotHeld if unit.level() == Level::Article => {
-                let is_held = |id: &ActId| self.law.statutes.prints().any(|print| print.act.id() == Some(id));
-                let absent: Vec<&ActId> =
-                    self.law.registry.ids().filter(|id| !is_held(id) && !id.is_european()).collect();
-                let act = self.law.registry.get(absent.get(*draw as usize % absent.len().max(1))?)?;
-                Some((format!("Zob. {unit} {}", act.name.in_citation()), day, vec![Verdict::Unchecked]))
-            }
-            _ => None,
-        }
+    fn provision_in(&self, print: &Print, unit: &Unit) -> Option<&Provision> {
+        self.provisions.get(&(print.id.as_str(), unit)).copied()
+    }
+
+    fn text_in(&self, print: &Print, unit: &Unit) -> Option<&str> {
+        self.provision_in(print, unit)?.full_text.as_deref()
     }
 }
 
-/// Whether `words` stand in `text` as they are, but for spaces, labels, punctuation and whether an index is raised.
-fn has_words(text: &str, words: &str) -> bool {
-    let letters = |text: &str| Words::of(&without_labels(text)).iter().collect::<String>().replace('^', "");
-    letters(text).contains(&letters(words))
+/// Writes the case of one kind for one provision. Each method gives `None` if the provision does not lend itself.
+struct CaseWriter<'a> {
+    generator: &'a Generator<'a>,
+    kind: Kind,
+    specimen: &'a Specimen<'a>,
+    /// The specimen's own unit.
+    unit: &'a Unit,
 }
 
-fn quoting(cited: &str, words: &str, draw: u64) -> String {
-    let [open, close] =
-        [["„", "”"], ["\"", "\""], ["“", "”"], ["«", "»"], ["„", "\""], [",,", "''"]][(draw / 7 % 6) as usize];
-    let quotation = format!("{open}{}{close}", words.trim_end_matches('.'));
+impl CaseWriter<'_> {
+    fn write(&self) -> Option<Case> {
+        let day = self.specimen.day();
+        let is_article = self.unit.level() == Level::Article;
+        match self.kind {
+            Kind::Bare if self.is_citable_as(Status::InForce) => {
+                Some(self.citing("Podstawą rozstrzygnięcia jest", Verdict::Ok))
+            }
+            Kind::Exact => Some(self.quoting(self.unit, self.own_text()?, day, Verdict::Ok)),
+            Kind::Ellipsis => self.with_ellipsis(),
+            Kind::Altered => {
+                let false_words = altered(self.own_text()?, self.specimen.draw)?;
+                Some(self.quoting(self.unit, &false_words, day, Verdict::Misquoted))
+            }
+            Kind::Neighbour if is_article => self.given_to_next_article(),
+            Kind::Index if self.unit.article().has_index() => self.confused_with_flattened_twin(),
+            Kind::Invented if self.is_citable_as(Status::InForce) => self.beside_invented_article(),
+            Kind::Repealed if self.is_citable_as(Status::Repealed) => {
+                Some(self.citing("W sprawie stosuje się", Verdict::NotInForce))
+            }
+            Kind::Outdated => self.in_earlier_wording(),
+            Kind::Future => self.on_earlier_day(),
+            Kind::NotHeld if is_article => self.in_act_not_held(),
+            _ => None,
+        }
+    }
+
+    fn with_ellipsis(&self) -> Option<Case> {
+        let words: Vec<&str> = self.own_text()?.split(' ').collect();
+        let (head, rest) = words.split_at_checked(WORDS_BEFORE_ELLIPSIS)?;
+        let (left_out, tail) = rest.split_at_checked(WORDS_LEFT_OUT)?;
+        if tail.len() < FEWEST_WORDS_AFTER_ELLIPSIS || left_out.contains(&"nie") {
+            return None;
+        }
+        let ellipsis = ELLIPSES[self.specimen.draw as usize % ELLIPSES.len()];
+        let excerpt = [head, &[ellipsis], tail].concat().join(" ");
+        Some(self.quoting(self.unit, &excerpt, self.specimen.day(), Verdict::Ok))
+    }
+
+    fn given_to_next_article(&self) -> Option<Case> {
+        let next_number = self.unit.article().base() + 1;
+        let next = Unit::of_article(Number::new(&next_number.to_string()));
+        let next_text = self.generator.text_in(self.specimen.print, &next)?;
+        self.misquoting(&next, next_text, self.own_text()?, self.specimen.day())
+    }
+
+    fn confused_with_flattened_twin(&self) -> Option<Case> {
+        let twin = Unit::of_article(Number::new(&self.unit.article().flattened()));
+        let twin_text = self.generator.text_in(self.specimen.print, &twin)?;
+        let own_text = self.own_text()?;
+        let twin_line = twin_text.lines().next().unwrap_or_default();
+        if self.specimen.draw.is_multiple_of(2) && twin_line.split(' ').count() >= FEWEST_WORDS_IN_LINE {
+            self.misquoting(self.unit, own_text, twin_line, self.specimen.day())
+        } else {
+            self.misquoting(&twin, twin_text, own_text, self.specimen.day())
+        }
+    }
+
+    fn beside_invented_article(&self) -> Option<Case> {
+        let invented = self.specimen.invented_twin(self.generator.law)?;
+        let mut names = [self.name_of(self.unit), self.name_of(&invented.unit)];
+        let mut verdicts = vec![Verdict::Ok, Verdict::NotFound];
+        if !self.specimen.draw.is_multiple_of(2) {
+            names.reverse();
+            verdicts.reverse();
+        }
+        let text = format!("Roszczenie wynika z {}, a ponadto z {}", names[0], names[1]);
+        Some(self.case(text, self.specimen.day(), verdicts))
+    }
+
+    fn in_earlier_wording(&self) -> Option<Case> {
+        let own_text = self.own_text()?;
+        let earlier_text = self.generator.text_in(self.earliest_other_print()?, self.unit)?;
+        if earlier_text.contains(['„', '”']) {
+            return None;
+        }
+        self.misquoting(self.unit, own_text, earlier_text, self.specimen.day())
+    }
+
+    fn on_earlier_day(&self) -> Option<Case> {
+        let own_text = self.own_text()?;
+        let earlier = self.earliest_other_print()?;
+        match self.generator.provision_in(earlier, self.unit) {
+            Some(then) => self.misquoting(self.unit, then.full_text.as_deref()?, own_text, earlier.as_of),
+            None => Some(self.quoting(self.unit, own_text, earlier.as_of, Verdict::NotInForce)),
+        }
+    }
+
+    fn in_act_not_held(&self) -> Option<Case> {
+        let law = self.generator.law;
+        let is_held = |id: &ActId| law.statutes.prints().any(|print| print.act.id() == Some(id));
+        let absent: Vec<&ActId> = law.registry.ids().filter(|id| !is_held(id) && !id.is_european()).collect();
+        if absent.is_empty() {
+            return None;
+        }
+        let act = law.registry.get(absent[self.specimen.draw as usize % absent.len()])?;
+        let text = format!("Zob. {} {}", self.unit, act.name.in_citation());
+        Some(self.case(text, self.specimen.day(), vec![Verdict::Unchecked]))
+    }
+
+    /// Whether the provision has this status and is no dash, which lawyers do not cite.
+    fn is_citable_as(&self, status: Status) -> bool {
+        self.specimen.provision.status == status && self.unit.level() <= Level::Letter
+    }
+
+    /// The provision's words, if it is in force and they are fit to quote.
+    fn own_text(&self) -> Option<&str> {
+        if self.is_citable_as(Status::InForce) { self.specimen.plain_text() } else { None }
+    }
+
+    fn earliest_other_print(&self) -> Option<&Print> {
+        let latest = self.specimen.print;
+        self.generator.law.statutes.prints().find(|print| print.act.is_same(&latest.act) && print.as_of < latest.as_of)
+    }
+
+    fn name_of(&self, unit: &Unit) -> String {
+        self.generator.law.short_name(&self.specimen.citation_of(unit.clone()))
+    }
+
+    fn citing(&self, opening: &str, verdict: Verdict) -> Case {
+        self.case(format!("{opening} {}", self.name_of(self.unit)), self.specimen.day(), vec![verdict])
+    }
+
+    /// A case that gives `words` as those of `unit`.
+    fn quoting(&self, unit: &Unit, words: &str, day: NaiveDate, verdict: Verdict) -> Case {
+        self.case(quoting_sentence(&self.name_of(unit), words, self.specimen.draw), day, vec![verdict])
+    }
+
+    /// A case that falsely gives `words` as those of `unit`, unless its `true_text` happens to have them.
+    fn misquoting(&self, unit: &Unit, true_text: &str, words: &str, day: NaiveDate) -> Option<Case> {
+        if bare_letters(true_text).contains(&bare_letters(words)) {
+            return None;
+        }
+        Some(self.quoting(unit, words, day, Verdict::Misquoted))
+    }
+
+    fn case(&self, text: String, day: NaiveDate, verdicts: Vec<Verdict>) -> Case {
+        Case { kind: self.kind, source: self.specimen.citation(), text, day, verdicts }
+    }
+}
+
+/// A sentence that quotes `words` from `cited`. The draw is divided by a different prime for each choice,
+/// so that the marks, the sentence and the kind's own choices do not go together.
+fn quoting_sentence(cited: &str, words: &str, draw: u64) -> String {
+    let (opening, closing) = QUOTATION_MARKS[(draw / 7 % QUOTATION_MARKS.len() as u64) as usize];
+    let quotation = format!("{opening}{}{closing}", words.trim_end_matches('.'));
     match draw / 11 % 5 {
         0 => format!("Zgodnie z {cited} {quotation}."),
         1 => format!("Jak stanowi {cited}: {quotation}."),

@@ -3,7 +3,7 @@
 use crate::text::keywords::keywords;
 
 keywords! {
-    /// Of the causes of one kind, the gravest comes first.
+    /// Why a reply's basis, quotation or answer is wrong. Within each of the three, the gravest cause comes first.
     pub enum Cause {
         NonexistentProvision = "nonexistent_provision",
         RepealedProvision = "repealed_provision",
@@ -25,6 +25,7 @@ keywords! {
 }
 
 impl Cause {
+    /// The causes of a wrong legal basis.
     pub const OF_BASIS: [Self; 6] = [
         Self::NonexistentProvision,
         Self::RepealedProvision,
@@ -33,6 +34,7 @@ impl Cause {
         Self::UncheckedProvision,
         Self::NoBasis,
     ];
+    /// The causes of an inexact quotation.
     pub const OF_QUOTATION: [Self; 8] = [
         Self::OutdatedWording,
         Self::LaterWording,
@@ -44,10 +46,12 @@ impl Cause {
         Self::NoQuotation,
     ];
 
+    /// Its name in words, such as `wrong unit`.
     pub fn label(self) -> String {
         self.to_string().replace('_', " ")
     }
 
+    /// A sentence that explains it to a reader of the report.
     pub fn meaning(self) -> &'static str {
         match self {
             Self::NonexistentProvision => "No print of the act has the cited provision.",

@@ -1,12 +1,13 @@
 //! A verdict on each citation in a text, and on what is quoted from it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use chrono::NaiveDate;
 
-use super::attribution::{Attribution, Prose};
+use super::attribution::{Attribution, attributions};
 use super::limits::{ComparisonBudget, Limits, PastLimit};
-use super::passage::{Excerpt, Passage};
+use super::quotation_check::{QuotationCheck, QuotedCandidate, check_quotation};
 use super::quotations::{quotations, without_markdown};
 use super::{Law, Standing};
 use crate::law::citation::{CitedProvision, Mention, in_prose};
@@ -16,15 +17,11 @@ use crate::law::verdict::{Evidence, Verdict};
 use crate::text::regex;
 use crate::text::spans::Composed;
 
-/// Of a quotation's word pairs, the share that shows it to be meant as a provision's, whatever the text says.
-const RESEMBLANCE: f64 = 0.5;
-/// So few words within the writer's own sentence are inflected to fit it, and resemblance shows nothing.
-const LONGEST_PHRASE: usize = 12;
-
+/// The verdict on one citation.
 #[derive(Debug, Clone)]
 pub struct Finding<'law> {
     pub citation: CitedProvision,
-    /// In code points.
+    /// Where the citation starts and ends, in code points.
     pub start: u32,
     pub end: u32,
     pub evidence: Evidence,
@@ -35,72 +32,72 @@ pub struct Finding<'law> {
     pub text: Option<&'law str>,
 }
 
-/// A citation in force that a quotation may be the words of.
-struct Candidate {
-    /// Its index among the mentions.
-    mention: usize,
-    /// Each wording that counts.
-    texts: Vec<String>,
+impl Finding<'_> {
+    fn note_true_quotation(&mut self, quotation: &Arc<str>) {
+        self.evidence.is_quoted = true;
+        self.quotation.get_or_insert_with(|| Arc::clone(quotation));
+    }
+
+    /// The first false quotation is the one that is reported.
+    fn note_false_quotation(&mut self, quotation: &Arc<str>) {
+        if self.evidence.verdict != Verdict::Misquoted {
+            self.evidence.is_quoted = true;
+            self.evidence.verdict = Verdict::Misquoted;
+            self.quotation = Some(Arc::clone(quotation));
+        }
+    }
 }
 
 impl Law {
+    /// A finding for each citation in `text`, in order, under the law of `day`.
+    ///
     /// References within quoted words of a statute are the statute's own, and get no finding.
     pub fn verify(&self, text: &str, day: NaiveDate, limits: Limits) -> Result<Vec<Finding<'_>>, PastLimit> {
         let composed = Composed::of(text);
-        let text = &without_markdown(&composed.text);
-        // Lines may be wrapped anywhere. Spaces of the same length keep every offset.
-        let flowed = regex!(r"\r?\n(?:[ \t]*\r?\n)*").replace_all(text, |it: &regex::Captures| {
-            match it[0].matches('\n').count() {
-                1 => " ".repeat(it[0].len()),
-                _ => it[0].to_owned(),
-            }
-        });
-        let mentions = in_prose(&flowed, &self.registry, &self.statutes, limits.citations)?;
+        let plain = without_markdown(&composed.text);
+        let mentions = in_prose(&with_lines_joined(&plain), &self.registry, &self.statutes, limits.citations)?;
         let standings: Vec<Standing> = mentions.iter().map(|mention| self.standing(&mention.citation, day)).collect();
+        // There is a place for each mention, which is emptied if it proves to be within a quotation.
         let mut findings: Vec<Option<Finding>> = Vec::new();
         for (mention, &standing) in mentions.iter().zip(&standings) {
-            let start = composed.original_offset(mention.span.start);
-            let end = composed.original_offset(mention.span.end);
-            findings.push(Some(Finding { start, end, ..self.finding(mention, standing, day) }));
+            findings.push(Some(self.finding_before_quotations(mention, standing, day, &composed)));
         }
 
-        let quoted = quotations(&composed.text, text, &mentions);
-        let prose = Prose { text, mentions: &mentions };
-        let mut comparisons = ComparisonBudget::within(limits);
-        for attribution in prose.attributions(quoted) {
-            let quotation: Arc<str> = text[attribution.words.clone()].trim().into();
-            let mut candidates = Vec::new();
-            for &mention in &attribution.mentions {
-                let Standing::InForce(wording) = standings[mention] else {
-                    comparisons.spend(&[])?;
-                    continue;
-                };
-                let texts = self.texts(&mentions[mention].citation, wording, day);
-                comparisons.spend(&texts)?;
-                candidates.push(Candidate { mention, texts });
-            }
-            let Some((owners, is_true)) = owners(&attribution, &quotation, candidates) else { continue };
-            for owner in owners {
-                let Some(finding) = findings[owner].as_mut().filter(|it| it.evidence.verdict != Verdict::Misquoted)
-                else {
-                    continue;
-                };
-                finding.evidence.is_quoted = true;
-                if !is_true {
-                    (finding.evidence.verdict, finding.quotation) = (Verdict::Misquoted, None);
+        let mut budget = ComparisonBudget::within(limits);
+        for attribution in attributions(&plain, &mentions, quotations(&composed.text, &plain, &mentions)) {
+            let quotation: Arc<str> = plain[attribution.words.clone()].trim().into();
+            let candidates = self.candidates(&attribution, &mentions, &standings, day, &mut budget)?;
+            match check_quotation(&quotation, &attribution, candidates) {
+                QuotationCheck::NotOfStatute => continue,
+                QuotationCheck::Unchecked => {}
+                QuotationCheck::TrueOf(owners) => {
+                    for owner in owners {
+                        if let Some(finding) = &mut findings[owner] {
+                            finding.note_true_quotation(&quotation);
+                        }
+                    }
                 }
-                finding.quotation.get_or_insert_with(|| Arc::clone(&quotation));
+                QuotationCheck::FalseOf(owner) => {
+                    if let Some(finding) = &mut findings[owner] {
+                        finding.note_false_quotation(&quotation);
+                    }
+                }
             }
-            let [first, last] = [attribution.words.start, attribution.words.end]
-                .map(|at| mentions.partition_point(|it| it.span.start < at));
-            findings[first..last].fill(None);
+            let first_within = mentions.partition_point(|mention| mention.span.start < attribution.words.start);
+            let first_after = mentions.partition_point(|mention| mention.span.start < attribution.words.end);
+            findings[first_within..first_after].fill(None);
         }
         Ok(findings.into_iter().flatten().collect())
     }
 
-    fn finding<'law>(&self, mention: &Mention, standing: Standing<'law>, day: NaiveDate) -> Finding<'law> {
-        let is_printed_since =
-            || self.statutes.prints().any(|print| print.act.is_same(&mention.citation.act) && print.as_of >= day);
+    /// What the citation deserves by itself. `text` is the one that it stands in.
+    fn finding_before_quotations<'law>(
+        &self,
+        mention: &Mention,
+        standing: Standing<'law>,
+        day: NaiveDate,
+        text: &Composed,
+    ) -> Finding<'law> {
         let (verdict, wording) = match standing {
             Standing::InForce(wording) => (Verdict::Ok, Some(wording)),
             // The guess at its act is likelier to be wrong than the citation.
@@ -109,14 +106,14 @@ impl Law {
             Standing::NotFound => (Verdict::NotFound, None),
             Standing::Unknown => (Verdict::Unchecked, None),
         };
-        let is_sure = wording.map_or_else(
-            || verdict == Verdict::Unchecked || is_printed_since(),
-            |it| it.certainty == Certainty::Confirmed,
-        );
+        let is_sure = match wording {
+            Some(wording) => wording.certainty == Certainty::Confirmed,
+            None => verdict == Verdict::Unchecked || self.is_act_printed_since(&mention.citation, day),
+        };
         Finding {
             citation: mention.citation.clone(),
-            start: 0,
-            end: 0,
+            start: text.original_offset(mention.span.start),
+            end: text.original_offset(mention.span.end),
             evidence: Evidence { verdict, is_quoted: false, is_sure },
             wording: wording.map(|wording| wording.certainty),
             quotation: None,
@@ -124,51 +121,69 @@ impl Law {
         }
     }
 
-    /// Each wording that counts. A point of a list is read with the words that open and close the list.
-    fn texts(
+    /// Without such a print, a provision that is not found may have been added since the last one.
+    fn is_act_printed_since(&self, citation: &CitedProvision, day: NaiveDate) -> bool {
+        self.statutes.prints().any(|print| print.act.is_same(&citation.act) && print.as_of >= day)
+    }
+
+    /// Those of a quotation's citations that are in force, with their wordings. `standings` are those of `mentions`.
+    fn candidates(
         &self,
-        CitedProvision { act, unit, .. }: &CitedProvision,
-        wording: Wording,
+        attribution: &Attribution,
+        mentions: &[Mention],
+        standings: &[Standing],
         day: NaiveDate,
-    ) -> Vec<String> {
-        let framed = |own: &str| {
-            let outwards = std::iter::successors(unit.parent(), Unit::parent);
-            outwards.filter_map(|outer| self.statutes.wording(act, &outer, day).reading?.provision).fold(
-                own.to_owned(),
-                |inner, outer| {
-                    let (words, closing) =
-                        (outer.text.as_deref().unwrap_or_default(), outer.closing.as_deref().unwrap_or_default());
-                    format!("{}\n{inner}\n{closing}", words.strip_suffix(closing).unwrap_or(words))
-                },
-            )
-        };
-        wording.reading.iter().chain(&wording.other).filter_map(Reading::text).map(framed).collect()
+        budget: &mut ComparisonBudget,
+    ) -> Result<Vec<QuotedCandidate>, PastLimit> {
+        let mut candidates = Vec::new();
+        for &mention in &attribution.mentions {
+            let Standing::InForce(wording) = standings[mention] else {
+                budget.spend(&[])?;
+                continue;
+            };
+            let wordings = self.quotable_wordings(&mentions[mention].citation, wording, day);
+            budget.spend(&wordings)?;
+            candidates.push(QuotedCandidate { mention, wordings });
+        }
+        Ok(candidates)
+    }
+
+    /// The wording of the day, or both if the prints on its two sides differ.
+    fn quotable_wordings(&self, citation: &CitedProvision, wording: Wording, day: NaiveDate) -> Vec<String> {
+        let own_texts = wording.reading.iter().chain(&wording.other).filter_map(Reading::text);
+        own_texts.map(|own_text| self.within_outer_words(own_text, citation, day)).collect()
+    }
+
+    /// A point of a list is read with the words that open and close the list.
+    fn within_outer_words(&self, own_text: &str, citation: &CitedProvision, day: NaiveDate) -> String {
+        let mut text = own_text.to_owned();
+        for outer_unit in std::iter::successors(citation.unit.parent(), Unit::parent) {
+            let reading = self.statutes.wording(&citation.act, &outer_unit, day).reading;
+            let Some(outer) = reading.and_then(|reading| reading.provision) else { continue };
+            let outer_words = outer.text.as_deref().unwrap_or_default();
+            let closing = outer.closing.as_deref().unwrap_or_default();
+            let opening = outer_words.strip_suffix(closing).unwrap_or(outer_words);
+            text = format!("{opening}\n{text}\n{closing}");
+        }
+        text
     }
 }
 
-/// The citations in force that a quotation is the words of, or is falsely given as; `None` if it is no statute's.
-fn owners(attribution: &Attribution, quotation: &str, mut candidates: Vec<Candidate>) -> Option<(Vec<usize>, bool)> {
-    let excerpt = Excerpt::of(quotation);
-    let holds = |text: &String| Passage::of(text).has_excerpt(&excerpt);
-    if let Some(owner) = candidates.iter().find(|candidate| candidate.texts.iter().any(holds)) {
-        return Some((vec![owner.mention], true));
-    }
-    let quoted = Passage::of(quotation);
-    let pairs = quoted.counted_runs(2);
-    let shares = candidates.iter().map(|Candidate { mention, texts }| {
-        (*mention, texts.iter().map(|text| pairs.share_in(&Passage::of(text))).fold(0.0, f64::max))
-    });
-    let closest = shares.rev().max_by(|a, b| a.1.total_cmp(&b.1));
-    candidates.sort_by_key(|candidate| candidate.mention);
-    if holds(&candidates.iter().map(|candidate| candidate.texts[0].as_str()).collect::<Vec<_>>().join("\n")) {
-        return Some((candidates.iter().map(|candidate| candidate.mention).collect(), true));
-    }
-    let is_of_no_other = attribution.is_stated && candidates.len() == attribution.mentions.len();
-    let is_phrase = quoted.word_count() <= LONGEST_PHRASE && quotation.starts_with(char::is_lowercase);
-    match closest {
-        Some((owner, share)) if is_of_no_other || (share >= RESEMBLANCE && (attribution.is_stated || !is_phrase)) => {
-            Some((vec![owner], false))
-        }
-        _ => attribution.is_stated.then_some((Vec::new(), true)),
+/// Lines may be wrapped anywhere, so a single line break becomes spaces of its length, which keeps every offset.
+fn with_lines_joined(text: &str) -> Cow<'_, str> {
+    regex!(r"\r?\n(?:[ \t]*\r?\n)*").replace_all(text, |found: &regex::Captures| {
+        let line_breaks = &found[0];
+        let parts_paragraphs = line_breaks.matches('\n').count() > 1;
+        if parts_paragraphs { line_breaks.to_owned() } else { " ".repeat(line_breaks.len()) }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrapped_lines_are_joined_and_paragraphs_are_not() {
+        assert_eq!(with_lines_joined("art.\r\n5\nk.c.\n \nDalej"), "art.  5 k.c.\n \nDalej");
     }
 }

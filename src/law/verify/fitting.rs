@@ -12,48 +12,75 @@ use crate::law::print::Print;
 use crate::law::statutes::Statutes;
 use crate::law::verdict::Evidence;
 
-/// Of each kind, in each part.
-const CASES: usize = 300;
+/// How many cases of each kind, in each part, are judged with every print at hand.
+const BOUNDARY_CASES: usize = 300;
+/// How many are judged without the print that they were made from.
 const CASES_BEYOND_THE_PRINTS: usize = 1000;
+const KINDS_BEYOND_THE_PRINTS: [Kind; 5] = [Kind::Bare, Kind::Exact, Kind::Altered, Kind::Invented, Kind::Repealed];
 
+/// Counts how often each kind of verdict is right on cases made from these statutes.
+///
+/// A verifier errs mostly where the law has changed since its last print, so it is also tried without the latest ones.
 pub fn calibrate(law: &Law, seed: u64) -> Calibration {
-    // A verifier errs mostly where the law has changed since its last print, so it is also tried without the latest ones.
-    let prints: Vec<&Print> = law.statutes.prints().collect();
-    let has = |print: &Print, holds: fn(&Print, &Print) -> bool| {
-        prints.iter().any(|other| other.act.is_same(&print.act) && holds(other, print))
-    };
-    let is_hidden = |print: &Print| {
-        has(print, |other, own| other.as_of < own.as_of) && !has(print, |other, own| other.as_of > own.as_of)
-    };
-    let (hidden, kept): (Vec<&Print>, Vec<&Print>) = prints.iter().partition(|print| is_hidden(print));
-    let behind = Law::new(law.registry.clone(), Statutes::new(kept.into_iter().cloned().collect()));
+    let (hidden_prints, kept_prints): (Vec<&Print>, Vec<&Print>) =
+        law.statutes.prints().partition(|print| is_latest_of_several(print, &law.statutes));
+    let outdated_law = Law::new(law.registry.clone(), Statutes::new(kept_prints.into_iter().cloned().collect()));
 
-    let (generator, mut classes) = (Generator::new(law, seed), BTreeMap::<Evidence, [Count; 2]>::new());
-    let mut boundary_cases = Count::default();
+    let generator = Generator::new(law, seed);
+    let mut classes = BTreeMap::new();
+    let mut boundary_count = Count::default();
     for part in [Part::Fitted, Part::Tested] {
-        let boundary: Vec<Case> =
-            Kind::ALL.into_iter().flat_map(|kind| generator.cases(kind, part).take(CASES)).collect();
-        let of_hidden = |kind| {
-            generator.cases(kind, part).filter(|case| hidden.iter().any(|print| print.act.is_same(&case.source.act)))
-        };
-        let kinds = [Kind::Bare, Kind::Exact, Kind::Altered, Kind::Invented, Kind::Repealed];
-        let beyond: Vec<Case> =
-            kinds.into_iter().flat_map(|kind| of_hidden(kind).take(CASES_BEYOND_THE_PRINTS)).collect();
-        for (law, cases, is_boundary) in [(law, boundary, true), (&behind, beyond, false)] {
-            // A case that is refused has no findings, and so counts as missed.
-            let verify = |case: &Case| law.verify(&case.text, case.day, Limits::OF_DOCUMENT).unwrap_or_default();
-            let findings: Vec<_> = cases.par_iter().map(verify).collect();
-            for (case, findings) in cases.iter().zip(findings) {
-                if is_boundary && part == Part::Tested {
-                    boundary_cases.add(findings.iter().map(|it| it.evidence.verdict).eq(case.verdicts.iter().copied()));
-                }
-                for (at, finding) in findings.iter().enumerate() {
-                    classes.entry(finding.evidence).or_default()[part as usize]
-                        .add(case.verdicts.get(at) == Some(&finding.evidence.verdict));
-                }
+        let wholly_right = judge(law, &boundary_cases(&generator, part), part, &mut classes);
+        if part == Part::Tested {
+            boundary_count = wholly_right;
+        }
+        judge(&outdated_law, &cases_beyond_the_prints(&generator, part, &hidden_prints), part, &mut classes);
+    }
+    let prints = law.statutes.prints().count();
+    Calibration { prints, boundary_cases: boundary_count, classes: classes.into_values().collect() }
+}
+
+/// Whether the act has an earlier print than this one, and no later one.
+fn is_latest_of_several(print: &Print, statutes: &Statutes) -> bool {
+    let of_same_act = || statutes.prints().filter(|other| other.act.is_same(&print.act));
+    of_same_act().any(|other| other.as_of < print.as_of) && of_same_act().all(|other| other.as_of <= print.as_of)
+}
+
+fn boundary_cases(generator: &Generator, part: Part) -> Vec<Case> {
+    Kind::ALL.into_iter().flat_map(|kind| generator.cases(kind, part).take(BOUNDARY_CASES)).collect()
+}
+
+fn cases_beyond_the_prints(generator: &Generator, part: Part, hidden_prints: &[&Print]) -> Vec<Case> {
+    let is_of_hidden_print = |case: &Case| hidden_prints.iter().any(|print| print.act.is_same(&case.source.act));
+    let mut cases = Vec::new();
+    for kind in KINDS_BEYOND_THE_PRINTS {
+        cases.extend(generator.cases(kind, part).filter(is_of_hidden_print).take(CASES_BEYOND_THE_PRINTS));
+    }
+    cases
+}
+
+/// Verifies the cases, and counts each verdict in its class. Gives how many cases got all their verdicts right.
+fn judge(law: &Law, cases: &[Case], part: Part, classes: &mut BTreeMap<Evidence, Class>) -> Count {
+    let evidence_by_case: Vec<Vec<Evidence>> = cases.par_iter().map(|case| evidence_found(law, case)).collect();
+    let mut wholly_right = Count::default();
+    for (case, found) in cases.iter().zip(evidence_by_case) {
+        let verdicts = found.iter().map(|evidence| &evidence.verdict);
+        wholly_right.add(verdicts.eq(&case.verdicts));
+        for (position, evidence) in found.into_iter().enumerate() {
+            let is_right = case.verdicts.get(position) == Some(&evidence.verdict);
+            let empty_class = Class { evidence, fitted: Count::default(), tested: Count::default() };
+            let class = classes.entry(evidence).or_insert(empty_class);
+            match part {
+                Part::Fitted => class.fitted.add(is_right),
+                Part::Tested => class.tested.add(is_right),
             }
         }
     }
-    let classes = classes.into_iter().map(|(evidence, [fitted, tested])| Class { evidence, fitted, tested });
-    Calibration { prints: prints.len(), boundary_cases, classes: classes.collect() }
+    wholly_right
+}
+
+/// A case that is refused has no findings, and so counts as missed.
+fn evidence_found(law: &Law, case: &Case) -> Vec<Evidence> {
+    let findings = law.verify(&case.text, case.day, Limits::OF_DOCUMENT).unwrap_or_default();
+    findings.iter().map(|finding| finding.evidence).collect()
 }

@@ -1,4 +1,7 @@
 //! Citations and quotations against the statutes.
+//!
+//! [`Law::verify`] gives each citation in a text a verdict, and [`diagnosis`] says why a model's reply missed.
+//! [`cases`] makes texts whose verdicts are known, and [`fitting`] takes the verdicts' confidences from them.
 
 pub mod alterations;
 mod attribution;
@@ -10,34 +13,37 @@ pub mod findings;
 pub mod fitting;
 pub mod history;
 pub mod limits;
+mod misquotation;
 mod passage;
+mod quotation_check;
+mod quotation_source;
 mod quotations;
-mod search;
 pub mod suggestions;
 
 use std::sync::OnceLock;
 
 use chrono::NaiveDate;
 
-use self::search::Index;
+use self::quotation_source::QuotationIndex;
 use super::citation::{self, CitedProvision};
 use super::print::Status;
 use super::registry::Registry;
 use super::statutes::{Statutes, Wording};
 use super::unit::Unit;
 
-/// All that the workspace knows of the law.
+/// All that is known of the law, held in memory: the names of the acts, and every print of them.
 pub struct Law {
     pub registry: Registry,
     pub statutes: Statutes,
-    index: OnceLock<Index>,
+    /// It is made when a quotation is first traced, which most commands never do.
+    quotation_index: OnceLock<QuotationIndex>,
 }
 
 /// What the prints say of a cited provision on a day.
 #[derive(Debug, Clone, Copy)]
 pub enum Standing<'a> {
     InForce(Wording<'a>),
-    /// Repealed, or not yet enacted.
+    /// It is repealed, or not yet enacted.
     NotInForce(Wording<'a>),
     /// No print of the act has ever had it.
     NotFound,
@@ -47,39 +53,41 @@ pub enum Standing<'a> {
 
 impl Law {
     pub fn new(registry: Registry, statutes: Statutes) -> Self {
-        Self { registry, statutes, index: OnceLock::new() }
+        Self { registry, statutes, quotation_index: OnceLock::new() }
     }
 
-    /// Those of a short text that is a legal basis.
+    /// The provisions in a short text that is a legal basis, such as `art. 415 k.c.`.
     pub fn citations(&self, basis: &str) -> Vec<CitedProvision> {
-        citation::parse(basis, &self.registry).into_iter().map(|it| self.statutes.resolve(it)).collect()
+        let parsed = citation::parse(basis, &self.registry);
+        parsed.into_iter().map(|citation| self.statutes.resolve(citation)).collect()
     }
 
-    pub fn standing(&self, CitedProvision { act, unit, .. }: &CitedProvision, day: NaiveDate) -> Standing<'_> {
+    /// Whether the provision is in force on `day`. One that no print has is judged by the nearest unit around it.
+    pub fn standing(&self, citation: &CitedProvision, day: NaiveDate) -> Standing<'_> {
+        let CitedProvision { act, unit, .. } = citation;
         if !self.statutes.holds(act) {
             return Standing::Unknown;
         }
         let mut outwards = std::iter::successors(Some(unit.clone()), Unit::parent);
-        let Some(held) = outwards.find(|unit| self.statutes.knows(act, unit)) else { return Standing::NotFound };
-        let wording = self.statutes.wording(act, &held, day);
-        let is_in_force = wording.text().or(wording.other_text()).is_some();
-        // A print drops the parts of what is repealed, so their absence says nothing.
-        let is_repealed = wording.reading.and_then(|it| it.provision).is_some_and(|it| it.status == Status::Repealed);
-        match (wording.reading, is_in_force, held == *unit) {
-            (None, ..) => Standing::Unknown,
-            (_, true, true) => Standing::InForce(wording),
-            (_, false, is_held) if is_held || is_repealed => Standing::NotInForce(wording),
-            _ => Standing::NotFound,
+        let Some(held_unit) = outwards.find(|unit| self.statutes.knows(act, unit)) else { return Standing::NotFound };
+        let wording = self.statutes.wording(act, &held_unit, day);
+        let Some(reading) = wording.reading else { return Standing::Unknown };
+
+        let is_in_force = wording.text().is_some() || wording.other_text().is_some();
+        if held_unit == *unit {
+            return if is_in_force { Standing::InForce(wording) } else { Standing::NotInForce(wording) };
         }
+        // A print drops the parts of what is repealed, so their absence says nothing.
+        let is_repealed = reading.provision.is_some_and(|provision| provision.status == Status::Repealed);
+        if is_repealed && !is_in_force { Standing::NotInForce(wording) } else { Standing::NotFound }
     }
 
-    /// As a lawyer writes it: `art. 415 k.c.`.
+    /// The citation as a lawyer writes it: `art. 415 k.c.`.
     pub fn short_name(&self, citation: &CitedProvision) -> String {
-        let listed = citation.act.id().and_then(|id| self.registry.get(id));
-        match listed.map(|act| (act.abbreviations.first(), &act.name)) {
-            Some((Some(abbreviation), _)) => format!("{} {abbreviation}", citation.unit),
-            Some((None, name)) => format!("{} {}", citation.unit, name.in_citation()),
-            None => citation.to_string(),
+        let Some(act) = citation.act.id().and_then(|id| self.registry.get(id)) else { return citation.to_string() };
+        match act.abbreviations.first() {
+            Some(abbreviation) => format!("{} {abbreviation}", citation.unit),
+            None => format!("{} {}", citation.unit, act.name.in_citation()),
         }
     }
 }

@@ -1,0 +1,139 @@
+//! Finds the provision that a quotation comes from, in any print of any act.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Law;
+use super::passage::{Passage, TRIPLE};
+use crate::law::citation::CitedProvision;
+use crate::law::print::{Print, Provision};
+use crate::law::statutes::Statutes;
+use crate::law::unit::Level;
+
+/// Fewer words are in too many provisions to belong to one.
+const FEWEST_WORDS: usize = 5;
+/// A quotation with more runs of words is sought by its beginning.
+const MOST_RUNS: usize = 2000;
+
+/// Which articles have each run of three words.
+pub struct QuotationIndex {
+    /// The place of each distinct wording of an article.
+    articles: Vec<ArticlePlace>,
+    /// They are sorted, and none is repeated.
+    occurrences: Vec<RunOccurrence>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ArticlePlace {
+    /// The index among the statutes' prints.
+    print: usize,
+    /// The index among that print's provisions.
+    position: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RunOccurrence {
+    run_hash: u32,
+    /// The index in `articles`.
+    article: u32,
+}
+
+impl QuotationIndex {
+    fn of(statutes: &Statutes) -> Self {
+        let mut index = Self { articles: Vec::new(), occurrences: Vec::new() };
+        let mut seen_wordings = FxHashSet::default();
+        for (print_index, print) in statutes.prints().enumerate() {
+            for (position, provision) in print.provisions.iter().enumerate() {
+                if provision.unit.level() == Level::Article
+                    && let Some(text) = provision.full_text.as_deref()
+                    && seen_wordings.insert((print.act.id(), &provision.unit, text))
+                {
+                    index.add(text, ArticlePlace { print: print_index, position });
+                }
+            }
+        }
+        index.occurrences.sort_unstable();
+        index.occurrences.dedup();
+        index
+    }
+
+    fn add(&mut self, text: &str, place: ArticlePlace) {
+        let article = self.articles.len() as u32;
+        self.articles.push(place);
+        for run in Passage::of(text).runs(TRIPLE) {
+            self.occurrences.push(RunOccurrence { run_hash: halved(run), article });
+        }
+    }
+
+    /// The articles that have the most of the quotation's runs, in no order.
+    fn best_articles(&self, quotation: &Passage) -> Vec<ArticlePlace> {
+        let mut votes = FxHashMap::<u32, u32>::default();
+        for run in quotation.runs(TRIPLE).take(MOST_RUNS) {
+            for article in self.articles_with(halved(run)) {
+                *votes.entry(article).or_default() += 1;
+            }
+        }
+        let most_votes = votes.values().copied().max().unwrap_or_default();
+        let leaders = votes.into_iter().filter(|(_, count)| *count == most_votes);
+        leaders.map(|(article, _)| self.articles[article as usize]).collect()
+    }
+
+    fn articles_with(&self, run_hash: u32) -> impl Iterator<Item = u32> {
+        let first = self.occurrences.partition_point(|occurrence| occurrence.run_hash < run_hash);
+        let of_run = self.occurrences[first..].iter().take_while(move |occurrence| occurrence.run_hash == run_hash);
+        of_run.map(|occurrence| occurrence.article)
+    }
+}
+
+/// A hash in half the bits, to keep the index small.
+fn halved(hash: u64) -> u32 {
+    (hash >> 32) as u32 ^ hash as u32
+}
+
+/// The provision that a quotation was traced to.
+pub struct QuotationSource {
+    pub citation: CitedProvision,
+    /// The share of the quotation's runs of three words that it has.
+    pub share: f64,
+}
+
+impl Law {
+    /// The smallest unit that has the most of `quotation`.
+    ///
+    /// Where several articles have as much, it takes one that `is_likely`, and then the one in the oldest print.
+    pub fn source_of(
+        &self,
+        quotation: &Passage,
+        is_likely: impl Fn(&CitedProvision) -> bool,
+    ) -> Option<QuotationSource> {
+        if quotation.word_count() < FEWEST_WORDS {
+            return None;
+        }
+        let index = self.quotation_index.get_or_init(|| QuotationIndex::of(&self.statutes));
+        let prints: Vec<&Print> = self.statutes.prints().collect();
+        let place = index.best_articles(quotation).into_iter().max_by_key(|&place| {
+            let print = prints[place.print];
+            let citation = citation_of(print, &print.provisions[place.position]);
+            (is_likely(&citation), Reverse(place))
+        })?;
+        smallest_source_within(prints[place.print], place.position, quotation)
+    }
+}
+
+/// The deepest part of the article at `position` that has as much of the quotation as the whole article has.
+fn smallest_source_within(print: &Print, position: usize, quotation: &Passage) -> Option<QuotationSource> {
+    let runs = quotation.counted_runs(TRIPLE);
+    let share_in = |provision: &Provision| provision.full_text.as_deref().map(|text| runs.share_in(&Passage::of(text)));
+    let article = &print.provisions[position];
+    let share = share_in(article)?;
+    let parts = print.provisions[position..].iter().take_while(|part| article.unit.contains(&part.unit));
+    let sufficient_parts = parts.filter(|part| share_in(part).is_some_and(|own_share| own_share >= share));
+    // Of equally deep parts, `min_by_key` takes the first.
+    let smallest = sufficient_parts.min_by_key(|part| Reverse(part.unit.levels().count()))?;
+    Some(QuotationSource { citation: citation_of(print, smallest), share })
+}
+
+fn citation_of(print: &Print, provision: &Provision) -> CitedProvision {
+    CitedProvision { act: print.act.clone(), unit: provision.unit.clone(), sentence: None }
+}
