@@ -98,6 +98,11 @@ pub fn main() -> ExitCode {
     cli::main()
 }
 
+/// Runs the examples of the library's page as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
+
 /// One provision that a text cites.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Citation {

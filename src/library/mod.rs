@@ -82,7 +82,7 @@ impl Law {
     ///
     /// ```
     /// # let law = aplikant::Law::open("tests/workspaces/format-1")?;
-    /// let found = law.cite("Zob. art. 11 k.c., a także art. 2.")?.citations;
+    /// let found = law.cite("Zob. art. 11 k.c. Inaczej stanowi art. 2.")?.citations;
     /// assert_eq!((found[0].start, found[0].end), (5, 17));
     /// assert_eq!(found[1].act.as_deref(), Some("DU/1964/93"));
     /// assert!(found[1].is_inferred);

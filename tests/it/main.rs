@@ -13,6 +13,7 @@ mod format_1;
 mod frameworks;
 mod imports;
 mod layers;
+mod library;
 mod long_text;
 mod marks;
 mod masks;
