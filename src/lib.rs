@@ -30,56 +30,74 @@
 //! assert_eq!(cited[0].act(), Some("DU/1964/93"));
 //! assert_eq!(cited[1].unit(), "art. 75^1 § 2");
 //! ```
+//!
+//! The default feature `cli` is the command itself, with `main`. Turn it off to compile none of the PDF reader,
+//! the HTTP client, tokio and polars.
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
+// The lower modules have much that only the command uses. The default build finds what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module imports only from those below it, as `tests/it/layers.rs` checks.
+#[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "cli")]
 mod commands;
 
+#[cfg(feature = "cli")]
 mod present;
 
+#[cfg(feature = "cli")]
 mod export;
 
+#[cfg(feature = "cli")]
 mod eval;
 
+#[cfg(feature = "cli")]
 mod score;
 
+#[cfg(feature = "cli")]
 mod task;
 
+#[cfg(feature = "cli")]
 mod dataset;
 
+#[cfg(feature = "cli")]
 mod read;
 
+#[cfg(feature = "cli")]
 mod sites;
 
 mod library;
 
 mod config;
 
+#[cfg(feature = "cli")]
 mod store;
 
+#[cfg(feature = "cli")]
 mod http;
 
 mod tables;
 
 mod law;
 
+#[cfg(feature = "cli")]
 mod stats;
 
 mod text;
 
 mod workspace;
 
+#[cfg(feature = "cli")]
 mod progress;
 
-#[cfg(any(test, fuzzing))]
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
 pub mod fuzzing;
-#[cfg(test)]
+#[cfg(all(feature = "cli", test))]
 mod properties;
 
-use std::process::ExitCode;
 use std::sync::LazyLock;
 
 pub use chrono::NaiveDate;
@@ -94,7 +112,8 @@ pub use self::library::{
 ///
 /// Documents are parsed by starting the running program again, so call this from `main` and pass
 /// no arguments of your own.
-pub fn main() -> ExitCode {
+#[cfg(feature = "cli")]
+pub fn main() -> std::process::ExitCode {
     cli::main()
 }
 

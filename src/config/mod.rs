@@ -14,6 +14,7 @@ pub mod providers;
 pub mod release;
 pub mod routers;
 pub mod rubrics;
+#[cfg(feature = "cli")]
 pub mod sources;
 pub mod suites;
 pub mod values;

@@ -145,7 +145,8 @@ fn only_the_acts_and_the_calibration_are_read_of_the_configuration() {
     for name in ["errata", "exams", "masks", "generated"] {
         workspace.write(&format!("pipelines/{name}.toml"), "not TOML");
     }
-    workspace.write("pipelines/acts.toml", "[[act]]\nid = 'DU/1964/93'\ntitle = 'Kodeks cywilny'\nabbreviations = 'k.sm.'");
+    workspace
+        .write("pipelines/acts.toml", "[[act]]\nid = 'DU/1964/93'\ntitle = 'Kodeks cywilny'\nabbreviations = 'k.sm.'");
     workspace.write("pipelines/calibration.toml", "prints = 0\nboundary_cases = { right = 0, all = 0 }");
     let finding = Law::open(root_of(&workspace)).unwrap().verify("art. 2 k.sm.", day()).unwrap().findings.remove(0);
     assert_eq!(finding.verdict, CitationVerdict::Ok);

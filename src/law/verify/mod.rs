@@ -1,7 +1,7 @@
 //! Citations and quotations against the statutes.
 //!
 //! [`Law::verify`] gives each citation in a text a verdict, and [`diagnosis`] says why a model's reply missed.
-//! [`cases`] makes texts whose verdicts are known, and [`fitting`] takes the verdicts' confidences from them.
+//! [`cases`] makes texts whose verdicts are known, and `fitting` takes the verdicts' confidences from them.
 
 pub mod alterations;
 mod attribution;
@@ -10,6 +10,7 @@ pub mod cases;
 pub mod causes;
 pub mod diagnosis;
 pub mod findings;
+#[cfg(feature = "cli")]
 pub mod fitting;
 pub mod history;
 pub mod limits;
