@@ -12,11 +12,15 @@ use crate::text::regex;
 use crate::text::stem::stem;
 use crate::text::words::Words;
 
+/// Titles with no dates to compare must have this many words in common to be one act's.
+const FEWEST_SHARED_WORDS: usize = 2;
+
 /// The ELI id of a base act, such as `DU/1964/93`, or of EU law, such as `EU/TUE` or `EU/2012/650`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActId(String);
 
 impl ActId {
+    /// A regular expression for an id in any letter case.
     pub const PATTERN: &str = r"(?i-u:(?:DU|MP|EU)/[0-9]{4}/[0-9]{1,5}|EU/[A-Z]{2,8})";
 
     /// The year of publication.
@@ -28,6 +32,7 @@ impl ActId {
         self.0.starts_with("EU/")
     }
 
+    /// The id of the act at this position of the Journal of Laws (Dziennik Ustaw).
     pub fn in_journal(year: &str, position: &str) -> Self {
         Self(format!("DU/{year}/{position}"))
     }
@@ -43,10 +48,10 @@ impl FromStr for ActId {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match regex!(format!("^{}$", ActId::PATTERN)).is_match(text.trim()) {
-            true => Ok(Self(text.trim().to_uppercase())),
-            false => Err(ParseError::new(text, "an act id such as DU/1964/93 or EU/TUE")),
+        if !regex!(format!("^{}$", ActId::PATTERN)).is_match(text.trim()) {
+            return Err(ParseError::new(text, "an act id such as DU/1964/93 or EU/TUE"));
         }
+        Ok(Self(text.trim().to_uppercase()))
     }
 }
 
@@ -70,7 +75,7 @@ keywords! {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ActName {
     pub date: Option<NaiveDate>,
-    /// Without `Ustawa z dnia …`: `Kodeks cywilny`, `o własności lokali`.
+    /// The title without `Ustawa z dnia …`: `Kodeks cywilny`, `o własności lokali`.
     pub title: String,
 }
 
@@ -82,7 +87,7 @@ impl ActName {
         Self { date: first_date(opening), title: title.trim_end_matches(['.', ' ']).to_owned() }
     }
 
-    /// As it follows a unit: `ustawy z dnia 23.04.1964 r. – Kodeks cywilny`.
+    /// The name as it follows a unit: `ustawy z dnia 23.04.1964 r. – Kodeks cywilny`.
     pub fn in_citation(&self) -> String {
         let date = self.date.map(|date| format!(" z dnia {} r.", date.format("%d.%m.%Y"))).unwrap_or_default();
         match self.title.strip_prefix("Konstytucja") {
@@ -92,6 +97,7 @@ impl ActName {
         }
     }
 
+    /// See [`NameInWords::is_same`].
     pub fn is_same(&self, other: &Self) -> bool {
         self.in_words().is_same(&other.in_words())
     }
@@ -110,11 +116,16 @@ pub struct NameInWords {
 impl NameInWords {
     /// Whether no date contradicts, and one title is the other or its beginning.
     pub fn is_same(&self, other: &Self) -> bool {
-        let mut pairs = self.title.iter().zip(other.title.iter());
-        let shared = pairs.try_fold(0, |count, (a, b)| (stem(a) == stem(b)).then_some(count + 1));
+        let mut shared_words = 0;
+        for (own, theirs) in self.title.iter().zip(other.title.iter()) {
+            if stem(own) != stem(theirs) {
+                return false;
+            }
+            shared_words += 1;
+        }
         match (self.date, other.date) {
-            (Some(own), Some(theirs)) => own == theirs && shared.is_some(),
-            _ => shared.is_some_and(|count| count >= 2),
+            (Some(own), Some(theirs)) => own == theirs,
+            _ => shared_words >= FEWEST_SHARED_WORDS,
         }
     }
 }
@@ -132,8 +143,9 @@ impl fmt::Display for ActName {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ActRef {
     Known(ActId),
-    /// Named by date or title, but with no known id.
+    /// An act that is named by its date or title, but has no known id.
     Unlisted(ActName),
+    /// The citation does not say which act it means.
     Unnamed,
 }
 
@@ -145,6 +157,7 @@ impl ActRef {
         }
     }
 
+    /// Whether both are known to be one act, which two unnamed acts never are.
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Known(own), Self::Known(theirs)) => own == theirs,
@@ -161,5 +174,38 @@ impl fmt::Display for ActRef {
             Self::Unlisted(name) => name.fmt(formatter),
             Self::Unnamed => formatter.write_str("(no act named)"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::law::made_up::day;
+
+    #[test]
+    fn an_id_is_read_in_any_letter_case() {
+        let id: ActId = " du/1964/93 ".parse().unwrap();
+        assert_eq!(id.to_string(), "DU/1964/93");
+        assert_eq!(id.year(), Some(1964));
+        assert!("eu/tue".parse::<ActId>().unwrap().is_european());
+        assert!("DU/64/93".parse::<ActId>().is_err());
+    }
+
+    #[test]
+    fn a_full_title_gives_the_date_and_the_title() {
+        let name = ActName::from_full_title("Ustawa z dnia 23 kwietnia 1964 r. – Kodeks cywilny.");
+        assert_eq!(name, ActName { date: Some(day("1964-04-23")), title: "Kodeks cywilny".to_owned() });
+        assert_eq!(name.in_citation(), "ustawy z dnia 23.04.1964 r. – Kodeks cywilny");
+        assert_eq!(ActName::from_full_title("o smokach").in_citation(), "ustawy o smokach");
+    }
+
+    #[test]
+    fn names_are_the_same_in_any_case_unless_their_dates_differ() {
+        let is_same = |a, b| ActName::from_full_title(a).is_same(&ActName::from_full_title(b));
+        assert!(is_same("Kodeks karny", "z dnia 6 czerwca 1997 r. Kodeksu karnego"));
+        assert!(is_same("o hodowli smoków", "o hodowli smoków wawelskich"));
+        assert!(!is_same("Kodeks", "Kodeks karny"));
+        assert!(!is_same("Kodeks cywilny", "Kodeks karny"));
+        assert!(!is_same("z dnia 19 kwietnia 1969 r. Kodeks karny", "z dnia 6 czerwca 1997 r. Kodeks karny"));
     }
 }

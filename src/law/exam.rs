@@ -1,6 +1,7 @@
 //! What identifies an entrance exam, and the rules that all of them share.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use chrono::{Datelike, NaiveDate};
@@ -8,7 +9,15 @@ use chrono::{Datelike, NaiveDate};
 use crate::text::keywords::{ParseError, keywords, serde_as_text};
 use crate::text::option_letter::OptionLetter;
 
+/// Exams are held in late September, so a year's are over when October starts.
+const FIRST_MONTH_AFTER_EXAMS: u32 = 10;
+const PASS_MARK: u32 = 100;
+/// Bailiffs needed fewer points until 2012.
+const EARLY_BAILIFFS_PASS_MARK: u32 = 90;
+const LAST_YEAR_OF_EARLY_BAILIFFS_PASS_MARK: i32 = 2012;
+
 keywords! {
+    /// The professions that an exam admits to training for. Advocates and legal advisers sit one paper.
     pub enum ExamType {
         AdvocatesAndAdvisers = "adwokacka-radcowska",
         Bailiffs = "komornicza",
@@ -30,9 +39,10 @@ impl ExamType {
     }
 }
 
-/// The years from `first` whose exams, held in late September, are over by `today`.
-pub fn exam_years(first: i32, today: NaiveDate) -> std::ops::RangeInclusive<i32> {
-    first..=today.year() - i32::from(today.month() < 10)
+/// The years from `first` whose exams are over by `today`.
+pub fn exam_years(first: i32, today: NaiveDate) -> RangeInclusive<i32> {
+    let last = if today.month() < FIRST_MONTH_AFTER_EXAMS { today.year() - 1 } else { today.year() };
+    first..=last
 }
 
 keywords! {
@@ -58,7 +68,7 @@ impl From<Letter> for OptionLetter {
     }
 }
 
-/// Such as `2025-notarialna`.
+/// One sitting of one exam, such as `2025-notarialna`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ExamId {
     pub year: i32,
@@ -66,13 +76,18 @@ pub struct ExamId {
 }
 
 impl ExamId {
+    /// The id of one of the exam's questions, such as `2025-notarialna-007`.
     pub fn question_id(self, number: u32) -> String {
         format!("{self}-{number:03}")
     }
 
-    /// The points needed to pass. Bailiffs needed 90 until 2012.
+    /// The points needed to pass.
     pub fn pass_mark(self) -> u32 {
-        if self.exam_type == ExamType::Bailiffs && self.year < 2013 { 90 } else { 100 }
+        if self.exam_type == ExamType::Bailiffs && self.year <= LAST_YEAR_OF_EARLY_BAILIFFS_PASS_MARK {
+            EARLY_BAILIFFS_PASS_MARK
+        } else {
+            PASS_MARK
+        }
     }
 }
 
@@ -88,7 +103,8 @@ impl FromStr for ExamId {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let invalid = || ParseError::new(text, "an exam id such as 2025-notarialna");
         let (year, exam_type) = text.trim().split_once('-').ok_or_else(invalid)?;
-        Ok(Self { year: year.parse().map_err(|_| invalid())?, exam_type: exam_type.parse()? })
+        let year = year.parse().map_err(|_| invalid())?;
+        Ok(Self { year, exam_type: exam_type.parse()? })
     }
 }
 

@@ -7,6 +7,8 @@ use crate::text::regex;
 /// `text` with an `X` for each letter and digit of a PESEL, or a land-register, account or telephone number.
 /// It keeps its length in code points, so offsets into it still hold.
 pub fn blanked(text: &str) -> String {
+    // The alternatives are a Polish account, an IBAN, a land-register number, any very long number, and a number
+    // that a label or its nine digits give away.
     let identifier = regex!(
         r"(?x)
           (?: PL\s? )? (?: [0-9]{2} (?: [\s-]? [0-9]{4} ){6} | [0-9]{2} [\s-] [0-9]{8} [\s-] [0-9]{16} | [0-9]{8} - [0-9]{4,} (?: - [0-9]+ ){2,} )
@@ -19,11 +21,33 @@ pub fn blanked(text: &str) -> String {
             | \b [0-9]{9} \b )
           (?<harmless> / [0-9]{2} \b | (?: ,[0-9]{2} )? \s? (?: zł | r\. | roku ) )?"
     );
-    let blank = |found: &Captures| match (found.name("label"), found.name("harmless")) {
-        // The signature `Kw 1234/13`, the quarter `II kw. 2004 r.`, or a sum.
-        (_, Some(_)) => found[0].to_owned(),
-        (Some(_), None) => found[0].replace(|it: char| it.is_ascii_digit(), "X"),
-        (None, None) => found[0].replace(char::is_alphanumeric, "X"),
-    };
-    identifier.replace_all(text, blank).into()
+    identifier.replace_all(text, blanked_match).into()
+}
+
+fn blanked_match(found: &Captures) -> String {
+    let matched = &found[0];
+    if found.name("harmless").is_some() {
+        // It is the signature `Kw 1234/13`, the quarter `II kw. 2004 r.`, or a sum.
+        matched.to_owned()
+    } else if found.name("label").is_some() {
+        matched.replace(|it: char| it.is_ascii_digit(), "X")
+    } else {
+        matched.replace(char::is_alphanumeric, "X")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn identifiers_are_blanked_and_their_labels_kept() {
+        assert_eq!(blanked("PESEL 00000000000, księga AB1C/00000001/2"), "PESEL XXXXXXXXXXX, księga XXXX/XXXXXXXX/X");
+    }
+
+    #[test]
+    fn signatures_and_sums_are_kept() {
+        let text = "sygn. II Kw 1234/13, kwota 100000000 zł";
+        assert_eq!(blanked(text), text);
+    }
 }

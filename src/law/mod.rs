@@ -3,10 +3,14 @@
 pub mod act;
 pub mod article;
 pub mod citation;
+mod cited_provision;
 pub mod date;
 pub mod exam;
 pub mod identifiers;
 pub mod labels;
+#[cfg(test)]
+mod made_up;
+mod number;
 pub mod print;
 pub mod registry;
 pub mod ruling;

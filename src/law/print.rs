@@ -1,5 +1,7 @@
 //! One print of an act, and the provisions in it.
 
+use std::ops::RangeInclusive;
+
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +10,7 @@ use super::unit::Unit;
 use crate::text::keywords::keywords;
 
 keywords! {
+    /// The kind of official text that a print is.
     pub enum Layout {
         /// Tekst ujednolicony, by the Chancellery of the Sejm.
         Unified = "unified",
@@ -19,6 +22,7 @@ keywords! {
 }
 
 keywords! {
+    /// How a unit stands in one period, according to a print.
     pub enum Status {
         InForce = "in_force",
         /// `(uchylony)` or `(utracił moc)`.
@@ -32,6 +36,14 @@ keywords! {
     }
 }
 
+impl Status {
+    /// Whether the unit had words in this period that the print does not give.
+    pub fn hides_wording(self) -> bool {
+        matches!(self, Self::Omitted | Self::NotPrinted)
+    }
+}
+
+/// One official text of an act, as of one day.
 #[derive(Debug, Clone)]
 pub struct Print {
     pub id: String,
@@ -40,7 +52,7 @@ pub struct Print {
     /// The day whose law the print states.
     pub as_of: NaiveDate,
     /// The days around `as_of` on which the act is known to have read the same.
-    pub unamended: Option<std::ops::RangeInclusive<NaiveDate>>,
+    pub unamended: Option<RangeInclusive<NaiveDate>>,
     pub provisions: Vec<Provision>,
 }
 
@@ -49,17 +61,23 @@ pub struct Print {
 pub struct Provision {
     pub unit: Unit,
     pub page: u32,
+    /// The headings above the unit, outermost first, joined by ` / `.
     pub place: Option<String>,
+    /// The unit's own words, before any of its parts.
     pub text: Option<String>,
+    /// The unit's own words after its parts.
     pub closing: Option<String>,
+    /// The unit's words together with those of its parts.
     pub full_text: Option<String>,
     pub status: Status,
+    /// The first day on which it applies, if the print gives one.
     pub valid_from: Option<NaiveDate>,
-    /// The first day on which it no longer applies.
+    /// The day after the last on which it applies, if the print gives one.
     pub valid_to: Option<NaiveDate>,
 }
 
 impl Provision {
+    /// Whether `day` lies in this period. A pending wording has no period.
     pub fn covers(&self, day: NaiveDate) -> bool {
         self.status != Status::Pending
             && self.valid_from.is_none_or(|from| from <= day)

@@ -7,6 +7,12 @@ use super::act::{ActId, ActName, Area};
 use crate::text::stem::stem;
 use crate::text::words::Words;
 
+/// A title that is cut short must have this many words to be recognised without the help of a date.
+const FEWEST_WORDS_OF_A_CUT_TITLE: usize = 3;
+/// In a shorter word, one wrong letter makes another word.
+const SHORTEST_MISPRINTED_BYTES: usize = 5;
+
+/// An act of the registry.
 #[derive(Debug, Clone)]
 pub struct Act {
     pub id: ActId,
@@ -17,30 +23,62 @@ pub struct Act {
     pub aliases: Vec<String>,
 }
 
+/// Why an act cannot join the registry.
+#[derive(Debug, thiserror::Error)]
+pub enum RegistryConflict {
+    #[error("{0} is listed twice")]
+    RepeatedId(ActId),
+    #[error("`{abbreviation}` stands for both {first} and {second}")]
+    SharedAbbreviation { abbreviation: String, first: ActId, second: ActId },
+}
+
+/// The acts that citations and title pages are matched against.
 #[derive(Debug, Clone, Default)]
 pub struct Registry {
     acts: Vec<Act>,
-    /// Keyed by an abbreviation's letters alone, in lower case.
+    /// The position in `acts` for each abbreviation's letters alone, in lower case: `kpc`.
     abbreviations: FxHashMap<String, usize>,
-    /// The stems of each title and alias.
-    titles: Vec<(Vec<String>, usize)>,
+    titles: Vec<StemmedTitle>,
+}
+
+/// A title or an alias, in a form that is the same in every grammatical case.
+#[derive(Debug, Clone)]
+struct StemmedTitle {
+    stems: Vec<String>,
+    /// The act's position in the registry.
+    position: usize,
+}
+
+/// How well a title fits some words. The greater fits better, by the fields in their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TitleFit {
+    matched_words: usize,
+    is_whole_title: bool,
+    is_same_date: bool,
 }
 
 impl Registry {
     /// Adds an act, unless its id or one of its abbreviations is taken.
-    pub fn insert(&mut self, act: Act) -> Result<(), String> {
+    pub fn insert(&mut self, act: Act) -> Result<(), RegistryConflict> {
         if self.get(&act.id).is_some() {
-            return Err(format!("{} is listed twice", act.id));
+            return Err(RegistryConflict::RepeatedId(act.id));
         }
-        let index = self.acts.len();
+        let position = self.acts.len();
         for abbreviation in &act.abbreviations {
             let letters = Words::of(abbreviation).iter().collect();
-            if let Some(other) = self.abbreviations.insert(letters, index).filter(|&other| other != index) {
-                return Err(format!("`{abbreviation}` stands for both {} and {}", self.acts[other].id, act.id));
+            if let Some(other) = self.abbreviations.insert(letters, position)
+                && other != position
+            {
+                return Err(RegistryConflict::SharedAbbreviation {
+                    abbreviation: abbreviation.clone(),
+                    first: self.acts[other].id.clone(),
+                    second: act.id,
+                });
             }
         }
         for title in act.aliases.iter().chain([&act.name.title]) {
-            self.titles.push((Words::of(title).iter().map(|word| stem(word).to_owned()).collect(), index));
+            let stems = Words::of(title).iter().map(|word| stem(word).to_owned()).collect();
+            self.titles.push(StemmedTitle { stems, position });
         }
         self.acts.push(act);
         Ok(())
@@ -54,27 +92,32 @@ impl Registry {
         self.acts.iter().map(|act| &act.id)
     }
 
-    /// All EU law is of one area, listed or not.
+    /// The act's area of law. EU law that is given none counts as constitutional, listed or not.
     pub fn area_of(&self, id: &ActId) -> Option<Area> {
-        self.get(id).and_then(|act| act.area).or(id.is_european().then_some(Area::Constitutional))
+        let listed_area = self.get(id).and_then(|act| act.area);
+        if listed_area.is_none() && id.is_european() {
+            return Some(Area::Constitutional);
+        }
+        listed_area
     }
 
+    /// The act whose abbreviation has these lower-case letters: `kpc` for `k.p.c.`.
     pub fn by_abbreviation(&self, letters: &str) -> Option<&Act> {
-        self.abbreviations.get(letters).map(|&index| &self.acts[index])
+        self.abbreviations.get(letters).map(|&position| &self.acts[position])
     }
 
     /// Whether any title or alias starts with this lower-case word, in any grammatical case.
     pub fn has_title_from(&self, word: &str) -> bool {
         let stem = stem(word);
-        self.titles.iter().any(|(title, _)| title.first().is_some_and(|first| first == stem))
+        self.titles.iter().any(|title| title.stems.first().is_some_and(|first| first == stem))
     }
 
-    /// The act on a title page.
+    /// The act that a title page names. Unlike a citation, a title page must have the date right.
     pub fn by_name(&self, name: &ActName) -> Option<&Act> {
         let words = Words::of(&name.title);
         let words: Vec<&str> = words.iter().collect();
         let (act, _) = self.by_title(name.date, &words, |count| count == words.len())?;
-        (act.name.date == name.date).then_some(act)
+        if act.name.date == name.date { Some(act) } else { None }
     }
 
     /// The one act that best fits a date and the lower-case `words` that follow it, and how many of
@@ -85,35 +128,87 @@ impl Registry {
         words: &[&str],
         stops_after: impl Fn(usize) -> bool,
     ) -> Option<(&Act, usize)> {
-        let longest_title = self.titles.iter().map(|(title, _)| title.len()).max()?;
+        let longest_title = self.titles.iter().map(|title| title.stems.len()).max()?;
         let stems: Vec<&str> = words.iter().take(longest_title).map(|word| stem(word)).collect();
         let mut fits = Vec::new();
-        for (title, index) in &self.titles {
-            let act = &self.acts[*index];
-            let same_date = date.is_some() && date == act.name.date;
-            let is_alike = |(own, theirs): &(&String, &&str)| own == *theirs || (same_date && is_misprint(own, theirs));
-            let count = title.iter().zip(&stems).take_while(is_alike).count();
-            let whole = count == title.len() && count > 0;
-            let fit = match date.zip(act.name.date) {
-                _ if same_date => whole || count >= 3 || stops_after(count),
-                Some((cited, own)) => whole && differ_in_one_part(cited, own),
-                None => whole || (count >= 3 && stops_after(count)),
-            };
-            if fit {
-                fits.push(((count, whole, same_date), *index));
+        for title in &self.titles {
+            if let Some(fit) = self.fit_of(title, date, &stems, &stops_after) {
+                fits.push((fit, title.position));
             }
         }
-        let &(best, index) = fits.iter().max()?;
-        fits.iter().all(|&(rank, other)| rank < best || other == index).then(|| (&self.acts[index], best.0))
+        let &(best, best_position) = fits.iter().max()?;
+        let is_ambiguous = fits.iter().any(|&(fit, position)| fit == best && position != best_position);
+        if is_ambiguous {
+            return None;
+        }
+        Some((&self.acts[best_position], best.matched_words))
+    }
+
+    /// How well one title fits a cited date and the stems after it, or `None` if it cannot be the one meant.
+    fn fit_of(
+        &self,
+        title: &StemmedTitle,
+        cited_date: Option<NaiveDate>,
+        cited_stems: &[&str],
+        stops_after: impl Fn(usize) -> bool,
+    ) -> Option<TitleFit> {
+        let own_date = self.acts[title.position].name.date;
+        let is_same_date = cited_date.is_some() && cited_date == own_date;
+        let is_alike = |own: &str, cited: &str| own == cited || (is_same_date && is_misprint(own, cited));
+        let matched_words = title.stems.iter().zip(cited_stems).take_while(|(own, cited)| is_alike(own, cited)).count();
+        let is_whole_title = matched_words == title.stems.len() && matched_words > 0;
+        let is_long_enough = matched_words >= FEWEST_WORDS_OF_A_CUT_TITLE;
+        let can_be_meant = match (cited_date, own_date) {
+            _ if is_same_date => is_whole_title || is_long_enough || stops_after(matched_words),
+            (Some(cited), Some(own)) => is_whole_title && differ_in_one_part(cited, own),
+            _ => is_whole_title || (is_long_enough && stops_after(matched_words)),
+        };
+        if !can_be_meant {
+            return None;
+        }
+        Some(TitleFit { matched_words, is_whole_title, is_same_date })
     }
 }
 
+/// Whether `printed` is `word` with at most one letter added, dropped, changed or swapped with the next.
 fn is_misprint(word: &str, printed: &str) -> bool {
-    word.len() >= 5 && strsim::osa_distance(word, printed) <= 1
+    word.len() >= SHORTEST_MISPRINTED_BYTES && strsim::osa_distance(word, printed) <= 1
 }
 
-/// A slip of the pen. An earlier act of the same title differs in more.
+/// Whether two dates differ as by a slip of the pen. An earlier act of the same title differs in more.
 fn differ_in_one_part(a: NaiveDate, b: NaiveDate) -> bool {
-    [a.day() != b.day(), a.month() != b.month(), a.year() != b.year()].into_iter().filter(|&differs| differs).count()
-        == 1
+    let differences = [a.day() != b.day(), a.month() != b.month(), a.year() != b.year()];
+    differences.into_iter().filter(|&differs| differs).count() == 1
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::law::made_up::{act, day, registry};
+
+    /// How many words of `text` are the title of an act, if any is meant.
+    fn title_length(date: Option<&str>, text: &str) -> Option<usize> {
+        let words: Vec<&str> = text.split(' ').collect();
+        registry().by_title(date.map(day), &words, |count| count == words.len()).map(|(_, length)| length)
+    }
+
+    #[test]
+    fn a_title_may_be_cut_short_where_the_text_stops_or_the_date_agrees() {
+        assert_eq!(title_length(None, "kodeksu karnego stanowi"), Some(2));
+        assert_eq!(title_length(None, "o hodowli smoków"), Some(3));
+        assert_eq!(title_length(None, "o hodowli smoków stanowi"), None);
+        assert_eq!(title_length(Some("2001-03-05"), "o hodowil smoków stanowi"), Some(3));
+    }
+
+    #[test]
+    fn a_whole_title_survives_one_slip_in_its_date() {
+        assert_eq!(title_length(Some("1997-07-06"), "kodeks karny"), Some(2));
+        assert_eq!(title_length(Some("1969-04-19"), "kodeks karny"), None);
+    }
+
+    #[test]
+    fn an_id_or_an_abbreviation_cannot_be_taken_twice() {
+        let refusal = |id| registry().insert(act(id, "2002-01-01", "o kotach", "KC")).unwrap_err().to_string();
+        assert_eq!(refusal("DU/1964/93"), "DU/1964/93 is listed twice");
+        assert_eq!(refusal("DU/2002/1"), "`KC` stands for both DU/1964/93 and DU/2002/1");
+    }
 }

@@ -10,6 +10,7 @@ use crate::text::keywords::{ParseError, keywords, serde_as_text};
 use crate::text::regex;
 
 keywords! {
+    /// The three levels of the common courts, lowest first.
     pub enum CourtLevel {
         District = "rejonowy",
         Regional = "okręgowy",
@@ -17,13 +18,15 @@ keywords! {
     }
 }
 
-/// The portal's eight digits for a court.
+/// The eight digits by which the common courts' portal knows a court, such as `15502000`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CourtId(String);
 
 impl CourtId {
     pub fn level(&self) -> CourtLevel {
-        match (&self.0[4..6], &self.0[6..]) {
+        let region = &self.0[4..6];
+        let district = &self.0[6..];
+        match (region, district) {
             ("00", "00") => CourtLevel::Appellate,
             (_, "00") => CourtLevel::Regional,
             _ => CourtLevel::District,
@@ -35,10 +38,10 @@ impl FromStr for CourtId {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let is_id = regex!("^[0-9]{8}$").is_match(text.trim());
-        is_id
-            .then(|| Self(text.trim().to_owned()))
-            .ok_or_else(|| ParseError::new(text, "a court's id of eight digits, such as 15502000"))
+        if !regex!("^[0-9]{8}$").is_match(text.trim()) {
+            return Err(ParseError::new(text, "a court's id of eight digits, such as 15502000"));
+        }
+        Ok(Self(text.trim().to_owned()))
     }
 }
 
@@ -75,11 +78,13 @@ impl PortalId {
         first_date(self.0.rsplit('_').nth(1)?)
     }
 
+    /// The case's signature, such as `I C 1003/11`.
     pub fn signature(&self) -> Option<String> {
         let parts = regex!(r"^[0-9]+_(\w+)_([^_]+)_0*([0-9]+)_[0-9]{2}([0-9]{2})_").captures(&self.0)?;
         Some(format!("{} {} {}/{}", &parts[1], &parts[2], &parts[3], &parts[4]))
     }
 
+    /// The address of the ruling's page on the portal.
     pub fn address(&self) -> String {
         format!("https://orzeczenia.ms.gov.pl/content/$N/{}", self.0.replace('@', "$0040"))
     }
@@ -100,3 +105,18 @@ impl fmt::Display for PortalId {
 }
 
 serde_as_text!(PortalId);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::law::made_up::day;
+
+    #[test]
+    fn a_portal_id_tells_the_court_the_signature_and_the_day() {
+        let id: PortalId = "saved/159990000000503_I_C_000042_2011_Uz_2012-11-16_001.html".parse().unwrap();
+        assert_eq!(id.court().level(), CourtLevel::Regional);
+        assert_eq!(id.signature().as_deref(), Some("I C 42/11"));
+        assert_eq!(id.date(), Some(day("2012-11-16")));
+        assert_eq!(PortalId::find_in(&id.address()), Some(id));
+    }
+}

@@ -3,78 +3,89 @@
 use std::ops::Range;
 
 use super::act_names::{self, Naming};
+use super::mention::Mention;
 use super::scanner::Scanner;
-use super::{CitedProvision, Mention};
 use crate::law::act::ActRef;
+use crate::law::cited_provision::CitedProvision;
 use crate::law::registry::Registry;
-use crate::law::unit::{Level, Unit};
+use crate::law::unit::{Level, Number, Unit};
 use crate::text::regex;
 
 /// A longer range is a commentary's title or a slip, and gives only its ends.
 const LONGEST_RANGE: u32 = 150;
+/// An article has few paragraphs, so a bare number that is further than this above the last one is another
+/// article's: `art. 233 § 1 i 328 k.p.c.`
+const LONGEST_STEP_BETWEEN_PARAGRAPHS: u32 = 15;
+/// The same for points, whose lists run longer.
+const LONGEST_STEP_BETWEEN_POINTS: u32 = 60;
 
+/// The citations of one run, such as `art. 5 § 1 i 2 k.c. w zw. z art. 7 k.p.c.`, while and after they are read.
 pub struct Chain {
     pub mentions: Vec<Mention>,
-    /// How many of them have had their act named after them.
-    named: usize,
-    /// Where the first `art.` since then is, among the mentions.
-    own_article: Option<usize>,
-    text_length: usize,
-    /// With those that were given up again, such as a contract's.
+    /// How many units were read, with those that were given up again, such as a contract's.
     pub units_read: usize,
-    /// Whether it starts with `art.`.
-    is_marked: bool,
+    /// How many of the mentions have had their act named after them.
+    named_count: usize,
+    /// Among the mentions, the position of the first one since then that starts an article of its own.
+    first_new_article: Option<usize>,
+    /// Whether the chain starts with `art.`.
+    has_article_marker: bool,
+    text_length: usize,
     most_units: usize,
 }
 
+/// The unit after a connector, and the byte at which it starts.
+struct Link {
+    unit: Unit,
+    start: usize,
+}
+
 impl Chain {
-    /// `scanner` holds the end of a text of `text_length` bytes. The chain ends with the link that takes it past `most_units`.
+    /// Reads a chain from `scanner`, which holds the end of a text of `text_length` bytes.
+    /// The chain ends early with the link that takes it past `most_units`.
     pub fn read(scanner: &mut Scanner, text_length: usize, registry: &Registry, most_units: usize) -> Option<Self> {
         let start = text_length - scanner.rest().len();
-        let marked = scanner.attempt(Scanner::marked_number).filter(|(level, _)| *level == Level::Article);
-        let is_marked = marked.is_some();
-        let article = marked.map(|(_, number)| number).or_else(|| scanner.number(Level::Article))?;
+        let (article, has_article_marker) = match scanner.attempt(Scanner::marked_number) {
+            Some((Level::Article, number)) => (number, true),
+            _ => (scanner.number(Level::Article)?, false),
+        };
         let mut chain = Self {
             mentions: Vec::new(),
-            named: 0,
-            own_article: None,
-            text_length,
             units_read: 0,
-            is_marked,
+            named_count: 0,
+            first_new_article: None,
+            has_article_marker,
+            text_length,
             most_units,
         };
         chain.push(Unit::of_article(article), start..chain.position(scanner));
         loop {
-            while chain.narrow(scanner) || chain.extend_range(scanner) {}
-            let act_start = chain.position(scanner);
-            if let Some(naming) = scanner.attempt(|scanner| act_names::naming(scanner, registry)) {
-                chain.name(naming, act_start..chain.position(scanner));
-                // `art. 25 k.k. § 3`
-                while regex!(r"^ (?:§|ust\.|pkt)").is_match(scanner.rest()) && chain.narrow(scanner) {}
-            }
-            let has_failed = chain.named > 0 && !chain.is_citation();
+            chain.finish_link(scanner, registry);
+            let has_failed = chain.named_count > 0 && !chain.is_citation();
             if has_failed || chain.is_full() {
                 break;
             }
-            let Some((unit, start)) = scanner.attempt(|scanner| chain.next_link(scanner, registry)) else { break };
-            chain.push(unit, start..chain.position(scanner));
+            let Some(link) = scanner.attempt(|scanner| chain.next_link(scanner, registry)) else { break };
+            chain.push(link.unit, link.start..chain.position(scanner));
         }
         Some(chain)
     }
 
-    /// Without `art.`, only a known act makes numbers a citation.
+    /// Whether the chain cites law. Without `art.`, only a known act makes numbers a citation.
     pub fn is_citation(&self) -> bool {
-        self.is_marked || self.mentions.first().is_some_and(|first| first.citation.act.id().is_some())
+        self.has_article_marker || self.mentions.first().is_some_and(|first| first.citation.act.id().is_some())
+    }
+
+    /// Whether none of its units has an act.
+    pub fn is_unnamed(&self) -> bool {
+        self.mentions.iter().all(|mention| mention.citation.act == ActRef::Unnamed)
     }
 
     fn is_full(&self) -> bool {
         self.units_read > self.most_units
     }
 
-    pub fn is_unnamed(&self) -> bool {
-        self.mentions.iter().all(|mention| mention.citation.act == ActRef::Unnamed)
-    }
-
+    /// The scanner's place in the whole text, in bytes.
     fn position(&self, scanner: &Scanner) -> usize {
         self.text_length - scanner.rest().len()
     }
@@ -82,54 +93,67 @@ impl Chain {
     /// Adds a unit, of the act last named unless another follows.
     fn push(&mut self, unit: Unit, span: Range<usize>) {
         self.units_read += 1;
-        if unit.level() == Level::Article
-            || self.mentions.last().is_none_or(|it| it.citation.unit.article() != unit.article())
-        {
-            self.own_article.get_or_insert(self.mentions.len());
+        let previous = self.mentions.last();
+        let is_new_article = unit.level() == Level::Article
+            || previous.is_none_or(|previous| previous.citation.unit.article() != unit.article());
+        if is_new_article && self.first_new_article.is_none() {
+            self.first_new_article = Some(self.mentions.len());
         }
-        let (act, act_span, back_reference) = match self.mentions.last() {
-            Some(last) => (last.citation.act.clone(), last.act_span.clone(), last.back_reference),
-            None => (ActRef::Unnamed, None, None),
-        };
-        let citation = CitedProvision { act, unit, sentence: None };
-        self.mentions.push(Mention { citation, span, is_inferred: false, act_span, back_reference });
+        let act = previous.map_or(ActRef::Unnamed, |previous| previous.citation.act.clone());
+        self.mentions.push(Mention {
+            citation: CitedProvision { act, unit, sentence: None },
+            span,
+            is_inferred: false,
+            act_span: previous.and_then(|previous| previous.act_span.clone()),
+            back_reference: previous.and_then(|previous| previous.back_reference),
+        });
     }
 
-    fn name(&mut self, naming: Naming, span: Range<usize>) {
-        let own_article = self.own_article.take().unwrap_or(self.mentions.len());
+    /// Reads what follows a link's first number: the steps further into it, a range, and the act's name.
+    fn finish_link(&mut self, scanner: &mut Scanner, registry: &Registry) {
+        while self.narrow(scanner) || self.extend_range(scanner) {}
+        let name_start = self.position(scanner);
+        let Some(naming) = scanner.attempt(|scanner| act_names::read_naming(scanner, registry)) else { return };
+        self.apply_naming(naming, name_start..self.position(scanner));
+        // Some writers put the act in the middle: `art. 25 k.k. § 3`.
+        while regex!(r"^ (?:§|ust\.|pkt)").is_match(scanner.rest()) && self.narrow(scanner) {}
+    }
+
+    /// Gives the act that is named at `name_span` to each unit since the last name.
+    fn apply_naming(&mut self, naming: Naming, name_span: Range<usize>) {
+        let first_new_article = self.first_new_article.take().unwrap_or(self.mentions.len());
         let (act, back_reference) = match naming {
             Naming::Act(act) => (act, None),
             Naming::Back(reference) => (ActRef::Unnamed, Some(reference)),
-            Naming::Contract => return self.mentions.truncate(self.named),
+            Naming::Contract => {
+                self.mentions.truncate(self.named_count);
+                return;
+            }
         };
         // In `art. 98 k.p.c. w zw. z § 6 rozporządzenia` the § is not the article's.
-        if self.mentions[..self.named].last().is_some_and(|last| last.citation.act != act) {
-            self.mentions.drain(self.named..own_article);
+        let last_named = self.mentions[..self.named_count].last();
+        if last_named.is_some_and(|last| last.citation.act != act) {
+            self.mentions.drain(self.named_count..first_new_article);
         }
-        for mention in self.mentions[self.named..].iter_mut().rev() {
-            (mention.citation.act, mention.back_reference) = (act.clone(), back_reference);
-            mention.act_span = Some(span.clone());
-            mention.span.end = if mention.span.end == span.start { span.end } else { mention.span.end };
+        for mention in &mut self.mentions[self.named_count..] {
+            mention.citation.act = act.clone();
+            mention.back_reference = back_reference;
+            mention.act_span = Some(name_span.clone());
+            if mention.span.end == name_span.start {
+                mention.span.end = name_span.end;
+            }
         }
-        self.named = self.mentions.len();
+        self.named_count = self.mentions.len();
     }
 
-    /// Reads a step further into the latest unit: `§ 2`, `pkt 3`, `zdanie drugie`, `in fine`.
+    /// Reads a step further into the latest unit, if one follows: `§ 2`, `pkt 3`, `zdanie drugie`, `in fine`.
     fn narrow(&mut self, scanner: &mut Scanner) -> bool {
-        let Some(Mention { citation: last, span, .. }) = self.mentions.last_mut() else { return false };
-        let deeper = |scanner: &mut Scanner| {
-            scanner.skip(regex!(r"^\s*[.,]?"));
-            let is_point = regex!(r"^\s*ust").is_match(scanner.rest()) && last.unit.level() == Level::Paragraph;
-            // A § has points, and `§ 1 ust. 2` means one.
-            let (level, number) = scanner.marked_number()?;
-            Some((if is_point { Level::Point } else { level }, number))
-                .filter(|(level, _)| level.rank() > last.unit.level().rank())
-        };
+        let Some(Mention { citation, span, .. }) = self.mentions.last_mut() else { return false };
         let aside = regex!(r"^\s*(?i:in\s+(?:fine|principio)|ab\s+initio|i\s+n(?:ast)?\.|i\s+następn\w+)");
-        if let Some((level, number)) = scanner.attempt(deeper) {
-            last.unit = last.unit.with(level, number);
+        if let Some((level, number)) = scanner.attempt(|scanner| step_below(scanner, citation.unit.level())) {
+            citation.unit = citation.unit.with(level, number);
         } else if let Some(sentence) = scanner.attempt(Scanner::sentence) {
-            last.sentence = sentence;
+            citation.sentence = sentence.number();
         } else if !scanner.skip(aside) {
             return false;
         }
@@ -137,52 +161,103 @@ impl Chain {
         true
     }
 
+    /// Reads the end of a range that starts at the latest unit, if one follows, and adds the range's other members.
     fn extend_range(&mut self, scanner: &mut Scanner) -> bool {
         if self.is_full() {
             return false;
         }
-        let Some(first) = self.mentions.last_mut() else { return false };
-        let unit = first.citation.unit.clone();
-        let end = scanner.attempt(|scanner| {
-            scanner.skip(regex!(r"^\s*(?:[-‐‑–—]|do\s)")).then_some(())?;
-            let marked = scanner.attempt(|scanner| scanner.marked_number().filter(|(level, _)| *level == unit.level()));
-            let end = marked.map(|(_, number)| number).or_else(|| scanner.number(unit.level()))?;
-            (end > *unit.number() && !scanner.is_at_quantity()).then_some(end)
-        });
-        let Some(end) = end else { return false };
-        first.span.end = self.text_length - scanner.rest().len();
-        let span = first.span.clone();
-        let is_spelled_out = end.base() - unit.number().base() <= LONGEST_RANGE;
-        for number in if is_spelled_out { unit.number().through(&end).split_off(1) } else { vec![end] } {
-            self.push(unit.with(unit.level(), number), span.clone());
+        let Some(mention) = self.mentions.last_mut() else { return false };
+        let first = mention.citation.unit.clone();
+        let Some(last) = scanner.attempt(|scanner| range_end(scanner, &first)) else { return false };
+        mention.span.end = self.text_length - scanner.rest().len();
+        let span = mention.span.clone();
+        let is_spelled_out = last.base() - first.number().base() <= LONGEST_RANGE;
+        let later_numbers = if is_spelled_out { first.number().through(&last).split_off(1) } else { vec![last] };
+        for number in later_numbers {
+            self.push(first.with(first.level(), number), span.clone());
         }
         true
     }
 
-    /// The unit after `i`, `oraz`, a comma or `w zw. z`, and where it starts.
-    fn next_link(&self, scanner: &mut Scanner, registry: &Registry) -> Option<(Unit, usize)> {
+    /// Reads `i`, `oraz`, a comma or `w zw. z`, and the unit after it.
+    fn next_link(&self, scanner: &mut Scanner, registry: &Registry) -> Option<Link> {
         let connector = regex!(
             r"(?x) ^\s* (?: [,;]?\s* (?i: (?: i | oraz | lub | albo | czy | a\s+także | w\s*(?:zw|związku|zb|zbiegu)\.?(?:\s*ze?)? ) \s+ )+
                           | [,;] | i ) \s*"
         );
-        scanner.skip(connector).then_some(())?;
-        let (previous, start) = (&self.mentions.last()?.citation.unit, self.position(scanner));
-        if let Some((level, number)) = scanner.attempt(Scanner::marked_number) {
-            return Some((previous.with(level, number), start));
+        if !scanner.skip(connector) {
+            return None;
         }
-        // A bare number is a sibling of the latest unit, unless what follows puts it higher: `§ 1 i 108 § 2`.
+        let previous = &self.mentions.last()?.citation.unit;
+        let start = self.position(scanner);
+        if let Some((level, number)) = scanner.attempt(Scanner::marked_number) {
+            return Some(Link { unit: previous.with(level, number), start });
+        }
         let number = scanner.number(previous.level())?;
-        let is_named = self.named == self.mentions.len();
-        let longest_step = if previous.level() >= Level::Point { 60 } else { 15 };
-        let level = match scanner.clone().marked_number().filter(|(inner, _)| *inner != Level::Article) {
-            Some((inner, _)) => previous.levels().rfind(|level| level.rank() < inner.rank())?,
-            None if scanner.is_at_quantity() => return None,
-            // `art. 23 k.c. i 24 k.c.`
-            None if is_named => act_names::read(&mut scanner.clone(), registry)?.id().map(|_| Level::Article)?,
-            // `art. 233 § 1 i 328 k.p.c.`
-            None if number.base() > previous.number().base() + longest_step => Level::Article,
-            None => previous.level(),
-        };
-        Some((previous.with(level, number), start))
+        let level = self.level_of_bare_number(&number, previous, scanner, registry)?;
+        Some(Link { unit: previous.with(level, number), start })
     }
+
+    /// The level of a listed number that has no marker, or `None` if it is no unit.
+    /// It is a sibling of the `previous` unit, unless its size or the text `after` it puts it higher.
+    fn level_of_bare_number(
+        &self,
+        number: &Number,
+        previous: &Unit,
+        after: &Scanner,
+        registry: &Registry,
+    ) -> Option<Level> {
+        // In `art. 98 § 1 i 108 § 2`, what has a § is an article.
+        if let Some((inner, _)) = after.clone().marked_number()
+            && inner != Level::Article
+        {
+            return previous.levels().rfind(|level| level.rank() < inner.rank());
+        }
+        if after.is_at_quantity() {
+            return None;
+        }
+        // After an act's name, only a number with a known act of its own goes on: `art. 23 k.c. i 24 k.c.`
+        if self.named_count == self.mentions.len() {
+            let act = act_names::read_act(&mut after.clone(), registry)?;
+            return if act.id().is_some() { Some(Level::Article) } else { None };
+        }
+        let longest_step = if previous.level() >= Level::Point {
+            LONGEST_STEP_BETWEEN_POINTS
+        } else {
+            LONGEST_STEP_BETWEEN_PARAGRAPHS
+        };
+        if number.base() > previous.number().base() + longest_step {
+            return Some(Level::Article);
+        }
+        Some(previous.level())
+    }
+}
+
+/// Reads a marked number whose level lies within `outer`.
+fn step_below(scanner: &mut Scanner, outer: Level) -> Option<(Level, Number)> {
+    scanner.skip(regex!(r"^\s*[.,]?"));
+    // A § has points and no ust., so `§ 1 ust. 2` means a point.
+    let means_point = regex!(r"^\s*ust").is_match(scanner.rest()) && outer == Level::Paragraph;
+    let (marked_level, number) = scanner.marked_number()?;
+    let level = if means_point { Level::Point } else { marked_level };
+    if level.rank() <= outer.rank() {
+        return None;
+    }
+    Some((level, number))
+}
+
+/// Reads the `–7` or `do art. 7` of a range that starts at `first`.
+fn range_end(scanner: &mut Scanner, first: &Unit) -> Option<Number> {
+    if !scanner.skip(regex!(r"^\s*(?:[-‐‑–—]|do\s)")) {
+        return None;
+    }
+    let marked = scanner.attempt(|scanner| scanner.marked_number().filter(|(level, _)| *level == first.level()));
+    let last = match marked {
+        Some((_, number)) => number,
+        None => scanner.number(first.level())?,
+    };
+    if last <= *first.number() || scanner.is_at_quantity() {
+        return None;
+    }
+    Some(last)
 }

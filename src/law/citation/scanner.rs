@@ -6,10 +6,15 @@ use unicode_normalization::UnicodeNormalization;
 use crate::law::unit::{Level, Number};
 use crate::text::regex;
 
-/// An index in any of its spellings: `^1`, `^{1}`, `¹`, `(1)`, `[1]`, `<sup>1</sup>`.
+/// A regular expression for an index in any of its spellings: `^1`, `^{1}`, `¹`, `(1)`, `[1]`, `<sup>1</sup>`.
 pub const INDEX: &str = r"(?x: \s?\^ [0-9]{1,3}[a-z]{0,3}
     | (?:\^[({\[] | \s?[(\[] | \s?<sup>) \s* [0-9]{1,3}[a-z]{0,3} \s* (?:[)}\]] | </sup>)
     | \s?⁽? [⁰¹²³⁴-⁹]{1,3} [a-zᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖ]{0,3} ⁾? )";
+
+/// How the ordinals from `pierwsze` to `dziewiąte` start.
+const ORDINAL_STEMS: [&str; 9] = ["pierw", "drug", "trzec", "czwart", "piąt", "szóst", "siódm", "ósm", "dziewiąt"];
+/// In `zd. 1 i 12`, a number above this is the next unit and not a sentence.
+const HIGHEST_LISTED_SENTENCE: u32 = 9;
 
 /// An index that `INDEX` matched, spelled as the tables do.
 pub fn plain_index(index: &str) -> String {
@@ -17,7 +22,25 @@ pub fn plain_index(index: &str) -> String {
     std::iter::once('^').chain(bare.nfkc().filter(|it| it.is_alphanumeric())).collect()
 }
 
-/// The unread rest of a text.
+/// Which sentence of a unit is cited.
+#[derive(Clone, Copy)]
+pub enum CitedSentence {
+    /// One sentence, counted from 1.
+    Numbered(u32),
+    Last,
+    Several,
+}
+
+impl CitedSentence {
+    pub fn number(self) -> Option<u32> {
+        match self {
+            Self::Numbered(number) => Some(number),
+            Self::Last | Self::Several => None,
+        }
+    }
+}
+
+/// The unread rest of a text. A reader that finds nothing may still have consumed some, unless run by `attempt`.
 #[derive(Clone)]
 pub struct Scanner<'a>(&'a str);
 
@@ -49,16 +72,20 @@ impl<'a> Scanner<'a> {
         Some(found)
     }
 
+    /// Consumes a match of `pattern`, which starts with `^`, and says whether there was one.
     pub fn skip(&mut self, pattern: &Regex) -> bool {
-        pattern.find(self.0).map(|found| self.advance(found.end())).is_some()
+        let Some(found) = pattern.find(self.0) else { return false };
+        self.advance(found.end());
+        true
     }
 
-    /// A marker with its number: `art. 5`, `§2`, `ust 3`, `pkt. 4)`, `lit. a`, `tiret drugie`.
+    /// Reads a marker with its number: `art. 5`, `§2`, `ust 3`, `pkt. 4)`, `lit. a`, `tiret drugie`.
     pub fn marked_number(&mut self) -> Option<(Level, Number)> {
         let marker = self.take(regex!(
             r"(?xi) ^\s* (?: (art(?:yku[łl][a-zó]{0,3}|,)?) | (§+ | par(?:agraf[a-z]{0,2})?) | (ust(?:ęp[a-z]{0,2})?)
              | (pkt | punk(?:t[a-z]{0,2}|cie) | p\.) | (lit(?:er[aąęy])?) | (tiret) ) \.?"
         ))?;
+        // These are in the order of the groups above.
         let levels = [Level::Article, Level::Paragraph, Level::Section, Level::Point, Level::Letter, Level::Tiret];
         let level = levels[marker.iter().skip(1).position(|group| group.is_some())?];
         let number = match level {
@@ -68,44 +95,69 @@ impl<'a> Scanner<'a> {
         Some((level, number))
     }
 
+    /// Reads the number of a unit of this level, with its letters and its index.
     pub fn number(&mut self, level: Level) -> Option<Number> {
-        let mut number = if level == Level::Letter {
-            let letters = self.take(regex!(r"^\s*[„\x22]?([a-zł]{1,2})\b[”\x22]?"))?;
-            // `lit. a i b k.c.` lists two letters, and in `lit. a, z tym` the z is a word.
-            let is_word = matches!(&letters[1], "w" | "z" | "o" | "na" | "do" | "że" | "to" | "co" | "po" | "od");
-            (!is_word || self.0.starts_with(')')).then(|| letters[1].to_owned())?
-        } else {
-            // Typists and OCR put an l for a 1.
-            let digits =
-                self.take(regex!(r"^\s*([0-9]{1,6}|l\b)")).filter(|it| level != Level::Article || &it[1] != "l")?;
-            format!("{}{}", digits[1].replace('l', "1"), self.letters(level).unwrap_or_default())
-        };
-        number += &self.attempt(|scanner| scanner.index(level)).unwrap_or_default();
+        let mut number = if level == Level::Letter { self.letter_label()? } else { self.digits_and_letters(level)? };
+        if let Some(index) = self.attempt(|scanner| scanner.index(level)) {
+            number += &index;
+        }
         if level >= Level::Point {
             self.skip(regex!(r"^\)"));
         }
         Some(Number::new(&number))
     }
 
-    /// Whether a code or a marker is glued on here, as in `424kpk` and `§ 1pkt 2`. The `zd` of `art. 43zd` is none.
-    fn is_at_glued_word(&self) -> bool {
-        regex!(r"^(?i:k(?:\.\s?)?(?:p\.?[ckaw]?|c|k\.?[sw]?|w|s\.?h|r\.?i?o)|pkt|ust|lit)\b|^(?i:zd)(?:\.\s*[0-9\p{Ll}]|\s*[0-9])").is_match(self.0)
+    /// Reads the `a` of `lit. a`.
+    fn letter_label(&mut self) -> Option<String> {
+        let found = self.take(regex!(r"^\s*[„\x22]?([a-zł]{1,2})\b[”\x22]?"))?;
+        // `lit. a i b k.c.` lists two letters, and in `lit. a, z tym` the z is a word.
+        let may_be_word = matches!(&found[1], "w" | "z" | "o" | "na" | "do" | "że" | "to" | "co" | "po" | "od");
+        if may_be_word && !self.0.starts_with(')') {
+            return None;
+        }
+        Some(found[1].to_owned())
     }
 
-    /// The `a` of `178a`, or of `178 a § 4`, where it cannot be a word.
-    fn letters(&mut self, level: Level) -> Option<&'a str> {
+    /// Reads `178` or `178a`.
+    fn digits_and_letters(&mut self, level: Level) -> Option<String> {
+        // Typists and OCR put an l for a 1.
+        let digits = self.take(regex!(r"^\s*([0-9]{1,6}|l\b)"))?;
+        if level == Level::Article && &digits[1] == "l" {
+            return None;
+        }
+        let letters = self.letters_after_digits(level).unwrap_or_default();
+        Some(format!("{}{letters}", digits[1].replace('l', "1")))
+    }
+
+    /// Whether a code or a marker is glued on here, as in `424kpk` and `§ 1pkt 2`. The `zd` of `art. 43zd` is none.
+    fn is_at_glued_word(&self) -> bool {
+        let glued_word = regex!(
+            r"^(?i:k(?:\.\s?)?(?:p\.?[ckaw]?|c|k\.?[sw]?|w|s\.?h|r\.?i?o)|pkt|ust|lit)\b|^(?i:zd)(?:\.\s*[0-9\p{Ll}]|\s*[0-9])"
+        );
+        glued_word.is_match(self.0)
+    }
+
+    /// Reads the `a` of `178a`, or of `178 a § 4`, where it cannot be a word.
+    fn letters_after_digits(&mut self, level: Level) -> Option<&'a str> {
         let spaced =
             regex!(r"^ [a-hjl-nps-t](?:\s*[§,;)]|\s+(?i:ust(?:\b|awy)|pkt|k\.|k[cpkw]{1,2}\b|kodeksu|prawa|w zw)|$)");
         if level < Level::Point && spaced.is_match(self.0) {
             self.advance(1);
         }
-        (!self.is_at_glued_word()).then(|| Some(self.take(regex!(r"^[a-złA-Z]{1,4}\b"))?.get(0)?.as_str()))?
+        if self.is_at_glued_word() {
+            return None;
+        }
+        let letters = self.take(regex!(r"^[a-złA-Z]{1,4}\b"))?;
+        Some(letters.get_match().as_str())
     }
 
-    /// An index, marked as one named in words, or only set off by a space or a dot: `art. 398 3 § 3`.
+    /// Reads an index that is marked as one, named in words, or only set off by a space or a dot.
     fn index(&mut self, level: Level) -> Option<String> {
+        // In `art. 398^3kpc` the letters are the code's and not the index's.
         let mut digits_only = self.clone();
-        if let Some(index) = digits_only.take(regex!(r"^\s?\^[0-9]{1,3}")).filter(|_| digits_only.is_at_glued_word()) {
+        if let Some(index) = digits_only.take(regex!(r"^\s?\^[0-9]{1,3}"))
+            && digits_only.is_at_glued_word()
+        {
             *self = digits_only;
             return Some(plain_index(&index[0]));
         }
@@ -118,38 +170,59 @@ impl<'a> Scanner<'a> {
         if let Some(index) = self.take(in_words) {
             return Some(plain_index(&index[1]));
         }
+        self.unmarked_index(level)
+    }
+
+    /// Reads the first 3 of `art. 398 3 § 3`, which only what follows it shows to be an index.
+    fn unmarked_index(&mut self, level: Level) -> Option<String> {
         let index = self.take(regex!(r"^[ .][1-9][0-9]?\b"))?;
         let is_index = match level {
             Level::Article if index[0].starts_with('.') => regex!(r"^\s*(?:§|k\.?[cpk])").is_match(self.0),
             Level::Article => regex!(r"^\s*(?:§|\p{L})").is_match(self.0) && !self.is_at_quantity(),
             _ => regex!(r"^ (?:k\.|k[cpk]{1,2}\b|pkt)").is_match(self.0),
         };
-        is_index.then(|| plain_index(&index[0]))
+        if is_index { Some(plain_index(&index[0])) } else { None }
     }
 
-    /// `zd. 2` or `zdanie drugie`. The inner `None` is for the last sentence, or several.
-    pub fn sentence(&mut self) -> Option<Option<u32>> {
-        self.skip(regex!(r"^\s*,?\s*(?i:zdani[aeu]|zd\.?)")).then_some(())?;
+    /// Reads `zd. 2`, `zdanie drugie`, `zdanie ostatnie` or `zd. 1 i 2`.
+    pub fn sentence(&mut self) -> Option<CitedSentence> {
+        if !self.skip(regex!(r"^\s*,?\s*(?i:zdani[aeu]|zd\.?)")) {
+            return None;
+        }
         if self.skip(regex!(r"^\s*ostatni[a-z]*")) {
-            return Some(None);
+            return Some(CitedSentence::Last);
         }
         let first = self.ordinal()?;
-        let another = |scanner: &mut Self| {
-            scanner.skip(regex!(r"^\s*(?:i\s|[-–])")).then_some(())?;
-            scanner.ordinal().filter(|&next| next > first && next < 10)
-        };
-        Some(self.attempt(another).is_none().then_some(first))
+        match self.attempt(|scanner| scanner.sentence_after(first)) {
+            Some(_) => Some(CitedSentence::Several),
+            None => Some(CitedSentence::Numbered(first)),
+        }
     }
 
+    /// Reads the `i 2` or `–3` that makes a list or a range of sentences.
+    fn sentence_after(&mut self, first: u32) -> Option<u32> {
+        if !self.skip(regex!(r"^\s*(?:i\s|[-–])")) {
+            return None;
+        }
+        self.ordinal().filter(|&next| next > first && next <= HIGHEST_LISTED_SENTENCE)
+    }
+
+    /// Reads `2` or `drugie`.
     fn ordinal(&mut self) -> Option<u32> {
-        const WORDS: [&str; 9] = ["pierw", "drug", "trzec", "czwart", "piąt", "szóst", "siódm", "ósm", "dziewiąt"];
         let word = self.take(regex!(r"^\s*([0-9]{1,2}|[a-zA-Ząó]+)"))?[1].to_lowercase();
-        word.parse().ok().or_else(|| WORDS.iter().position(|it| word.starts_with(it)).map(|index| index as u32 + 1))
+        if let Ok(number) = word.parse() {
+            return Some(number);
+        }
+        let index = ORDINAL_STEMS.iter().position(|stem| word.starts_with(stem))?;
+        Some(index as u32 + 1)
     }
 
     /// Whether the number just read counts something, as in `art. 5, 14 dni`.
     pub fn is_at_quantity(&self) -> bool {
-        regex!(r"(?x) ^(?:,[0-9]+)? \s* (?: % | zł\b | złot | dni | lat | miesi | tygod | godzin | r\. | roku | \.[0-9]
-              | (?:stycznia|lutego|marca|kwietnia|maja|czerwca|lipca|sierpnia|września|października|listopada|grudnia) )").is_match(self.0)
+        let measure = regex!(
+            r"(?x) ^(?:,[0-9]+)? \s* (?: % | zł\b | złot | dni | lat | miesi | tygod | godzin | r\. | roku | \.[0-9]
+              | (?:stycznia|lutego|marca|kwietnia|maja|czerwca|lipca|sierpnia|września|października|listopada|grudnia) )"
+        );
+        measure.is_match(self.0)
     }
 }

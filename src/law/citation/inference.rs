@@ -1,0 +1,127 @@
+//! Tells the act of a citation that names none from the text around it.
+
+use super::act_names::BackReference;
+use super::definitions::{NamedAct, named_before};
+use super::mention::Mention;
+use crate::law::act::ActRef;
+use crate::law::cited_provision::CitedProvision;
+use crate::law::registry::Registry;
+use crate::law::statutes::Statutes;
+use crate::law::unit::Unit;
+use crate::text::regex;
+
+/// How many citations on either side may tell an act that is not named.
+const NEIGHBOURS: usize = 64;
+/// A citation of another article tells the act only if it starts fewer than this many bytes away.
+const NEARBY_BYTES: usize = 400;
+
+/// A citation without an act, and all that may tell which it means.
+pub struct Surroundings<'a> {
+    text: &'a str,
+    mention: &'a Mention,
+    neighbours: &'a [Mention],
+    named_acts: &'a [NamedAct],
+    registry: &'a Registry,
+    statutes: &'a Statutes,
+}
+
+impl<'a> Surroundings<'a> {
+    /// The surroundings of `mentions[index]`.
+    pub fn of(
+        text: &'a str,
+        mentions: &'a [Mention],
+        index: usize,
+        named_acts: &'a [NamedAct],
+        registry: &'a Registry,
+        statutes: &'a Statutes,
+    ) -> Self {
+        let neighbours = &mentions[index.saturating_sub(NEIGHBOURS)..mentions.len().min(index + NEIGHBOURS)];
+        Self { text, mention: &mentions[index], neighbours, named_acts, registry, statutes }
+    }
+
+    /// The act of the nearest citation of the same article. Failing that, `tej ustawy` is the statute last named,
+    /// and a citation with no name at all is of the same act as the nearest one in its paragraph.
+    pub fn implied_act(&self) -> Option<&'a ActRef> {
+        if let Some(act) = self.act_of_same_article() {
+            return Some(act);
+        }
+        let act = match self.mention.back_reference {
+            Some(_) => self.act_last_named()?,
+            None => self.act_cited_nearby()?,
+        };
+        if self.can_have_article(act) { Some(act) } else { None }
+    }
+
+    fn act_of_same_article(&self) -> Option<&'a ActRef> {
+        let article = self.mention.citation.unit.article().flattened();
+        let nearest = self
+            .named_neighbours()
+            .filter(|other| other.citation.unit.article().flattened() == article)
+            .filter(|other| self.fits_back_reference(&other.citation.act))
+            .min_by_key(|other| self.distance_to(other))?;
+        Some(&nearest.citation.act)
+    }
+
+    /// The last act of the right kind that is named before the citation, in words or in another citation.
+    fn act_last_named(&self) -> Option<&'a ActRef> {
+        let start = self.mention.span.start;
+        let in_words = named_before(self.named_acts, start).iter().rev().take(NEIGHBOURS);
+        let in_words = in_words.map(|named| (named.start, &named.act));
+        let in_citations = self.named_neighbours().filter(|other| other.span.start < start);
+        let in_citations = in_citations.map(|other| (other.span.end, &other.citation.act));
+        let fitting = in_words.chain(in_citations).filter(|(_, act)| self.fits_back_reference(act));
+        let (_, act) = fitting.max_by_key(|(place, _)| *place)?;
+        Some(act)
+    }
+
+    fn act_cited_nearby(&self) -> Option<&'a ActRef> {
+        let nearby = self.named_neighbours().filter(|other| self.is_nearby_in_paragraph(other));
+        let nearest = nearby.min_by_key(|other| self.distance_to(other))?;
+        Some(&nearest.citation.act)
+    }
+
+    /// The neighbours that name their own act. A guess is never the ground of another guess.
+    fn named_neighbours(&self) -> impl Iterator<Item = &'a Mention> + use<'a> {
+        self.neighbours.iter().filter(|other| other.citation.act != ActRef::Unnamed && !other.is_inferred)
+    }
+
+    fn distance_to(&self, other: &Mention) -> usize {
+        other.span.start.abs_diff(self.mention.span.start)
+    }
+
+    fn is_nearby_in_paragraph(&self, other: &Mention) -> bool {
+        let first = self.mention.span.start.min(other.span.start);
+        let second = self.mention.span.start.max(other.span.start);
+        second - first < NEARBY_BYTES && !self.text[first..second].contains('\n')
+    }
+
+    /// Whether `act` is of the kind that the citation points back to: `tegoż kodeksu` is a code, and `tej ustawy` is
+    /// no code, constitution, regulation or treaty.
+    fn fits_back_reference(&self, act: &ActRef) -> bool {
+        match self.mention.back_reference {
+            Some(BackReference::Code) => self.lower_case_title(act).starts_with("kodeks"),
+            Some(BackReference::Statute) => {
+                let other_kinds = regex!(r"^(?:kodeks|konstytucj|k\.|rozp|.*konwencj|dyrektyw|traktat)");
+                !other_kinds.is_match(&self.lower_case_title(act))
+            }
+            None => true,
+        }
+    }
+
+    fn lower_case_title(&self, act: &ActRef) -> String {
+        match act {
+            ActRef::Known(id) => self.registry.get(id).map(|act| act.name.title.to_lowercase()).unwrap_or_default(),
+            ActRef::Unlisted(name) => name.title.to_lowercase(),
+            ActRef::Unnamed => String::new(),
+        }
+    }
+
+    /// Whether `act` has the cited article, or we hold no print to say that it has not.
+    fn can_have_article(&self, act: &ActRef) -> bool {
+        if !self.statutes.holds(act) {
+            return true;
+        }
+        let resolved = self.statutes.resolve(CitedProvision { act: act.clone(), ..self.mention.citation.clone() });
+        self.statutes.knows(act, &Unit::of_article(resolved.unit.article().clone()))
+    }
+}

@@ -1,0 +1,77 @@
+//! A case for each rule and threshold. `tests/it/citations.rs` has the long table of spellings.
+
+use super::*;
+use crate::law::made_up::{print, provision, registry};
+use crate::law::statutes::Statutes;
+
+fn spelled(citation: &CitedProvision) -> String {
+    citation.to_string().replace("DU/1964/93", "kc").replace("DU/1997/553", "kk").replace("DU/2001/7", "uhs")
+}
+
+fn cited(text: &str) -> Vec<String> {
+    parse(text, &registry()).iter().map(spelled).collect()
+}
+
+/// The last citation of a text, when the civil code has only art. 1 and art. 2.
+fn last_in_prose(text: &str) -> String {
+    let provisions = vec![provision("art. 1", "tekst"), provision("art. 2", "tekst")];
+    let statutes = Statutes::new(vec![print("2020-01-01", provisions)]);
+    let mentions = in_prose(text, &registry(), &statutes, MOST_CITATIONS).unwrap();
+    spelled(&mentions.last().unwrap().citation)
+}
+
+#[test]
+fn a_bare_number_is_a_sibling_unless_it_is_too_far_off() {
+    assert_eq!(cited("art. 5 § 1 i 16 k.c."), ["art. 5 § 1 kc", "art. 5 § 16 kc"]);
+    assert_eq!(cited("art. 5 § 1 i 17 k.c."), ["art. 5 § 1 kc", "art. 17 kc"]);
+    assert_eq!(cited("art. 5 pkt 1 i 61 k.c."), ["art. 5 pkt 1 kc", "art. 5 pkt 61 kc"]);
+    assert_eq!(cited("art. 5 pkt 1 i 62 k.c."), ["art. 5 pkt 1 kc", "art. 62 kc"]);
+    assert_eq!(cited("art. 5 § 1 i 6 § 2 k.c."), ["art. 5 § 1 kc", "art. 6 § 2 kc"]);
+}
+
+#[test]
+fn a_range_is_spelled_out_unless_it_is_too_long() {
+    assert_eq!(cited("art. 1–151 k.c.").len(), 151);
+    assert_eq!(cited("art. 1–152 k.c."), ["art. 1 kc", "art. 152 kc"]);
+}
+
+#[test]
+fn an_act_is_known_by_its_abbreviation_title_or_number() {
+    assert_eq!(cited("art. 1 KC w zw. z art. 2 Kodeksu karnego"), ["art. 1 kc", "art. 2 kk"]);
+    assert_eq!(cited("art. 1 ustawy z dnia 5 marca 2001 r. o hodowli smoków"), ["art. 1 uhs"]);
+    assert_eq!(cited("Kodeks karny, art. 6"), ["art. 6 kk"]);
+    assert_eq!(cited("art. 1 rozporządzenia (UE) nr 650/2012"), ["art. 1 EU/2012/650"]);
+    assert_eq!(cited("art. 1 ustawy o kotach stanowi"), ["art. 1 ustawa o kotach"]);
+    assert!(cited("art. 1 umowy").is_empty());
+}
+
+#[test]
+fn only_one_numbered_sentence_is_kept() {
+    let sentence = |text| parse(text, &registry())[0].sentence;
+    assert_eq!(sentence("art. 1 zdanie drugie k.c."), Some(2));
+    assert_eq!(sentence("art. 1 zd. 1 i 2 k.c."), None);
+    assert_eq!(sentence("art. 1 zdanie ostatnie k.c."), None);
+}
+
+#[test]
+fn a_scan_stops_past_its_limit() {
+    assert!(scan("art. 1–3 k.c.", &registry(), 3).whole().is_ok());
+    assert!(scan("art. 1–4 k.c.", &registry(), 3).whole().is_err());
+}
+
+#[test]
+fn prose_tells_an_act_that_a_citation_leaves_unsaid() {
+    assert_eq!(last_in_prose("Zob. art. 7 k.k.\nZob. art. 1 k.c. Podobnie art. 7."), "art. 7 kk");
+    assert_eq!(last_in_prose("Zob. art. 1 k.c. Podobnie art. 2."), "art. 2 kc");
+    assert_eq!(last_in_prose("Zob. art. 1 u.h.s. i art. 1 k.c. Podobnie art. 9 tej ustawy."), "art. 9 uhs");
+    assert_eq!(
+        last_in_prose("Ustawa o hodowli smoków (dalej: ustawa smocza). Zob. art. 9 ustawy smoczej."),
+        "art. 9 uhs"
+    );
+}
+
+#[test]
+fn prose_tells_no_act_from_another_paragraph_or_one_that_lacks_the_article() {
+    assert_eq!(last_in_prose("Zob. art. 1 k.c.\nPodobnie art. 2."), "art. 2 (no act named)");
+    assert_eq!(last_in_prose("Zob. art. 1 k.c. Podobnie art. 3."), "art. 3 (no act named)");
+}
