@@ -4,18 +4,25 @@ use serde::Serialize;
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
 use super::bootstrap::{percentiles, resampled};
-use super::{CONFIDENCE, Evidence, Interval, NOTHING, UPPER_QUANTILE};
+use super::evidence::{COUNT, Cluster, Evidence, TOTAL};
+use super::interval::{CONFIDENCE, Interval, ROUNDING_ERROR, UPPER_QUANTILE};
 
+/// The chance that more coins than this fall alike is too small for a float.
+const MOST_COINS: usize = 1000;
+
+/// The test that gave a p-value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
-    /// Exact. On independent pass-or-fail items it is McNemar's test.
+    /// The exact sign test. On independent pass-or-fail items it is McNemar's test.
     SignTest,
     /// Student's paired test, with a standard error over clusters.
     TTest,
+    /// Resampling of the clusters, for a figure that is not a plain mean.
     Bootstrap,
 }
 
+/// How far two figures on the same items differ, and how likely that is by chance.
 #[derive(Debug, Clone, Copy)]
 pub struct Difference {
     /// The first less the second.
@@ -26,50 +33,80 @@ pub struct Difference {
     pub method: Method,
 }
 
+/// How two means differ within one cluster.
+struct ClusterDifference {
+    /// The first total less the second.
+    total: f64,
+    /// The number of observations.
+    size: f64,
+}
+
 impl Difference {
-    /// Both must rest on the same observations. `None` if either has no value.
+    /// Compares two figures, which must rest on the same observations. `None` if either has no value.
     pub fn between(first: &Evidence, second: &Evidence) -> Option<Self> {
         let value = first.value()? - second.value()?;
-        let shapes =
-            |evidence: &Evidence| evidence.sums.iter().map(|(&cluster, sums)| (cluster, sums[1])).collect::<Vec<_>>();
-        if !(first.is_mean && second.is_mean && shapes(first) == shapes(second)) {
-            return Some(Self::by_bootstrap(value, first, second));
+        if first.is_mean && second.is_mean && cluster_sizes(first) == cluster_sizes(second) {
+            Some(Self::of_means(value, first, second))
+        } else {
+            Some(Self::by_bootstrap(value, first, second))
         }
-        let totals: Vec<(f64, f64)> =
-            first.sums.values().zip(second.sums.values()).map(|(a, b)| (a[0] - b[0], a[1])).collect();
-        let clusters = totals.len() as f64;
-        let residuals: f64 = totals.iter().map(|(total, size)| (total - value * size).powi(2)).sum();
-        let error = (residuals * clusters / (clusters - 1.0)).sqrt() / first.n as f64;
-        let student = StudentsT::new(0.0, 1.0, clusters - 1.0).ok();
-        let reach = student.map(|student| student.inverse_cdf(UPPER_QUANTILE) * error);
+    }
+
+    /// Whether the difference is significant at `CONFIDENCE`.
+    pub fn is_clear(&self) -> bool {
+        self.p_value < 1.0 - CONFIDENCE
+    }
+
+    /// Uses the sign test if all clusters that differ do so by as much, and else Student's.
+    fn of_means(value: f64, first: &Evidence, second: &Evidence) -> Self {
+        let pairs = first.sums.values().zip(second.sums.values());
+        let clusters: Vec<_> =
+            pairs.map(|(a, b)| ClusterDifference { total: a[TOTAL] - b[TOTAL], size: a[COUNT] }).collect();
+        let cluster_count = clusters.len() as f64;
+        let residuals: f64 = clusters.iter().map(|cluster| (cluster.total - value * cluster.size).powi(2)).sum();
+        let standard_error = (residuals * cluster_count / (cluster_count - 1.0)).sqrt() / first.n as f64;
+        // A single cluster leaves no degree of freedom, and so has no distribution.
+        let student = StudentsT::new(0.0, 1.0, cluster_count - 1.0).ok();
+        let reach = student.map(|student| student.inverse_cdf(UPPER_QUANTILE) * standard_error);
         let interval = reach.map(|reach| Interval { low: value - reach, high: value + reach });
 
-        let unequal: Vec<f64> = totals.iter().map(|(total, _)| *total).filter(|total| total.abs() > NOTHING).collect();
-        let are_alike = unequal.iter().all(|total| (total.abs() - unequal[0].abs()).abs() < NOTHING);
+        let differences: Vec<f64> =
+            clusters.iter().map(|cluster| cluster.total).filter(|total| total.abs() > ROUNDING_ERROR).collect();
+        let are_alike = differences.iter().all(|total| (total.abs() - differences[0].abs()).abs() < ROUNDING_ERROR);
         let (p_value, method) = match student {
-            Some(student) if !are_alike && error > NOTHING => (2.0 * student.sf(value.abs() / error), Method::TTest),
-            _ => (sign_test(&unequal), Method::SignTest),
+            Some(student) if !are_alike && standard_error > ROUNDING_ERROR => {
+                (2.0 * student.sf(value.abs() / standard_error), Method::TTest)
+            }
+            _ => (sign_test(&differences), Method::SignTest),
         };
-        // Five clusters cannot show more than five coins do, whatever the test assumes.
-        let least = 2.0 * 0.5_f64.powi(unequal.len().min(1000) as i32);
-        Some(Self { value, interval, p_value: p_value.max(least).min(1.0), method })
+        Self { value, interval, p_value: bounded(p_value, differences.len()), method }
     }
 
     fn by_bootstrap(value: f64, first: &Evidence, second: &Evidence) -> Self {
         let values = resampled(&[first, second], |values| Some(values[0]? - values[1]?));
         let beyond_zero = values.iter().filter(|resampled| **resampled * value <= 0.0).count();
-        let clusters = first.sums.len().max(second.sums.len()).min(1000) as i32;
-        let p_value = (2.0 * (beyond_zero + 1) as f64 / (values.len() + 1) as f64).max(2.0 * 0.5_f64.powi(clusters));
-        let interval = (!values.is_empty()).then(|| percentiles(values));
-        Self { value, interval, p_value: p_value.min(1.0), method: Method::Bootstrap }
-    }
-
-    pub fn is_clear(&self) -> bool {
-        self.p_value < 1.0 - CONFIDENCE
+        let p_value = 2.0 * (beyond_zero + 1) as f64 / (values.len() + 1) as f64;
+        let cluster_count = first.sums.len().max(second.sums.len());
+        let interval = if values.is_empty() { None } else { Some(percentiles(values)) };
+        Self { value, interval, p_value: bounded(p_value, cluster_count), method: Method::Bootstrap }
     }
 }
 
+/// Each cluster of a mean, with the number of its observations.
+fn cluster_sizes(mean: &Evidence) -> Vec<(Cluster, f64)> {
+    mean.sums.iter().map(|(&cluster, sums)| (cluster, sums[COUNT])).collect()
+}
+
+/// `p_value` within what so many clusters can show: five show no more than five coins do, whatever a test assumes.
+fn bounded(p_value: f64, cluster_count: usize) -> f64 {
+    let all_coins_alike = 2.0 * 0.5_f64.powi(cluster_count.min(MOST_COINS) as i32);
+    p_value.max(all_coins_alike).min(1.0)
+}
+
+/// The two-sided p-value for the signs of `differences`, none of which is zero.
 fn sign_test(differences: &[f64]) -> f64 {
-    let (all, positive) = (differences.len() as u64, differences.iter().filter(|it| **it > 0.0).count() as u64);
-    Binomial::new(0.5, all).map_or(1.0, |coins| 2.0 * coins.cdf(positive.min(all - positive)))
+    let all = differences.len() as u64;
+    let positive = differences.iter().filter(|difference| **difference > 0.0).count() as u64;
+    let rarer_sign = positive.min(all - positive);
+    Binomial::new(0.5, all).map_or(1.0, |coins| 2.0 * coins.cdf(rarer_sign))
 }

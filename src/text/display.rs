@@ -10,7 +10,7 @@ pub fn one_line(text: &str) -> String {
     text.replace(|it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}'), "\u{fffd}")
 }
 
-/// `1 reply`, `2 replies`.
+/// A count with its English noun: `1 reply`, `2 replies`.
 pub fn counted(count: usize, noun: &str) -> String {
     match (count, noun.strip_suffix("ly")) {
         (1, _) => format!("1 {noun}"),
@@ -19,7 +19,9 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-/// `$12.34`, or for less than a dollar `$0.0123`.
+/// A sum of money: `$12.34`, or for less than a dollar `$0.0123`.
 pub fn dollars(amount: f64) -> String {
-    format!("${:.*}", if amount < 1.0 { 4 } else { 2 }, amount + 0.0)
+    let decimals = if amount < 1.0 { 4 } else { 2 };
+    // An empty sum is negative zero, and adding zero drops its sign.
+    format!("${:.decimals$}", amount + 0.0)
 }

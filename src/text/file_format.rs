@@ -1,11 +1,18 @@
 //! Tells text from the binary formats that documents come in.
 
+const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+const LEGACY_OFFICE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
+const PDF_SIGNATURE: &[u8] = b"%PDF-";
+
 /// A file's format, told from its first bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileFormat {
     Pdf,
+    /// A ZIP archive, which `.docx` and `.xlsx` files are too.
     Zip,
+    /// A `.doc` or `.xls` file.
     LegacyOffice,
+    /// HTML or XML.
     Markup,
     Other,
 }
@@ -21,12 +28,16 @@ impl FileFormat {
 
     pub fn of(bytes: &[u8]) -> Self {
         let head = &bytes[..bytes.len().min(Self::TELLING_BYTES)];
-        match head {
-            [b'P', b'K', 3, 4, ..] => Self::Zip,
-            [0xD0, 0xCF, 0x11, 0xE0, ..] => Self::LegacyOffice,
-            _ if head.windows(5).any(|window| window == b"%PDF-") => Self::Pdf,
-            _ if head.trim_ascii_start().starts_with(b"<") => Self::Markup,
-            _ => Self::Other,
+        if head.starts_with(ZIP_SIGNATURE) {
+            Self::Zip
+        } else if head.starts_with(LEGACY_OFFICE_SIGNATURE) {
+            Self::LegacyOffice
+        } else if head.windows(PDF_SIGNATURE.len()).any(|window| window == PDF_SIGNATURE) {
+            Self::Pdf
+        } else if head.trim_ascii_start().starts_with(b"<") {
+            Self::Markup
+        } else {
+            Self::Other
         }
     }
 }

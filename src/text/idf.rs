@@ -4,9 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::words::Words;
 
+/// The inverse document frequency of each word: the fewer documents have it, the more it weighs.
 #[derive(Debug, Default)]
 pub struct Idf {
     documents: usize,
+    /// How many of the documents have each word.
     frequencies: FxHashMap<String, u32>,
 }
 
@@ -27,15 +29,15 @@ impl Idf {
 
     /// `ln(D / (df + 1)) + 1`, or `None` for a word that no document has.
     pub fn of(&self, word: &str) -> Option<f64> {
-        self.frequencies.get(word).map(|&frequency| self.at(frequency))
+        self.frequencies.get(word).map(|&frequency| self.at_frequency(frequency))
     }
 
     /// What the formula gives a word that no document has.
     pub fn highest(&self) -> f64 {
-        self.at(0)
+        self.at_frequency(0)
     }
 
-    fn at(&self, frequency: u32) -> f64 {
+    fn at_frequency(&self, frequency: u32) -> f64 {
         (self.documents.max(1) as f64 / f64::from(frequency + 1)).ln() + 1.0
     }
 }

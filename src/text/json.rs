@@ -20,29 +20,29 @@ pub struct BoundedValue<const MOST: usize = MOST_VALUES>(pub Value);
 
 impl<'de, const MOST: usize> Deserialize<'de> for BoundedValue<MOST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Counter { count: &Cell::new(0), most: MOST }.deserialize(deserializer).map(Self)
+        CountingReader { count: &Cell::new(0), most: MOST }.deserialize(deserializer).map(Self)
     }
 }
 
 /// The values of a JSON or JSON Lines document, which share one bound.
 pub fn values_in(text: &str) -> serde_json::Result<Vec<Value>> {
-    let counter = Counter { count: &Cell::new(0), most: MOST_VALUES };
+    let reader = CountingReader { count: &Cell::new(0), most: MOST_VALUES };
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let mut values = Vec::new();
     while deserializer.end().is_err() {
-        values.push(counter.deserialize(&mut deserializer)?);
+        values.push(reader.deserialize(&mut deserializer)?);
     }
     Ok(values)
 }
 
 /// Builds a `Value`, and fails as soon as it has too many parts.
 #[derive(Clone, Copy)]
-struct Counter<'a> {
+struct CountingReader<'a> {
     count: &'a Cell<usize>,
     most: usize,
 }
 
-impl Counter<'_> {
+impl CountingReader<'_> {
     fn add<E: Error>(self, values: usize) -> Result<(), E> {
         self.count.set(self.count.get() + values);
         if self.count.get() > self.most {
@@ -52,7 +52,7 @@ impl Counter<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Counter<'_> {
+impl<'de> DeserializeSeed<'de> for CountingReader<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -61,7 +61,7 @@ impl<'de> DeserializeSeed<'de> for Counter<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Counter<'_> {
+impl<'de> Visitor<'de> for CountingReader<'_> {
     type Value = Value;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -1,5 +1,7 @@
 //! Values that are stored and typed as text: enums of fixed words, and types with a parser.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Gives a type that implements `Display` and `FromStr` that text as its serialised form.
 macro_rules! serde_as_text {
     ($type:ty) => {
@@ -11,7 +13,8 @@ macro_rules! serde_as_text {
 
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                <String as serde::Deserialize>::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+                let text = <String as serde::Deserialize>::deserialize(deserializer)?;
+                text.parse().map_err(serde::de::Error::custom)
             }
         }
     };
@@ -28,6 +31,7 @@ macro_rules! keywords {
         }
 
         impl $name {
+            /// The variants' words, in their order.
             pub const WORDS: &[&str] = &[$($word),+];
         }
 
@@ -41,10 +45,14 @@ macro_rules! keywords {
             type Err = $crate::text::keywords::ParseError;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
-                let position = Self::WORDS.iter().position(|word| $crate::text::keywords::is_typed_as(word, text));
-                position.map(|position| [$(Self::$variant),+][position]).ok_or_else(|| {
-                    $crate::text::keywords::ParseError::new(text, format!("one of: {}", Self::WORDS.join(", ")))
-                })
+                let variants = [$(Self::$variant),+];
+                match Self::WORDS.iter().position(|word| $crate::text::keywords::is_typed_as(word, text)) {
+                    Some(position) => Ok(variants[position]),
+                    None => {
+                        let expected = format!("one of: {}", Self::WORDS.join(", "));
+                        Err($crate::text::keywords::ParseError::new(text, expected))
+                    }
+                }
             }
         }
 
@@ -56,9 +64,17 @@ pub(crate) use keywords;
 /// Whether `typed` is `word` in any letter case, or without its diacritics.
 pub fn is_typed_as(word: &str, typed: &str) -> bool {
     let typed = typed.trim();
-    let bare = || unicode_normalization::UnicodeNormalization::nfd(word).filter(char::is_ascii).collect::<String>();
-    word.eq_ignore_ascii_case(typed)
-        || (!word.is_ascii() && (word.to_lowercase() == typed.to_lowercase() || bare().eq_ignore_ascii_case(typed)))
+    if word.eq_ignore_ascii_case(typed) {
+        return true;
+    }
+    if word.is_ascii() {
+        return false;
+    }
+    if word.to_lowercase() == typed.to_lowercase() {
+        return true;
+    }
+    let without_diacritics: String = word.nfd().filter(char::is_ascii).collect();
+    without_diacritics.eq_ignore_ascii_case(typed)
 }
 
 /// A text that is not the kind of value that was expected.
@@ -72,5 +88,18 @@ pub struct ParseError {
 impl ParseError {
     pub fn new(text: &str, expected: impl Into<String>) -> Self {
         Self { text: text.to_owned(), expected: expected.into() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_keyword_may_be_typed_in_any_letter_case_and_without_diacritics() {
+        for typed in ["okręgowy", " OKRĘGOWY ", "Okregowy"] {
+            assert!(is_typed_as("okręgowy", typed), "{typed}");
+        }
+        assert!(!is_typed_as("okręgowy", "okręg"));
     }
 }

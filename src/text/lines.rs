@@ -11,44 +11,48 @@ use super::{decode, shortened};
 const LONGEST_MESSAGE: usize = 300;
 const BUFFER_BYTES: usize = 1 << 20;
 
+/// A stream that is read line by line.
 pub struct Lines<R> {
     input: BufReader<R>,
     limit_mib: usize,
-    count: usize,
+    lines_read: usize,
 }
 
+/// One line of a stream, not yet parsed.
 pub struct Line {
-    /// From 1.
+    /// Its number, from 1.
     pub number: usize,
-    content: Content,
+    content: LineContent,
 }
 
-enum Content {
+enum LineContent {
     Bytes(Vec<u8>),
     TooLong { limit_mib: usize },
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R, limit_mib: usize) -> Self {
-        Self { input: BufReader::with_capacity(BUFFER_BYTES, input), limit_mib, count: 0 }
+        Self { input: BufReader::with_capacity(BUFFER_BYTES, input), limit_mib, lines_read: 0 }
     }
 
-    /// `None` at the end of the input.
+    /// The next line, or `None` at the end of the input.
     pub fn read(&mut self) -> io::Result<Option<Line>> {
         let limit = self.limit_mib << 20;
         let mut bytes = Vec::new();
-        if self.input.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
+        // One byte more than the limit shows that a line is too long.
+        let length = self.input.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut bytes)?;
+        if length == 0 {
             return Ok(None);
         }
         bytes.pop_if(|last| *last == b'\n');
         let content = if bytes.len() > limit {
             self.input.skip_until(b'\n')?;
-            Content::TooLong { limit_mib: self.limit_mib }
+            LineContent::TooLong { limit_mib: self.limit_mib }
         } else {
-            Content::Bytes(bytes)
+            LineContent::Bytes(bytes)
         };
-        self.count += 1;
-        Ok(Some(Line { number: self.count, content }))
+        self.lines_read += 1;
+        Ok(Some(Line { number: self.lines_read, content }))
     }
 
     /// Whether the next line can be read without waiting for its writer, who may be waiting for an answer.
@@ -58,11 +62,11 @@ impl<R: Read> Lines<R> {
 }
 
 impl Line {
-    /// `None` for a blank line. `expected` is such as ``an object with `text` ``.
+    /// Parses the line, or gives `None` if it is blank. `expected` is for the error: ``an object with `text` ``.
     pub fn json<T: DeserializeOwned>(&self, expected: &str) -> Result<Option<T>> {
         let text = match &self.content {
-            Content::Bytes(bytes) => decode(bytes)?,
-            Content::TooLong { limit_mib } => bail!("the line is longer than the limit of {limit_mib} MiB"),
+            LineContent::Bytes(bytes) => decode(bytes)?,
+            LineContent::TooLong { limit_mib } => bail!("the line is longer than the limit of {limit_mib} MiB"),
         };
         if text.trim().is_empty() {
             return Ok(None);

@@ -1,5 +1,7 @@
 //! Every place of one text in another, in linear time however much both repeat themselves.
 
+use std::ops::Range;
+
 /// A text to be sought by the method of Knuth, Morris and Pratt. Unlike `str::match_indices`, it
 /// also finds places that overlap.
 pub struct Needle {
@@ -9,7 +11,7 @@ pub struct Needle {
 }
 
 impl Needle {
-    /// `None` for an empty text.
+    /// Prepares `text` to be sought, or gives `None` if it is empty.
     pub fn new(text: String) -> Option<Self> {
         if text.is_empty() {
             return None;
@@ -22,12 +24,13 @@ impl Needle {
         Some(needle)
     }
 
-    /// In bytes and in order: `aa` stands in `aaa` at 0..2 and 1..3.
-    pub fn places_in(&self, text: &str, from: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+    /// Its places in `text` from the byte `from` on, in order: `aa` stands in `aaa` at 0..2 and 1..3.
+    pub fn places_in(&self, text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
         let mut matched = 0;
         (from..text.len()).filter_map(move |at| {
             matched = self.matched_after(matched, text.as_bytes()[at]);
-            (matched == self.bytes.len()).then(|| at + 1 - matched..at + 1)
+            let end = at + 1;
+            if matched == self.bytes.len() { Some(end - matched..end) } else { None }
         })
     }
 
@@ -40,5 +43,17 @@ impl Needle {
             matched = self.borders[matched - 1] as usize;
         }
         matched + 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overlapping_places_are_all_found() {
+        let needle = Needle::new("aba".to_owned()).unwrap();
+        assert_eq!(needle.places_in("ababaaba", 0).collect::<Vec<_>>(), [0..3, 2..5, 5..8]);
+        assert_eq!(needle.places_in("ababaaba", 1).collect::<Vec<_>>(), [2..5, 5..8]);
     }
 }

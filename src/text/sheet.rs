@@ -5,12 +5,15 @@ use super::words::Words;
 
 /// The header is within this many rows of the top.
 const TITLE_ROWS: usize = 20;
+/// The separators that are tried, in order.
+const SEPARATORS: [u8; 4] = *b",;\t|";
 
+/// The row that names a sheet's columns.
 #[derive(Debug, Default)]
 pub struct Header {
     /// The words of the rows above it.
     pub title: String,
-    /// In lower case, with a space for any punctuation: `item id`.
+    /// The columns' names in lower case, with a space for any punctuation: `item id`.
     pub names: Vec<String>,
 }
 
@@ -29,9 +32,10 @@ pub fn plain_name(name: &str) -> String {
 /// `text` for a CSV cell that no spreadsheet will take for a formula.
 pub fn as_text_cell(text: &str) -> String {
     let is_formula = text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']);
-    format!("{}{text}", if is_formula { "'" } else { "" })
+    if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 
+/// Why a row cannot be read. The message goes on from the name of the row.
 #[derive(Debug, Clone, Copy, thiserror::Error)]
 pub enum RowFault {
     #[error("has a quoted cell that does not end where a cell should")]
@@ -40,9 +44,10 @@ pub enum RowFault {
     TooManyCells,
 }
 
+/// One row below the header.
 #[derive(Debug)]
 pub struct Row {
-    /// Where it starts, from 1.
+    /// The line on which it starts, from 1.
     pub line: usize,
     pub cells: Result<Vec<String>, RowFault>,
 }
@@ -50,61 +55,76 @@ pub struct Row {
 #[derive(Debug)]
 pub struct Sheet {
     pub header: Header,
-    /// Without the blank ones.
+    /// The rows below the header, without the blank ones.
     pub rows: Vec<Row>,
 }
 
 impl Sheet {
-    /// The separator is the one under which some row is a header.
+    /// Reads `text` with the first separator under which some row near the top is a header.
     pub fn find(text: &str, is_header: impl Fn(&Header) -> bool) -> Option<Self> {
-        [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
-            let (mut rows, mut header) = (Rows::new(text, separator), Header::default());
-            for cells in rows.by_ref().take(TITLE_ROWS).filter_map(|row| row.cells.ok()) {
-                header.names = cells.iter().map(|cell| plain_name(cell)).collect();
-                if is_header(&header) {
-                    break;
-                }
-                header.title.extend(cells.iter().flat_map(|cell| [cell, " "]));
+        SEPARATORS.into_iter().find_map(|separator| Self::read(text, separator, &is_header))
+    }
+
+    fn read(text: &str, separator: u8, is_header: impl Fn(&Header) -> bool) -> Option<Self> {
+        let mut rows = RowReader::new(text, separator);
+        let mut header = Header::default();
+        for cells in rows.by_ref().take(TITLE_ROWS).filter_map(|row| row.cells.ok()) {
+            header.names = cells.iter().map(|cell| plain_name(cell)).collect();
+            if is_header(&header) {
+                break;
             }
-            let width = is_header(&header).then_some(header.names.len())?;
-            let checked = rows.map(|row| match &row.cells {
-                Ok(cells) if cells.iter().skip(width).any(|cell| !cell.trim().is_empty()) => {
-                    Row { cells: Err(RowFault::TooManyCells), ..row }
-                }
-                _ => row,
-            });
-            Some(Self { header, rows: checked.collect() })
-        })
+            for cell in &cells {
+                header.title.push_str(cell);
+                header.title.push(' ');
+            }
+        }
+        if !is_header(&header) {
+            return None;
+        }
+        let width = header.names.len();
+        Some(Self { header, rows: rows.map(|row| refused_if_wider(row, width)).collect() })
     }
 }
 
-struct Rows<'a> {
-    /// What the reader has yet to read, and the line on which that starts.
+/// A row that has text beyond the header's last column has its cells out of place, so none can be trusted.
+fn refused_if_wider(mut row: Row, width: usize) -> Row {
+    if let Ok(cells) = &row.cells
+        && cells.iter().skip(width).any(|cell| !cell.trim().is_empty())
+    {
+        row.cells = Err(RowFault::TooManyCells);
+    }
+    row
+}
+
+/// Gives the rows that are not blank, and goes on at the next line after one that has an open quote.
+struct RowReader<'a> {
+    /// What `reader` has yet to read.
     rest: &'a str,
+    /// The line on which `rest` starts.
     line: usize,
     separator: u8,
     reader: csv::Reader<&'a [u8]>,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowReader<'a> {
     fn new(text: &'a str, separator: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
         Self { rest: text, line: 1, separator, reader }
     }
 
-    /// The reader lets a quote that is never closed swallow the rows after it.
+    /// Whether a quote in `row` is never closed, which the CSV reader lets swallow the rows after it.
     fn has_open_quote(&self, row: &str) -> bool {
-        let (mut rest, separator) = (row.trim_end_matches(['\r', '\n']), char::from(self.separator));
+        let separator = char::from(self.separator);
+        let mut rest = row.trim_end_matches(['\r', '\n']);
         loop {
             if rest.starts_with('"') {
                 let Some(cell) = regex!(r#"^"(?:[^"]|"")*""#).find(rest) else { return true };
                 rest = &rest[cell.end()..];
-                // Text after the closing quote is harmless, unless the cell runs on or is JSON whose quotes were not doubled.
-                if (cell.as_str().contains('\n') || cell.as_str().starts_with("\"{"))
-                    && !rest.is_empty()
-                    && !rest.starts_with(separator)
-                {
+                // Text after the closing quote is harmless, unless the cell runs over several lines or is JSON
+                // whose quotes were not doubled.
+                let has_text_after = !rest.is_empty() && !rest.starts_with(separator);
+                if has_text_after && (cell.as_str().contains('\n') || cell.as_str().starts_with("\"{")) {
                     return true;
                 }
             }
@@ -114,15 +134,19 @@ impl<'a> Rows<'a> {
     }
 }
 
-impl Iterator for Rows<'_> {
+impl Iterator for RowReader<'_> {
     type Item = Row;
 
     fn next(&mut self) -> Option<Row> {
         let mut record = csv::StringRecord::new();
         loop {
             let start = self.reader.position().byte();
-            self.reader.read_record(&mut record).ok().filter(|&is_read| is_read)?;
-            let (read, rest) = self.rest.split_at_checked((self.reader.position().byte() - start) as usize)?;
+            let has_record = self.reader.read_record(&mut record).ok()?;
+            if !has_record {
+                return None;
+            }
+            let length = (self.reader.position().byte() - start) as usize;
+            let (read, rest) = self.rest.split_at_checked(length)?;
             let row = read.trim_start_matches(['\r', '\n']);
             let blank_lines = &read[..read.len() - row.len()];
             let line = self.line + blank_lines.matches('\n').count();
@@ -131,10 +155,45 @@ impl Iterator for Rows<'_> {
                 *self = Self { line: line + 1, ..Self::new(next_lines, self.separator) };
                 return Some(Row { line, cells: Err(RowFault::OpenQuote) });
             }
-            (self.rest, self.line) = (rest, line + row.matches('\n').count());
+            self.rest = rest;
+            self.line = line + row.matches('\n').count();
             if record.iter().any(|cell| !cell.trim().is_empty()) {
-                return Some(Row { line, cells: Ok(record.iter().map(|cell| cell.replace("\r\n", "\n")).collect()) });
+                let cells = record.iter().map(|cell| cell.replace("\r\n", "\n")).collect();
+                return Some(Row { line, cells: Ok(cells) });
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sheet(text: &str) -> Option<Sheet> {
+        Sheet::find(text, |header| header.column(&["item id"]).is_some())
+    }
+
+    #[test]
+    fn the_header_is_found_below_a_title_with_any_separator() {
+        let Sheet { header, rows } = sheet("Wyniki\n\nItem_ID;Reply\r\n1;\"a;\r\nb\"\r\n;\r\n2;c\r\n").unwrap();
+        assert_eq!(header.title, "Wyniki ");
+        assert_eq!(header.column(&["answer", "reply"]), Some(1));
+        assert_eq!(rows.iter().map(|row| row.line).collect::<Vec<_>>(), [4, 7]);
+        assert_eq!(rows[0].cells.as_ref().unwrap(), &["1", "a;\nb"]);
+        assert!(sheet("name,reply\n1,a\n").is_none());
+    }
+
+    #[test]
+    fn a_faulty_row_does_not_take_the_next_ones_with_it() {
+        let rows = sheet("item id,reply\n1,\"open\n2,a,b\n3,c,\n").unwrap().rows;
+        assert!(matches!(rows[0], Row { line: 2, cells: Err(RowFault::OpenQuote) }));
+        assert!(matches!(rows[1], Row { line: 3, cells: Err(RowFault::TooManyCells) }));
+        assert!(matches!(rows[2], Row { line: 4, cells: Ok(_) }));
+    }
+
+    #[test]
+    fn a_formula_is_written_as_text() {
+        assert_eq!(as_text_cell(" =1+1"), "' =1+1");
+        assert_eq!(as_text_cell("1+1"), "1+1");
     }
 }

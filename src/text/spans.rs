@@ -4,6 +4,7 @@ use std::hash::Hasher;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use regex::Match;
 use rustc_hash::{FxHashSet, FxHasher};
 use unicode_normalization::UnicodeNormalization;
 
@@ -13,9 +14,14 @@ use super::words::is_invisible;
 
 /// Derived words and the forms of a verb mostly share this many letters.
 const ROOT_LETTERS: usize = 5;
-/// Any abbreviation is shorter.
+/// A word with fewer letters than this only joins others.
+const SHORTEST_MEANINGFUL_WORD: usize = 3;
+/// Any abbreviation is shorter than this.
 const ABBREVIATION_BYTES: usize = 16;
+/// A capital letter after one of these and its dot starts no sentence.
+const ABBREVIATIONS: [&str; 10] = ["Dz", "Dz.U", "por", "zob", "tj", "np", "ul", "sygn", "akt", "tzw"];
 
+/// Conjunctions, pronouns and other words that say nothing of a text's subject.
 static JOINING_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     "aby albo ale ani art bądź bez być był była było były chyba czy dla gdy ich jak jako jednak jednakże jego jej \
      jest jeśli jeżeli już lecz lub nad nich nie niego niej nim niż oraz pkt pod przed przez przy przypadku razie \
@@ -24,9 +30,10 @@ static JOINING_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
         .collect()
 });
 
+/// One word of a text, with hashes to compare it by.
 #[derive(Debug, Clone)]
 pub struct Token {
-    /// In bytes.
+    /// Where the word stands, in bytes.
     pub span: Range<usize>,
     /// A hash of the word in lower case.
     pub word: u64,
@@ -34,82 +41,114 @@ pub struct Token {
     pub root: Option<u64>,
 }
 
+/// The runs of letters and digits in a text, in order.
 pub fn tokens(text: &str) -> Vec<Token> {
-    let (mut tokens, mut word, mut start) = (Vec::new(), String::new(), 0);
+    let mut tokens = Vec::new();
+    let mut word = String::new();
+    let mut start = 0;
+    // The space after the text ends its last word.
     for (at, character) in text.char_indices().chain([(text.len(), ' ')]) {
         if character.is_alphanumeric() {
-            start = if word.is_empty() { at } else { start };
+            if word.is_empty() {
+                start = at;
+            }
             word.extend(character.to_lowercase());
         } else if !word.is_empty() && !is_invisible(character) {
-            tokens.push(Token { span: start..at, word: hash(word.chars()), root: root(&word) });
+            tokens.push(Token { span: start..at, word: hash(word.chars()), root: root_hash(&word) });
             word.clear();
         }
     }
     tokens
 }
 
-fn root(word: &str) -> Option<u64> {
-    let is_short = word.chars().nth(2).is_none() && !word.starts_with(char::is_numeric);
+fn root_hash(word: &str) -> Option<u64> {
+    let is_short = word.chars().nth(SHORTEST_MEANINGFUL_WORD - 1).is_none() && !word.starts_with(char::is_numeric);
     let is_joining = word.starts_with("któr") || JOINING_WORDS.contains(word);
-    // The vowel of a root alternates: `dozór`, `dozoru`; `błąd`, `błędu`.
-    let plain = |letter| match letter {
+    if is_short || is_joining {
+        return None;
+    }
+    Some(hash(stem(word).chars().take(ROOT_LETTERS).map(without_alternation)))
+}
+
+/// One letter for both of the vowels that alternate in a root: `dozór`, `dozoru`; `błąd`, `błędu`.
+fn without_alternation(letter: char) -> char {
+    match letter {
         'ó' => 'o',
         'ą' => 'ę',
         other => other,
-    };
-    (!is_short && !is_joining).then(|| hash(stem(word).chars().take(ROOT_LETTERS).map(plain)))
+    }
 }
 
 fn hash(letters: impl Iterator<Item = char>) -> u64 {
     let mut hasher = FxHasher::default();
-    letters.for_each(|letter| hasher.write_u32(letter.into()));
+    for letter in letters {
+        hasher.write_u32(letter.into());
+    }
     hasher.finish()
 }
 
-/// Byte ranges that cover the text. A line's end ends a sentence, unless the sentence opens or continues a list.
+/// The sentences of a text, as byte ranges that cover it.
+/// A line's end ends a sentence, unless the sentence opens or continues a list.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
-    let stops = regex!(r"[.?!][”\x22)]?\s+[„\x22]?\p{Lu}|[^:,;\s]\s*\n").find_iter(text).filter_map(|stop| {
-        let near = text.floor_char_boundary(stop.start().saturating_sub(ABBREVIATION_BYTES));
-        let word_before = text[near..stop.start()].rsplit([' ', '(', '\n']).next().unwrap_or_default();
-        let is_abbreviation = (word_before.chars().nth(1).is_none() && word_before.starts_with(char::is_alphabetic))
-            || ["Dz", "Dz.U", "por", "zob", "tj", "np", "ul", "sygn", "akt", "tzw"].contains(&word_before);
-        let space = stop.start() + stop.as_str().find(char::is_whitespace)?;
-        (stop.as_str().contains('\n') || !is_abbreviation).then_some(space)
-    });
-    let bounds: Vec<usize> = std::iter::once(0).chain(stops).chain([text.len()]).collect();
+    let stops = regex!(r"[.?!][”\x22)]?\s+[„\x22]?\p{Lu}|[^:,;\s]\s*\n").find_iter(text);
+    let mut bounds = vec![0];
+    bounds.extend(stops.filter_map(|stop| sentence_end(text, stop)));
+    bounds.push(text.len());
     bounds.windows(2).map(|ends| ends[0]..ends[1]).collect()
+}
+
+/// The byte at which a sentence ends within `stop`, or `None` if that is only an abbreviation's dot.
+fn sentence_end(text: &str, stop: Match) -> Option<usize> {
+    if !stop.as_str().contains('\n') && ends_in_abbreviation(&text[..stop.start()]) {
+        return None;
+    }
+    Some(stop.start() + stop.as_str().find(char::is_whitespace)?)
+}
+
+fn ends_in_abbreviation(text: &str) -> bool {
+    let tail = &text[text.floor_char_boundary(text.len().saturating_sub(ABBREVIATION_BYTES))..];
+    let last_word = tail.rsplit([' ', '(', '\n']).next().unwrap_or_default();
+    let is_one_letter = last_word.chars().nth(1).is_none() && last_word.starts_with(char::is_alphabetic);
+    is_one_letter || ABBREVIATIONS.contains(&last_word)
 }
 
 /// Turns byte offsets into code points, in time that grows with the distance from the last one.
 pub struct CodePoints<'a> {
     text: &'a str,
-    byte: usize,
-    count: usize,
+    /// The offset that was last asked for, in bytes and in code points.
+    last_byte: usize,
+    last_count: usize,
 }
 
 impl<'a> CodePoints<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, byte: 0, count: 0 }
+        Self { text, last_byte: 0, last_count: 0 }
     }
 
+    /// How many code points stand before `byte`.
     pub fn at(&mut self, byte: usize) -> u32 {
-        let between = self.text[self.byte.min(byte)..self.byte.max(byte)].chars().count();
-        self.count = if byte < self.byte { self.count - between } else { self.count + between };
-        self.byte = byte;
-        self.count as u32
+        if byte < self.last_byte {
+            self.last_count -= self.text[byte..self.last_byte].chars().count();
+        } else {
+            self.last_count += self.text[self.last_byte..byte].chars().count();
+        }
+        self.last_byte = byte;
+        self.last_count as u32
     }
 }
 
 /// A text with each accent joined to its letter, which remembers where its characters were.
 pub struct Composed {
     pub text: String,
-    /// For each byte and for the end, in code points.
+    /// For each byte of `text` and for its end, the offset in the original's code points.
     origins: Vec<u32>,
 }
 
 impl Composed {
     pub fn of(original: &str) -> Self {
-        let (mut text, mut origins, mut count) = (String::new(), Vec::new(), 0);
+        let mut text = String::new();
+        let mut origins = Vec::new();
+        let mut count = 0;
         for letter in regex!(r"(?s).\p{M}*").find_iter(original) {
             text.extend(letter.as_str().nfc());
             origins.resize(text.len(), count);
@@ -119,11 +158,52 @@ impl Composed {
         Self { text, origins }
     }
 
+    /// Where a byte of `text` was in the original, in code points.
     pub fn original_offset(&self, byte: usize) -> u32 {
         self.origins[byte]
     }
 }
 
+/// The byte at which this many code points of `text` end.
 pub fn byte_offset(text: &str, code_points: u32) -> usize {
     text.char_indices().nth(code_points as usize).map_or(text.len(), |(at, _)| at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tokens_share_a_root_across_forms_and_joining_words_have_none() {
+        let text = "Dozór oraz do\u{ad}zoru w 5";
+        let tokens = tokens(text);
+        let words: Vec<&str> = tokens.iter().map(|token| &text[token.span.clone()]).collect();
+        assert_eq!(words, ["Dozór", "oraz", "do\u{ad}zoru", "w", "5"]);
+        let has_root: Vec<bool> = tokens.iter().map(|token| token.root.is_some()).collect();
+        assert_eq!(has_root, [true, false, true, false, true]);
+        assert_eq!(tokens[0].root, tokens[2].root);
+        assert_ne!(tokens[0].word, tokens[2].word);
+    }
+
+    #[test]
+    fn a_sentence_runs_over_abbreviations_and_lists() {
+        let text = "Smok J. Wawelski (zob. Akta) lata. Ma:\nogon,\nłeb\nKoniec.";
+        let found: Vec<&str> = sentences(text).into_iter().map(|span| &text[span]).collect();
+        assert_eq!(found, ["Smok J. Wawelski (zob. Akta) lata.", " Ma:\nogon,\nłeb", "\nKoniec."]);
+    }
+
+    #[test]
+    fn bytes_and_code_points_convert_in_any_order() {
+        let mut code_points = CodePoints::new("żółw");
+        assert_eq!([6, 2, 7, 0].map(|byte| code_points.at(byte)), [3, 1, 4, 0]);
+        assert_eq!([3, 9].map(|count| byte_offset("żółw", count)), [6, 7]);
+    }
+
+    #[test]
+    fn a_composed_text_remembers_its_original_offsets() {
+        let composed = Composed::of("z\u{307}uk");
+        assert_eq!(composed.text, "żuk");
+        assert_eq!([0, 2, 4].map(|byte| composed.original_offset(byte)), [0, 2, 4]);
+        assert_eq!(Composed::of("żuk").original_offset(2), 1);
+    }
 }

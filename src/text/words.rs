@@ -12,24 +12,23 @@ impl Words {
     /// Runs of letters, digits and `^`, and the signs `§` and `%`, whatever the Unicode form and punctuation.
     pub fn of(text: &str) -> Self {
         let mut words = String::with_capacity(text.len());
-        let mut open = false;
-        let unusual = text.chars().filter(|&it| !it.is_ascii() && !is_plain_lower_case(it));
-        let normalised: Cow<str> =
-            if is_nfkc_quick(unusual) == IsNormalized::Yes { text.into() } else { text.nfkc().collect() };
-        for character in normalised.chars() {
-            let (plain, sign) = (is_plain_lower_case(character), matches!(character, '§' | '%'));
-            if plain || sign || character == '^' || character.is_alphanumeric() {
-                if !words.is_empty() && (sign || !open) {
+        let mut is_in_word = false;
+        for character in in_compatibility_form(text).chars() {
+            let is_plain = is_plain_lower_case(character);
+            // A sign is a word by itself, whatever it touches.
+            let is_sign = matches!(character, '§' | '%');
+            if is_plain || is_sign || character == '^' || character.is_alphanumeric() {
+                if !words.is_empty() && (is_sign || !is_in_word) {
                     words.push(' ');
                 }
-                if plain {
+                if is_plain {
                     words.push(character);
                 } else {
                     words.extend(character.to_lowercase());
                 }
-                open = !sign;
+                is_in_word = !is_sign;
             } else if !is_invisible(character) {
-                open = false;
+                is_in_word = false;
             }
         }
         Self(words)
@@ -38,8 +37,9 @@ impl Words {
     /// As PolishLawLLM-Benchmark cuts: ASCII punctuation but `^` is deleted, and Python's white space parts words.
     pub fn as_reference(text: &str) -> Self {
         let kept: String = text.chars().filter(|&it| it == '^' || !it.is_ascii_punctuation()).collect();
-        let lower = kept.to_lowercase();
-        Self(lower.split(is_python_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
+        let lower_case = kept.to_lowercase();
+        let words: Vec<&str> = lower_case.split(is_python_space).filter(|word| !word.is_empty()).collect();
+        Self(words.join(" "))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
@@ -56,24 +56,50 @@ impl Words {
         self.letters().eq(other.letters())
     }
 
+    /// The bytes of the words, with a space only between two digits.
     fn letters(&self) -> impl Iterator<Item = u8> {
         let bytes = self.0.as_bytes();
-        let is_kept =
-            |&at: &usize| bytes[at] != b' ' || (bytes[at - 1].is_ascii_digit() && bytes[at + 1].is_ascii_digit());
-        (0..bytes.len()).filter(is_kept).map(|at| bytes[at])
+        let parts_numbers = |at: usize| bytes[at - 1].is_ascii_digit() && bytes[at + 1].is_ascii_digit();
+        (0..bytes.len()).filter(move |&at| bytes[at] != b' ' || parts_numbers(at)).map(|at| bytes[at])
     }
 }
 
-/// Nearly every letter of a Polish text, known without a search of Unicode's tables.
+/// `text` in Unicode's form NFKC. Most texts are in it already, and are not copied.
+fn in_compatibility_form(text: &str) -> Cow<'_, str> {
+    let unusual = text.chars().filter(|&it| !it.is_ascii() && !is_plain_lower_case(it));
+    if is_nfkc_quick(unusual) == IsNormalized::Yes { text.into() } else { text.nfkc().collect() }
+}
+
+/// Whether it is a small Polish letter. Nearly every letter is, and this needs no search of Unicode's tables.
 pub fn is_plain_lower_case(character: char) -> bool {
     matches!(character, 'a'..='z' | 'ą' | 'ć' | 'ę' | 'ł' | 'ń' | 'ó' | 'ś' | 'ź' | 'ż')
 }
 
+/// Whether Python's `str.split` parts words at it.
 pub fn is_python_space(character: char) -> bool {
     character.is_whitespace() || ('\u{1c}'..='\u{1f}').contains(&character)
 }
 
-/// Soft hyphens and zero-width characters, which can stand inside a word.
+/// Whether it is a soft hyphen or a zero-width character, which can stand inside a word.
 pub fn is_invisible(character: char) -> bool {
     matches!(character, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_two_ways_differ_at_punctuation_and_signs() {
+        let text = "Art. 5^1 §2: biało-czer\u{ad}wony";
+        assert_eq!(Words::of(text).0, "art 5^1 § 2 biało czerwony");
+        assert_eq!(Words::as_reference(text).0, "art 5^1 §2 białoczer\u{ad}wony");
+        assert_eq!(Words::of("Z\u{307}uk"), Words::of("żuk"));
+    }
+
+    #[test]
+    fn spacing_matters_only_between_numbers() {
+        assert!(Words::of("nie później").same_letters(&Words::of("niepóźniej")));
+        assert!(!Words::of("1–3").same_letters(&Words::of("13")));
+    }
 }
