@@ -4,21 +4,21 @@ use serde::Deserialize;
 
 use super::values::{Day, one_or_more};
 use crate::law::act::{ActId, ActName, Area};
-use crate::law::registry::{Act, Registry};
+use crate::law::registry::{Act, Registry, RegistryConflict};
 
+/// The contents of `acts.toml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ActList {
-    #[serde(default, rename = "format")]
-    _format: u32,
     #[serde(default, rename = "act")]
-    acts: Vec<Entry>,
+    acts: Vec<ListedAct>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct ListedAct {
     id: ActId,
+    /// It wins over a date within the title.
     date: Option<Day>,
     title: String,
     area: Option<Area>,
@@ -29,12 +29,14 @@ struct Entry {
 }
 
 impl ActList {
-    pub fn into_registry(self) -> anyhow::Result<Registry> {
+    pub fn into_registry(self) -> Result<Registry, RegistryConflict> {
         let mut registry = Registry::default();
-        for Entry { id, date, title, area, abbreviations, aliases } in self.acts {
-            let name = ActName::from_full_title(&title);
-            let name = ActName { date: date.map(|day| day.0).or(name.date), ..name };
-            registry.insert(Act { id, name, area, abbreviations, aliases }).map_err(anyhow::Error::msg)?;
+        for ListedAct { id, date, title, area, abbreviations, aliases } in self.acts {
+            let mut name = ActName::from_full_title(&title);
+            if let Some(Day(date)) = date {
+                name.date = Some(date);
+            }
+            registry.insert(Act { id, name, area, abbreviations, aliases })?;
         }
         Ok(registry)
     }

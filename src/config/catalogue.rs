@@ -8,13 +8,12 @@ use crate::workspace::Workspace;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
-    #[serde(default, rename = "format")]
-    _format: u32,
+struct CatalogueFile {
     #[serde(default, rename = "benchmark")]
     benchmarks: Vec<Listed>,
 }
 
+/// One benchmark of the catalogue.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Listed {
@@ -25,10 +24,10 @@ pub struct Listed {
     url: String,
 }
 
-/// By year, and then by name.
+/// The benchmarks by year, and then by name.
 pub fn load(workspace: &Workspace) -> Result<Vec<Listed>> {
     let source = Source::read(workspace, "catalogue.toml")?;
-    let mut listed = source.parse::<File>()?.benchmarks;
+    let mut listed = source.parse::<CatalogueFile>()?.benchmarks;
     for Listed { name, url, .. } in &listed {
         ensure!(
             url.starts_with("https://") || url.starts_with("http://"),
@@ -36,6 +35,6 @@ pub fn load(workspace: &Workspace) -> Result<Vec<Listed>> {
             source.path.display()
         );
     }
-    listed.sort_by_key(|it| (it.year, it.name.to_lowercase()));
+    listed.sort_by_key(|benchmark| (benchmark.year, benchmark.name.to_lowercase()));
     Ok(listed)
 }

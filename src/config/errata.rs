@@ -6,11 +6,10 @@ use super::values::{Reason, one_or_more};
 use crate::law::exam::{ExamId, Letter};
 use crate::tables::problems::Code;
 
+/// The contents of `errata.toml`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Errata {
-    #[serde(default, rename = "format")]
-    _format: u32,
     #[serde(default, rename = "question")]
     pub questions: Vec<QuestionErratum>,
     #[serde(default, rename = "key")]
@@ -21,14 +20,17 @@ pub struct Errata {
     pub problems: Vec<Acknowledgement>,
 }
 
+/// A correction of one question's key.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct QuestionErratum {
     pub id: String,
     #[serde(default)]
     pub annul: bool,
+    /// The letters that count as right besides the key's.
     #[serde(default, deserialize_with = "one_or_more")]
     pub accept: Vec<Letter>,
+    /// The legal basis to use in place of the key's.
     pub basis: Option<String>,
     pub reason: Reason,
 }
@@ -43,7 +45,7 @@ pub struct Choice {
     pub reason: Reason,
 }
 
-/// Covers each problem with this code that agrees with whichever of the other two are given.
+/// Accepts each problem that has this code, and this document and record where they are given.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Acknowledgement {

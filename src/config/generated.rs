@@ -6,11 +6,10 @@ use serde::Deserialize;
 use super::Source;
 use crate::workspace::Workspace;
 
+/// How many items are drawn for each generated task, and with which seed.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Generated {
-    #[serde(rename = "format")]
-    _format: u32,
     pub seed: u64,
     pub adversarial_pairs: usize,
     pub verifier_cases: usize,
@@ -18,7 +17,7 @@ pub struct Generated {
 
 impl Default for Generated {
     fn default() -> Self {
-        Self { _format: 0, seed: 0, adversarial_pairs: 50, verifier_cases: 30 }
+        Self { seed: 0, adversarial_pairs: 50, verifier_cases: 30 }
     }
 }
 

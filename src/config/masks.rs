@@ -9,8 +9,6 @@ use super::{Source, built_in_text};
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MaskSettings {
-    #[serde(rename = "format")]
-    _format: u32,
     /// The file itself, so that a mistake which is found after parsing can name its line.
     #[serde(skip)]
     pub source: Source,
@@ -47,7 +45,6 @@ impl MaskSettings {
 impl Default for MaskSettings {
     fn default() -> Self {
         Self {
-            _format: 0,
             source: Source::default(),
             items: None,
             seed: 0,
@@ -118,7 +115,7 @@ mod tests {
     use super::*;
 
     fn boilerplate_of(file: &str) -> Vec<String> {
-        toml::from_str::<MaskSettings>(file).unwrap().boilerplate
+        crate::config::parse_versioned::<MaskSettings>(file).unwrap().boilerplate
     }
 
     #[test]

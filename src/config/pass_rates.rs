@@ -11,7 +11,7 @@ use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 keywords! {
-    /// The first two sit the same paper.
+    /// The professional trainings that candidates apply for. The first two sit the same paper.
     pub enum Training {
         Advocates = "adwokacka",
         Advisers = "radcowska",
@@ -20,21 +20,22 @@ keywords! {
     }
 }
 
+/// The contents of `pass_rates.toml`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PassRates {
-    #[serde(default, rename = "format")]
-    _format: u32,
     #[serde(default, rename = "year")]
     pub years: Vec<Year>,
 }
 
+/// The pass rates of one year.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Year {
     pub year: i32,
-    /// In percent.
+    /// The share of candidates who passed, in percent.
     pub passed: BTreeMap<Training, Amount>,
+    /// The trainings whose figure is only approximate.
     #[serde(default, deserialize_with = "one_or_more")]
     pub about: Vec<Training>,
     #[serde(default, deserialize_with = "one_or_more")]

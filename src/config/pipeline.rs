@@ -12,7 +12,7 @@ use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 keywords! {
-    /// In the order in which they run.
+    /// The commands that a pipeline can run, in the order in which they do.
     pub enum Stage {
         Add = "add",
         Fetch = "fetch",
@@ -25,14 +25,13 @@ keywords! {
     }
 }
 
+/// The contents of a pipeline file.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pipeline {
-    #[serde(default, rename = "format")]
-    _format: u32,
     #[serde(deserialize_with = "one_or_more")]
     pub stages: Vec<Stage>,
-    /// Runs on the built-in sample, in a workspace of its own.
+    /// Whether it runs on the built-in sample, in a workspace of its own.
     #[serde(default)]
     pub sample: bool,
     /// What `add` takes, from the workspace's root.
@@ -44,6 +43,7 @@ pub struct Pipeline {
     /// What `eval` asks about, where it has items.
     #[serde(default = "usual_tasks", deserialize_with = "one_or_more")]
     pub tasks: Vec<String>,
+    /// The file itself, for errors that name a line of it.
     #[serde(skip)]
     pub source: Source,
 }
@@ -60,6 +60,7 @@ impl Pipeline {
             _ => format!("{}.toml", name.trim_end_matches(".toml")),
         };
         let source = Source::read(workspace, &file)?;
-        Ok(Self { source: source.clone(), ..source.parse()? })
+        let pipeline: Self = source.parse()?;
+        Ok(Self { source, ..pipeline })
     }
 }

@@ -7,11 +7,13 @@ use super::Source;
 use super::values::Day;
 use crate::workspace::Workspace;
 
+/// A release's version ends in this many digits of its data set's id.
+const DATASET_ID_DIGITS: usize = 8;
+
+/// The contents of `release.toml`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Release {
-    #[serde(rename = "format")]
-    _format: u32,
     pub(super) version: String,
     pub name: String,
     pub creator: String,
@@ -22,8 +24,14 @@ pub struct Release {
 
 impl Default for Release {
     fn default() -> Self {
-        let [version, name, creator, license] = ["0.0.0", "aplikant", "The aplikant project", "other"].map(Into::into);
-        Self { _format: 0, version, name, creator, date: None, url: None, license }
+        Self {
+            version: "0.0.0".to_owned(),
+            name: "aplikant".to_owned(),
+            creator: "The aplikant project".to_owned(),
+            date: None,
+            url: None,
+            license: "other".to_owned(),
+        }
     }
 }
 
@@ -32,8 +40,8 @@ impl Release {
         Source::read(workspace, "release.toml")?.parse()
     }
 
-    /// Such as `2026.1.0+1a2b3c4d`: two data sets never share one.
+    /// The version of a release of this data set, such as `2026.1.0+1a2b3c4d`. Two data sets never share one.
     pub fn version_of(&self, dataset_id: &str) -> String {
-        format!("{}+{}", self.version, &dataset_id[..8])
+        format!("{}+{}", self.version, &dataset_id[..DATASET_ID_DIGITS])
     }
 }

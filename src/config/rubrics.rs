@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Source;
@@ -12,18 +12,24 @@ use crate::law::verdict::Verdict;
 use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
+/// The most points that one criterion of the points rubric gives.
 pub const CRITERION_POINTS: u32 = 10;
+/// The points rubric has this many criteria.
 const CRITERIA: usize = 5;
+/// The weights of the research rubric are in percent.
+const TOTAL_WEIGHT: u32 = 100;
 
+/// The contents of `rubrics.toml`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rubrics {
-    #[serde(default, rename = "format")]
-    _format: u32,
+    /// The tasks to leave out, by file name.
     #[serde(default, deserialize_with = "one_or_more")]
     skip: Vec<String>,
+    /// Names of models, which are replaced in a reply before a judge sees it.
     #[serde(default, deserialize_with = "one_or_more")]
     pub hidden_names: Vec<String>,
+    /// The most that a grounding criterion gives if the verifier finds a citation with this verdict.
     #[serde(default)]
     pub caps: BTreeMap<Verdict, Amount>,
     pub points: Vec<Criterion>,
@@ -31,6 +37,7 @@ pub struct Rubrics {
     pub research: Vec<Criterion>,
 }
 
+/// One thing that a judge grades in a reply.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Criterion {
@@ -38,14 +45,16 @@ pub struct Criterion {
     pub title: String,
     #[serde(default)]
     pub levels: Vec<String>,
-    /// In percent, for the research rubric.
+    /// Its share of the research rubric, in percent.
     #[serde(default)]
     pub weight: u32,
+    /// Whether `caps` apply to it.
     #[serde(default)]
     pub is_grounding: bool,
 }
 
 keywords! {
+    /// The kind of work that a task asks for.
     pub enum Kind {
         Drafting = "drafting",
         Research = "research",
@@ -53,11 +62,10 @@ keywords! {
     }
 }
 
+/// One lawyer's task, from a file of `rubric/`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Assignment {
-    #[serde(default, rename = "format")]
-    _format: u32,
     pub written_by: Option<String>,
     pub title: String,
     pub kind: Kind,
@@ -73,20 +81,20 @@ pub struct Assignment {
 impl Rubrics {
     pub fn load(workspace: &Workspace) -> Result<Self> {
         let source = Source::read(workspace, "rubrics.toml")?;
-        let (rubrics, path): (Self, _) = (source.parse()?, source.path.display());
+        let rubrics: Self = source.parse()?;
+        let path = source.path.display();
         ensure!(rubrics.points.len() == CRITERIA, "{path}: there must be {CRITERIA} [[points]], to make 50");
-        let weights: u32 = rubrics.research.iter().map(|criterion| criterion.weight.min(101)).sum();
+        // A weight that is too large alone is cut down, so that the sum cannot overflow.
+        let weights: u32 = rubrics.research.iter().map(|criterion| criterion.weight.min(TOTAL_WEIGHT + 1)).sum();
         ensure!(
-            rubrics.research.is_empty() || weights == 100,
-            "{path}: the weights of [[research]] must add up to 100"
+            rubrics.research.is_empty() || weights == TOTAL_WEIGHT,
+            "{path}: the weights of [[research]] must add up to {TOTAL_WEIGHT}"
         );
         let mut ids = HashSet::new();
-        let repeated = rubrics.points.iter().chain(&rubrics.research).find(|criterion| !ids.insert(&criterion.id));
-        ensure!(
-            repeated.is_none(),
-            "{path}: two criteria have the id `{}`",
-            repeated.map_or("", |criterion| &criterion.id)
-        );
+        for Criterion { id, .. } in rubrics.points.iter().chain(&rubrics.research) {
+            let is_new = ids.insert(id);
+            ensure!(is_new, "{path}: two criteria have the id `{id}`");
+        }
         Ok(rubrics)
     }
 
@@ -95,15 +103,17 @@ impl Rubrics {
         let mut assignments = BTreeMap::new();
         for source in Source::read_folder(workspace, "rubric")? {
             let name = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            if !self.skip.iter().any(|skipped| skipped.trim_end_matches(".toml").eq_ignore_ascii_case(&name)) {
-                let assignment: Assignment = source.parse()?;
-                assignment
-                    .checks
-                    .first()
-                    .with_context(|| format!("{}: it needs at least one check", source.path.display()))?;
-                assignments.insert(name, assignment);
+            if self.skips(&name) {
+                continue;
             }
+            let assignment: Assignment = source.parse()?;
+            ensure!(!assignment.checks.is_empty(), "{}: it needs at least one check", source.path.display());
+            assignments.insert(name, assignment);
         }
         Ok(assignments)
+    }
+
+    fn skips(&self, name: &str) -> bool {
+        self.skip.iter().any(|skipped| skipped.trim_end_matches(".toml").eq_ignore_ascii_case(name))
     }
 }

@@ -1,9 +1,10 @@
 //! `sources.toml`: where `fetch` looks, and how gently.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use serde::Deserialize;
 use url::Url;
 
@@ -13,16 +14,16 @@ use crate::http::Limits;
 use crate::law::ruling::{CourtId, CourtLevel};
 use crate::workspace::Workspace;
 
+/// The contents of `sources.toml`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Sources {
-    #[serde(rename = "format")]
-    _format: u32,
     pub ministry: Ministry,
     pub rulings: Rulings,
-    http: Http,
+    http: HttpSettings,
 }
 
+/// Where the Ministry of Justice has its exams, besides the pages that its hub page links to.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Ministry {
@@ -43,6 +44,7 @@ impl Default for Ministry {
     }
 }
 
+/// Which rulings to fetch from the common courts' portal.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Rulings {
@@ -59,42 +61,47 @@ pub struct Rulings {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-struct Http {
-    requests_per_second: Positive,
-    hosts: HashMap<String, Positive>,
-    timeout_seconds: Positive,
+struct HttpSettings {
+    requests_per_second: PositiveNumber,
+    /// The requests per second for each host that has a rate of its own.
+    hosts: HashMap<String, PositiveNumber>,
+    timeout_seconds: PositiveNumber,
     attempts: usize,
-    first_retry_seconds: Positive,
+    first_retry_seconds: PositiveNumber,
     max_mib: u16,
 }
 
-impl Default for Http {
+impl Default for HttpSettings {
     fn default() -> Self {
-        let [requests_per_second, timeout_seconds, first_retry_seconds] = [1.0, 60.0, 0.5].map(Positive);
         Self {
-            requests_per_second,
+            requests_per_second: PositiveNumber(1.0),
             hosts: HashMap::new(),
-            timeout_seconds,
+            timeout_seconds: PositiveNumber(60.0),
             attempts: 5,
-            first_retry_seconds,
+            first_retry_seconds: PositiveNumber(0.5),
             max_mib: 64,
         }
     }
 }
 
+/// A rate or a time that makes a sensible `Duration`, as does its inverse.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]
-struct Positive(f64);
+struct PositiveNumber(f64);
 
-impl TryFrom<f64> for Positive {
-    type Error = &'static str;
+impl PositiveNumber {
+    const RANGE: RangeInclusive<f64> = 0.001..=100_000.0;
+}
 
-    fn try_from(value: f64) -> Result<Self, Self::Error> {
-        if (0.001..=100_000.0).contains(&value) {
-            Ok(Self(value))
-        } else {
-            Err("expected a number from 0.001 to 100000")
-        }
+#[derive(Debug, thiserror::Error)]
+#[error("expected a number from {} to {}", PositiveNumber::RANGE.start(), PositiveNumber::RANGE.end())]
+struct NumberOutOfRange;
+
+impl TryFrom<f64> for PositiveNumber {
+    type Error = NumberOutOfRange;
+
+    fn try_from(value: f64) -> Result<Self, NumberOutOfRange> {
+        if Self::RANGE.contains(&value) { Ok(Self(value)) } else { Err(NumberOutOfRange) }
     }
 }
 
@@ -103,8 +110,9 @@ impl Sources {
         Source::read(workspace, "sources.toml")?.parse()
     }
 
+    /// The limits that the HTTP client keeps to.
     pub fn limits(&self) -> Limits {
-        let interval = |rate: &Positive| Duration::from_secs_f64(1.0 / rate.0);
+        let interval = |rate: &PositiveNumber| Duration::from_secs_f64(1.0 / rate.0);
         Limits {
             interval: interval(&self.http.requests_per_second),
             host_intervals: self.http.hosts.iter().map(|(host, rate)| (host.to_lowercase(), interval(rate))).collect(),
@@ -116,6 +124,7 @@ impl Sources {
     }
 }
 
+/// A site that `fetch` takes documents from.
 #[derive(Debug, Clone, Copy)]
 pub enum Site {
     Ministry,
@@ -133,8 +142,13 @@ impl Site {
             Self::Eli => ("APLIKANT_ELI_URL", "https://api.sejm.gov.pl/eli"),
             Self::Courts => ("APLIKANT_COURTS_URL", "https://apiorzeczenia.wroclaw.sa.gov.pl/ncourt-api"),
         };
-        let address = std::env::var(variable).ok().filter(|value| !value.is_empty()).unwrap_or_else(|| default.into());
-        let url = Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        url.with_context(|| format!("{variable}: `{address}` is not an http or https address"))
+        let address = match std::env::var(variable) {
+            Ok(address) if !address.is_empty() => address,
+            _ => default.to_owned(),
+        };
+        match Url::parse(&address) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
+            _ => bail!("{variable}: `{address}` is not an http or https address"),
+        }
     }
 }

@@ -18,8 +18,6 @@ pub const ALL: &str = "all";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SuitesFile {
-    #[serde(default, rename = "format")]
-    _format: u32,
     #[serde(default, rename = "suite")]
     suites: Vec<DeclaredSuite>,
 }

@@ -29,24 +29,26 @@ pub struct PeriodEnd(pub NaiveDate);
 impl<'de> Deserialize<'de> for PeriodEnd {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = as_text(deserializer)?;
-        let month = [format!("{text}-01"), format!("01.{text}"), format!("{text}-12-01")]
-            .iter()
-            .find_map(|day| parse_date(day).ok());
-        let end = month.and_then(|first| first.checked_add_months(Months::new(1))?.pred_opt());
-        parse_date(&text).or_else(|error| end.ok_or(error)).map(Self).map_err(D::Error::custom)
+        let day = parse_date(&text).or_else(|error| last_day_of_period(&text).ok_or(error));
+        day.map(Self).map_err(D::Error::custom)
     }
 }
 
-/// A list, or its only item without brackets.
+/// The last day of `2024-10`, `10.2024` or `2024`.
+fn last_day_of_period(text: &str) -> Option<NaiveDate> {
+    let spellings = [format!("{text}-01"), format!("01.{text}"), format!("{text}-12-01")];
+    let start_of_last_month = spellings.iter().find_map(|day| parse_date(day).ok())?;
+    start_of_last_month.checked_add_months(Months::new(1))?.pred_opt()
+}
+
+/// Reads a list, or its only item without brackets.
 pub fn one_or_more<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Vec<T>, D::Error> {
     let items = match Value::deserialize(deserializer)? {
         Value::Array(items) => items,
         item => vec![item],
     };
-    items
-        .into_iter()
-        .map(|item| item.try_into().map_err(|error: toml::de::Error| D::Error::custom(error.message())))
-        .collect()
+    let parsed: Result<Vec<T>, toml::de::Error> = items.into_iter().map(Value::try_into).collect();
+    parsed.map_err(|error| D::Error::custom(error.message()))
 }
 
 /// Why a maintainer overrides a document. It may not be blank.
@@ -54,11 +56,19 @@ pub fn one_or_more<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer:
 #[serde(try_from = "String")]
 pub struct Reason(pub String);
 
-impl TryFrom<String> for Reason {
-    type Error = &'static str;
+#[derive(Debug, thiserror::Error)]
+#[error("the reason is blank")]
+pub struct BlankReason;
 
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        if text.trim().is_empty() { Err("the reason is blank") } else { Ok(Self(text.trim().to_owned())) }
+impl TryFrom<String> for Reason {
+    type Error = BlankReason;
+
+    fn try_from(text: String) -> Result<Self, BlankReason> {
+        let reason = text.trim();
+        if reason.is_empty() {
+            return Err(BlankReason);
+        }
+        Ok(Self(reason.to_owned()))
     }
 }
 
@@ -74,9 +84,10 @@ impl FromStr for Amount {
         if regex!(r"^\$?[1-9][0-9]{0,2},[0-9]{3}$").is_match(text.trim()) {
             return Err(ParseError::new(text, "clear: write it with a decimal point, or with no comma"));
         }
-        let number = text.trim().trim_start_matches('$').replace(',', ".").parse::<f64>().ok();
-        let amount = number.filter(|number| number.is_finite() && *number >= 0.0);
-        amount.map(Self).ok_or_else(|| ParseError::new(text, "a number of 0 or more"))
+        match text.trim().trim_start_matches('$').replace(',', ".").parse::<f64>() {
+            Ok(number) if number.is_finite() && number >= 0.0 => Ok(Self(number)),
+            _ => Err(ParseError::new(text, "a number of 0 or more")),
+        }
     }
 }
 
@@ -87,6 +98,7 @@ impl<'de> Deserialize<'de> for Amount {
 }
 
 impl Amount {
+    /// The amount as a number of seconds, capped so that it can be added to any instant.
     pub fn seconds(self) -> Duration {
         Duration::from_secs_f64(self.0.min(u32::MAX.into()))
     }
@@ -95,7 +107,7 @@ impl Amount {
 /// Requests in a span of time: `600/min`, `10/s`, `5000/h`. A bare number is per minute.
 #[derive(Debug, Clone, Copy)]
 pub struct Rate {
-    /// Between two requests.
+    /// The time between two requests.
     pub interval: Duration,
 }
 
@@ -104,17 +116,18 @@ impl FromStr for Rate {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let (count, span) = text.split_once('/').unwrap_or((text, "min"));
+        let Amount(count) = count.parse()?;
+        let invalid = || ParseError::new(text, "a rate such as 600/min or 10/s");
         let seconds = match span.trim().to_lowercase().as_str() {
-            "s" | "sec" | "second" => Some(1.0),
-            "m" | "min" | "minute" => Some(60.0),
-            "h" | "hour" => Some(3600.0),
-            _ => None,
+            "s" | "sec" | "second" => 1.0,
+            "m" | "min" | "minute" => 60.0,
+            "h" | "hour" => 3600.0,
+            _ => return Err(invalid()),
         };
-        let count = count.parse::<Amount>()?.0;
-        let interval = seconds.filter(|_| count > 0.0).map(|seconds| Amount(seconds / count).seconds());
-        interval
-            .map(|interval| Self { interval })
-            .ok_or_else(|| ParseError::new(text, "a rate such as 600/min or 10/s"))
+        if count <= 0.0 {
+            return Err(invalid());
+        }
+        Ok(Self { interval: Amount(seconds / count).seconds() })
     }
 }
 
@@ -124,10 +137,40 @@ impl<'de> Deserialize<'de> for Rate {
     }
 }
 
-/// A value as it was typed, without any quotes.
+/// Reads a value as it was typed, without any quotes.
 pub fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     Ok(match Value::deserialize(deserializer)? {
         Value::String(text) => text,
         other => other.to_string(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_period_ends_on_its_last_day() {
+        let end = |text: &str| PeriodEnd::deserialize(Value::from(text)).unwrap().0.to_string();
+        assert_eq!(
+            ["2024-02", "02.2024", "2024", "2024-02-10"].map(end),
+            ["2024-02-29", "2024-02-29", "2024-12-31", "2024-02-10"]
+        );
+    }
+
+    #[test]
+    fn an_amount_takes_a_comma_unless_it_may_part_thousands() {
+        assert_eq!("$0,125".parse::<Amount>().unwrap(), Amount(0.125));
+        for text in ["1,000", "-1", "inf", "dużo"] {
+            assert!(text.parse::<Amount>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_rate_is_per_minute_unless_it_says_otherwise() {
+        assert_eq!("120".parse::<Rate>().unwrap().interval, Duration::from_millis(500));
+        assert_eq!("4/s".parse::<Rate>().unwrap().interval, Duration::from_millis(250));
+        assert!("0/s".parse::<Rate>().is_err());
+        assert!("4/week".parse::<Rate>().is_err());
+    }
 }
