@@ -241,3 +241,39 @@ fn introduces_provisions_words(words: &str) -> bool {
     let is_reported = names_other_speaker(&words) || regex!(r"\bo\s*$").is_match(&words);
     has_quoting_cue(&words) && !is_reported
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::law::verify::quotations::quotations;
+    use crate::law::{citation, made_up};
+
+    /// For each quotation, its citations and whether it is stated to be theirs.
+    fn attributed(text: &str) -> Vec<(Vec<usize>, bool)> {
+        let mentions = citation::scan(text, &made_up::registry(), usize::MAX).mentions;
+        let found = attributions(text, &mentions, quotations(text, text, &mentions));
+        found.map(|attribution| (attribution.mentions, attribution.is_stated)).collect()
+    }
+
+    #[test]
+    fn a_citation_in_an_aside_comes_second() {
+        assert_eq!(attributed("Art. 1 k.c. (por. art. 2 k.c.) stanowi: „raz dwa trzy cztery”."), [(vec![0, 1], true)]);
+    }
+
+    #[test]
+    fn joined_quotations_have_one_speaker() {
+        let text = "Art. 1 k.c. stanowi: „raz dwa trzy cztery” oraz „pięć sześć siedem osiem”.";
+        assert_eq!(attributed(text), [(vec![0], true), (vec![0], true)]);
+    }
+
+    #[test]
+    fn a_source_in_brackets_is_not_the_next_quotations() {
+        let text = "„Raz dwa trzy cztery” (art. 1 k.c.). Dodano też „pięć sześć siedem osiem”.";
+        assert_eq!(attributed(text), [(vec![0], true)]);
+    }
+
+    #[test]
+    fn a_witness_is_not_a_statute() {
+        assert_eq!(attributed("Art. 1 k.c.: „raz dwa trzy cztery” – zeznał świadek."), [(vec![0], false)]);
+    }
+}

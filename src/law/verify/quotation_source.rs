@@ -137,3 +137,26 @@ fn smallest_source_within(print: &Print, position: usize, quotation: &Passage) -
 fn citation_of(print: &Print, provision: &Provision) -> CitedProvision {
     CitedProvision { act: print.act.clone(), unit: provision.unit.clone(), sentence: None }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::law::made_up::{print, provision, registry, unit};
+
+    #[test]
+    fn a_quotation_is_traced_to_the_smallest_unit_and_of_equals_to_the_likely_one() {
+        let rule = "Smoka trzyma się w suchej pieczarze.";
+        let provisions = vec![
+            provision("art. 1", &format!("§ 1. Smok jest gadem.\n§ 2. {rule}")),
+            provision("art. 1 § 1", "Smok jest gadem."),
+            provision("art. 1 § 2", rule),
+            provision("art. 2", rule),
+        ];
+        let law = Law::new(registry(), Statutes::new(vec![print("2099-01-01", provisions)]));
+        let quotation = Passage::of(rule);
+        assert_eq!(law.source_of(&quotation, |_| false).unwrap().citation.unit, unit("art. 1 § 2"));
+        let likely = law.source_of(&quotation, |found| found.unit == unit("art. 2")).unwrap();
+        assert_eq!(likely.citation.unit, unit("art. 2"));
+        assert_eq!(likely.share, 1.0);
+    }
+}
