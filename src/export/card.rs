@@ -7,64 +7,90 @@ use minijinja::value::Serde;
 use serde_json::{Value, json};
 
 use super::Settings;
-use super::files::Written;
+use super::files::ReleasedTable;
 use crate::config::release::Release;
 use crate::law::statutes::Certainty;
 use crate::tables::dataset::{ExamRow, QuestionRow};
-use crate::tables::declare::Column;
 use crate::tables::publish::Tables;
 use crate::tables::schema::type_name;
 
 pub const DESCRIPTION: &str = "Questions from the entrance exams for legal training in Poland, each with its key and the text of its provision, \
     and common-court reasonings with one article hidden.";
 
-pub fn citation(release: &Release, version: &str) -> String {
-    let fields = [
-        ("title", Some(format!("{}: a benchmark of Polish law", release.name))),
-        ("author", Some(format!("{{{}}}", release.creator))),
-        ("year", release.date.map(|day| day.0.year().to_string())),
-        ("url", release.url.clone()),
-        ("note", Some(format!("Version {version}"))),
-    ];
-    let fields = fields.into_iter().filter_map(|(name, value)| Some(format!(",\n  {name} = {{{}}}", value?)));
-    format!("@misc{{aplikant{}\n}}", fields.collect::<String>())
+/// The card counts the questions of each, in this order.
+const WORDINGS: [Certainty; 4] = [Certainty::Confirmed, Certainty::Nearest, Certainty::Changed, Certainty::Missing];
+
+/// What the card says of one release.
+pub struct DataCard<'a> {
+    pub release: &'a Release,
+    pub version: &'a str,
+    pub settings: &'a Settings,
+    pub released_tables: &'a [ReleasedTable],
+    /// The number of documents that are neither in the release nor to be fetched.
+    pub unreachable_documents: usize,
 }
 
-pub fn write(
-    release: &Release,
-    version: &str,
-    settings: &Settings,
-    tables: &Tables,
-    written: &[Written],
-    unreachable: usize,
-) -> Result<String> {
-    let (exams, questions): (Vec<ExamRow>, Vec<QuestionRow>) = (tables.read()?, tables.read()?);
-    let with_wording = |wording| questions.iter().filter(|question| question.wording == wording).count();
-    let table = |table: &Written| {
-        let column = |it: &Column| json!([it.field.name(), type_name(it.field.data_type()), it.description]);
-        json!({"name": table.name, "description": table.description, "rows": table.rows, "path": table.path, "splits": table.splits,
-               "columns": table.columns.iter().map(column).collect::<Value>()})
-    };
-    let values = json!({
-        "format": settings.format,
-        "has_tables": settings.format.has_tables(),
-        "unreachable": unreachable,
-        "name": release.name,
-        // A JSON string is a YAML string too.
-        "quoted_name": json!(release.name).to_string(),
-        "quoted_license": json!(release.license).to_string(),
-        "version": version,
-        "program": env!("CARGO_PKG_VERSION"),
-        "description": DESCRIPTION,
-        "citation": citation(release, version),
-        "tables": written.iter().map(table).collect::<Value>(),
-        "exams": exams.iter().map(|exam| exam.id).collect::<Vec<_>>(),
-        "questions": questions.len(),
-        "masked_items": tables.masked_item_count()?,
-        "wordings": ([Certainty::Confirmed, Certainty::Nearest, Certainty::Changed, Certainty::Missing].map(with_wording)),
-        "has_sources": settings.has_sources,
-        "has_all_rulings": settings.has_all_rulings,
-        "has_replies": settings.has_replies,
-    });
-    Ok(Environment::new().render_str(include_str!("card.md"), Serde(values))? + "\n")
+impl DataCard<'_> {
+    /// Fills in `card.md`.
+    pub fn render(&self, tables: &Tables) -> Result<String> {
+        let exams: Vec<ExamRow> = tables.read()?;
+        let questions: Vec<QuestionRow> = tables.read()?;
+        let questions_by_wording =
+            WORDINGS.map(|wording| questions.iter().filter(|question| question.wording == wording).count());
+        let values = json!({
+            "format": self.settings.format,
+            "has_tables": self.settings.format.has_tables(),
+            "unreachable": self.unreachable_documents,
+            "name": self.release.name,
+            // A JSON string is a YAML string too.
+            "quoted_name": json!(self.release.name).to_string(),
+            "quoted_license": json!(self.release.license).to_string(),
+            "version": self.version,
+            "program": env!("CARGO_PKG_VERSION"),
+            "description": DESCRIPTION,
+            "citation": bibtex_entry(self.release, self.version),
+            "tables": self.released_tables.iter().map(describe_table).collect::<Value>(),
+            "exams": exams.iter().map(|exam| exam.id).collect::<Vec<_>>(),
+            "questions": questions.len(),
+            "masked_items": tables.masked_item_count()?,
+            "wordings": questions_by_wording,
+            "has_sources": self.settings.has_sources,
+            "has_all_rulings": self.settings.has_all_rulings,
+            "has_replies": self.settings.has_replies,
+        });
+        Ok(Environment::new().render_str(include_str!("card.md"), Serde(values))? + "\n")
+    }
+}
+
+fn describe_table(table: &ReleasedTable) -> Value {
+    let splits: Value = table.splits.iter().map(|file| json!([file.split, file.path, file.row_count])).collect();
+    let mut columns = Vec::new();
+    for column in &table.columns {
+        columns.push(json!([column.field.name(), type_name(column.field.data_type()), column.description]));
+    }
+    json!({
+        "name": table.name,
+        "description": table.description,
+        "rows": table.row_count,
+        "path": table.path,
+        "splits": splits,
+        "columns": columns,
+    })
+}
+
+/// How to cite the release.
+pub fn bibtex_entry(release: &Release, version: &str) -> String {
+    let mut fields = vec![
+        format!("title = {{{}: a benchmark of Polish law}}", release.name),
+        // The inner braces keep BibTeX from reading the creator as a person's name.
+        format!("author = {{{{{}}}}}", release.creator),
+    ];
+    if let Some(day) = release.date {
+        fields.push(format!("year = {{{}}}", day.0.year()));
+    }
+    if let Some(url) = &release.url {
+        fields.push(format!("url = {{{url}}}"));
+    }
+    fields.push(format!("note = {{Version {version}}}"));
+    format!("@misc{{aplikant,\n  {}\n}}", fields.join(",\n  "))
 }

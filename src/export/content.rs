@@ -1,71 +1,49 @@
-//! What goes into a release, and what is kept out of it.
+//! Which rows go into a release, and what is blanked in them.
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use rayon::prelude::*;
 
 use super::Settings;
-use super::files::TableWriter;
-use crate::config::{BUILD_FILES, Source};
+use super::files::{TableWriter, TakeBatch};
 use crate::law::identifiers::blanked;
-use crate::store::documents::{manifest, manifest_lines, read_object};
 use crate::tables::dataset::{ActVersionRow, DocumentKind, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::items::{MaskRow, MaskedRulingRow};
+use crate::tables::parquet::ROW_GROUP;
 use crate::tables::problems::Problem;
 use crate::tables::publish::Tables;
 use crate::tables::results::{MarkRow, PaperRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use crate::tables::rulings::{CitationRow, RulingRow};
-use crate::text::display::counted;
 use crate::text::regex;
-use crate::workspace::Workspace;
-use crate::workspace::output::Output;
 
-pub fn masked_items(tables: &Tables) -> Result<Vec<MaskedRulingRow>> {
-    let blank = |row: MaskedRulingRow| MaskedRulingRow { masked_text: blanked(&row.masked_text), ..row };
-    Ok(tables.read()?.into_iter().map(blank).collect())
-}
+/// A batch of `responses` ends early with the row that takes its texts past this size.
+const RESPONSE_BATCH_BYTES: usize = 32 << 20;
 
+/// Writes every table of the release, in the order in which its data card lists them.
 pub fn write_tables(tables: &Tables, settings: &Settings, writer: &mut TableWriter) -> Result<()> {
-    let items = masked_items(tables)?;
-    let behind_items =
-        (!settings.has_all_rulings).then(|| items.iter().map(|item| item.ruling_id.clone()).collect::<HashSet<_>>());
-    let mut rulings: Vec<RulingRow> = tables.read_among("id", behind_items.clone())?;
-    rulings.iter_mut().for_each(|ruling| ruling.text = ruling.text.as_deref().map(blanked));
-    let of_rulings: HashSet<&String> = rulings.iter().flat_map(|ruling| &ruling.documents).collect();
-    // Files that were not recognised may be anything, and other benchmarks have licences of their own.
-    let is_released = |row: &DocumentRow| match row.kind {
-        None | Some(DocumentKind::Benchmark) => false,
-        Some(DocumentKind::Ruling) => of_rulings.contains(&row.sha256),
-        Some(_) => true,
-    };
-    let documents: Vec<DocumentRow> = tables.read()?.into_iter().filter(is_released).collect();
-    let hashes: HashSet<&String> = documents.iter().map(|document| &document.sha256).collect();
-    let problems = tables
-        .read::<Problem>()?
-        .into_iter()
-        .filter(|it| it.document.as_ref().is_none_or(|hash| hashes.contains(hash)));
-    let mut problems: Vec<Problem> =
-        problems.map(|it| Problem { message: blanked_if_prose(&it.message), ..it }).collect();
-    problems.dedup();
+    let masked_items = released_masked_items(tables)?;
+    // `None` stands for every ruling.
+    let mut ruling_ids: Option<HashSet<String>> = None;
+    if !settings.has_all_rulings {
+        ruling_ids = Some(masked_items.iter().map(|item| item.ruling_id.clone()).collect());
+    }
+    let rulings = released_rulings(tables, ruling_ids.clone())?;
+    let documents = released_documents(tables, &rulings)?;
+    let problems = released_problems(tables, &documents)?;
 
-    writer.write_split(tables.read::<QuestionRow>()?, |row| row.split)?;
-    writer.write_split(items, |row| row.split)?;
+    writer.write_with_splits(tables.read::<QuestionRow>()?, |question| question.split)?;
+    writer.write_with_splits(masked_items, |item| item.split)?;
     writer.write(tables.read::<ExamRow>()?)?;
     writer.write(tables.read::<ProvisionRow>()?)?;
     writer.write(tables.read::<ActVersionRow>()?)?;
     writer.write(rulings)?;
-    writer.write(tables.read_among::<CitationRow>("ruling_id", behind_items)?)?;
+    writer.write(tables.read_among::<CitationRow>("ruling_id", ruling_ids)?)?;
     writer.write(tables.read::<MaskRow>()?)?;
     writer.write(documents)?;
     writer.write(problems)?;
     if settings.has_replies {
-        // A model may repeat what it read.
-        let blank = |row: ResponseRow| ResponseRow {
-            reply: row.reply.as_deref().map(blanked_if_prose),
-            detail: row.detail.as_deref().map(blanked_if_prose),
-            ..row
-        };
-        writer.write(tables.read()?.into_iter().map(blank).collect())?;
+        writer.write_in_batches(|take| for_each_batch_of_responses(tables, take))?;
         writer.write(tables.read::<ScoreRow>()?)?;
         // A mark that is words may repeat a reply's.
         let blank = |row: MarkRow| MarkRow { text: row.text.as_deref().map(blanked_if_prose), ..row };
@@ -77,51 +55,105 @@ pub fn write_tables(tables: &Tables, settings: &Settings, writer: &mut TableWrit
     Ok(())
 }
 
-/// As `blanked`, but sparing rulings' ids and files' hashes, which hold long runs of digits.
-fn blanked_if_prose(text: &str) -> String {
-    let (mut spared, mut read_to) = (String::new(), 0);
-    for id in regex!(r"\b[0-9]{15}_\S+|\b[0-9a-f]{64}\b").find_iter(text) {
-        spared += &(blanked(&text[read_to..id.start()]) + id.as_str());
-        read_to = id.end();
+fn released_masked_items(tables: &Tables) -> Result<Vec<MaskedRulingRow>> {
+    let mut items: Vec<MaskedRulingRow> = tables.read()?;
+    for item in &mut items {
+        item.masked_text = blanked(&item.masked_text);
     }
-    spared + &blanked(&text[read_to..])
+    Ok(items)
 }
 
-/// What rebuilds the tables: the manifest, the files of `pipelines/` that a build reads, and on request the documents
-/// that their sites replace. A ruling's own file is never among them, as it holds court staff's logins.
-/// Gives the number of documents that are neither included nor to be fetched.
-pub fn write_recipe(workspace: &Workspace, tables: &Tables, settings: &Settings, output: &Output) -> Result<usize> {
-    let documents: Vec<DocumentRow> = tables.read()?;
-    let kind = |hash: &str| {
-        documents.binary_search_by(|row| row.sha256.as_str().cmp(hash)).ok().and_then(|at| documents[at].kind)
+fn released_rulings(tables: &Tables, ids: Option<HashSet<String>>) -> Result<Vec<RulingRow>> {
+    let mut rulings: Vec<RulingRow> = tables.read_among("id", ids)?;
+    for ruling in &mut rulings {
+        ruling.text = ruling.text.as_deref().map(blanked);
+    }
+    Ok(rulings)
+}
+
+fn released_documents(tables: &Tables, rulings: &[RulingRow]) -> Result<Vec<DocumentRow>> {
+    let hashes_of_rulings: HashSet<&String> = rulings.iter().flat_map(|ruling| &ruling.documents).collect();
+    let mut documents: Vec<DocumentRow> = tables.read()?;
+    documents.retain(|document| match document.kind {
+        // Files that were not recognised may be anything, and other benchmarks have licences of their own.
+        None | Some(DocumentKind::Benchmark) => false,
+        Some(DocumentKind::Ruling) => hashes_of_rulings.contains(&document.sha256),
+        Some(_) => true,
+    });
+    Ok(documents)
+}
+
+/// The problems that concern a released document, or no document.
+fn released_problems(tables: &Tables, documents: &[DocumentRow]) -> Result<Vec<Problem>> {
+    let released_hashes: HashSet<&String> = documents.iter().map(|document| &document.sha256).collect();
+    let mut problems: Vec<Problem> = tables.read()?;
+    problems.retain(|problem| problem.document.as_ref().is_none_or(|hash| released_hashes.contains(hash)));
+    for problem in &mut problems {
+        problem.message = blanked_except_ids(&problem.message);
+    }
+    // Two problems may have differed only in what is blanked.
+    problems.dedup();
+    Ok(problems)
+}
+
+/// Hands over `responses` a batch at a time, as the replies of a model that loops can come to gigabytes.
+/// Unless its texts are long, a batch fills a row group, however the workspace's own file is divided.
+fn for_each_batch_of_responses(tables: &Tables, take: TakeBatch<ResponseRow>) -> Result<()> {
+    let mut batch = Vec::new();
+    let mut batch_bytes = 0;
+    let mut add_to_batch = |responses: Vec<ResponseRow>| -> Result<()> {
+        let responses: Vec<ResponseRow> = responses.into_par_iter().map(blanked_response).collect();
+        for response in responses {
+            batch_bytes += text_bytes(&response);
+            batch.push(response);
+            if batch.len() == ROW_GROUP || batch_bytes >= RESPONSE_BATCH_BYTES {
+                take(std::mem::take(&mut batch))?;
+                batch_bytes = 0;
+            }
+        }
+        Ok(())
     };
-    output.write(
-        "manifest.jsonl",
-        manifest_lines(workspace, |hash| kind(hash).is_some_and(|kind| kind != DocumentKind::Benchmark))?,
-    )?;
-    for name in BUILD_FILES {
-        output.write(&format!("pipelines/{name}"), blanked_if_prose(&Source::read(workspace, name)?.text))?;
+    // The reading cannot be stopped, so what follows a failure is passed over.
+    let mut outcome = Ok(());
+    tables.for_each_batch(|responses| {
+        if outcome.is_ok() {
+            outcome = add_to_batch(responses);
+        }
+    })?;
+    outcome?;
+    take(batch)
+}
+
+fn text_bytes(response: &ResponseRow) -> usize {
+    [&response.reply, &response.detail].into_iter().flatten().map(String::len).sum()
+}
+
+/// A model may repeat the personal numbers that it read.
+fn blanked_response(mut response: ResponseRow) -> ResponseRow {
+    response.reply = response.reply.as_deref().map(blanked_except_ids);
+    response.detail = response.detail.as_deref().map(blanked_except_ids);
+    response
+}
+
+/// Blanks personal numbers, but spares rulings' ids and files' hashes, which hold long runs of digits too.
+pub fn blanked_except_ids(text: &str) -> String {
+    let mut blanked_text = String::new();
+    let mut read_to = 0;
+    for id in regex!(r"\b[0-9]{15}_\S+|\b[0-9a-f]{64}\b").find_iter(text) {
+        blanked_text += &blanked(&text[read_to..id.start()]);
+        blanked_text += id.as_str();
+        read_to = id.end();
     }
-    let is_source = |hash: &str| {
-        settings.has_sources
-            && kind(hash).is_some_and(|kind| ![DocumentKind::Ruling, DocumentKind::Benchmark].contains(&kind))
-    };
-    // Numbered folders keep the order of adding, which decides between two versions of a paper.
-    for (number, entry) in (1..).zip(manifest(workspace)?.iter().filter(|entry| is_source(&entry.sha256))) {
-        let bytes = read_object(workspace, &entry.sha256)
-            .with_context(|| format!("{} is missing or damaged in raw/objects; add it again", entry.name))?;
-        let name =
-            entry.name.trim_start_matches('.').replace(|it: char| it.is_control() || r#"/\:*?"<>|"#.contains(it), "_");
-        output.write(&format!("sources/{number:05}/{name}"), bytes)?;
+    blanked_text + &blanked(&text[read_to..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_personal_number_is_blanked_and_a_rulings_id_is_not() {
+        let id = "151000000000503_I_C_000012_2098_Uz_2099-01-02_001";
+        assert_eq!(blanked_except_ids(&format!("{id} PESEL 99010112342")), format!("{id} PESEL XXXXXXXXXXX"));
     }
-    let is_needed = |row: &&DocumentRow| row.kind.is_some_and(|kind| kind != DocumentKind::Benchmark);
-    let unreachable =
-        documents.iter().filter(is_needed).filter(|row| row.url.is_none() && !is_source(&row.sha256)).count();
-    if unreachable > 0 {
-        let count = counted(unreachable, "document");
-        tracing::warn!(
-            "others cannot rebuild all of it: it lacks {count} that came from a file and not from an address"
-        );
-    }
-    Ok(unreachable)
 }

@@ -1,10 +1,10 @@
 //! The release as Croissant 1.0 metadata.
 
 use arrow_schema::DataType;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::card::{DESCRIPTION, citation};
-use super::files::Written;
+use super::card::{DESCRIPTION, bibtex_entry};
+use super::files::ReleasedTable;
 use crate::config::release::Release;
 use crate::tables::declare::Column;
 
@@ -12,10 +12,9 @@ use crate::tables::declare::Column;
 const TERMS: &str = "citeAs column extract field fileProperty fileObject fileSet format includes isLiveDataset jsonPath key md5 \
     parentField path recordSet references regex repeated replace samplingRate separator source subField transform equivalentProperty";
 
+/// The standard JSON-LD context of a Croissant file.
 fn context() -> Value {
-    let mut context: Map<String, Value> =
-        TERMS.split(' ').map(|term| (term.into(), format!("cr:{term}").into())).collect();
-    let rest = json!({
+    let mut context = json!({
         "@language": "en",
         "@vocab": "https://schema.org/",
         "sc": "https://schema.org/",
@@ -27,20 +26,14 @@ fn context() -> Value {
         "examples": {"@id": "cr:examples", "@type": "@json"},
         "dataType": {"@id": "cr:dataType", "@type": "@vocab"},
     });
-    context.extend(rest.as_object().cloned().unwrap_or_default());
-    context.into()
+    for term in TERMS.split(' ') {
+        context[term] = json!(format!("cr:{term}"));
+    }
+    context
 }
 
-pub fn describe(release: &Release, version: &str, tables: &[Written]) -> Value {
-    let file = |table: &Written| {
-        // Readers do not know the registered type, `application/vnd.apache.parquet`.
-        json!({"@type": "cr:FileObject", "@id": table.path, "name": table.path, "contentUrl": table.path,
-               "encodingFormat": "application/x-parquet", "sha256": table.sha256})
-    };
-    let record_set = |table: &Written| {
-        let fields: Vec<Value> = table.columns.iter().filter_map(|column| field(table, column)).collect();
-        json!({"@type": "cr:RecordSet", "@id": table.name, "name": table.name, "description": table.description, "field": fields})
-    };
+/// The content of `croissant.json`.
+pub fn describe(release: &Release, version: &str, tables: &[ReleasedTable]) -> Value {
     let mut dataset = json!({
         "@context": context(),
         "@type": "sc:Dataset",
@@ -51,43 +44,75 @@ pub fn describe(release: &Release, version: &str, tables: &[Written]) -> Value {
         "inLanguage": "pl",
         "license": release.license,
         "creator": {"@type": "sc:Organization", "name": release.creator},
-        "citeAs": citation(release, version),
-        "distribution": tables.iter().map(file).collect::<Value>(),
+        "citeAs": bibtex_entry(release, version),
+        "distribution": tables.iter().map(file_object).collect::<Value>(),
         "recordSet": tables.iter().map(record_set).collect::<Value>(),
     });
-    let optional = [("url", release.url.clone()), ("datePublished", release.date.map(|day| day.0.to_string()))];
-    optional
-        .into_iter()
-        .filter_map(|(name, value)| Some((name, value?)))
-        .for_each(|(name, value)| dataset[name] = value.into());
+    if let Some(url) = &release.url {
+        dataset["url"] = json!(url);
+    }
+    if let Some(day) = release.date {
+        dataset["datePublished"] = json!(day.0.to_string());
+    }
     dataset
 }
 
-fn field(table: &Written, column: &Column) -> Option<Value> {
-    let (data_type, is_list) = match column.field.data_type() {
-        DataType::List(item) => (item.data_type(), true),
-        other => (other, false),
-    };
-    let (id, name) = (format!("{}/{}", table.name, column.field.name()), column.field.name());
+fn file_object(table: &ReleasedTable) -> Value {
+    json!({
+        "@type": "cr:FileObject",
+        "@id": table.path,
+        "name": table.path,
+        "contentUrl": table.path,
+        // Readers do not know the registered type, `application/vnd.apache.parquet`.
+        "encodingFormat": "application/x-parquet",
+        "sha256": table.sha256,
+    })
+}
+
+fn record_set(table: &ReleasedTable) -> Value {
+    json!({
+        "@type": "cr:RecordSet",
+        "@id": table.name,
+        "name": table.name,
+        "description": table.description,
+        "field": table.columns.iter().filter_map(|column| field(table, column)).collect::<Value>(),
+    })
+}
+
+/// Describes a column, or returns `None` if Croissant has no type for it.
+fn field(table: &ReleasedTable, column: &Column) -> Option<Value> {
+    let name = column.field.name();
+    let id = format!("{}/{name}", table.name);
     let source = json!({"fileObject": {"@id": table.path}, "extract": {"column": name}});
     let mut field = json!({"@type": "cr:Field", "@id": id, "name": name, "description": column.description});
-    if is_list {
-        field["repeated"] = true.into();
+
+    let mut data_type = column.field.data_type();
+    if let DataType::List(element) = data_type {
+        field["repeated"] = json!(true);
+        data_type = element.data_type();
     }
     if let DataType::Struct(_) = data_type {
-        let member = |member: &Column| {
-            let (name, mut source) = (member.field.name(), source.clone());
-            source["transform"] = json!({"jsonPath": name});
-            Some(
-                json!({"@type": "cr:Field", "@id": format!("{id}/{name}"), "name": name, "description": member.description,
-                        "dataType": type_name(member.field.data_type())?, "source": source}),
-            )
-        };
-        field["subField"] = column.members.iter().filter_map(member).collect();
+        field["subField"] = column.members.iter().filter_map(|member| sub_field(member, &id, &source)).collect();
     } else {
-        (field["dataType"], field["source"]) = (type_name(data_type)?.into(), source);
+        field["dataType"] = json!(type_name(data_type)?);
+        field["source"] = source;
     }
     Some(field)
+}
+
+/// Describes one member of a column that holds records.
+fn sub_field(member: &Column, column_id: &str, column_source: &Value) -> Option<Value> {
+    let name = member.field.name();
+    let mut source = column_source.clone();
+    source["transform"] = json!({"jsonPath": name});
+    Some(json!({
+        "@type": "cr:Field",
+        "@id": format!("{column_id}/{name}"),
+        "name": name,
+        "description": member.description,
+        "dataType": type_name(member.field.data_type())?,
+        "source": source,
+    }))
 }
 
 fn type_name(data_type: &DataType) -> Option<&'static str> {

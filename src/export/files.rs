@@ -1,154 +1,196 @@
-//! A table as Parquet, JSON Lines or CSV.
+//! Writes a release's tables as Parquet, JSON Lines or CSV.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 
+use super::spreadsheet::{CsvFile, CsvLayout};
 use crate::tables::dataset::Split;
 use crate::tables::declare::{Column, Table};
 use crate::tables::parquet;
 use crate::text::sha256_of_stream;
-use crate::text::sheet::as_text_cell;
 use crate::workspace::output::Output;
 
-/// Excel holds 32,767 UTF-16 units in a cell, and spills the rest into new rows.
-const LONGEST_CELL: usize = 32_000;
-
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TableFormat {
     Parquet,
     JsonLines,
     Csv { separator: u8 },
 }
 
-/// A table of the release.
-pub struct Written {
+impl TableFormat {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Parquet => "parquet",
+            Self::JsonLines => "jsonl",
+            Self::Csv { .. } => "csv",
+        }
+    }
+}
+
+/// A table that was written, as the data card and the Croissant file describe it.
+pub struct ReleasedTable {
     pub name: &'static str,
     pub description: &'static str,
     pub columns: Vec<Column>,
-    pub rows: usize,
+    pub row_count: usize,
+    /// Its file within the release, such as `data/questions.parquet`.
     pub path: String,
     pub sha256: String,
-    /// Each split that has rows, with its file and their number.
-    pub splits: Vec<(Split, String, usize)>,
+    /// The splits that have rows.
+    pub splits: Vec<ReleasedSplit>,
 }
 
+/// The file that holds one split of a table.
+pub struct ReleasedSplit {
+    pub split: Split,
+    pub path: String,
+    pub row_count: usize,
+}
+
+/// A function that takes the next rows of a table.
+pub type TakeBatch<'a, T> = &'a mut dyn FnMut(Vec<T>) -> Result<()>;
+
+/// Writes tables in one format, and keeps a list of them.
 pub struct TableWriter<'a> {
-    pub output: &'a Output,
-    pub format: TableFormat,
-    pub written: Vec<Written>,
+    output: &'a Output,
+    format: TableFormat,
+    released: Vec<ReleasedTable>,
 }
 
-impl TableWriter<'_> {
+impl<'a> TableWriter<'a> {
+    pub fn new(output: &'a Output, format: TableFormat) -> Self {
+        Self { output, format, released: Vec::new() }
+    }
+
     pub fn write<T: Table>(&mut self, rows: Vec<T>) -> Result<()> {
-        let count = rows.len();
-        let path = self.file(&format!("data/{}", T::NAME), rows)?;
+        self.write_whole_table(rows, Vec::new())
+    }
+
+    /// Writes the table and, as Parquet, also a file for each split, which the Hugging Face Hub wants.
+    pub fn write_with_splits<T: Table + Clone>(&mut self, rows: Vec<T>, split_of: fn(&T) -> Option<Split>) -> Result<()> {
+        let mut splits = Vec::new();
+        if self.format == TableFormat::Parquet {
+            for split in [Split::Dev, Split::Test] {
+                let rows_of_split: Vec<T> = rows.iter().filter(|row| split_of(row) == Some(split)).cloned().collect();
+                let row_count = rows_of_split.len();
+                if row_count > 0 {
+                    let path = format!("splits/{}/{split}.parquet", T::NAME);
+                    self.write_file(&path, rows_of_split)?;
+                    splits.push(ReleasedSplit { split, path, row_count });
+                }
+            }
+        }
+        self.write_whole_table(rows, splits)
+    }
+
+    /// Writes a table that may be too large to hold. `for_each_batch` hands over its rows in the order of their keys.
+    /// For CSV it is called twice, as the header depends on the longest texts.
+    pub fn write_in_batches<T: Table>(&mut self, for_each_batch: impl Fn(TakeBatch<T>) -> Result<()>) -> Result<()> {
+        let path = self.path_of::<T>();
+        let mut file = self.create_file(&path, |layout| for_each_batch(&mut |rows| layout.make_room_for(&rows)))?;
+        let mut row_count = 0;
+        for_each_batch(&mut |rows| {
+            row_count += rows.len();
+            file.write(rows)
+        })?;
+        file.finish()?;
+        self.add_to_list::<T>(row_count, Vec::new())
+    }
+
+    /// Returns the tables that were written, in their order.
+    pub fn finish(self) -> Vec<ReleasedTable> {
+        self.released
+    }
+
+    fn path_of<T: Table>(&self) -> String {
+        format!("data/{}.{}", T::NAME, self.format.extension())
+    }
+
+    fn write_whole_table<T: Table>(&mut self, rows: Vec<T>, splits: Vec<ReleasedSplit>) -> Result<()> {
+        let row_count = rows.len();
+        self.write_file(&self.path_of::<T>(), rows)?;
+        self.add_to_list::<T>(row_count, splits)
+    }
+
+    fn write_file<T: Table>(&self, path_in_release: &str, rows: Vec<T>) -> Result<()> {
+        let mut file = self.create_file(path_in_release, |layout| layout.make_room_for(&rows))?;
+        file.write(rows)?;
+        file.finish()
+    }
+
+    /// `measure` is called only for CSV, and must show the layout every row that the file will hold.
+    fn create_file<T: Table>(
+        &self,
+        path_in_release: &str,
+        measure: impl FnOnce(&mut CsvLayout) -> Result<()>,
+    ) -> Result<TableFile<T>> {
+        let path = self.output.path(path_in_release)?;
+        match self.format {
+            TableFormat::Parquet => Ok(TableFile::Parquet(Box::new(parquet::Writer::create(&path)?))),
+            TableFormat::JsonLines => {
+                let file = File::create(&path).with_context(|| cannot_write(&path))?;
+                Ok(TableFile::JsonLines { file: BufWriter::new(file), path })
+            }
+            TableFormat::Csv { separator } => {
+                let mut layout = CsvLayout::new(&T::members(), separator);
+                measure(&mut layout)?;
+                let file = CsvFile::create(&path, layout).with_context(|| cannot_write(&path))?;
+                Ok(TableFile::Csv { file: Box::new(file), path })
+            }
+        }
+    }
+
+    fn add_to_list<T: Table>(&mut self, row_count: usize, splits: Vec<ReleasedSplit>) -> Result<()> {
+        let path = self.path_of::<T>();
         let sha256 = sha256_of_stream(File::open(self.output.path(&path)?)?)?;
-        self.written.push(Written {
+        self.released.push(ReleasedTable {
             name: T::NAME,
             description: T::DESCRIPTION,
             columns: T::members(),
-            rows: count,
+            row_count,
             path,
             sha256,
-            splits: Vec::new(),
+            splits,
         });
         Ok(())
     }
+}
 
-    /// The Hub wants a file for each split, beside the whole table.
-    pub fn write_split<T: Table + Clone>(&mut self, rows: Vec<T>, split_of: fn(&T) -> Option<Split>) -> Result<()> {
-        let mut splits = Vec::new();
-        for split in [Split::Dev, Split::Test].into_iter().filter(|_| matches!(self.format, TableFormat::Parquet)) {
-            let part: Vec<T> = rows.iter().filter(|row| split_of(row) == Some(split)).cloned().collect();
-            if let count @ 1.. = part.len() {
-                splits.push((split, self.file(&format!("splits/{}/{split}", T::NAME), part)?, count));
-            }
+/// An open file that takes a table's rows a batch at a time.
+enum TableFile<T> {
+    Parquet(Box<parquet::Writer<T>>),
+    JsonLines { file: BufWriter<File>, path: PathBuf },
+    Csv { file: Box<CsvFile>, path: PathBuf },
+}
+
+impl<T: Table> TableFile<T> {
+    fn write(&mut self, rows: Vec<T>) -> Result<()> {
+        match self {
+            Self::Parquet(writer) => writer.write(rows),
+            Self::JsonLines { file, path } => write_json_lines(&rows, file).with_context(|| cannot_write(path)),
+            Self::Csv { file, path } => file.write(&rows).with_context(|| cannot_write(path)),
         }
-        self.write(rows)?;
-        self.written.last_mut().into_iter().for_each(|table| table.splits = std::mem::take(&mut splits));
-        Ok(())
     }
 
-    /// Gives the file's name.
-    fn file<T: Table>(&self, stem: &str, rows: Vec<T>) -> Result<String> {
-        let name = match self.format {
-            TableFormat::Parquet => format!("{stem}.parquet"),
-            TableFormat::JsonLines => format!("{stem}.jsonl"),
-            TableFormat::Csv { .. } => format!("{stem}.csv"),
-        };
-        let path = self.output.path(&name)?;
-        let cannot_write = || format!("cannot write {}", path.display());
-        match self.format {
-            TableFormat::Parquet => {
-                let mut writer = parquet::Writer::create(&path)?;
-                writer.write(rows)?;
-                writer.finish()?;
-            }
-            TableFormat::JsonLines => json_lines(&rows, &path).with_context(cannot_write)?,
-            TableFormat::Csv { separator } => csv(&rows, separator, &path).with_context(cannot_write)?,
+    fn finish(self) -> Result<()> {
+        match self {
+            Self::Parquet(writer) => writer.finish(),
+            Self::JsonLines { mut file, path } => file.flush().with_context(|| cannot_write(&path)),
+            Self::Csv { file, path } => file.finish().with_context(|| cannot_write(&path)),
         }
-        Ok(name)
     }
 }
 
-fn json_lines<T: Table>(rows: &[T], path: &Path) -> Result<()> {
-    let mut file = BufWriter::new(File::create(path)?);
+fn write_json_lines<T: Table>(rows: &[T], file: &mut impl Write) -> Result<()> {
     for row in rows {
         writeln!(file, "{}", serde_json::to_string(row)?)?;
     }
-    Ok(file.flush()?)
+    Ok(())
 }
 
-/// A list or a record is JSON. A text that is too long for Excel goes on in the columns `NAME_2`, `NAME_3` and so on.
-fn csv<T: Table>(rows: &[T], separator: u8, path: &Path) -> Result<()> {
-    let mut file = File::create(path)?;
-    let columns = T::members();
-    let cells = |row: &T| -> Result<Vec<Vec<String>>> {
-        let row = serde_json::to_value(row)?;
-        let pieces = |column: &Column| match &row[column.field.name()] {
-            Value::Null => Vec::new(),
-            // Where the separator is a semicolon, Excel takes `0.5` for text or a date.
-            Value::Number(number) if separator == b';' => vec![number.to_string().replace('.', ",")],
-            Value::Number(number) => vec![number.to_string()],
-            Value::String(text) => pieces(text),
-            other => pieces(&other.to_string()),
-        };
-        Ok(columns.iter().map(pieces).collect())
-    };
-    let mut widths = vec![1; columns.len()];
-    for row in rows {
-        widths.iter_mut().zip(cells(row)?).for_each(|(width, pieces)| *width = pieces.len().max(*width));
-    }
-    // Excel takes a file without this mark for the system's own code page.
-    file.write_all("\u{feff}".as_bytes())?;
-    let mut builder = csv::WriterBuilder::new();
-    // Quoted, so that under the other separator no part of a text becomes a cell of its own.
-    let mut writer = builder.delimiter(separator).quote_style(csv::QuoteStyle::NonNumeric).from_writer(file);
-    let names = |(column, &width): (&Column, &usize)| {
-        let name = column.field.name().clone();
-        (1..=width).map(move |part| if part == 1 { name.clone() } else { format!("{name}_{part}") })
-    };
-    writer.write_record(columns.iter().zip(&widths).flat_map(names))?;
-    for row in rows {
-        let padded = |(pieces, &width): (Vec<String>, &usize)| {
-            pieces.into_iter().chain(std::iter::repeat(String::new())).take(width)
-        };
-        writer.write_record(cells(row)?.into_iter().zip(&widths).flat_map(padded))?;
-    }
-    Ok(writer.flush()?)
-}
-
-fn pieces(mut text: &str) -> Vec<String> {
-    let mut pieces = Vec::new();
-    while !text.is_empty() {
-        // No character takes more UTF-16 units than bytes.
-        let (piece, rest) = text.split_at(text.floor_char_boundary(LONGEST_CELL));
-        pieces.push(as_text_cell(piece));
-        text = rest;
-    }
-    pieces
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }

@@ -4,22 +4,31 @@ mod card;
 mod content;
 mod croissant;
 pub mod diff;
+mod facts;
 mod files;
 mod harness;
+mod recipe;
+mod spreadsheet;
 
+use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use self::card::DataCard;
 use self::files::{TableFormat, TableWriter};
 use crate::config::release::Release;
+use crate::score::freshness::current_scoring;
 use crate::tables::publish::{Set, Tables};
 use crate::text::keywords::keywords;
 use crate::text::sha256_of_stream;
 use crate::workspace::Workspace;
 use crate::workspace::output::Output;
 
+const CARD_FILE: &str = "README.md";
+
 keywords! {
+    /// The kinds of release.
     pub enum Format {
         HuggingFace = "hf",
         JsonLines = "jsonl",
@@ -30,59 +39,86 @@ keywords! {
 }
 
 impl Format {
+    /// Whether the release holds the tables. The others hold tasks for an evaluation harness.
     pub fn has_tables(self) -> bool {
         !matches!(self, Self::LmEval | Self::Inspect)
     }
 }
 
+/// What `export` is asked to write.
 #[derive(Debug)]
 pub struct Settings {
     pub format: Format,
     pub folder: PathBuf,
+    /// Whether the exams' and statutes' own files are included.
     pub has_sources: bool,
+    /// Whether the rulings that are behind no item are included.
     pub has_all_rulings: bool,
+    /// Whether the models' replies and scores are included.
     pub has_replies: bool,
+    /// Whether CSV has semicolons and decimal commas, as a Polish Excel expects.
     pub has_semicolons: bool,
 }
 
-/// Gives the release's version, and the number of its files.
+impl Settings {
+    /// The format of the tables' files, or `None` for a release that has no tables.
+    fn table_format(&self) -> Option<TableFormat> {
+        match self.format {
+            Format::HuggingFace => Some(TableFormat::Parquet),
+            Format::JsonLines => Some(TableFormat::JsonLines),
+            Format::Csv if self.has_semicolons => Some(TableFormat::Csv { separator: b';' }),
+            Format::Csv => Some(TableFormat::Csv { separator: b',' }),
+            Format::LmEval | Format::Inspect => None,
+        }
+    }
+}
+
+/// Writes a release, and returns its version and the number of its files.
 pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Result<(String, usize)> {
-    let (release, dataset) = (Release::load(workspace)?, tables.listing(Set::Dataset).context("there is no data set")?);
+    let release = Release::load(workspace)?;
+    let dataset = tables.listing(Set::Dataset).context("there is no data set")?;
     let version = release.version_of(&dataset.id());
     if settings.has_replies {
-        crate::score::freshness::current_scoring(workspace, tables)?;
+        // This refuses scores that are out of date.
+        current_scoring(workspace, tables)?;
     }
     let is_workspace = Tables::exist(&Workspace::at(&settings.folder));
     ensure!(!is_workspace, "{} is a workspace; choose another folder", settings.folder.display());
-    let output = Output::open(&settings.folder, "export", "README.md")?;
-    let format = match settings.format {
-        Format::HuggingFace => Some(TableFormat::Parquet),
-        Format::JsonLines => Some(TableFormat::JsonLines),
-        Format::Csv => Some(TableFormat::Csv { separator: if settings.has_semicolons { b';' } else { b',' } }),
-        Format::LmEval | Format::Inspect => None,
-    };
-    let (mut written, mut unreachable) = (Vec::new(), 0);
-    match format {
-        Some(format) => {
-            let mut writer = TableWriter { output: &output, format, written: Vec::new() };
-            content::write_tables(tables, settings, &mut writer)?;
-            unreachable = content::write_recipe(workspace, tables, settings, &output)?;
-            written = writer.written;
-        }
-        None => harness::write(workspace, tables, settings.format, &version, &output)?,
+    let output = Output::open(&settings.folder, "export", CARD_FILE)?;
+
+    let mut released_tables = Vec::new();
+    let mut unreachable_documents = 0;
+    if let Some(table_format) = settings.table_format() {
+        let mut writer = TableWriter::new(&output, table_format);
+        content::write_tables(tables, settings, &mut writer)?;
+        released_tables = writer.finish();
+        unreachable_documents = recipe::write(workspace, tables, settings, &output)?;
+    } else {
+        harness::write(workspace, tables, settings.format, &version, &output)?;
     }
     if settings.format == Format::HuggingFace {
         if release.url.is_none() || release.date.is_none() {
             tracing::warn!("before you publish it, set `url` and `date` in pipelines/release.toml");
         }
-        output.write("croissant.json", format!("{:#}\n", croissant::describe(&release, &version, &written)))?;
+        let metadata = croissant::describe(&release, &version, &released_tables);
+        output.write("croissant.json", format!("{metadata:#}\n"))?;
     }
-    output.write("README.md", card::write(&release, &version, settings, tables, &written, unreachable)?)?;
+    let card =
+        DataCard { release: &release, version: &version, settings, released_tables: &released_tables, unreachable_documents };
+    output.write(CARD_FILE, card.render(tables)?)?;
+    write_checksums(&output)?;
 
-    let checksum =
-        |name: &String| Ok(format!("{}  {name}\n", sha256_of_stream(std::fs::File::open(output.path(name)?)?)?));
-    output.write("SHA256SUMS", output.names().iter().map(checksum).collect::<Result<String>>()?)?;
-    let count = output.names().len();
+    let file_count = output.names().len();
     output.finish()?;
-    Ok((version, count))
+    Ok((version, file_count))
+}
+
+/// Lists every file written so far in `SHA256SUMS`, as `sha256sum -c` reads it.
+fn write_checksums(output: &Output) -> Result<()> {
+    let mut lines = String::new();
+    for name in output.names() {
+        let hash = sha256_of_stream(File::open(output.path(&name)?)?)?;
+        lines += &format!("{hash}  {name}\n");
+    }
+    output.write("SHA256SUMS", lines)
 }

@@ -22,7 +22,7 @@ use super::schema::schema;
 
 const FORMAT_KEY: &str = "aplikant.format";
 /// Small enough that looking up one article unpacks little else.
-const ROW_GROUP: usize = 4096;
+pub const ROW_GROUP: usize = 4096;
 
 /// Writes a table's rows, which must come in the order of their keys and repeat none.
 pub struct Writer<T> {
