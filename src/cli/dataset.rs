@@ -10,7 +10,7 @@ use comfy_table::presets::ASCII_MARKDOWN;
 use crate::commands::check::CheckReport;
 use crate::commands::outcome::further_counts;
 use crate::commands::status::{DatasetStatus, ExamGap, ExamStatus};
-use crate::export::diff::Difference;
+use crate::export::diff::ReleaseDifference;
 use crate::text::display::{counted, one_line, printable};
 
 pub fn print_status(status: &DatasetStatus, out: &mut impl Write) -> Result<()> {
@@ -81,7 +81,7 @@ pub fn print_check(report: &CheckReport, out: &mut impl Write) -> Result<()> {
 }
 
 /// Prints each difference, and then their counts on stderr.
-pub fn print_differences(differences: &[Difference], is_json: bool, out: &mut impl Write) -> Result<()> {
+pub fn print_differences(differences: &[ReleaseDifference], is_json: bool, out: &mut impl Write) -> Result<()> {
     let mut counts = BTreeMap::<_, usize>::new();
     for difference in differences {
         if is_json {

@@ -8,6 +8,7 @@ use super::dataset::{print_check, print_status};
 use super::stdout::print_path;
 use crate::commands::evaluating::EvalOutput;
 use crate::commands::pipeline::StageOutput;
+use crate::present::boards::paired::comparison_boards;
 use crate::present::formats::{self, Format};
 use crate::score::compare::Comparison;
 use crate::text::display::printable;
@@ -27,7 +28,7 @@ pub fn print_comparison(comparison: &Comparison, format: Format, out: &mut impl 
     if format == Format::Json {
         return Ok(writeln!(out, "{}", serde_json::to_string_pretty(comparison)?)?);
     }
-    let boards: Vec<_> = comparison.tasks.iter().flat_map(|task| task.boards()).collect();
+    let boards: Vec<_> = comparison.tasks.iter().flat_map(comparison_boards).collect();
     formats::write(&boards, format, out)
 }
 

@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::building::current_tables;
 use crate::config::pass_rates::PassRates;
-use crate::present::boards::Results;
 use crate::present::boards::board::Board;
+use crate::present::boards::score_boards;
+use crate::present::score_tables::ScoreTables;
 use crate::score::Settings;
 use crate::score::compare::Comparison;
 use crate::store::inventory;
@@ -21,7 +22,8 @@ pub fn score(workspace: &Workspace, settings: &Settings, shown: Option<&str>) ->
     drop(current_tables(workspace)?);
     note_stored_replies(workspace)?;
     let pass_rates = PassRates::load(workspace)?;
-    Results::new(crate::score::score(workspace, settings)?).boards(shown, &pass_rates)
+    let score_tables = ScoreTables::new(crate::score::score(workspace, settings)?);
+    score_boards(&score_tables, shown, &pass_rates)
 }
 
 /// From now on `check` notices if any of the replies that are about to be scored is lost.

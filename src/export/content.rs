@@ -45,9 +45,7 @@ pub fn write_tables(tables: &Tables, settings: &Settings, writer: &mut TableWrit
     if settings.has_replies {
         writer.write_in_batches(|take| for_each_batch_of_responses(tables, take))?;
         writer.write(tables.read::<ScoreRow>()?)?;
-        // A mark that is words may repeat a reply's.
-        let blank = |row: MarkRow| MarkRow { text: row.text.as_deref().map(blanked_if_prose), ..row };
-        writer.write(tables.marks()?.into_iter().map(blank).collect())?;
+        writer.write(released_marks(tables)?)?;
         writer.write(tables.read::<SummaryRow>()?)?;
         writer.write(tables.read::<RunRow>()?)?;
         writer.write(tables.read::<PaperRow>()?)?;
@@ -94,6 +92,15 @@ fn released_problems(tables: &Tables, documents: &[DocumentRow]) -> Result<Vec<P
     // Two problems may have differed only in what is blanked.
     problems.dedup();
     Ok(problems)
+}
+
+/// A mark that is words may repeat a reply's, so it is blanked as a reply is.
+fn released_marks(tables: &Tables) -> Result<Vec<MarkRow>> {
+    let mut marks = tables.marks()?;
+    for mark in &mut marks {
+        mark.text = mark.text.as_deref().map(blanked_except_ids);
+    }
+    Ok(marks)
 }
 
 /// Hands over `responses` a batch at a time, as the replies of a model that loops can come to gigabytes.

@@ -70,7 +70,11 @@ impl<'a> TableWriter<'a> {
     }
 
     /// Writes the table and, as Parquet, also a file for each split, which the Hugging Face Hub wants.
-    pub fn write_with_splits<T: Table + Clone>(&mut self, rows: Vec<T>, split_of: fn(&T) -> Option<Split>) -> Result<()> {
+    pub fn write_with_splits<T: Table + Clone>(
+        &mut self,
+        rows: Vec<T>,
+        split_of: fn(&T) -> Option<Split>,
+    ) -> Result<()> {
         let mut splits = Vec::new();
         if self.format == TableFormat::Parquet {
             for split in [Split::Dev, Split::Test] {

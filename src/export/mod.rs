@@ -103,8 +103,13 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Re
         let metadata = croissant::describe(&release, &version, &released_tables);
         output.write("croissant.json", format!("{metadata:#}\n"))?;
     }
-    let card =
-        DataCard { release: &release, version: &version, settings, released_tables: &released_tables, unreachable_documents };
+    let card = DataCard {
+        release: &release,
+        version: &version,
+        settings,
+        released_tables: &released_tables,
+        unreachable_documents,
+    };
     output.write(CARD_FILE, card.render(tables)?)?;
     write_checksums(&output)?;
 

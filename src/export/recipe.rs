@@ -19,7 +19,8 @@ const FORBIDDEN_IN_FILE_NAMES: &str = r#"/\:*?"<>|"#;
 /// replace. Returns the number of documents that are neither included nor to be fetched.
 pub fn write(workspace: &Workspace, tables: &Tables, settings: &Settings, output: &Output) -> Result<usize> {
     let documents: Vec<DocumentRow> = tables.read()?;
-    let manifest_text = manifest_lines(workspace, |hash| with_hash(&documents, hash).is_some_and(is_needed_to_rebuild))?;
+    let manifest_text =
+        manifest_lines(workspace, |hash| with_hash(&documents, hash).is_some_and(is_needed_to_rebuild))?;
     output.write("manifest.jsonl", manifest_text)?;
     for name in BUILD_FILES {
         let source = Source::read(workspace, name)?;

@@ -35,6 +35,13 @@ pub struct PivotLine<'a, 'b, Heading, Row> {
     pub cells: Vec<Vec<&'a Row>>,
 }
 
+impl<'a, Heading, Row> PivotLine<'a, '_, Heading, Row> {
+    /// The row of each cell, for a table in which no cell can have several.
+    pub fn first_of_each_cell(&self) -> Vec<Option<&'a Row>> {
+        self.cells.iter().map(|rows| rows.first().copied()).collect()
+    }
+}
+
 /// A row of the left side of a join, with the rows of the right side that have its keys.
 pub struct Joined<'a, 'b, Left, Right> {
     pub row: &'a Left,

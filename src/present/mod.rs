@@ -2,4 +2,6 @@
 
 pub mod boards;
 pub mod formats;
+mod frame;
 pub mod report;
+pub mod score_tables;

@@ -1,13 +1,14 @@
 //! Texts and replies that loop or never end, with 1 GiB of memory.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
 use crate::support::chat::{COMPLETIONS, Chat, says};
 use crate::support::papers::{FIRST, INDEXED_TEXT};
-use crate::support::{Workspace, column, docx, rulings};
+use crate::support::{Workspace, column, docx, read_table, rulings};
 
 const MIB: usize = 1 << 20;
 const RANGE: &str = "art. 1-149 k.c., ";
@@ -148,6 +149,58 @@ fn long_replies_are_scored_in_batches_and_kept_whole() {
     assert_eq!(column(&scores(&workspace, FIRST, &replies), "answer"), json!(["A", "B", "C"].repeat(5)));
     assert!(column(&workspace.table("responses"), "reply") == json!(replies));
     workspace.pipe_within_1_gib(&["score", "--common"], "").exits(0);
+}
+
+/// A scored workspace that holds these replies to one question.
+fn with_replies(replies: impl IntoIterator<Item = String>) -> Workspace {
+    let workspace = Workspace::with_exam();
+    let line = |(repeat, reply)| json!({"item_id": FIRST, "model": "m", "repeat": repeat, "reply": reply});
+    let replies: Vec<Value> = replies.into_iter().enumerate().map(line).collect();
+    for some_replies in replies.chunks(20) {
+        workspace.ok(&["import", &workspace.write("replies.jsonl", lines(some_replies))]);
+    }
+    workspace.ok(&["score"]);
+    workspace
+}
+
+/// Exports the replies, and returns the release's folder.
+fn export_replies(workspace: &Workspace, format: &str) -> PathBuf {
+    let folder = workspace.path(format);
+    let args = ["export", "--with-replies", "--format", format, "--out", folder.to_str().unwrap()];
+    workspace.pipe_within_1_gib(&args, "").exits(0);
+    folder
+}
+
+#[test]
+fn replies_that_take_several_batches_are_exported_whole_in_every_format() {
+    // Each is longer than the one before, so the last batch decides how many columns the CSV needs.
+    let reply = |index: usize, number: &str| format!("PESEL {number} {}", "x".repeat(3 * MIB + index * 40_000));
+    let workspace = with_replies((0..12).map(|index| reply(index, "99010112342")));
+    let expected: Vec<String> = (0..12).map(|index| reply(index, "XXXXXXXXXXX")).collect();
+
+    let rows = read_table(&export_replies(&workspace, "hf").join("data/responses.parquet"));
+    assert!(column(&rows, "reply") == json!(expected));
+
+    let text = std::fs::read_to_string(export_replies(&workspace, "jsonl").join("data/responses.jsonl")).unwrap();
+    let rows: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(column(&rows, "reply") == json!(expected));
+
+    let mut reader = csv::Reader::from_path(export_replies(&workspace, "csv").join("data/responses.csv")).unwrap();
+    let header = reader.headers().unwrap().clone();
+    let mut replies = Vec::new();
+    for record in reader.records() {
+        let record = record.unwrap();
+        let cells = header.iter().zip(&record).filter(|(name, _)| name.starts_with("reply"));
+        replies.push(cells.map(|(_, cell)| cell).collect::<String>());
+    }
+    assert!(replies == expected);
+}
+
+#[test]
+fn replies_that_are_too_long_to_hold_are_exported() {
+    let workspace = with_replies((0..100).map(|index| format!("<think>{index}{}</think>B", "x".repeat(3 * MIB))));
+    let card = std::fs::read_to_string(export_replies(&workspace, "hf").join("README.md")).unwrap();
+    assert!(card.contains("| `responses` | 100 |"), "{card}");
 }
 
 #[test]

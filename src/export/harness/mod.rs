@@ -1,81 +1,104 @@
 //! The exams and masked rulings as tasks for lm-eval and Inspect.
 
+mod act_pattern;
+
 use anyhow::Result;
 use serde_json::json;
 
+use self::act_pattern::act_pattern;
 use super::Format;
 use crate::config::Config;
 use crate::law::identifiers::blanked;
 use crate::law::registry::Registry;
 use crate::tables::publish::Tables;
-use crate::task::{Dimension, KeyView, Loader};
+use crate::task::{Dimension, Loader, Task};
 use crate::text::sha256;
-use crate::text::stem::stem;
-use crate::text::words::Words;
 use crate::workspace::Workspace;
 use crate::workspace::output::Output;
 
-/// Each task with its one mark.
-const TASKS: [(&str, &str); 2] = [("exams", "answer_correct"), ("rulings", "article_correct")];
+/// A task that a harness can run, with the one metric that it marks.
+struct HarnessTask {
+    name: &'static str,
+    metric: &'static str,
+}
 
+const HARNESS_TASKS: [HarnessTask; 2] = [
+    HarnessTask { name: "exams", metric: "answer_correct" },
+    HarnessTask { name: "rulings", metric: "article_correct" },
+];
+
+/// A task's version ends in this many digits of its prompt's hash, so that it changes when the prompt does.
+const PROMPT_HASH_DIGITS: usize = 6;
+
+/// What `tasks.py` gains for each task.
+const INSPECT_TASK: &str = r#"
+
+@task
+def aplikant_TASK(split: str = "test") -> Task:
+    return make("TASK", split, VERSION)
+"#;
+
+/// Writes each task that has items, with the files by which the harness finds and marks it.
 pub fn write(workspace: &Workspace, tables: &Tables, format: Format, version: &str, output: &Output) -> Result<()> {
-    let (loader, registry) = (Loader::new(workspace, tables), Config::load(workspace)?.registry);
+    let loader = Loader::new(workspace, tables);
+    let registry = Config::load(workspace)?.registry;
     output.write("items.py", include_str!("items.py"))?;
-    let mut tasks_file = include_str!("inspect.py").to_owned();
-    for (name, metric) in TASKS {
-        let (task, mut lines) = (loader.named(name)?.remove(0), String::new());
-        for (item, gold) in task.items().iter().filter_map(|item| Some((item, task.key_view(item)?))) {
-            let (prompt, has_letters) = (task.prompt(&item.input)?, !gold.letters.is_empty());
-            let targets: Vec<String> = match has_letters {
-                true => gold.letters.iter().map(ToString::to_string).collect(),
-                false => gold.citations.first().map(|it| it.unit.article().to_string()).into_iter().collect(),
-            };
-            let line = json!({"id": item.id, "split": item.slice(Dimension::SPLIT), "area": item.slice(Dimension::AREA), "targets": targets,
-                "prompt": if has_letters { prompt } else { blanked(&prompt) }, "act_pattern": (!has_letters).then(|| act_pattern(&gold, &registry))});
-            lines += &format!("{line}\n");
-        }
+    let mut inspect_tasks = include_str!("inspect.py").to_owned();
+    for harness_task in &HARNESS_TASKS {
+        let name = harness_task.name;
+        let task = loader.named(name)?.remove(0);
+        let lines = item_lines(task.as_ref(), &registry)?;
         if lines.is_empty() {
             continue;
         }
         output.write(&format!("{name}.jsonl"), lines)?;
-        let version = format!("{version}.{}", &sha256(task.template())[..6]);
-        let fill = |template: &str| {
-            template.replace("TASK", name).replace("METRIC", metric).replace("VERSION", &json!(version).to_string())
-        };
-        match format {
-            Format::Inspect => {
-                tasks_file += &fill(
-                    "\n\n@task\ndef aplikant_TASK(split: str = \"test\") -> Task:\n    return make(\"TASK\", split, VERSION)\n",
-                )
-            }
-            _ => output.write(&format!("aplikant_{name}.yaml"), fill(include_str!("lm_eval.yaml")))?,
+        let task_version = format!("{version}.{}", &sha256(task.template())[..PROMPT_HASH_DIGITS]);
+        if format == Format::Inspect {
+            inspect_tasks += &fill_in(INSPECT_TASK, harness_task, &task_version);
+        } else {
+            let declaration = fill_in(include_str!("lm_eval.yaml"), harness_task, &task_version);
+            output.write(&format!("aplikant_{name}.yaml"), declaration)?;
         }
     }
-    if format == Format::Inspect { output.write("tasks.py", tasks_file) } else { Ok(()) }
+    if format == Format::Inspect {
+        output.write("tasks.py", inspect_tasks)?;
+    }
+    Ok(())
 }
 
-/// For Python: matches the right act's names in a basis that is in lower case.
-fn act_pattern(gold: &KeyView, registry: &Registry) -> String {
-    let Some(id) = gold.citations.first().and_then(|first| first.act.id()) else { return String::new() };
-    let words = |text: &str| Words::of(text).iter().map(String::from).collect::<Vec<_>>();
-    let mut names = vec![format!(r"\b{}\b", id.to_string().to_lowercase())];
-    if let Some(act) = registry.get(id) {
-        // `k.p.` is in neither `k.p.c.` nor `u.k.p.`, and the `w` of `k.k. w zw.` is a word.
-        let dotted = |abbreviation: &String| {
-            let letters = words(abbreviation).concat().chars().map(String::from).collect::<Vec<_>>();
-            format!(
-                r"(?<![^\W\d])(?<![^\W\d]\.)(?<!\b[ku]\. ){}(?!\w|\.\w\b|\. [achksw]\.)",
-                letters.join(r"\.?(?: (?!w ))?")
-            )
-        };
-        // `Kodeks karny` is neither the fiscal nor the executive one.
-        let inflected = |title: &String| {
-            let stems: Vec<String> = words(title).iter().map(|word| format!(r"{}\w*", stem(word))).collect();
-            format!(r"\b{}\b(?! skarbow| wykonawcz)", stems.join(r"\W+"))
-        };
-        names.extend(
-            act.abbreviations.iter().map(dotted).chain(act.aliases.iter().chain([&act.name.title]).map(inflected)),
-        );
+fn fill_in(template: &str, task: &HarnessTask, version: &str) -> String {
+    // A JSON string is a string in Python and YAML too.
+    let quoted_version = json!(version).to_string();
+    template.replace("TASK", task.name).replace("METRIC", task.metric).replace("VERSION", &quoted_version)
+}
+
+/// A line of JSON for each item that has a key.
+fn item_lines(task: &dyn Task, registry: &Registry) -> Result<String> {
+    let mut lines = String::new();
+    for item in task.items() {
+        let Some(key) = task.key_view(item) else { continue };
+        let mut prompt = task.prompt(&item.input)?;
+        let mut targets: Vec<String> = key.letters.iter().map(ToString::to_string).collect();
+        let mut pattern = None;
+        // An item without options is a masked ruling, whose answer is an article and its act.
+        if key.letters.is_empty() {
+            prompt = blanked(&prompt);
+            let citation = key.citations.first();
+            if let Some(citation) = citation {
+                targets.push(citation.unit.article().to_string());
+            }
+            let act_id = citation.and_then(|citation| citation.act.id());
+            pattern = Some(act_id.map(|id| act_pattern(id, registry)).unwrap_or_default());
+        }
+        let line = json!({
+            "id": item.id,
+            "split": item.slice(Dimension::SPLIT),
+            "area": item.slice(Dimension::AREA),
+            "targets": targets,
+            "prompt": prompt,
+            "act_pattern": pattern,
+        });
+        lines += &format!("{line}\n");
     }
-    names.join("|")
+    Ok(lines)
 }

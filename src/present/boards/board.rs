@@ -2,74 +2,148 @@
 
 use serde::Serialize;
 
+use crate::stats::ratio;
 use crate::tables::results::{RunRow, SummaryRow};
 use crate::task::metric::{Metric, Scale};
 
 const BLANK: &str = "–";
+/// A p-value below this is shown only as being below it.
+const SMALLEST_P_VALUE_SHOWN: f64 = 0.001;
 
+/// A table with its title and notes. Its fields are the keys of `--format json`.
 #[derive(Debug, Clone, Serialize)]
 pub struct Board {
+    /// Its name in CSV and JSON, such as `exams/faults`.
     pub id: String,
     pub title: String,
-    /// The top of the scale of every figure in it; `None` if it holds no scores.
+    /// The top of the scale of every figure in it, or `None` if it holds no scores.
     pub out_of: Option<u32>,
-    /// What the rows are.
+    /// The heading above the rows' names, such as `model`.
     pub corner: &'static str,
-    pub columns: Vec<Column>,
-    pub rows: Vec<Row>,
+    pub columns: Vec<BoardColumn>,
+    pub rows: Vec<BoardRow>,
     pub notes: Vec<String>,
-    /// Left out of the terminal's short view.
+    /// Whether the terminal's short view leaves it out.
     #[serde(skip)]
     pub is_detail: bool,
 }
 
+impl Board {
+    /// A board whose rows are models, and which has no scale until `out_of` gives it one.
+    pub fn new(
+        id: impl Into<String>,
+        title: impl Into<String>,
+        columns: Vec<BoardColumn>,
+        rows: Vec<BoardRow>,
+    ) -> Self {
+        let mut notes = Vec::new();
+        if rows.iter().any(|row| row.is_imported) {
+            notes.push("* Imported replies, whose prompt is unknown.".to_owned());
+        }
+        Self {
+            id: id.into(),
+            title: title.into(),
+            out_of: None,
+            corner: "model",
+            columns,
+            rows,
+            notes,
+            is_detail: false,
+        }
+    }
+
+    pub fn out_of(self, top: u32) -> Self {
+        Self { out_of: Some(top), ..self }
+    }
+
+    pub fn with_corner(self, corner: &'static str) -> Self {
+        Self { corner, ..self }
+    }
+
+    pub fn add_note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    /// The title with the scale, such as `Points in whole exams, out of 150`.
+    pub fn heading(&self) -> String {
+        match self.out_of {
+            Some(top) => format!("{}, out of {top}", self.title),
+            None => self.title.clone(),
+        }
+    }
+
+    /// The corner, and then each column's label.
+    pub fn column_headings(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.corner).chain(self.columns.iter().map(|column| column.label.as_str()))
+    }
+}
+
 #[derive(Debug, Clone, Serialize)]
-pub struct Column {
+pub struct BoardColumn {
     pub label: String,
+    /// What the report says of the column, beneath the board.
     pub meaning: Option<String>,
 }
 
-impl Column {
+impl BoardColumn {
     pub fn plain(label: impl ToString) -> Self {
         Self { label: label.to_string(), meaning: None }
     }
 
-    pub fn of(metric: &Metric) -> Self {
-        Self { label: metric.label.into(), meaning: Some(metric.meaning.into()) }
+    pub fn explained(label: impl ToString, meaning: &str) -> Self {
+        Self { label: label.to_string(), meaning: Some(meaning.to_owned()) }
+    }
+
+    pub fn of_metric(metric: &Metric) -> Self {
+        Self::explained(metric.label, metric.meaning)
     }
 }
 
+/// Columns that need no explanation.
+pub fn plain_columns(labels: &[&str]) -> Vec<BoardColumn> {
+    labels.iter().map(BoardColumn::plain).collect()
+}
+
 #[derive(Debug, Clone, Serialize)]
-pub struct Row {
+pub struct BoardRow {
     pub name: String,
+    /// Whether it rests on imported replies, whose prompt is unknown.
     pub is_imported: bool,
     pub cells: Vec<Cell>,
 }
 
-impl Row {
-    pub fn of(run: &RunRow, cells: impl IntoIterator<Item = Cell>) -> Self {
-        Self { name: run.entry().to_string(), is_imported: run.imported, cells: cells.into_iter().collect() }
+impl BoardRow {
+    /// A row for something other than a run, such as a judge.
+    pub fn named(name: impl ToString, cells: Vec<Cell>) -> Self {
+        Self { name: name.to_string(), is_imported: false, cells }
     }
 
+    pub fn of_run(run: &RunRow, cells: Vec<Cell>) -> Self {
+        Self { name: run.entry().to_string(), is_imported: run.imported, cells }
+    }
+
+    /// The name, with a star if the row rests on imported replies.
     pub fn label(&self) -> String {
-        format!("{}{}", self.name, if self.is_imported { " *" } else { "" })
+        if self.is_imported { format!("{} *", self.name) } else { self.name.clone() }
     }
 }
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Cell {
     pub text: String,
+    /// The score that the text shows, if it shows one.
     pub figure: Option<Figure>,
-    /// How it was worked out.
+    /// How it was worked out, such as `3 / 4`.
     pub calculation: Option<String>,
 }
 
-/// On the board's scale.
+/// A score on its board's scale.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Figure {
     pub value: f64,
-    /// 95%.
+    /// The ends of its 95% interval.
     pub interval: Option<[f64; 2]>,
+    /// The number of observations behind it.
     pub n: u32,
 }
 
@@ -78,42 +152,77 @@ impl Cell {
         Self::text(BLANK)
     }
 
-    pub fn is_blank(&self) -> bool {
-        self.text == BLANK
-    }
-
     pub fn text(text: impl ToString) -> Self {
         Self { text: text.to_string(), figure: None, calculation: None }
+    }
+
+    pub fn of_figure(figure: Figure) -> Self {
+        Self { text: format!("{:.1}", figure.value), figure: Some(figure), calculation: None }
+    }
+
+    /// A row of `summary` that holds the given metric.
+    pub fn of_metric(row: Option<&SummaryRow>, metric: &Metric) -> Self {
+        if metric.is_rate() { Self::of_rate(row, metric.scale) } else { Self::of_mean(row, metric.scale) }
+    }
+
+    /// A row of `summary`, with the number of observations behind it: `62.5 (n = 8)`.
+    pub fn of_mean(row: Option<&SummaryRow>, scale: Scale) -> Self {
+        let Some(&SummaryRow { value: Some(stored_value), ci_low, ci_high, n, .. }) = row else {
+            return Self::blank();
+        };
+        let interval = match (ci_low, ci_high) {
+            (Some(low), Some(high)) => Some([scale.shown(low), scale.shown(high)]),
+            _ => None,
+        };
+        Self::of_figure(Figure { value: scale.shown(stored_value), interval, n }).worked_out(format!("n = {n}"))
+    }
+
+    /// A row of `summary`, with the count that passed: `62.5 (5 / 8)`.
+    pub fn of_rate(row: Option<&SummaryRow>, scale: Scale) -> Self {
+        let Some(&SummaryRow { value: Some(stored_value), scale: stored_top, n, .. }) = row else {
+            return Self::blank();
+        };
+        let passed = stored_value / f64::from(stored_top) * f64::from(n);
+        Self::of_mean(row, scale).worked_out(format!("{passed:.0} / {n}"))
+    }
+
+    /// `part` of `whole` in percent, or a blank if `whole` is 0.
+    pub fn share(part: usize, whole: usize) -> Self {
+        match ratio(100.0 * part as f64, whole as f64) {
+            Some(percent) => Self::text(format!("{percent:.1}%")).worked_out(format!("{part} / {whole}")),
+            None => Self::blank(),
+        }
+    }
+
+    /// A difference with its sign and interval: `+2.5 [-0.4, +5.1]`.
+    pub fn difference(value: f64, interval: Option<[f64; 2]>) -> Self {
+        match interval {
+            Some([low, high]) => Self::text(format!("{value:+.1} [{low:+.1}, {high:+.1}]")),
+            None => Self::text(format!("{value:+.1}")),
+        }
+    }
+
+    pub fn p_value(p_value: f64) -> Self {
+        if p_value < SMALLEST_P_VALUE_SHOWN {
+            Self::text(format!("<{SMALLEST_P_VALUE_SHOWN}"))
+        } else {
+            Self::text(format!("{p_value:.3}"))
+        }
     }
 
     pub fn worked_out(self, calculation: String) -> Self {
         Self { calculation: Some(calculation), ..self }
     }
 
-    /// A row of `summary` that is on `scale`.
-    pub fn of(row: Option<&SummaryRow>, scale: Scale, is_rate: bool) -> Self {
-        let Some((row, stored)) = row.and_then(|row| Some((row, row.value?))) else { return Self::blank() };
-        let interval = row.ci_low.zip(row.ci_high).map(|(low, high)| [scale.shown(low), scale.shown(high)]);
-        let figure = Figure { value: scale.shown(stored), interval, n: row.n };
-        let calculation = match is_rate {
-            true => format!("{:.0} / {}", stored / f64::from(row.scale) * f64::from(row.n), row.n),
-            false => format!("n = {}", row.n),
-        };
-        Self { text: format!("{:.1}", figure.value), figure: Some(figure), calculation: Some(calculation) }
-    }
-
-    /// `part` of `whole`, in percent.
-    pub fn share(part: u32, whole: u32) -> Self {
-        let percent = crate::stats::ratio(100.0 * f64::from(part), whole.into());
-        percent.map_or_else(Self::blank, |percent| {
-            Self::text(format!("{percent:.1}%")).worked_out(format!("{part} / {whole}"))
-        })
+    pub fn is_blank(&self) -> bool {
+        self.text == BLANK
     }
 
     pub fn value(&self) -> Option<f64> {
         self.figure.map(|figure| figure.value)
     }
 
+    /// The text with its interval: `62.5 [30.6, 86.3]`.
     pub fn with_interval(&self) -> String {
         match self.figure.and_then(|figure| figure.interval) {
             Some([low, high]) => format!("{} [{low:.1}, {high:.1}]", self.text),
@@ -121,77 +230,28 @@ impl Cell {
         }
     }
 
+    /// The text with its interval and calculation: `62.5 [30.6, 86.3] (5 / 8)`.
     pub fn in_full(&self) -> String {
-        self.calculation
-            .as_ref()
-            .map_or_else(|| self.with_interval(), |how| format!("{} ({how})", self.with_interval()))
+        match &self.calculation {
+            Some(calculation) => format!("{} ({calculation})", self.with_interval()),
+            None => self.with_interval(),
+        }
     }
 }
 
-impl Board {
-    pub fn new(
-        id: impl Into<String>,
-        title: impl Into<String>,
-        scale: Option<Scale>,
-        columns: Vec<Column>,
-        rows: Vec<Row>,
-    ) -> Self {
-        let notes =
-            rows.iter().any(|row| row.is_imported).then(|| "* Imported replies, whose prompt is unknown.".to_owned());
-        let out_of = scale.map(Scale::shown_top);
-        Self {
-            id: id.into(),
-            title: title.into(),
-            out_of,
-            corner: "model",
-            columns,
-            rows,
-            notes: notes.into_iter().collect(),
-            is_detail: false,
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_shows_its_counts_and_a_share_of_nothing_is_blank() {
+        assert_eq!(Cell::share(1, 3).in_full(), "33.3% (1 / 3)");
+        assert!(Cell::share(0, 0).is_blank());
     }
 
-    pub fn noting(mut self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.notes.extend(notes.into_iter().map(Into::into));
-        self
+    #[test]
+    fn a_tiny_p_value_is_never_shown_as_zero() {
+        assert_eq!(Cell::p_value(0.0004).text, "<0.001");
+        assert_eq!(Cell::p_value(0.001).text, "0.001");
     }
-
-    pub fn heading(&self) -> String {
-        self.out_of.map_or(self.title.clone(), |top| format!("{}, out of {top}", self.title))
-    }
-
-    pub fn headings(&self) -> impl Iterator<Item = &str> {
-        [self.corner].into_iter().chain(self.columns.iter().map(|column| column.label.as_str()))
-    }
-
-    /// Puts a column first that names each row's set of items, if they differ, and with `ranks` one
-    /// that ranks the first figure among the rows of the same set.
-    pub fn in_sets(mut self, sets: &[String], ranks: bool) -> Self {
-        let leads: Vec<Option<f64>> = self.rows.iter().map(|row| row.cells.first().and_then(Cell::value)).collect();
-        let mut distinct: Vec<&String> = Vec::new();
-        for set in sets {
-            distinct.extend((!distinct.contains(&set)).then_some(set));
-        }
-        for ((row, set), lead) in self.rows.iter_mut().zip(sets).zip(&leads) {
-            let peers: Vec<f64> =
-                sets.iter().zip(&leads).filter(|(other, _)| *other == set).filter_map(|(_, lead)| *lead).collect();
-            let place =
-                lead.filter(|_| peers.len() > 1).map(|own| 1 + peers.iter().filter(|peer| **peer > own + 1e-9).count());
-            let rank = place.map_or_else(Cell::blank, |place| Cell::text(format!("{place} of {}", peers.len())));
-            let letter = set_name(distinct.iter().position(|other| *other == set).unwrap_or(0));
-            row.cells
-                .splice(..0, (distinct.len() > 1).then(|| Cell::text(letter)).into_iter().chain(ranks.then_some(rank)));
-        }
-        let labels = (distinct.len() > 1).then_some("set").into_iter().chain(ranks.then_some("rank"));
-        self.columns.splice(..0, labels.map(Column::plain));
-        self.noting((distinct.len() > 1).then_some(
-            "The models answered different items, or were not judged alike. Only those of one set are comparable, and ranked together.",
-        ))
-    }
-}
-
-/// `A` to `Z`, and then `A2` to `Z2`.
-fn set_name(index: usize) -> String {
-    let letter = char::from(b'A' + (index % 26) as u8);
-    if index < 26 { letter.to_string() } else { format!("{letter}{}", index / 26 + 1) }
 }

@@ -2,90 +2,107 @@
 
 use std::collections::BTreeSet;
 
-use super::Results;
-use super::board::{Board, Cell, Column, Figure, Row};
+use anyhow::Result;
+
+use super::board::{Board, BoardColumn, BoardRow, Cell, Figure};
 use crate::config::pass_rates::{PassRates, Training};
 use crate::law::exam::{ExamId, ExamType};
-use crate::tables::results::{PaperRow, RunRow};
-use crate::task::Task;
+use crate::present::frame::{Frame, frame};
+use crate::present::score_tables::AnsweredTask;
+use crate::stats::mean;
+use crate::tables::results::PaperRow;
 
-impl Results {
-    /// `None` if no run answered a whole exam of this task.
-    pub fn paper_boards(&self, task: &dyn Task, pass_rates: &PassRates) -> Option<[Board; 2]> {
-        let sat: Vec<&PaperRow> =
-            self.rows.papers.iter().filter(|row| task.papers().iter().any(|paper| paper.id == row.exam_id)).collect();
-        let exams: BTreeSet<ExamId> = sat.iter().map(|row| row.exam_id).collect();
-        let most = sat.iter().map(|row| row.out_of).max()?;
-        let cell = |run: &RunRow, exam: ExamId| {
-            let sittings: Vec<&&PaperRow> =
-                sat.iter().filter(|row| row.exam_id == exam && row.model == run.model && row.run == run.run).collect();
-            let Some(first) = sittings.first() else { return Cell::blank() };
-            let verdict = |row: &&&PaperRow| format!("{} {}", row.points, if row.passed { "pass" } else { "fail" });
-            let annulled = if first.annulled > 0 { format!(", {} annulled", first.annulled) } else { String::new() };
-            let value = crate::stats::mean(sittings.iter().map(|row| f64::from(row.points)));
-            Cell {
-                text: sittings.iter().map(verdict).collect::<Vec<_>>().join(", "),
-                figure: value.map(|value| Figure { value, interval: None, n: sittings.len() as u32 }),
-                calculation: Some(format!("{} of {} needed{annulled}", first.pass_mark, first.out_of)),
-            }
-        };
-        let columns = || {
-            exams.iter().map(|exam| Column::plain(format!("{} {}", exam.year, short_name(exam.exam_type)))).collect()
-        };
-        let rows = self.runs_of(task.name()).map(|run| Row::of(run, exams.iter().map(|&exam| cell(run, exam))));
-        let points =
-            Board::new(format!("{}/points", task.name()), "Points in whole exams", None, columns(), rows.collect());
-        let marks = BTreeSet::from_iter(sat.iter().map(|row| row.pass_mark))
-            .iter()
-            .map(u32::to_string)
-            .collect::<Vec<_>>()
-            .join(" or ");
-        let note = format!(
-            "A right letter is a point, and {marks} pass. A blank is an exam that the model did not answer in full."
-        );
+/// The models' board and the people's, or none if no run answered a whole exam of this task.
+pub fn exam_boards(answered: &AnsweredTask, all_sittings: &[PaperRow], pass_rates: &PassRates) -> Result<Vec<Board>> {
+    let papers = answered.task.papers();
+    let sittings: Vec<&PaperRow> =
+        all_sittings.iter().filter(|sitting| papers.iter().any(|paper| paper.id == sitting.exam_id)).collect();
+    if sittings.is_empty() {
+        return Ok(Vec::new());
+    }
+    let exams: BTreeSet<ExamId> = sittings.iter().map(|sitting| sitting.exam_id).collect();
+    Ok(vec![points_board(answered, &sittings, &exams)?, people_board(answered.task.name(), &exams, pass_rates)])
+}
 
-        let people = Row {
-            name: "passed".into(),
-            is_imported: false,
-            cells: exams.iter().map(|&exam| people_cell(exam, pass_rates)).collect(),
-        };
-        let people = Board::new(
-            format!("{}/people", task.name()),
-            "People who passed the same exams",
-            None,
-            columns(),
-            vec![people],
-        );
-        let caveat = "The share of candidates who passed, as the press reported it. It is not a mean score, and cannot be compared with a model's points.";
-        Some([
-            Board { out_of: Some(most), ..points }.noting([note]),
-            Board { corner: "candidates", ..people }.noting([caveat]),
-        ])
+/// Runs against exams.
+fn points_board(answered: &AnsweredTask, sittings: &[&PaperRow], exams: &BTreeSet<ExamId>) -> Result<Board> {
+    let exam_frame = Frame::new(exams).key("exam_id", |exam| exam);
+    let mut rows = Vec::new();
+    for line in frame!(sittings.iter().copied(); model, run, exam_id).pivot(&answered.run_frame(), &exam_frame)? {
+        rows.push(BoardRow::of_run(line.heading, line.cells.iter().map(|sittings| points_cell(sittings)).collect()));
+    }
+    let id = format!("{}/points", answered.task.name());
+    let mut board = Board::new(id, "Points in whole exams", exam_columns(exams), rows);
+    board.out_of = sittings.iter().map(|sitting| sitting.out_of).max();
+
+    let pass_marks: BTreeSet<u32> = sittings.iter().map(|sitting| sitting.pass_mark).collect();
+    let pass_marks = pass_marks.iter().map(u32::to_string).collect::<Vec<_>>().join(" or ");
+    board.add_note(format!(
+        "A right letter is a point, and {pass_marks} pass. A blank is an exam that the model did not answer in full."
+    ));
+    Ok(board)
+}
+
+/// Each time that one run sat one exam, such as `104 pass, 98 fail`.
+fn points_cell(sittings: &[&PaperRow]) -> Cell {
+    let Some(first) = sittings.first() else { return Cell::blank() };
+    let mut results = Vec::new();
+    for sitting in sittings {
+        let verdict = if sitting.passed { "pass" } else { "fail" };
+        results.push(format!("{} {verdict}", sitting.points));
+    }
+    let mut calculation = format!("{} of {} needed", first.pass_mark, first.out_of);
+    if first.annulled > 0 {
+        calculation += &format!(", {} annulled", first.annulled);
+    }
+    let mean_points = mean(sittings.iter().map(|sitting| f64::from(sitting.points)));
+    Cell {
+        text: results.join(", "),
+        figure: mean_points.map(|value| Figure { value, interval: None, n: sittings.len() as u32 }),
+        calculation: Some(calculation),
     }
 }
 
-fn short_name(exam_type: ExamType) -> &'static str {
-    match exam_type {
-        ExamType::AdvocatesAndAdvisers => "adw./radc.",
-        ExamType::Notaries => "not.",
-        ExamType::Bailiffs => "kom.",
-    }
+fn people_board(task_name: &str, exams: &BTreeSet<ExamId>, pass_rates: &PassRates) -> Board {
+    let cells = exams.iter().map(|&exam| pass_rate_cell(exam, pass_rates)).collect();
+    let rows = vec![BoardRow::named("passed", cells)];
+    let mut board =
+        Board::new(format!("{task_name}/people"), "People who passed the same exams", exam_columns(exams), rows);
+    board.add_note(
+        "The share of candidates who passed, as the press reported it. \
+         It is not a mean score, and cannot be compared with a model's points.",
+    );
+    board.with_corner("candidates")
 }
 
-fn people_cell(exam: ExamId, pass_rates: &PassRates) -> Cell {
+/// The pass rate of each training whose candidates sat the exam, or a blank if any is unknown.
+fn pass_rate_cell(exam: ExamId, pass_rates: &PassRates) -> Cell {
     let trainings: &[Training] = match exam.exam_type {
         ExamType::AdvocatesAndAdvisers => &[Training::Advocates, Training::Advisers],
         ExamType::Notaries => &[Training::Notaries],
         ExamType::Bailiffs => &[Training::Bailiffs],
     };
-    let year = pass_rates.years.iter().find(|year| year.year == exam.year);
-    let rate = |training: &Training| {
-        let (year, rate) = year.and_then(|year| Some((year, year.passed.get(training)?.0)))?;
-        Some(if year.about.contains(training) { format!("about {rate:.0}%") } else { format!("{rate:.1}%") })
-    };
-    trainings
-        .iter()
-        .map(rate)
-        .collect::<Option<Vec<_>>>()
-        .map_or_else(Cell::blank, |rates| Cell::text(rates.join(" / ")))
+    let Some(year) = pass_rates.years.iter().find(|year| year.year == exam.year) else { return Cell::blank() };
+    let mut rates = Vec::new();
+    for training in trainings {
+        let Some(percent) = year.passed.get(training) else { return Cell::blank() };
+        if year.about.contains(training) {
+            rates.push(format!("about {:.0}%", percent.0));
+        } else {
+            rates.push(format!("{:.1}%", percent.0));
+        }
+    }
+    Cell::text(rates.join(" / "))
+}
+
+fn exam_columns(exams: &BTreeSet<ExamId>) -> Vec<BoardColumn> {
+    exams.iter().map(|exam| BoardColumn::plain(format!("{} {}", exam.year, abbreviation(exam.exam_type)))).collect()
+}
+
+fn abbreviation(exam_type: ExamType) -> &'static str {
+    match exam_type {
+        ExamType::AdvocatesAndAdvisers => "adw./radc.",
+        ExamType::Notaries => "not.",
+        ExamType::Bailiffs => "kom.",
+    }
 }

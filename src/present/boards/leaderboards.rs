@@ -1,152 +1,144 @@
-//! The boards of one task.
+//! The runs of one task against its metrics.
 
-use std::collections::BTreeSet;
+use anyhow::Result;
+use serde::Serialize;
 
-use chrono::{DateTime, Utc};
-
-use super::Results;
-use super::board::{Board, Cell, Column, Row};
-use crate::config::suites::ALL;
-use crate::law::act::Area;
+use super::board::{Board, BoardColumn, BoardRow, Cell};
+use super::runs::{counts_of_endings, scored_reply_count};
+use super::sets::{with_sets, with_sets_and_ranks};
+use crate::present::score_tables::{AnsweredTask, RunFigures};
+use crate::tables::publish::Scoring;
 use crate::tables::results::RunRow;
 use crate::task::metric::{Group, Metric};
-use crate::task::{Dimension, Task};
-use crate::text::display::dollars;
 
-impl Results {
-    pub fn cell(&self, run: &RunRow, slice: &str, metric: &Metric) -> Cell {
-        Cell::of(self.figure(&run.entry(), &run.task, slice, metric.name), metric.scale, metric.is_rate())
-    }
-
-    pub fn item_sets(&self, task: &dyn Task) -> Vec<String> {
-        self.runs_of(task.name()).map(|run| run.item_set.clone()).collect()
-    }
-
-    /// One for each group of metrics, so that no two scales share a board. The first ranks the models.
-    pub fn leaderboards(&self, task: &dyn Task) -> Vec<Board> {
-        let (mut metrics, name, title) = (task.metrics(), task.name(), task.about().title);
-        metrics.sort_by_key(|metric| metric.group);
-        let board = |(index, metrics): (usize, &[Metric])| {
-            let row = |run: &RunRow| {
-                let cells = metrics.iter().map(|metric| self.cell(run, ALL, metric));
-                let n = metrics
-                    .iter()
-                    .filter_map(|metric| self.figure(&run.entry(), name, ALL, metric.name))
-                    .map(|row| row.n)
-                    .max();
-                Row::of(run, cells.chain([Cell::text(if index == 0 { run.items } else { n.unwrap_or(0) })]))
-            };
-            let (id, title) = match metrics[0].group {
-                _ if index == 0 => (name.to_owned(), format!("{title} (task {name})")),
-                Group::Marks => (format!("{name}/{}", metrics[0].name), format!("{title}: {}", metrics[0].label)),
-                Group::Quotation => (
-                    format!("{name}/quotation"),
-                    format!("{title}: the quotation, {} profile", task.profile().unwrap_or(self.scoring.profile)),
-                ),
-                Group::Diagnostic => {
-                    (format!("{name}/diagnostic"), format!("{title}: {} (a diagnostic, not a score)", metrics[0].label))
-                }
-                Group::Faults => (format!("{name}/faults"), format!("{title}: faults (less is better)")),
-            };
-            let columns =
-                metrics.iter().map(Column::of).chain([Column::plain(if index == 0 { "items" } else { "replies" })]);
-            let board =
-                Board::new(id, title, Some(metrics[0].scale), columns.collect(), self.runs_of(name).map(row).collect());
-            let board = board.in_sets(&self.item_sets(task), index == 0);
-            if index == 0 {
-                board.noting(self.remarks(task))
-            } else {
-                Board { is_detail: metrics[0].group == Group::Diagnostic, ..board }
-            }
-        };
-        metrics.chunk_by(|a, b| (a.group, a.scale) == (b.group, b.scale)).enumerate().map(board).collect()
-    }
-
-    fn remarks(&self, task: &dyn Task) -> Vec<String> {
-        let endings = |run: &RunRow| {
-            let counts = outcomes(run).into_iter().filter(|(_, count)| *count > 0);
-            let counts: Vec<String> = counts.map(|(outcome, count)| format!("{count} {outcome}")).collect();
-            let unscored = if run.failed > 0 { " (not scored)" } else { "" };
-            (!counts.is_empty()).then(|| format!("{}: {}{unscored}.", run.entry(), counts.join(", ")))
-        };
-        let unjudged = |run: &RunRow| {
-            let lead = task.metrics().into_iter().next().filter(|_| task.about().judge_template.is_some())?;
-            let judged = self.figure(&run.entry(), task.name(), ALL, lead.name).map_or(0, |row| row.n);
-            let answers = run.requests - run.failed;
-            (judged < answers).then(|| {
-                format!("{}: {judged} of {answers} answers have a readable verdict, and only those count.", run.entry())
-            })
-        };
-        let common = self.scoring.is_common.then(|| "Scored on the shared items alone.".to_owned());
-        let of_runs = self.runs_of(task.name()).flat_map(|run| endings(run).into_iter().chain(unjudged(run)));
-        common.into_iter().chain(of_runs).chain(task.about().caveat).collect()
-    }
-
-    /// Each run's version, date, cost and endings.
-    pub fn run_board(&self, task: &dyn Task) -> Board {
-        let row = |run: &RunRow| {
-            let shares = outcomes(run).map(|(_, count)| Cell::share(count, run.requests));
-            Row::of(run, run.version_and_date().into_iter().chain(shares).chain([run.cost_cell()]))
-        };
-        let labels =
-            ["version", "run date", "unreadable", "truncated", "refused", "too long", "failed", "cost of a reply"];
-        let (id, title) = (format!("{}/runs", task.name()), format!("{}: the runs", task.about().title));
-        let board =
-            Board::new(id, title, None, labels.map(Column::plain).into(), self.runs_of(task.name()).map(row).collect());
-        Board { is_detail: true, ..board }
-            .noting(["A failed request is the network's doing and is not scored. The other endings are scored."])
-    }
-
-    /// The task's first metric for each value of a dimension; `None` if no scored item has one.
-    pub fn slice_board(&self, task: &dyn Task, dimension: Dimension, label: impl Fn(&str) -> String) -> Option<Board> {
-        let metric = *task.metrics().first()?;
-        let figures = self.runs_of(task.name()).flat_map(|run| self.figures(&run.entry(), task.name()));
-        let mut values =
-            Vec::from_iter(figures.filter_map(|row| dimension.value_in(&row.slice)).collect::<BTreeSet<_>>());
-        values.sort_by_key(|value| [Area::WORDS, &["before", "after"]].concat().iter().position(|word| word == value));
-        let row =
-            |run| Row::of(run, values.iter().map(|value| self.cell(run, &dimension.slice(value).to_string(), &metric)));
-        let title = format!("{}: {} by {}", task.about().title, metric.label, dimension.label);
-        let columns = values.iter().map(|value| Column::plain(label(value))).collect();
-        let board = Board::new(
-            format!("{}/{dimension}", task.name()),
-            title,
-            Some(metric.scale),
-            columns,
-            self.runs_of(task.name()).map(row).collect(),
-        );
-        (!values.is_empty()).then(|| board.in_sets(&self.item_sets(task), false))
-    }
+/// A board of some of a task's metrics. It is serialised as the board alone.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Leaderboard {
+    #[serde(skip)]
+    pub kind: LeaderboardKind,
+    pub board: Board,
 }
 
-fn outcomes(run: &RunRow) -> [(&'static str, u32); 5] {
-    [
-        ("unreadable", run.unreadable),
-        ("truncated", run.truncated),
-        ("refused", run.refused),
-        ("too long", run.too_long),
-        ("failed", run.failed),
-    ]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LeaderboardKind {
+    /// The task's first board, which ranks the models.
+    Ranking,
+    /// A later board, with the metrics of one group.
+    Further(Group),
 }
 
-impl RunRow {
-    pub fn version_and_date(&self) -> [Cell; 2] {
-        let day = |time: DateTime<Utc>| time.date_naive().to_string();
-        let days: BTreeSet<String> = self.started_at.into_iter().chain(self.ended_at).map(day).collect();
-        let listed = |values: Vec<String>, separator| {
-            if values.is_empty() { Cell::blank() } else { Cell::text(values.join(separator)) }
-        };
-        [listed(self.model_versions.clone(), ", "), listed(days.into_iter().collect(), " to ")]
+/// One board for each group of metrics and each scale, so that no two scales share a board.
+pub fn leaderboards(answered: &AnsweredTask, scoring: &Scoring) -> Result<Vec<Leaderboard>> {
+    let mut metrics = answered.task.metrics();
+    metrics.sort_by_key(|metric| metric.group);
+    let mut leaderboards = Vec::new();
+    for metrics in metrics.chunk_by(|first, second| first.group == second.group && first.scale == second.scale) {
+        if leaderboards.is_empty() {
+            let board = ranking_board(answered, metrics, scoring)?;
+            leaderboards.push(Leaderboard { kind: LeaderboardKind::Ranking, board });
+        } else {
+            let board = further_board(answered, metrics, scoring)?;
+            leaderboards.push(Leaderboard { kind: LeaderboardKind::Further(metrics[0].group), board });
+        }
     }
+    Ok(leaderboards)
+}
 
-    pub fn cost_of_a_reply(&self) -> Option<f64> {
-        crate::stats::ratio(self.cost_usd?, (self.requests - self.failed).into())
-    }
+fn ranking_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring) -> Result<Board> {
+    let name = answered.task.name();
+    let about = answered.task.about();
+    let table = answered.runs_by_metric(&names_of(metrics))?;
+    let rows = table.iter().map(|line| row_with_count(line, metrics, line.run.items)).collect();
+    let title = format!("{} (task {name})", about.title);
+    let board =
+        Board::new(name, title, columns_with_count(metrics, "items"), rows).out_of(metrics[0].scale.shown_top());
 
-    pub fn cost_cell(&self) -> Cell {
-        let cell = |(each, all): (f64, f64)| {
-            Cell::text(dollars(each)).worked_out(format!("{} / {}", dollars(all), self.requests - self.failed))
-        };
-        self.cost_of_a_reply().zip(self.cost_usd).map_or_else(Cell::blank, cell)
+    let mut board = with_sets_and_ranks(board, &answered.item_sets())?;
+    if scoring.is_common {
+        board.add_note("Scored on the shared items alone.");
     }
+    board.notes.extend(notes_on_runs(answered)?);
+    if let Some(caveat) = about.caveat {
+        board.add_note(caveat);
+    }
+    Ok(board)
+}
+
+fn further_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring) -> Result<Board> {
+    let task = answered.task;
+    let first_metric = &metrics[0];
+    let (id_ending, subtitle) = match first_metric.group {
+        Group::Marks => (first_metric.name, first_metric.label.to_owned()),
+        Group::Quotation => {
+            ("quotation", format!("the quotation, {} profile", task.profile().unwrap_or(scoring.profile)))
+        }
+        Group::Diagnostic => ("diagnostic", format!("{} (a diagnostic, not a score)", first_metric.label)),
+        Group::Faults => ("faults", "faults (less is better)".to_owned()),
+    };
+    let id = format!("{}/{id_ending}", task.name());
+    let title = format!("{}: {subtitle}", task.about().title);
+    let table = answered.runs_by_metric(&names_of(metrics))?;
+    let rows = table.iter().map(|line| row_with_count(line, metrics, line.reply_count())).collect();
+
+    let mut board = Board::new(id, title, columns_with_count(metrics, "replies"), rows);
+    board.is_detail = first_metric.group == Group::Diagnostic;
+    with_sets(board.out_of(first_metric.scale.shown_top()), &answered.item_sets())
+}
+
+fn names_of(metrics: &[Metric]) -> Vec<&'static str> {
+    metrics.iter().map(|metric| metric.name).collect()
+}
+
+fn columns_with_count(metrics: &[Metric], count_label: &str) -> Vec<BoardColumn> {
+    let mut columns: Vec<BoardColumn> = metrics.iter().map(BoardColumn::of_metric).collect();
+    columns.push(BoardColumn::plain(count_label));
+    columns
+}
+
+fn row_with_count(line: &RunFigures, metrics: &[Metric], count: u32) -> BoardRow {
+    let mut cells = Vec::new();
+    for (figure, metric) in line.figures.iter().zip(metrics) {
+        cells.push(Cell::of_metric(*figure, metric));
+    }
+    cells.push(Cell::text(count));
+    BoardRow::of_run(line.run, cells)
+}
+
+/// Says of each run how many of its replies ended badly, and how many lack a judge's verdict.
+fn notes_on_runs(answered: &AnsweredTask) -> Result<Vec<String>> {
+    let first_metric = answered.task.metrics().into_iter().next();
+    let has_judge = answered.task.about().judge_template.is_some();
+    let (Some(first_metric), true) = (first_metric, has_judge) else {
+        return Ok(answered.runs.iter().filter_map(|run| note_on_endings(run)).collect());
+    };
+    let mut notes = Vec::new();
+    for line in answered.runs_by_metric(&[first_metric.name])? {
+        if let Some(note) = note_on_endings(line.run) {
+            notes.push(note);
+        }
+        let judged = line.reply_count();
+        let answers = scored_reply_count(line.run);
+        if judged < answers {
+            let entry = line.run.entry();
+            notes
+                .push(format!("{entry}: {judged} of {answers} answers have a readable verdict, and only those count."));
+        }
+    }
+    Ok(notes)
+}
+
+/// A note such as `vllm/smok: 2 truncated, 1 failed (not scored).`, or `None` if every reply ended well.
+fn note_on_endings(run: &RunRow) -> Option<String> {
+    let mut counts = Vec::new();
+    for (ending, count) in counts_of_endings(run) {
+        if count > 0 {
+            counts.push(format!("{count} {ending}"));
+        }
+    }
+    if counts.is_empty() {
+        return None;
+    }
+    let unscored = if run.failed > 0 { " (not scored)" } else { "" };
+    Some(format!("{}: {}{unscored}.", run.entry(), counts.join(", ")))
 }

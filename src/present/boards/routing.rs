@@ -1,92 +1,124 @@
 //! A router beside the fixed models, and whether it beat the best of them.
 
-use super::Results;
-use super::board::{Board, Cell, Column, Figure, Row};
+use anyhow::Result;
+
+use super::board::{Board, BoardRow, Cell, Figure, plain_columns};
+use super::runs::{date_cell, version_cell};
+use crate::present::frame::{Joined, frame};
+use crate::present::score_tables::ScoreTables;
 use crate::score::entry::Entry;
 use crate::stats::CONFIDENCE;
-use crate::tables::results::RoutingRow;
+use crate::tables::results::{RoutingRow, RunRow};
 use crate::text::display::{counted, dollars};
 
-impl Results {
-    /// For each router and task: quality and cost; and the runs, with quality per dollar, which is a scale of its own.
-    pub fn routing_boards(&self, is_shown: impl Fn(&str) -> bool) -> Vec<[Board; 2]> {
-        let groups = self
-            .rows
-            .routing
-            .chunk_by(|a, b| (&a.router, &a.router_run, &a.task) == (&b.router, &b.router_run, &b.task));
-        groups.filter(|rows| is_shown(&rows[0].task)).map(|rows| self.boards_of_router(rows)).collect()
-    }
+/// A row of `routing`, with the row of `runs` for the router or fixed model that it describes.
+type RoutingWithRun<'a> = Joined<'a, 'a, RoutingRow, RunRow>;
 
-    fn boards_of_router(&self, rows: &[RoutingRow]) -> [Board; 2] {
-        let RoutingRow { router, router_run, task, items, metric, out_of, .. } = &rows[0];
-        let router = Entry::new(router, router_run);
-        let board = |id: &str, title: String, labels: &[&str], cells: &dyn Fn(&RoutingRow) -> Vec<Cell>| {
-            let run = |row: &RoutingRow| {
-                self.rows.runs.iter().find(|run| (&run.model, &run.run, &run.task) == (&row.model, &row.run, task))
-            };
-            let rows = rows.iter().filter_map(|row| Some(Row::of(run(row)?, cells(row))));
-            Board::new(
-                format!("routing/{router}/{task}/{id}"),
-                title,
-                None,
-                labels.iter().map(Column::plain).collect(),
-                rows.collect(),
-            )
-        };
-        let quality = |row: &RoutingRow| {
-            let figure = |value| Cell {
-                figure: Some(Figure { value, interval: None, n: *items }),
-                ..Cell::text(format!("{value:.1}"))
-            };
-            let lead = row.difference.map(|lead| Cell::text(format!("{lead:+.1}{}", interval(row))));
-            let p_value = row.p_value.map(|p| Cell::text(if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }));
-            [row.quality.map(figure), lead, p_value].map(|cell| cell.unwrap_or_else(Cell::blank)).into()
-        };
-        let economy = |row: &RoutingRow| {
-            let per_dollar = row.quality_per_dollar.zip(row.quality.zip(row.cost_usd));
-            let per_dollar = per_dollar.map(|(value, (quality, cost))| {
-                Cell::text(format!("{value:.0}")).worked_out(format!("{quality:.1} / {}", dollars(cost)))
-            });
-            let run =
-                self.rows.runs.iter().find(|run| (&run.model, &run.run, &run.task) == (&row.model, &row.run, task));
-            let figures = [row.cost_usd.map(|cost| Cell::text(dollars(cost))), per_dollar]
-                .map(|cell| cell.unwrap_or_else(Cell::blank));
-            run.into_iter().flat_map(|run| run.version_and_date()).chain(figures).collect()
-        };
-        let routes: Vec<String> =
-            rows.iter().flat_map(|row| &row.routes).map(|it| format!("{} to {}", it.requests, it.model)).collect();
-        let routes = (!routes.is_empty()).then(|| format!("It sent {}.", routes.join(", ")));
-        let title = format!("{router} on {} of {task}", counted(*items as usize, "item"));
-        let first = board("quality", title, &[&metric.replace('_', " "), "the router's lead", "p"], &quality);
-        let second = board(
-            "cost",
-            format!("{router} on {task}: quality per dollar"),
-            &["version", "run date", "cost of a task", "quality per dollar"],
-            &economy,
-        );
-        [
-            Board { out_of: Some(*out_of), ..first }.noting([verdict(rows, &router)].into_iter().chain(routes)),
-            second
-                .noting(["The cost counts every billable token, the router's own too. An unknown cost gives a blank."]),
-        ]
+/// Two boards for each router and each shown task: quality, and cost with quality per dollar, a scale of its own.
+pub fn routing_boards(tables: &ScoreTables, is_shown: impl Fn(&str) -> bool) -> Result<Vec<[Board; 2]>> {
+    let runs = frame!(&tables.runs; model, run, task);
+    let shown_rows = tables.routing.iter().filter(|row| is_shown(&row.task));
+    let mut boards = Vec::new();
+    for rows in frame!(shown_rows; router, router_run, task).groups()? {
+        let router = Entry::new(&rows[0].router, &rows[0].router_run);
+        let rows = frame!(rows; model, run, task).join(&runs)?;
+        boards.push([quality_board(&router, &rows), cost_board(&router, &rows)]);
+    }
+    Ok(boards)
+}
+
+fn quality_board(router: &Entry, rows: &[RoutingWithRun]) -> Board {
+    let RoutingRow { task, items, metric, out_of, .. } = rows[0].row;
+    let id = format!("routing/{router}/{task}/quality");
+    let title = format!("{router} on {} of {task}", counted(*items as usize, "item"));
+    let columns = plain_columns(&[&metric.replace('_', " "), "the router's lead", "p"]);
+    let mut board = Board::new(id, title, columns, board_rows(rows, |row, _| quality_cells(row))).out_of(*out_of);
+    board.add_note(note_on_best_model(router, rows));
+
+    let routes = rows.iter().flat_map(|joined| &joined.row.routes);
+    let routes: Vec<String> = routes.map(|route| format!("{} to {}", route.requests, route.model)).collect();
+    if !routes.is_empty() {
+        board.add_note(format!("It sent {}.", routes.join(", ")));
+    }
+    board
+}
+
+fn cost_board(router: &Entry, rows: &[RoutingWithRun]) -> Board {
+    let task = &rows[0].row.task;
+    let id = format!("routing/{router}/{task}/cost");
+    let title = format!("{router} on {task}: quality per dollar");
+    let columns = plain_columns(&["version", "run date", "cost of a task", "quality per dollar"]);
+    let mut board = Board::new(id, title, columns, board_rows(rows, cost_cells));
+    board.add_note("The cost counts every billable token, the router's own too. An unknown cost gives a blank.");
+    board
+}
+
+fn board_rows(rows: &[RoutingWithRun], cells_of: fn(&RoutingRow, &RunRow) -> Vec<Cell>) -> Vec<BoardRow> {
+    let mut board_rows = Vec::new();
+    for joined in rows {
+        for run in &joined.matches {
+            board_rows.push(BoardRow::of_run(run, cells_of(joined.row, run)));
+        }
+    }
+    board_rows
+}
+
+fn quality_cells(row: &RoutingRow) -> Vec<Cell> {
+    let interval = match (row.ci_low, row.ci_high) {
+        (Some(low), Some(high)) => Some([low, high]),
+        _ => None,
+    };
+    vec![
+        row.quality.map_or_else(Cell::blank, |value| Cell::of_figure(Figure { value, interval: None, n: row.items })),
+        row.difference.map_or_else(Cell::blank, |lead| Cell::difference(lead, interval)),
+        row.p_value.map_or_else(Cell::blank, Cell::p_value),
+    ]
+}
+
+fn cost_cells(row: &RoutingRow, run: &RunRow) -> Vec<Cell> {
+    let cost = row.cost_usd.map_or_else(Cell::blank, |cost| Cell::text(dollars(cost)));
+    let quality_per_dollar = match (row.quality_per_dollar, row.quality, row.cost_usd) {
+        (Some(quotient), Some(quality), Some(cost)) => {
+            Cell::text(format!("{quotient:.0}")).worked_out(format!("{quality:.1} / {}", dollars(cost)))
+        }
+        _ => Cell::blank(),
+    };
+    vec![version_cell(run), date_cell(run), cost, quality_per_dollar]
+}
+
+/// A fixed model that was tested against the router.
+struct RivalModel {
+    entry: Entry,
+    quality: f64,
+    lead_of_router: f64,
+    p_value: f64,
+}
+
+impl RivalModel {
+    fn of(row: &RoutingRow) -> Option<Self> {
+        Some(Self {
+            entry: Entry::new(&row.model, &row.run),
+            quality: row.quality?,
+            lead_of_router: row.difference?,
+            p_value: row.p_value?,
+        })
     }
 }
 
-fn interval(row: &RoutingRow) -> String {
-    row.ci_low.zip(row.ci_high).map(|(low, high)| format!(" [{low:+.1}, {high:+.1}]")).unwrap_or_default()
-}
-
-fn verdict(rows: &[RoutingRow], router: &Entry) -> String {
-    let fixed = rows.iter().filter_map(|row| Some((row, row.quality?, row.difference.zip(row.p_value)?)));
-    let Some((best, _, (lead, p_value))) = fixed.max_by(|a, b| a.1.total_cmp(&b.1)) else {
+/// Says whether the router beat the best of the fixed models.
+fn note_on_best_model(router: &Entry, rows: &[RoutingWithRun]) -> String {
+    let rivals = rows.iter().filter_map(|joined| RivalModel::of(joined.row));
+    let Some(best) = rivals.max_by(|first, second| first.quality.total_cmp(&second.quality)) else {
         return format!(
             "No fixed model was scored in the same way on all the requests of {router}, so it cannot be compared."
         );
     };
-    let best = Entry::new(&best.model, &best.run);
-    match (p_value < 1.0 - CONFIDENCE, lead > 0.0) {
-        (true, true) => format!("The router beat the best single model, {best}."),
-        (true, false) => format!("The router did not beat the best single model, {best}: it did worse."),
-        (false, _) => format!("The router did not beat the best single model, {best}: there is no clear difference."),
+    let is_clear = best.p_value < 1.0 - CONFIDENCE;
+    if !is_clear {
+        format!("The router did not beat the best single model, {}: there is no clear difference.", best.entry)
+    } else if best.lead_of_router > 0.0 {
+        format!("The router beat the best single model, {}.", best.entry)
+    } else {
+        format!("The router did not beat the best single model, {}: it did worse.", best.entry)
     }
 }

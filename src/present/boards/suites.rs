@@ -1,105 +1,199 @@
-//! The boards of a suite.
+//! The boards of a suite: its averages, and the benchmarks of each group.
 
 use std::collections::BTreeSet;
 
-use super::Results;
-use super::board::{Board, Cell, Column, Row};
+use anyhow::Result;
+
+use super::board::{Board, BoardColumn, BoardRow, Cell};
+use super::sets::{with_sets, with_sets_and_ranks};
+use crate::config::models::is_router;
 use crate::config::suites::{Benchmark, OVERALL, Suite};
+use crate::present::frame::{Frame, frame};
+use crate::present::score_tables::ScoreTables;
 use crate::score::SUITE_METRIC;
 use crate::score::entry::Entry;
-use crate::tables::results::RunRow;
-use crate::task;
+use crate::tables::results::{RunRow, SummaryRow};
 use crate::task::metric::Scale;
+use crate::task::{self, Task};
 use crate::text::display::counted;
 
-const BLANKS: &str = "A blank is left out of every mean, and is never counted as zero.";
+pub struct SuiteBoards {
+    /// The overall average and each group's.
+    pub averages: Board,
+    /// For each group, its benchmarks.
+    pub groups: Vec<Board>,
+}
 
-impl Results {
-    fn suite_entries(&self, suite: &Suite) -> Vec<Entry> {
-        self.entries().into_iter().filter(|entry| !self.figures(entry, &suite.name).is_empty()).collect()
+/// All that a suite's boards show of one run of one model.
+struct SuiteLine<'a> {
+    entry: Entry,
+    /// Its rows of `runs`, one for each task that it answered.
+    runs: Vec<&'a RunRow>,
+    overall_average: Option<&'a SummaryRow>,
+    /// One for each group of the suite.
+    groups: Vec<GroupFigures<'a>>,
+}
+
+/// One run's figures in one group of a suite.
+struct GroupFigures<'a> {
+    average: Option<&'a SummaryRow>,
+    /// One for each benchmark of the group.
+    cells: Vec<Cell>,
+}
+
+/// Returns `None` if no run has a cell in the suite.
+pub fn suite_boards(tables: &ScoreTables, suite: &Suite) -> Result<Option<SuiteBoards>> {
+    let lines = suite_lines(tables, suite)?;
+    if lines.is_empty() {
+        return Ok(None);
     }
+    let mut averages = averages_board(suite, &lines)?;
+    averages.notes.extend(caveats(tables, suite));
+    Ok(Some(SuiteBoards { averages, groups: group_boards(suite, &lines)? }))
+}
 
-    fn runs_behind<'a>(&'a self, entry: &'a Entry, benchmarks: &'a [Benchmark]) -> impl Iterator<Item = &'a RunRow> {
-        self.rows
-            .runs
-            .iter()
-            .filter(|run| entry.is(&run.model, &run.run) && benchmarks.iter().any(|it| it.task == run.task))
+/// One line for each run that has figures in the suite.
+fn suite_lines<'a>(tables: &'a ScoreTables, suite: &Suite) -> Result<Vec<SuiteLine<'a>>> {
+    let of_suite = tables.summary.iter().filter(|row| row.task == suite.name && row.metric == SUITE_METRIC);
+    let figures = frame!(of_suite; model, run, slice);
+
+    let mut slices = vec![OVERALL.to_owned()];
+    for (group, benchmarks) in suite.groups() {
+        slices.push(group.to_owned());
+        slices.extend(benchmarks.iter().map(Benchmark::id));
     }
+    let entries = tables.entries();
+    let entries = frame!(&entries; model, run);
+    let entries_by_slice = figures.pivot(&entries, &Frame::new(&slices).key("slice", |slice| slice))?;
+    let runs_of_entries = entries.join(&frame!(&tables.runs; model, run))?;
 
-    fn benchmark_cell(&self, entry: &Entry, suite: &Suite, benchmark: &Benchmark) -> Cell {
-        let metrics = task::named(&self.tasks, &benchmark.task).map(|task| task.metrics()).unwrap_or_default();
-        let is_rate = metrics.iter().any(|metric| metric.name == benchmark.metric && metric.is_rate());
-        Cell::of(self.figure(entry, &suite.name, &benchmark.id(), SUITE_METRIC), Scale::HUNDRED, is_rate)
-    }
-
-    fn average_cell(&self, entry: &Entry, suite: &Suite, slice: &str, members: &[Benchmark], is_short: bool) -> Cell {
-        let cell = Cell::of(self.figure(entry, &suite.name, slice, SUITE_METRIC), Scale::HUNDRED, false);
-        let values: Vec<f64> =
-            members.iter().filter_map(|member| self.benchmark_cell(entry, suite, member).value()).collect();
-        let terms = values.iter().map(|value| format!("{value:.1}")).collect::<Vec<_>>().join(" + ");
-        let cells = counted(values.len(), "cell");
-        match values.len() {
-            0 => cell,
-            1 => cell.worked_out(cells),
-            _ if is_short => cell.worked_out(format!("{:.1} / {cells}", values.iter().sum::<f64>())),
-            count => cell.worked_out(format!("({terms}) / {count}")),
+    let mut lines = Vec::new();
+    for (line, runs) in entries_by_slice.into_iter().zip(runs_of_entries) {
+        if line.cells.iter().all(Vec::is_empty) {
+            continue;
         }
-    }
-
-    fn suite_rows(
-        &self,
-        suite: &Suite,
-        members: &[Benchmark],
-        cells: impl Fn(&Entry) -> Vec<Cell>,
-    ) -> (Vec<Row>, Vec<String>) {
-        let row = |entry: &Entry| {
-            let is_imported = self.runs_behind(entry, members).any(|run| run.imported);
-            let set: String = self.runs_behind(entry, members).map(|run| run.item_set.as_str()).collect();
-            (Row { name: entry.to_string(), is_imported, cells: cells(entry) }, set)
-        };
-        self.suite_entries(suite).iter().map(row).unzip()
-    }
-
-    /// The overall average and each group's; `None` if no run has a cell in the suite.
-    pub fn suite_board(&self, suite: &Suite) -> Option<Board> {
-        let slices = || [(OVERALL, &suite.benchmarks[..])].into_iter().chain(suite.groups());
-        let (rows, sets) = self.suite_rows(suite, &suite.benchmarks, |entry| {
-            let filled = self.figure(entry, &suite.name, OVERALL, SUITE_METRIC).map_or(0, |row| row.n);
-            let averages = slices().map(|(slice, members)| self.average_cell(entry, suite, slice, members, true));
-            averages.chain([Cell::text(format!("{filled} of {}", suite.benchmarks.len()))]).collect()
-        });
-        let tasks = self.answered_tasks().filter(|task| suite.benchmarks.iter().any(|it| it.task == task.name()));
-        let caveats: BTreeSet<String> = tasks.filter_map(|task| task.about().caveat).collect();
-        let columns = slices().map(|(slice, _)| slice.replace('_', " ")).chain(["cells".into()]).map(Column::plain);
-        let board = Board::new(
-            &suite.name,
-            format!("{}: averages", suite.title),
-            Some(Scale::HUNDRED),
-            columns.collect(),
-            rows,
-        )
-        .in_sets(&sets, true);
-        (!sets.is_empty()).then(|| {
-            board.noting([&suite.description, BLANKS].into_iter().filter(|note| !note.is_empty())).noting(caveats)
-        })
-    }
-
-    /// Each group's benchmarks.
-    pub fn group_boards(&self, suite: &Suite) -> Vec<Board> {
-        let board = |(group, members): (&str, &[Benchmark])| {
-            let (rows, sets) = self.suite_rows(suite, members, |entry| {
-                let cells = members.iter().map(|member| self.benchmark_cell(entry, suite, member));
-                cells.chain([self.average_cell(entry, suite, group, members, false)]).collect()
-            });
-            let columns =
-                members.iter().map(|member| member.name.replace('_', "-")).chain(["average".into()]).map(Column::plain);
-            let (id, title) =
-                (format!("{}/{group}", suite.name), format!("{}: {}", suite.title, group.replace('_', " ")));
-            Board {
-                is_detail: true,
-                ..Board::new(id, title, Some(Scale::HUNDRED), columns.collect(), rows).in_sets(&sets, false)
+        // The figures come in the order of `slices`.
+        let mut figures = line.first_of_each_cell().into_iter();
+        let overall_average = figures.next().flatten();
+        let mut groups = Vec::new();
+        for (_, benchmarks) in suite.groups() {
+            let average = figures.next().flatten();
+            let mut cells = Vec::new();
+            for benchmark in benchmarks {
+                cells.push(benchmark_cell(figures.next().flatten(), benchmark, &tables.tasks));
             }
-        };
-        suite.groups().map(board).filter(|board| !board.rows.is_empty()).collect()
+            groups.push(GroupFigures { average, cells });
+        }
+        lines.push(SuiteLine { entry: line.heading.clone(), runs: runs.matches, overall_average, groups });
     }
+    Ok(lines)
+}
+
+fn benchmark_cell(figure: Option<&SummaryRow>, benchmark: &Benchmark, tasks: &[Box<dyn Task>]) -> Cell {
+    let metrics = task::named(tasks, &benchmark.task).map(|task| task.metrics()).unwrap_or_default();
+    let is_rate = metrics.iter().any(|metric| metric.name == benchmark.metric && metric.is_rate());
+    if is_rate { Cell::of_rate(figure, Scale::HUNDRED) } else { Cell::of_mean(figure, Scale::HUNDRED) }
+}
+
+impl SuiteLine<'_> {
+    fn runs_behind(&self, benchmarks: &[Benchmark]) -> impl Iterator<Item = &RunRow> {
+        self.runs.iter().copied().filter(|run| benchmarks.iter().any(|benchmark| benchmark.task == run.task))
+    }
+
+    /// The items behind these benchmarks, as the hashes of their tasks one after another.
+    fn item_set(&self, benchmarks: &[Benchmark]) -> String {
+        self.runs_behind(benchmarks).map(|run| run.item_set.as_str()).collect()
+    }
+
+    /// This line's row in a board of these benchmarks.
+    fn row(&self, benchmarks: &[Benchmark], cells: Vec<Cell>) -> BoardRow {
+        let is_imported = self.runs_behind(benchmarks).any(|run| run.imported);
+        BoardRow { name: self.entry.to_string(), is_imported, cells }
+    }
+}
+
+fn averages_board(suite: &Suite, lines: &[SuiteLine]) -> Result<Board> {
+    let mut columns = vec![BoardColumn::plain(OVERALL)];
+    columns.extend(suite.groups().map(|(group, _)| BoardColumn::plain(group.replace('_', " "))));
+    columns.push(BoardColumn::plain("cells"));
+
+    let mut rows = Vec::new();
+    for line in lines {
+        let all_cells = line.groups.iter().flat_map(|group| &group.cells);
+        let mut cells = vec![average_cell(line.overall_average, all_cells, as_total)];
+        for group in &line.groups {
+            cells.push(average_cell(group.average, &group.cells, as_total));
+        }
+        let filled_count = line.overall_average.map_or(0, |figure| figure.n);
+        cells.push(Cell::text(format!("{filled_count} of {}", suite.benchmarks.len())));
+        rows.push(line.row(&suite.benchmarks, cells));
+    }
+    let item_sets: Vec<String> = lines.iter().map(|line| line.item_set(&suite.benchmarks)).collect();
+
+    let board = Board::new(&suite.name, format!("{}: averages", suite.title), columns, rows);
+    let mut board = with_sets_and_ranks(board.out_of(Scale::HUNDRED.shown_top()), &item_sets)?;
+    if !suite.description.is_empty() {
+        board.add_note(&suite.description);
+    }
+    board.add_note("A blank is left out of every mean, and is never counted as zero.");
+    Ok(board)
+}
+
+fn group_boards(suite: &Suite, lines: &[SuiteLine]) -> Result<Vec<Board>> {
+    let mut boards = Vec::new();
+    for (group_index, (group, benchmarks)) in suite.groups().enumerate() {
+        let mut columns: Vec<BoardColumn> =
+            benchmarks.iter().map(|benchmark| BoardColumn::plain(benchmark.name.replace('_', "-"))).collect();
+        columns.push(BoardColumn::plain("average"));
+
+        let mut rows = Vec::new();
+        for line in lines {
+            let figures = &line.groups[group_index];
+            let mut cells = figures.cells.clone();
+            cells.push(average_cell(figures.average, &figures.cells, term_by_term));
+            rows.push(line.row(benchmarks, cells));
+        }
+        let item_sets: Vec<String> = lines.iter().map(|line| line.item_set(benchmarks)).collect();
+
+        let id = format!("{}/{group}", suite.name);
+        let title = format!("{}: {}", suite.title, group.replace('_', " "));
+        let mut board = Board::new(id, title, columns, rows).out_of(Scale::HUNDRED.shown_top());
+        board.is_detail = true;
+        boards.push(with_sets(board, &item_sets)?);
+    }
+    Ok(boards)
+}
+
+/// The average of some cells. `show_mean` writes out its calculation where several are filled.
+fn average_cell<'a>(
+    average: Option<&SummaryRow>,
+    averaged_cells: impl IntoIterator<Item = &'a Cell>,
+    show_mean: fn(&[f64]) -> String,
+) -> Cell {
+    let cell = Cell::of_mean(average, Scale::HUNDRED);
+    let values: Vec<f64> = averaged_cells.into_iter().filter_map(Cell::value).collect();
+    match values.len() {
+        0 => cell,
+        1 => cell.worked_out(counted(1, "cell")),
+        _ => cell.worked_out(show_mean(&values)),
+    }
+}
+
+/// Writes a mean as `112.5 / 2 cells`.
+fn as_total(values: &[f64]) -> String {
+    format!("{:.1} / {}", values.iter().sum::<f64>(), counted(values.len(), "cell"))
+}
+
+/// Writes a mean as `(50.0 + 62.5) / 2`.
+fn term_by_term(values: &[f64]) -> String {
+    let terms: Vec<String> = values.iter().map(|value| format!("{value:.1}")).collect();
+    format!("({}) / {}", terms.join(" + "), values.len())
+}
+
+/// The caveats of those of the suite's tasks that some model has answered.
+fn caveats(tables: &ScoreTables, suite: &Suite) -> BTreeSet<String> {
+    let is_in_suite = |name: &str| suite.benchmarks.iter().any(|benchmark| benchmark.task == name);
+    let is_answered = |name: &str| tables.runs.iter().any(|run| run.task == name && !is_router(&run.model));
+    let tasks = tables.tasks.iter().filter(|task| is_in_suite(task.name()) && is_answered(task.name()));
+    tasks.filter_map(|task| task.about().caveat).collect()
 }

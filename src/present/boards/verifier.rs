@@ -1,71 +1,111 @@
 //! How far a verifier's confidence can be trusted.
 
-use super::board::{Board, Cell, Column, Row};
-use crate::law::verify::calibration::{Calibration, Class, Count};
-use crate::stats;
-use crate::tables::results::{RunRow, ScoreRow};
+use anyhow::Result;
+
+use super::board::{Board, BoardColumn, BoardRow, Cell, plain_columns};
+use crate::law::verify::calibration::{Calibration, Class};
+use crate::present::frame::Frame;
+use crate::present::score_tables::AnsweredTask;
+use crate::stats::mean;
+use crate::tables::results::ScoreRow;
 
 /// The lower ends of the bands of stated confidence.
 const BANDS: [f64; 5] = [0.0, 0.5, 0.8, 0.9, 0.99];
 
-/// The built-in verifier's reliability table.
+/// The built-in verifier's reliability, with a row for each class of verdict.
 pub fn calibration_board(calibration: &Calibration) -> Board {
-    let row = |class: &Class| {
-        let Class { evidence, fitted, tested } = class;
-        let quoted = if evidence.is_quoted { ", with a quotation" } else { "" };
-        let name = format!("{}{quoted}{}", evidence.verdict, if evidence.is_sure { "" } else { ", day not settled" });
-        let confidence = Cell::text(format!("{:.1}%", 100.0 * class.confidence()))
-            .worked_out(format!("({} + 1) / ({} + 2)", fitted.right, fitted.all));
-        Row {
-            name,
-            is_imported: false,
-            cells: vec![confidence, Cell::share(tested.right, tested.all), Cell::text(tested.all)],
-        }
-    };
-    let columns =
-        ["confidence, from the fitted cases", "right, in the other cases", "verdicts"].map(Column::plain).into();
-    let board = Board::new(
-        "calibration",
-        "Reliability of the built-in verifier",
-        None,
-        columns,
-        calibration.classes.iter().map(row).collect(),
-    );
-    let (Count { right, all }, prints) = (calibration.boundary_cases, calibration.prints);
-    let brier =
-        calibration.brier_score().map(|score| format!("Brier score on the other cases: {score:.4}, where 0 is best."));
-    let boundary = format!("With all {prints} prints at hand it is right on {right} of {all} boundary cases.");
-    let beyond = "The table also holds cases that it judged without each act's latest print.".to_owned();
-    Board { corner: "verdict", ..board }.noting(brier.into_iter().chain([boundary, beyond]))
+    let columns = plain_columns(&["confidence, from the fitted cases", "right, in the other cases", "verdicts"]);
+    let rows = calibration.classes.iter().map(class_row).collect();
+    let mut board = Board::new("calibration", "Reliability of the built-in verifier", columns, rows);
+    if let Some(score) = calibration.brier_score() {
+        board.add_note(format!("Brier score on the other cases: {score:.4}, where 0 is best."));
+    }
+    board.add_note(format!(
+        "With all {} prints at hand it is right on {} of {} boundary cases.",
+        calibration.prints, calibration.boundary_cases.right, calibration.boundary_cases.all
+    ));
+    board.add_note("The table also holds cases that it judged without each act's latest print.");
+    board.with_corner("verdict")
 }
 
-/// How often each run was right, by the confidence that it stated.
-pub fn reliability_board<'a>(runs: impl Iterator<Item = &'a RunRow>, scores: &[ScoreRow]) -> Board {
-    let row = |run: &RunRow| {
-        let own = scores.iter().filter(|row| (&row.model, &row.run, &row.task) == (&run.model, &run.run, &run.task));
-        let stated: Vec<(f64, bool)> = own.filter_map(|row| row.confidence.zip(row.answer_correct)).collect();
-        let band = |band: usize| {
-            let within: Vec<_> = stated
-                .iter()
-                .filter(|(confidence, _)| BANDS.partition_point(|low| low <= confidence) == band + 1)
-                .collect();
-            let (right, all) = (within.iter().filter(|(_, is_right)| *is_right).count() as u32, within.len() as u32);
-            let mean = stats::mean(within.iter().map(|(confidence, _)| 100.0 * confidence));
-            mean.map_or_else(Cell::blank, |mean| {
-                Cell::share(right, all).worked_out(format!("{right} / {all}, stated {mean:.1}%"))
-            })
-        };
-        let brier =
-            stats::mean(stated.iter().map(|&(confidence, is_right)| (confidence - f64::from(is_right)).powi(2)));
-        let brier = brier.map_or_else(Cell::blank, |score| {
-            Cell::text(format!("{score:.4}")).worked_out(format!("n = {}", stated.len()))
-        });
-        Row::of(run, (0..BANDS.len()).map(band).chain([brier]))
-    };
-    let brier = Column {
-        label: "Brier score".into(),
-        meaning: Some("The mean of (confidence − 1 if right, or 0 if wrong)². It is 0 at best.".into()),
-    };
-    let columns = BANDS.iter().map(|low| Column::plain(format!("from {:.0}%", 100.0 * low))).chain([brier]);
-    Board::new("reliability", "Share right, by the confidence stated", None, columns.collect(), runs.map(row).collect())
+fn class_row(class: &Class) -> BoardRow {
+    let Class { evidence, fitted, tested } = class;
+    let mut name = evidence.verdict.to_string();
+    if evidence.is_quoted {
+        name += ", with a quotation";
+    }
+    if !evidence.is_sure {
+        name += ", day not settled";
+    }
+    let confidence = Cell::text(format!("{:.1}%", 100.0 * class.confidence()))
+        .worked_out(format!("({} + 1) / ({} + 2)", fitted.right, fitted.all));
+    let share_right = Cell::share(tested.right as usize, tested.all as usize);
+    BoardRow::named(name, vec![confidence, share_right, Cell::text(tested.all)])
+}
+
+/// A marked reply that says how sure it is.
+struct StatedConfidence<'a> {
+    score: &'a ScoreRow,
+    confidence: f64,
+    is_right: bool,
+}
+
+/// Runs against bands of stated confidence: how often each was right.
+pub(in crate::present) fn reliability_board(answered: &AnsweredTask, scores: &[ScoreRow]) -> Result<Board> {
+    let task_name = answered.task.name();
+    let mut replies = Vec::new();
+    for score in scores.iter().filter(|score| score.task == task_name) {
+        if let (Some(confidence), Some(is_right)) = (score.confidence, score.answer_correct) {
+            replies.push(StatedConfidence { score, confidence, is_right });
+        }
+    }
+    let replies = Frame::new(&replies)
+        .key("model", |reply| &reply.score.model)
+        .key("run", |reply| &reply.score.run)
+        .key("band", |reply| band_number(reply.confidence));
+    let runs = answered.run_frame();
+    let runs_by_band = replies.pivot(&runs, &Frame::new(&BANDS).key("band", |low| band_number(*low)))?;
+
+    let mut rows = Vec::new();
+    for (line, replies_of_run) in runs_by_band.iter().zip(runs.join(&replies)?) {
+        let mut cells: Vec<Cell> = line.cells.iter().map(|replies| band_cell(replies)).collect();
+        cells.push(brier_cell(&replies_of_run.matches));
+        rows.push(BoardRow::of_run(line.heading, cells));
+    }
+    let mut columns = Vec::from(BANDS.map(|low| BoardColumn::plain(format!("from {:.0}%", 100.0 * low))));
+    columns.push(BoardColumn::explained(
+        "Brier score",
+        "The mean of (confidence − 1 if right, or 0 if wrong)². It is 0 at best.",
+    ));
+    Ok(Board::new("reliability", "Share right, by the confidence stated", columns, rows))
+}
+
+/// The band that holds a confidence, counted from 1.
+fn band_number(confidence: f64) -> usize {
+    BANDS.partition_point(|low| *low <= confidence)
+}
+
+fn band_cell(replies: &[&StatedConfidence]) -> Cell {
+    let Some(mean_percent) = mean(replies.iter().map(|reply| 100.0 * reply.confidence)) else { return Cell::blank() };
+    let right_count = replies.iter().filter(|reply| reply.is_right).count();
+    let calculation = format!("{right_count} / {}, stated {mean_percent:.1}%", replies.len());
+    Cell::share(right_count, replies.len()).worked_out(calculation)
+}
+
+fn brier_cell(replies: &[&StatedConfidence]) -> Cell {
+    let squared_errors = replies.iter().map(|reply| (reply.confidence - f64::from(reply.is_right)).powi(2));
+    match mean(squared_errors) {
+        Some(score) => Cell::text(format!("{score:.4}")).worked_out(format!("n = {}", replies.len())),
+        None => Cell::blank(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_band_holds_its_lower_end() {
+        assert_eq!([0.0, 0.49, 0.5, 0.989, 0.99, 1.0].map(band_number), [1, 1, 2, 4, 5, 5]);
+    }
 }

@@ -1,119 +1,94 @@
 //! The item browser: a list that a script filters, and a page for each item.
 
-use std::collections::{BTreeMap, HashMap};
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::Sources;
-use super::site::Site;
+use super::ReportInputs;
+use super::item_page::{ShownItem, item_file_name, item_page};
+use super::replies::{ShownReply, read_scored_responses, shown_replies};
+use super::writer::SiteWriter;
+use crate::present::frame::Frame;
 use crate::score::entry::Entry;
-use crate::tables::declare::Table;
-use crate::tables::results::{Cause, Outcome, ResponseRow, ScoreRow, VerdictRow};
+use crate::tables::results::ScoreRow;
 use crate::task::metric::{Formula, Group, Metric};
-use crate::task::{self, Dimension, Item, KeyView, Task, reply};
-use crate::text::diff::{Change, word_changes};
-use crate::text::option_letter::OptionLetter;
-use crate::text::{regex, sha256, shortened};
+use crate::task::{Dimension, Task};
+use crate::text::shortened;
 
+/// The list shows this much of an item's text.
 const EXCERPT_CHARACTERS: usize = 160;
-/// A page shows this much of a reply, and diffs this much of a quotation.
-const MOST_CHARACTERS: usize = 20_000;
+/// An excerpt of a masked ruling starts this far before the ending of its first mask.
+const BYTES_BEFORE_MASK: usize = 80;
+/// The placeholder of every kind of mask ends in this.
+const MASK_ENDING: &str = "_MASK>";
 
-/// A row of `responses` with as much of its reply as a page shows.
-struct Response {
-    row: ResponseRow,
-    quotation: String,
-}
+pub fn write_item_browser(site: &SiteWriter, inputs: &ReportInputs) -> Result<()> {
+    let entries = inputs.score_tables.entries();
+    let responses = read_scored_responses(inputs)?;
+    let replies = shown_replies(inputs, &entries, &responses)?;
 
-impl Response {
-    fn of(mut row: ResponseRow, tasks: &[Box<dyn Task>]) -> Self {
-        let item = task::named(tasks, &row.task).ok().and_then(|task| task.item(&row.item_id));
-        let choices: Vec<&str> = item.iter().flat_map(|item| &item.input.choices).map(String::as_str).collect();
-        let text = row.reply.take().unwrap_or_default();
-        row.reply = Some(shortened(&text, MOST_CHARACTERS));
-        Self { row, quotation: shortened(&reply::understand(&text, &choices).quotation, MOST_CHARACTERS) }
+    let tasks = Frame::new(inputs.answered_tasks).key("task", |answered| answered.task.name());
+    let mut list = Vec::new();
+    for replies_to_task in tasks.join(&Frame::new(&replies).key("task", |reply| &reply.score.task))? {
+        let task = replies_to_task.row.task;
+        let items = answered_items(task, replies_to_task.matches)?;
+        write_item_pages(site, inputs, task, &items)?;
+        let metrics = task.metrics();
+        list.par_extend(items.par_iter().map(|item| list_entry(task, &metrics, item)));
     }
-}
 
-struct Answer<'a> {
-    /// Its run's place among all.
-    entry: usize,
-    score: &'a ScoreRow,
-    response: &'a Response,
-    verdicts: &'a [VerdictRow],
-}
-
-pub fn write(site: &Site, sources: &Sources) -> Result<()> {
-    let Sources { results, scores, tables, .. } = sources;
-    let entries = results.entries();
-    let mut responses = Vec::new();
-    tables.for_each_batch(|rows: Vec<ResponseRow>| {
-        let scored = rows.into_par_iter().filter(|row| row.left_out.is_none());
-        responses.par_extend(scored.map(|row| Response::of(row, &results.tasks)));
-    })?;
-    let places: HashMap<(&str, &str), usize> =
-        entries.iter().enumerate().map(|(at, it)| ((it.model.as_str(), it.run.as_str()), at)).collect();
-    let mut answers = BTreeMap::<(&str, &str), Vec<Answer>>::new();
-    let responses: HashMap<_, _> = responses.iter().map(|response| (response.row.score_key(), response)).collect();
-    for score in scores.iter() {
-        let response = *responses
-            .get(&score.score_key())
-            .with_context(|| format!("the score {} has no response", score.key_text()))?;
-        let answer = places.get(&(&score.model, &score.run)).map(|&entry| Answer {
-            entry,
-            score,
-            response,
-            verdicts: verdicts_on(&results.rows.verdicts, score),
-        });
-        answers.entry((&score.task, &score.item_id)).or_default().extend(answer);
-    }
-    answers.values_mut().for_each(|answers| answers.sort_by_key(|answer| answer.entry));
-
-    let mut listed = Vec::new();
-    for task in results.answered_tasks() {
-        let items: Vec<_> = task
-            .items()
-            .iter()
-            .filter_map(|item| Some((item, task.key_view(item)?, answers.get(&(task.name(), &item.id))?)))
-            .collect();
-        let (metrics, title) = (task.metrics(), task.about().title);
-        let write = |(at, (item, gold, answers)): (usize, &(&Item, KeyView, &Vec<Answer>))| {
-            let neighbour = |at: Option<usize>| Some(file_name(&items.get(at?)?.0.id));
-            let mut page = item_page(sources, item, gold);
-            page["answers"] = answers
-                .iter()
-                .map(|answer| answer_view(sources, &metrics, gold, answer, &entries[answer.entry]))
-                .collect();
-            (page["task"], page["previous"], page["next"]) =
-                (json!(title), json!(neighbour(at.checked_sub(1))), json!(neighbour(Some(at + 1))));
-            site.page(&format!("items/{}", file_name(&item.id)), "item.html", page)?;
-            Ok(list_entry(task, &metrics, item, answers))
-        };
-        listed.extend(items.par_iter().enumerate().map(write).collect::<Result<Vec<Value>>>()?);
-    }
     let names: Vec<String> = entries.iter().map(Entry::to_string).collect();
     // The script is a file of its own, but `<` is escaped in case someone pastes it into a page.
-    site.output.write(
-        "items-data.js",
-        format!("const DATA = {};\n", json!({"models": names, "items": listed}).to_string().replace('<', "\\u003c")),
-    )?;
-    site.page("items.html", "items.html", json!({}))
+    let data = json!({"models": names, "items": list}).to_string().replace('<', "\\u003c");
+    site.write_script("items-data.js", &format!("const DATA = {data};\n"))?;
+    site.write_page("items.html", json!({}))
 }
 
-fn verdicts_on<'a>(all: &'a [VerdictRow], score: &ScoreRow) -> &'a [VerdictRow] {
-    let key = score.score_key();
-    let first = all.partition_point(|it| it.score_key() < key);
-    &all[first..all.partition_point(|it| it.score_key() <= key)]
-}
-
-/// Safe in any file system and address, and the same in every report.
-pub fn file_name(item_id: &str) -> String {
-    match regex!("^[a-z0-9-]{1,80}$").is_match(item_id) {
-        true => format!("{item_id}.html"),
-        false => format!("{}.html", &sha256(item_id)[..16]),
+/// The items of a task that have a key and a reply.
+fn answered_items<'a>(task: &'a dyn Task, replies: Vec<&'a ShownReply<'a>>) -> Result<Vec<ShownItem<'a>>> {
+    let items = Frame::new(task.items()).key("item_id", |item| &item.id);
+    let mut shown_items = Vec::new();
+    for replies_to_item in items.join(&Frame::new(replies).key("item_id", |reply| &reply.score.item_id))? {
+        let item = replies_to_item.row;
+        if !replies_to_item.matches.is_empty()
+            && let Some(key) = task.key_view(item)
+        {
+            shown_items.push(ShownItem { item, key, replies: replies_to_item.matches });
+        }
     }
+    Ok(shown_items)
+}
+
+/// Writes each item's page, with links to the one before it and the one after.
+fn write_item_pages(site: &SiteWriter, inputs: &ReportInputs, task: &dyn Task, items: &[ShownItem]) -> Result<()> {
+    let metrics = task.metrics();
+    let title = task.about().title;
+    let file_names: Vec<String> = items.iter().map(|shown| item_file_name(&shown.item.id)).collect();
+    items.par_iter().enumerate().try_for_each(|(index, item)| {
+        let mut page = item_page(item, &metrics, inputs.law);
+        page["task"] = json!(title);
+        page["previous"] = json!(file_names[..index].last());
+        page["next"] = json!(file_names.get(index + 1));
+        site.write_from_template(&format!("items/{}", file_names[index]), "item.html", page)
+    })
+}
+
+/// What `items.js` needs to list an item and to filter by it.
+fn list_entry(task: &dyn Task, metrics: &[Metric], shown: &ShownItem) -> Value {
+    let mut answers = Vec::new();
+    for reply in &shown.replies {
+        answers.push(json!([reply.entry_index, is_right(metrics, reply.score), reply.causes()]));
+    }
+    let item = shown.item;
+    json!({
+        "id": item.id,
+        "file": item_file_name(&item.id),
+        "task": task.name(),
+        "area": item.slice(Dimension::AREA),
+        "year": item.slice(Dimension::YEAR),
+        "text": excerpt(&item.input.text),
+        "answers": answers,
+    })
 }
 
 /// The first pass-or-fail mark that the reply has.
@@ -124,98 +99,28 @@ fn is_right(metrics: &[Metric], score: &ScoreRow) -> Option<bool> {
     })
 }
 
-fn causes(score: &ScoreRow) -> Vec<Cause> {
-    let mut causes: Vec<Cause> =
-        [score.diagnosis, score.basis_diagnosis, score.quotation_diagnosis].into_iter().flatten().collect();
-    causes.sort();
-    causes.dedup();
-    causes
-}
-
-fn list_entry(task: &dyn Task, metrics: &[Metric], item: &Item, answers: &[Answer]) -> Value {
-    let text = &item.input.text;
-    // A masked ruling is known by the place of its first mask.
-    let start =
-        text.find("_MASK>").map_or(0, |mask| text.floor_char_boundary(mask.saturating_sub(EXCERPT_CHARACTERS / 2)));
-    let start = if start == 0 { 0 } else { start + text[start..].find(' ').unwrap_or(0) };
-    let answer = |Answer { entry, score, .. }: &Answer| json!([entry, is_right(metrics, score), causes(score)]);
-    json!({
-        "id": item.id,
-        "file": file_name(&item.id),
-        "task": task.name(),
-        "area": item.slice(Dimension::AREA),
-        "year": item.slice(Dimension::YEAR),
-        "text": format!("{}{}", if start > 0 { "…" } else { "" }, shortened(&text[start..], EXCERPT_CHARACTERS)),
-        "answers": answers.iter().map(answer).collect::<Vec<_>>(),
-    })
-}
-
-fn item_page(Sources { law, .. }: &Sources, item: &Item, gold: &KeyView) -> Value {
-    let (text, mut pieces, mut read_to) = (&item.input.text, Vec::new(), 0);
-    for mask in regex!("<(?:ART|TREŚĆ)_MASK>").find_iter(text) {
-        pieces.push([&text[read_to..mask.start()], mask.as_str()]);
-        read_to = mask.end();
+/// The opening words of a text, or of a masked ruling those around its first mask.
+fn excerpt(text: &str) -> String {
+    let first_mask = text.find(MASK_ENDING).unwrap_or(0);
+    let start = text.floor_char_boundary(first_mask.saturating_sub(BYTES_BEFORE_MASK));
+    if start == 0 {
+        return shortened(text, EXCERPT_CHARACTERS);
     }
-    pieces.push([&text[read_to..], ""]);
-    let choice = |(letter, text): (OptionLetter, &String)| json!({"letter": letter, "text": text, "is_right": gold.letters.contains(&letter)});
-    json!({
-        "id": item.id,
-        "facts": item.slices.iter().map(|slice| [slice.dimension.name, &slice.value].map(|it| it.replace('_', " "))).collect::<Vec<_>>(),
-        "law_date": item.input.law_date,
-        "pieces": pieces,
-        "is_long": text.len() > 2500,
-        "choices": item.input.lettered_choices().map(choice).collect::<Vec<_>>(),
-        "basis": gold.citations.iter().map(|citation| law.short_name(citation)).collect::<Vec<_>>(),
-        "labels": gold.words,
-        "text": gold.provision_text,
-        "note": gold.note,
-    })
+    let between_words = start + text[start..].find(' ').unwrap_or(0);
+    format!("…{}", shortened(&text[between_words..], EXCERPT_CHARACTERS))
 }
 
-fn answer_view(
-    Sources { law, .. }: &Sources,
-    metrics: &[Metric],
-    gold: &KeyView,
-    answer: &Answer,
-    entry: &Entry,
-) -> Value {
-    let Answer { score, response: Response { row: response, quotation }, verdicts, .. } = answer;
-    let mark = |metric: &Metric| {
-        match metric.formula {
-        Formula::Rate(mark) if matches!(metric.group, Group::Marks | Group::Diagnostic) => mark(score).map(|passes| json!({"label": metric.label, "passes": passes})),
-        Formula::Mean(value) => value(score).map(|value| {
-            json!({"label": metric.label, "value": format!("{:.0} / {}", metric.scale.shown(value), metric.scale.shown_top())})
-        }),
-        _ => None,
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tables::items::MaskKind;
+
+    #[test]
+    fn an_excerpt_reaches_the_first_mask_of_any_kind() {
+        assert_eq!(excerpt("Smok śpi."), "Smok śpi.");
+        for kind in MaskKind::ALL {
+            let excerpt = excerpt(&format!("{}{} k.c.", "żółw ".repeat(200), kind.placeholder()));
+            assert!(excerpt.starts_with("… żółw ") && excerpt.contains(&kind.placeholder()), "{excerpt}");
+        }
     }
-    };
-    let changed_words = |changes: &Vec<(Change, String)>| {
-        changes.iter().filter(|(change, _)| *change != Change::Kept).map(|(_, words)| words.len()).sum::<usize>()
-    };
-    let diffs =
-        gold.quotations.iter().filter(|_| !quotation.trim().is_empty()).map(|right| word_changes(right, quotation));
-    let name = |cited: &String| {
-        law.citations(cited)
-            .first()
-            .filter(|it| it.act.id().is_some())
-            .map_or(cited.clone(), |citation| law.short_name(citation))
-    };
-    json!({
-        "name": entry.to_string(),
-        "repeat": score.repeat,
-        "is_imported": response.prompt_hash.is_none(),
-        "ending": (score.outcome != Outcome::Answered).then(|| score.outcome.to_string().replace('_', " ")),
-        "detail": response.detail,
-        "answer": score.answer,
-        "choice_order": response.choice_order,
-        "cited": score.cited.iter().take(20).map(name).collect::<Vec<_>>(),
-        "marks": metrics.iter().filter_map(mark).collect::<Vec<_>>(),
-        "causes": causes(score).into_iter().map(|cause| json!([cause.label(), cause.meaning()])).collect::<Vec<_>>(),
-        "source": score.quotation_source.as_ref().map(name),
-        "verdicts": verdicts,
-        "remark": score.remark,
-        "routed_to": response.routed_to,
-        "diff": diffs.min_by_key(changed_words),
-        "reply": response.reply,
-    })
 }

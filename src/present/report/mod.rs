@@ -1,44 +1,88 @@
 //! The scores as a static site that opens from disk and loads nothing from the network.
+//!
+//! Each module gathers the values of some pages, and the templates in `site/` lay them out.
 
+mod breakdown;
 mod charts;
 mod data;
+mod figures;
+mod item_page;
 mod items;
-mod pages;
-mod site;
-mod tools;
+mod method;
+mod replies;
+mod verifier;
+mod writer;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde_json::{Value, json};
 
-use self::site::Site;
-use super::boards::Results;
+use self::writer::SiteWriter;
+use super::score_tables::{AnsweredTask, ScoreTables};
+use crate::config::catalogue;
 use crate::config::pass_rates::PassRates;
 use crate::law::verify::Law;
 use crate::tables::publish::Tables;
 use crate::tables::results::ScoreRow;
-use crate::task::Loader;
+use crate::task::{Loader, Role};
 use crate::workspace::Workspace;
 
 /// What the pages are made from.
-struct Sources<'a> {
+struct ReportInputs<'a> {
     workspace: &'a Workspace,
     tables: &'a Tables,
-    results: &'a Results,
+    score_tables: &'a ScoreTables,
+    answered_tasks: &'a [AnsweredTask<'a>],
     scores: &'a [ScoreRow],
     law: &'a Law,
     pass_rates: &'a PassRates,
 }
 
-/// Gives the path of the first page.
+impl ReportInputs<'_> {
+    /// The answered tasks that have one of these roles, in the order of the roles.
+    fn tasks_in(&self, roles: &[Role]) -> Vec<&AnsweredTask<'_>> {
+        let mut tasks = Vec::new();
+        for &role in roles {
+            tasks.extend(self.answered_tasks.iter().filter(|answered| answered.task.about().role == role));
+        }
+        tasks
+    }
+}
+
+/// Writes the site, and returns the path of its first page.
 pub fn report(workspace: &Workspace, tables: &Tables, folder: &Path) -> Result<PathBuf> {
     let loader = Loader::new(workspace, tables);
-    let (results, law, pass_rates) = (&Results::read(&loader)?, &loader.law()?, &PassRates::load(workspace)?);
-    let sources = Sources { workspace, tables, results, scores: &tables.scores_with_marks()?, law, pass_rates };
-    let site = Site::begin(folder, sources.scores.first().and_then(|row| row.release.clone()))?;
-    pages::write(&site, &sources)?;
-    tools::write(&site, &sources)?;
-    data::write(&site, &sources)?;
-    items::write(&site, &sources)?;
+    let score_tables = ScoreTables::read(&loader)?;
+    let law = loader.law()?;
+    let inputs = ReportInputs {
+        workspace,
+        tables,
+        score_tables: &score_tables,
+        answered_tasks: &score_tables.answered_tasks()?,
+        law: &law,
+        pass_rates: &PassRates::load(workspace)?,
+        scores: &tables.scores_with_marks()?,
+    };
+    let release = inputs.scores.first().and_then(|score| score.release.clone());
+    let site = SiteWriter::begin(folder, release)?;
+
+    let suites = figures::suite_sections(&score_tables)?;
+    site.write_page("index.html", figures::leaderboard_page(&inputs, &suites)?)?;
+    site.write_page("breakdown.html", breakdown::breakdown_page(&inputs, &suites)?)?;
+    site.write_page("errors.html", figures::errors_page(&inputs)?)?;
+    site.write_page("verifier.html", verifier::verifier_page(&inputs)?)?;
+    site.write_page("routing.html", figures::routing_page(&score_tables)?)?;
+    site.write_page("catalogue.html", catalogue_page(workspace)?)?;
+    site.write_page("data.html", data::data_page(&inputs)?)?;
+    site.write_page("method.html", method::method_page(&inputs))?;
+    items::write_item_browser(&site, &inputs)?;
     site.finish()
+}
+
+/// Lists other legal benchmarks, year by year.
+fn catalogue_page(workspace: &Workspace) -> Result<Value> {
+    let benchmarks = catalogue::load(workspace)?;
+    let years: Vec<_> = benchmarks.chunk_by(|first, second| first.year == second.year).collect();
+    Ok(json!({"years": years}))
 }

@@ -1,0 +1,99 @@
+//! Says which rows of a board are comparable, and ranks each among those.
+//!
+//! Each function takes an item set for each row: any text that is the same for runs that answered the same items and
+//! were judged alike.
+
+use anyhow::Result;
+
+use super::board::{Board, BoardColumn, Cell};
+use crate::present::frame::Frame;
+
+/// Figures that differ by no more than this share a rank, as the difference comes from rounding.
+const TIE: f64 = 1e-9;
+const LETTERS: usize = 26;
+
+/// Puts a column first that names each row's set, unless all are of one set.
+pub fn with_sets(mut board: Board, item_sets: &[String]) -> Result<Board> {
+    insert_set_column(&mut board, &rows_of_each_set(item_sets)?);
+    Ok(board)
+}
+
+/// As `with_sets`, with a column that ranks each row's first figure within its set.
+pub fn with_sets_and_ranks(mut board: Board, item_sets: &[String]) -> Result<Board> {
+    let sets = rows_of_each_set(item_sets)?;
+    insert_rank_column(&mut board, &sets);
+    insert_set_column(&mut board, &sets);
+    Ok(board)
+}
+
+fn rows_of_each_set(item_sets: &[String]) -> Result<Vec<Vec<usize>>> {
+    Frame::new(item_sets).key("item_set", |item_set| item_set).grouped_positions()
+}
+
+fn insert_rank_column(board: &mut Board, sets: &[Vec<usize>]) {
+    let first_figures: Vec<Option<f64>> =
+        board.rows.iter().map(|row| row.cells.first().and_then(Cell::value)).collect();
+    for set in sets {
+        let figures_of_set: Vec<f64> = set.iter().filter_map(|&row| first_figures[row]).collect();
+        for &row in set {
+            board.rows[row].cells.insert(0, rank_cell(first_figures[row], &figures_of_set));
+        }
+    }
+    board.columns.insert(0, BoardColumn::plain("rank"));
+}
+
+/// A figure's place in its set, such as `2 of 5`. One that stands alone has none.
+fn rank_cell(figure: Option<f64>, figures_of_set: &[f64]) -> Cell {
+    match figure {
+        Some(figure) if figures_of_set.len() > 1 => {
+            let better_count = figures_of_set.iter().filter(|other| **other > figure + TIE).count();
+            Cell::text(format!("{} of {}", better_count + 1, figures_of_set.len()))
+        }
+        _ => Cell::blank(),
+    }
+}
+
+fn insert_set_column(board: &mut Board, sets: &[Vec<usize>]) {
+    if sets.len() <= 1 {
+        return;
+    }
+    for (index, set) in sets.iter().enumerate() {
+        for &row in set {
+            board.rows[row].cells.insert(0, Cell::text(set_name(index)));
+        }
+    }
+    board.columns.insert(0, BoardColumn::plain("set"));
+    board.add_note(
+        "The models answered different items, or were not judged alike. \
+         Only those of one set are comparable, and ranked together.",
+    );
+}
+
+/// Names the sets `A` to `Z`, and then `A2` to `Z2`.
+fn set_name(index: usize) -> String {
+    let letter = char::from(b'A' + (index % LETTERS) as u8);
+    if index < LETTERS { letter.to_string() } else { format!("{letter}{}", index / LETTERS + 1) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::board::{BoardRow, Figure, plain_columns};
+    use super::*;
+
+    #[test]
+    fn rows_are_ranked_only_within_their_set_and_ties_share_a_rank() {
+        let row = |value| BoardRow::named("smok", vec![Cell::of_figure(Figure { value, interval: None, n: 1 })]);
+        let rows = [0.3, 9.0, 0.1 + 0.2, 0.2].map(row).into();
+        let board = Board::new("id", "title", plain_columns(&["score"]), rows);
+        let board = with_sets_and_ranks(board, &["z", "a", "z", "z"].map(String::from)).unwrap();
+
+        assert_eq!(board.column_headings().collect::<Vec<_>>(), ["model", "set", "rank", "score"]);
+        let ranks: Vec<_> = board.rows.iter().map(|row| [&row.cells[0].text, &row.cells[1].text]).collect();
+        assert_eq!(ranks, [["A", "1 of 3"], ["B", "–"], ["A", "1 of 3"], ["A", "3 of 3"]]);
+    }
+
+    #[test]
+    fn sets_beyond_the_alphabet_are_numbered() {
+        assert_eq!([0, 25, 26].map(set_name), ["A", "Z", "A2"]);
+    }
+}

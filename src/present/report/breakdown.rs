@@ -1,0 +1,104 @@
+//! The page that shows each task's first metric by year, by cost and by kind of item.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::ReportInputs;
+use super::charts::{self, CostPoint, YearPoint};
+use super::figures::{LEADERBOARD_ROLES, task_heading};
+use crate::law::registry::Registry;
+use crate::present::boards::board::{Board, BoardColumn, BoardRow, Cell};
+use crate::present::boards::runs::{cost_cell, cost_of_a_reply};
+use crate::present::boards::sets::with_sets;
+use crate::present::boards::slices::SliceTable;
+use crate::present::score_tables::AnsweredTask;
+use crate::task::Dimension;
+
+pub fn breakdown_page(inputs: &ReportInputs, suite_sections: &[Value]) -> Result<Value> {
+    let mut task_sections = Vec::new();
+    for answered in inputs.tasks_in(&LEADERBOARD_ROLES) {
+        task_sections.push(json!({
+            "about": task_heading(answered.task),
+            "years": by_year(answered)?,
+            "cost": against_cost(answered)?,
+            "slices": slice_boards(answered, &inputs.law.registry)?,
+        }));
+    }
+    Ok(json!({"suites": suite_sections, "tasks": task_sections}))
+}
+
+/// A board for each dimension but the year, which has charts of its own.
+fn slice_boards(answered: &AnsweredTask, registry: &Registry) -> Result<Vec<Board>> {
+    let mut boards = Vec::new();
+    for dimension in answered.task.dimensions() {
+        if dimension != Dimension::YEAR
+            && let Some(table) = SliceTable::of(answered, dimension)?
+        {
+            boards.push(table.board(|value| label_of_value(value, registry))?);
+        }
+    }
+    Ok(boards)
+}
+
+/// An act's short name, such as `k.c.` for `DU/1964/93`, or any other value in plain words.
+fn label_of_value(value: &str, registry: &Registry) -> String {
+    if let Ok(act_id) = value.parse()
+        && let Some(act) = registry.get(&act_id)
+    {
+        return act.abbreviations.first().unwrap_or(&act.name.title).clone();
+    }
+    value.replace('_', " ")
+}
+
+/// The board of years, and a small chart for each run, all with the same axes.
+fn by_year(answered: &AnsweredTask) -> Result<Option<Value>> {
+    let Some(table) = SliceTable::of(answered, Dimension::YEAR)? else { return Ok(None) };
+    let years_of_columns: Vec<Option<i32>> = table.values.iter().map(|value| value.parse().ok()).collect();
+    let years = years_of_columns.iter().flatten();
+    let axis = match (years.clone().min(), years.max()) {
+        (Some(&first), Some(&last)) => first..last + 1,
+        _ => 0..1,
+    };
+    let mut charts = Vec::new();
+    for line in &table.lines {
+        let row = table.row(line);
+        let mut points = Vec::new();
+        for (&year, cell) in years_of_columns.iter().zip(&row.cells) {
+            if let (Some(year), Some(figure)) = (year, cell.figure) {
+                points.push(YearPoint { year, figure });
+            }
+        }
+        let svg = charts::by_year(&points, axis.clone(), table.metric.scale.shown_top())?;
+        charts.push(json!({"name": row.label(), "svg": svg}));
+    }
+    Ok(Some(json!({"charts": charts, "board": table.board(str::to_owned)?})))
+}
+
+/// A chart of quality against cost, and a board that says which point is which run.
+fn against_cost(answered: &AnsweredTask) -> Result<Option<Value>> {
+    let Some(metric) = answered.task.metrics().into_iter().next() else { return Ok(None) };
+    let mut points = Vec::new();
+    let mut rows = Vec::new();
+    for line in answered.runs_by_metric(&[metric.name])? {
+        let quality = Cell::of_metric(line.figures[0], &metric);
+        let mut number_cell = Cell::blank();
+        if let (Some(cost), Some(figure)) = (cost_of_a_reply(line.run), quality.figure)
+            && cost > 0.0
+        {
+            let number = points.len() + 1;
+            points.push(CostPoint { number, cost, figure });
+            number_cell = Cell::text(number);
+        }
+        rows.push(BoardRow::of_run(line.run, vec![number_cell, quality, cost_cell(line.run)]));
+    }
+    let top = metric.scale.shown_top();
+    let id = format!("{}/cost", answered.task.name());
+    let title = format!("{}: quality against cost", answered.task.about().title);
+    let columns =
+        vec![BoardColumn::plain("point"), BoardColumn::of_metric(&metric), BoardColumn::plain("cost of a reply")];
+    let mut board = with_sets(Board::new(id, title, columns, rows).out_of(top), &answered.item_sets())?;
+    board.add_note("A model whose cost is unknown or nothing has no point in the chart.");
+
+    let svg = if points.is_empty() { None } else { Some(charts::against_cost(&points, top)?) };
+    Ok(Some(json!({"svg": svg, "board": board})))
+}

@@ -1,0 +1,161 @@
+//! The page of one item: its text, its key, and each reply with its marks.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::{Value, json};
+
+use super::replies::ShownReply;
+use crate::law::verify::Law;
+use crate::tables::items::MaskKind;
+use crate::tables::results::{Outcome, ScoreRow};
+use crate::task::metric::{Formula, Group, Metric};
+use crate::task::{Item, KeyView};
+use crate::text::diff::{Change, word_changes};
+use crate::text::{regex, sha256};
+
+/// A longer text is shown in a box that scrolls.
+const LONG_TEXT_BYTES: usize = 2500;
+/// The page lists this many of the provisions that a reply cites.
+const MOST_CITATIONS_SHOWN: usize = 20;
+/// An id that cannot be a file's name is replaced by this many digits of its hash.
+const HASH_DIGITS_IN_FILE_NAME: usize = 16;
+
+/// Matches the placeholder of any kind of mask.
+static MASK: LazyLock<Regex> = LazyLock::new(|| {
+    let placeholders = MaskKind::ALL.map(|kind| regex::escape(&kind.placeholder()));
+    Regex::new(&placeholders.join("|")).expect("escaped texts make a valid pattern")
+});
+
+/// An item that has a page.
+pub struct ShownItem<'a> {
+    pub item: &'a Item,
+    pub key: KeyView<'a>,
+    pub replies: Vec<&'a ShownReply<'a>>,
+}
+
+/// A name for an item's page that is safe in any file system and address, and the same in every report.
+pub fn item_file_name(item_id: &str) -> String {
+    if regex!("^[a-z0-9-]{1,80}$").is_match(item_id) {
+        format!("{item_id}.html")
+    } else {
+        format!("{}.html", &sha256(item_id)[..HASH_DIGITS_IN_FILE_NAME])
+    }
+}
+
+pub fn item_page(shown: &ShownItem, metrics: &[Metric], law: &Law) -> Value {
+    let ShownItem { item, key, replies } = shown;
+    let mut facts = Vec::new();
+    for slice in &item.slices {
+        facts.push([slice.dimension.name.replace('_', " "), slice.value.replace('_', " ")]);
+    }
+    let mut choices = Vec::new();
+    for (letter, text) in item.input.lettered_choices() {
+        choices.push(json!({"letter": letter, "text": text, "is_right": key.letters.contains(&letter)}));
+    }
+    json!({
+        "id": item.id,
+        "facts": facts,
+        "law_date": item.input.law_date,
+        "pieces": split_at_masks(&item.input.text),
+        "is_long": item.input.text.len() > LONG_TEXT_BYTES,
+        "choices": choices,
+        "basis": key.citations.iter().map(|citation| law.short_name(citation)).collect::<Value>(),
+        "labels": key.words,
+        "text": key.provision_text,
+        "note": key.note,
+        "answers": replies.iter().map(|reply| reply_section(reply, key, metrics, law)).collect::<Value>(),
+    })
+}
+
+/// Splits a text into pairs of words and the mask that follows them. The last pair's mask is empty.
+fn split_at_masks(text: &str) -> Vec<[&str; 2]> {
+    let mut pieces = Vec::new();
+    let mut read_to = 0;
+    for mask in MASK.find_iter(text) {
+        pieces.push([&text[read_to..mask.start()], mask.as_str()]);
+        read_to = mask.end();
+    }
+    pieces.push([&text[read_to..], ""]);
+    pieces
+}
+
+fn reply_section(reply: &ShownReply, key: &KeyView, metrics: &[Metric], law: &Law) -> Value {
+    let score = reply.score;
+    let response = &reply.response.row;
+    let ending = match score.outcome {
+        Outcome::Answered => None,
+        other => Some(other.to_string().replace('_', " ")),
+    };
+    let cited = score.cited.iter().take(MOST_CITATIONS_SHOWN);
+    json!({
+        "name": reply.entry.to_string(),
+        "repeat": score.repeat,
+        "is_imported": response.prompt_hash.is_none(),
+        "ending": ending,
+        "detail": response.detail,
+        "answer": score.answer,
+        "choice_order": response.choice_order,
+        "cited": cited.map(|stored| short_name_of_stored(stored, law)).collect::<Value>(),
+        "marks": metrics.iter().filter_map(|metric| shown_mark(metric, score)).collect::<Value>(),
+        "causes": reply.causes().into_iter().map(|cause| json!([cause.label(), cause.meaning()])).collect::<Value>(),
+        "source": score.quotation_source.as_ref().map(|stored| short_name_of_stored(stored, law)),
+        "verdicts": reply.verdicts,
+        "remark": score.remark,
+        "routed_to": response.routed_to,
+        "diff": changes_from_closest(key.quotations, &reply.response.quotation),
+        "reply": response.reply,
+    })
+}
+
+/// The reply's own mark in a metric, if it has one. Faults are shown as causes instead.
+fn shown_mark(metric: &Metric, score: &ScoreRow) -> Option<Value> {
+    match metric.formula {
+        Formula::Rate(mark) if matches!(metric.group, Group::Marks | Group::Diagnostic) => {
+            Some(json!({"label": metric.label, "passes": mark(score)?}))
+        }
+        Formula::Mean(mark) => {
+            let value = format!("{:.0} / {}", metric.scale.shown(mark(score)?), metric.scale.shown_top());
+            Some(json!({"label": metric.label, "value": value}))
+        }
+        _ => None,
+    }
+}
+
+/// Writes a citation from `scores`, which holds it only as text, as a lawyer would: `art. 415 k.c.`.
+/// One whose act is unknown stays as it is.
+fn short_name_of_stored(stored: &str, law: &Law) -> String {
+    match law.citations(stored).first() {
+        Some(citation) if citation.act.id().is_some() => law.short_name(citation),
+        _ => stored.to_owned(),
+    }
+}
+
+/// How a quotation differs from the closest of the right ones, or `None` if there is nothing to compare.
+fn changes_from_closest(right_quotations: &[String], quotation: &str) -> Option<Vec<(Change, String)>> {
+    if quotation.trim().is_empty() {
+        return None;
+    }
+    right_quotations.iter().map(|right| word_changes(right, quotation)).min_by_key(|changes| changed_bytes(changes))
+}
+
+fn changed_bytes(changes: &[(Change, String)]) -> usize {
+    changes.iter().filter(|(change, _)| *change != Change::Kept).map(|(_, words)| words.len()).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_is_split_at_each_kind_of_mask() {
+        let pieces = split_at_masks("Zob. <ART_MASK>: <TREŚĆ_MASK>.");
+        assert_eq!(pieces, [["Zob. ", "<ART_MASK>"], [": ", "<TREŚĆ_MASK>"], [".", ""]]);
+    }
+
+    #[test]
+    fn an_id_that_is_no_safe_file_name_is_hashed() {
+        assert_eq!(item_file_name("2099-notarialna-001"), "2099-notarialna-001.html");
+        assert!(regex!(r"^[0-9a-f]{16}\.html$").is_match(&item_file_name("../smok")));
+    }
+}

@@ -1,0 +1,137 @@
+//! The tables that boards are made from, whole and task by task.
+
+use anyhow::Result;
+
+use super::frame::{Frame, PivotLine, frame};
+use crate::config::models::is_router;
+use crate::config::suites::{ALL, Suite};
+use crate::score::entry::Entry;
+use crate::score::freshness::current_scoring;
+use crate::score::{Rows, Scores};
+use crate::store::replies::DEFAULT_RUN;
+use crate::tables::publish::Scoring;
+use crate::tables::results::{PaperRow, RoutingRow, RunRow, SummaryRow, VerdictRow};
+use crate::task::{Loader, Task};
+
+/// The small tables that `score` writes, with the tasks and suites that they are about.
+pub struct ScoreTables {
+    pub tasks: Vec<Box<dyn Task>>,
+    pub suites: Vec<Suite>,
+    pub scoring: Scoring,
+    /// In the order of every board's rows: by model, whatever the letter case, with its default run first.
+    pub runs: Vec<RunRow>,
+    pub summary: Vec<SummaryRow>,
+    pub papers: Vec<PaperRow>,
+    pub verdicts: Vec<VerdictRow>,
+    pub routing: Vec<RoutingRow>,
+}
+
+impl ScoreTables {
+    /// The tables as `score` has just made them.
+    pub fn new(scores: Scores) -> Self {
+        let Rows { mut runs, papers, verdicts, routing } = scores.rows;
+        runs.sort_by_cached_key(|run| {
+            (run.model.to_lowercase(), run.model.clone(), run.run != DEFAULT_RUN, run.run.clone())
+        });
+        Self {
+            tasks: scores.tasks,
+            suites: scores.suites,
+            scoring: scores.scoring,
+            runs,
+            summary: scores.figures,
+            papers,
+            verdicts,
+            routing,
+        }
+    }
+
+    /// Reads the published tables, and refuses them if they are stale.
+    pub fn read(loader: &Loader) -> Result<Self> {
+        let tables = loader.tables;
+        let scoring = current_scoring(loader.workspace, tables)?;
+        let rows =
+            Rows { runs: tables.read()?, papers: tables.read()?, verdicts: tables.read()?, routing: tables.read()? };
+        Ok(Self::new(Scores {
+            tasks: loader.all()?,
+            suites: Suite::load_all(loader.workspace)?,
+            figures: tables.read()?,
+            rows,
+            scoring,
+        }))
+    }
+
+    /// Each run of each model once, whatever its tasks.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = self.runs.iter().map(RunRow::entry).collect();
+        entries.dedup();
+        entries
+    }
+
+    /// The tasks that some model has answered. Routers do not count, as they have boards of their own.
+    pub fn answered_tasks(&self) -> Result<Vec<AnsweredTask<'_>>> {
+        let tasks = Frame::new(&self.tasks).key("task", |task| task.name());
+        let runs_by_task = tasks.join(&frame!(self.runs.iter().filter(|run| !is_router(&run.model)); task))?;
+        let summary_by_task = tasks.join(&frame!(self.summary.iter().filter(|row| !is_router(&row.model)); task))?;
+        let mut answered_tasks = Vec::new();
+        for (runs, summary) in runs_by_task.into_iter().zip(summary_by_task) {
+            if !runs.matches.is_empty() {
+                let task = runs.row.as_ref();
+                answered_tasks.push(AnsweredTask { task, runs: runs.matches, summary: summary.matches });
+            }
+        }
+        Ok(answered_tasks)
+    }
+}
+
+/// A task with the runs that answered it, and their figures.
+pub struct AnsweredTask<'a> {
+    pub task: &'a (dyn Task + 'static),
+    /// In the order of a board's rows.
+    pub runs: Vec<&'a RunRow>,
+    pub summary: Vec<&'a SummaryRow>,
+}
+
+/// One run's figures, each for one column of a board.
+pub struct RunFigures<'a> {
+    pub run: &'a RunRow,
+    pub figures: Vec<Option<&'a SummaryRow>>,
+}
+
+impl<'a> AnsweredTask<'a> {
+    /// The runs, keyed by model and run.
+    pub(super) fn run_frame(&self) -> Frame<'a, RunRow> {
+        frame!(self.runs.iter().copied(); model, run)
+    }
+
+    /// The items that each run answered, as a hash. Only runs with the same one are comparable.
+    pub fn item_sets(&self) -> Vec<String> {
+        self.runs.iter().map(|run| run.item_set.clone()).collect()
+    }
+
+    /// Runs against metrics, over the whole task.
+    pub fn runs_by_metric(&self, metrics: &[&str]) -> Result<Vec<RunFigures<'a>>> {
+        let of_whole_task = self.summary.iter().copied().filter(|row| row.slice == ALL);
+        let metrics = Frame::new(metrics).key("metric", |metric| metric);
+        let table = frame!(of_whole_task; model, run, metric).pivot(&self.run_frame(), &metrics)?;
+        Ok(table.iter().map(run_figures).collect())
+    }
+
+    /// Runs against slices such as `year=2024`, for one metric.
+    pub fn runs_by_slice(&self, metric: &str, slices: &[String]) -> Result<Vec<RunFigures<'a>>> {
+        let of_metric = self.summary.iter().copied().filter(|row| row.metric == metric);
+        let slices = Frame::new(slices).key("slice", |slice| slice);
+        let table = frame!(of_metric; model, run, slice).pivot(&self.run_frame(), &slices)?;
+        Ok(table.iter().map(run_figures).collect())
+    }
+}
+
+fn run_figures<'a>(line: &PivotLine<'a, 'a, RunRow, SummaryRow>) -> RunFigures<'a> {
+    RunFigures { run: line.heading, figures: line.first_of_each_cell() }
+}
+
+impl RunFigures<'_> {
+    /// The largest number of replies behind any of the figures.
+    pub fn reply_count(&self) -> u32 {
+        self.figures.iter().flatten().map(|figure| figure.n).max().unwrap_or(0)
+    }
+}
