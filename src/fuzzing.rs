@@ -30,8 +30,8 @@ pub fn replies(text: &str) {
     let said = crate::task::reply::understand(text, &["tak", "nie", "może"]);
     assert!((0.0..=1.0).contains(&Metrics::of(&said.quotation, text, None, Profile::Default).rouge_w));
     let lines = text.matches('\n').count() + 1;
-    for (line, _) in crate::eval::import::records::read(text).into_iter().flatten() {
-        assert!(line <= lines.max(text.len()));
+    for record in crate::eval::import::records::read(text).into_iter().flatten() {
+        assert!(record.line <= lines.max(text.len()));
     }
 }
 

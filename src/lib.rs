@@ -61,6 +61,9 @@ mod score;
 mod task;
 
 #[cfg(feature = "cli")]
+mod model;
+
+#[cfg(feature = "cli")]
 mod dataset;
 
 #[cfg(feature = "cli")]

@@ -22,18 +22,23 @@ pub const BASELINE: &str = "baseline";
 /// The provider of the responders in `routers.toml`.
 pub const ROUTER: &str = "router";
 
+/// A model's whole name has at most this many characters.
+const LONGEST_NAME: usize = 200;
+
+/// Whether a stored name, such as `baseline/random`, is a baseline's.
 pub fn is_baseline(model: &str) -> bool {
     model.split_once('/').is_some_and(|(provider, _)| provider == BASELINE)
 }
 
+/// Whether a stored name, such as `router/cheap`, is a router's.
 pub fn is_router(model: &str) -> bool {
     model.split_once('/').is_some_and(|(provider, _)| provider == ROUTER)
 }
 
-/// `PROVIDER/NAME`. The name may have slashes of its own.
+/// A model's name as `PROVIDER/NAME`, such as `openai/gpt-5-mini`. The name may have slashes of its own.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ModelName {
-    /// In lower case.
+    /// The provider's name, in lower case.
     pub provider: String,
     pub name: String,
 }
@@ -42,13 +47,15 @@ impl FromStr for ModelName {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let is_plain = text.chars().count() <= 200 && !text.contains(char::is_control);
-        let parts =
-            text.trim().split_once('/').filter(|(provider, name)| is_plain && !provider.is_empty() && !name.is_empty());
-        let (provider, name) = parts
-            .ok_or_else(|| ParseError::new(text, "PROVIDER/NAME, such as openai/gpt-5-mini or baseline/random"))?;
+        let (provider, name) = text.trim().split_once('/').unwrap_or_default();
+        let is_plain = text.chars().count() <= LONGEST_NAME && !text.contains(char::is_control);
+        if !is_plain || provider.is_empty() || name.is_empty() {
+            return Err(ParseError::new(text, "PROVIDER/NAME, such as openai/gpt-5-mini or baseline/random"));
+        }
         let provider = provider.to_lowercase();
-        Ok(Self { name: if provider == BASELINE { name.to_lowercase() } else { name.to_owned() }, provider })
+        // Only a server may tell names apart by their letter case.
+        let name = if provider == BASELINE { name.to_lowercase() } else { name.to_owned() };
+        Ok(Self { provider, name })
     }
 }
 
@@ -60,22 +67,25 @@ impl fmt::Display for ModelName {
 
 serde_as_text!(ModelName);
 
+/// The whole of `models.toml`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Models {
     #[serde(rename = "format")]
     _format: u32,
-    models: BTreeMap<String, Model>,
+    models: BTreeMap<String, ListedModel>,
 }
 
+/// One model's entry in `models.toml`.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Model {
+pub struct ListedModel {
     /// What the server calls it, if not `NAME`: one model can then be listed with several settings.
     pub served_as: Option<String>,
     pub base_url: Option<String>,
     pub max_tokens: Option<NonZero<u32>>,
     pub temperature: Option<Amount>,
+    /// The fields that are merged into every request's body, over the provider's.
     pub extra_body: Map<String, Value>,
     pub concurrency: Option<NonZero<u16>>,
     pub rate: Option<Rate>,
@@ -100,34 +110,61 @@ impl Models {
     }
 
     /// An unlisted model has no settings and no prices.
-    pub fn get(&self, name: &ModelName) -> Model {
+    pub fn get(&self, name: &ModelName) -> ListedModel {
         self.find(&name.to_string()).cloned().unwrap_or_default()
     }
 
-    fn find(&self, name: &str) -> Option<&Model> {
-        self.models.get(name).or_else(|| Some(self.models.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?.1))
+    /// Finds a model by its exact name, or else in any letter case.
+    fn find(&self, name: &str) -> Option<&ListedModel> {
+        if let Some(model) = self.models.get(name) {
+            return Some(model);
+        }
+        let (_, model) = self.models.iter().find(|(listed_name, _)| listed_name.eq_ignore_ascii_case(name))?;
+        Some(model)
     }
 
     /// The listed model that a server means by `reported`, which may lack the provider or end in a date.
-    pub fn reported_as(&self, reported: &str) -> Option<(&str, &Model)> {
+    pub fn reported_as(&self, reported: &str) -> Option<(&str, &ListedModel)> {
         let undated = regex!(r"-20[0-9]{2}-?[0-9]{2}-?[0-9]{2}$").replace(reported, "");
-        let is_called = |(own, model): &(&String, &Model), name: &str| {
-            *own == name
-                || own.split_once('/').is_some_and(|(_, own)| own == name)
-                || model.served_as.as_deref() == Some(name)
-        };
-        [reported, &undated]
-            .into_iter()
-            .find_map(|name| self.models.iter().find(|it| is_called(it, name)))
-            .map(|(name, model)| (name.as_str(), model))
+        self.known_to_server_as(reported).or_else(|| self.known_to_server_as(&undated))
     }
 
-    /// `name` may also be that of imported replies.
+    fn known_to_server_as(&self, name: &str) -> Option<(&str, &ListedModel)> {
+        for (listed_name, model) in &self.models {
+            let without_provider = listed_name.split_once('/').map(|(_, rest)| rest);
+            if listed_name == name || without_provider == Some(name) || model.served_as.as_deref() == Some(name) {
+                return Some((listed_name, model));
+            }
+        }
+        None
+    }
+
+    /// The last day that the model's training data may cover. `name` may also be that of imported replies.
     pub fn training_cutoff(&self, name: &str) -> Option<NaiveDate> {
         Some(self.find(name)?.training_cutoff?.0)
     }
 
     pub fn training_cutoffs(&self) -> impl Iterator<Item = (&String, NaiveDate)> {
         self.models.iter().filter_map(|(name, model)| Some((name, model.training_cutoff?.0)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_keeps_its_case_and_its_slashes() {
+        let name: ModelName = " VLLM/Org/Tiny ".parse().unwrap();
+        assert_eq!(name.to_string(), "vllm/Org/Tiny");
+        assert!("tiny".parse::<ModelName>().is_err());
+        assert!("vllm/".parse::<ModelName>().is_err());
+    }
+
+    #[test]
+    fn a_reported_name_may_lack_the_provider_and_end_in_a_date() {
+        let models: Models = toml::from_str("[models.'vllm/tiny']").unwrap();
+        assert_eq!(models.reported_as("tiny-2030-01-31").unwrap().0, "vllm/tiny");
+        assert!(models.reported_as("tiny-2").is_none());
     }
 }

@@ -15,6 +15,7 @@ use crate::workspace::Workspace;
 const FILE: &str = "providers.toml";
 
 keywords! {
+    /// The shape of a provider's requests and responses.
     pub enum Protocol {
         OpenAi = "openai",
         Anthropic = "anthropic",
@@ -30,27 +31,32 @@ keywords! {
     }
 }
 
+/// The whole of `providers.toml`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Providers {
     #[serde(rename = "format")]
     _format: u32,
-    pub requests: Requests,
+    pub requests: RequestPolicy,
     pub providers: BTreeMap<String, Provider>,
 }
 
+/// How patiently every provider is asked: the table `[requests]`.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Requests {
+pub struct RequestPolicy {
     pub timeout_seconds: Amount,
     pub attempts: NonZero<usize>,
     pub first_retry_seconds: Amount,
+    /// A server that asks for a longer wait ends the run.
     pub longest_wait_seconds: Amount,
+    /// The longest pause between two looks at a batch.
     pub batch_poll_seconds: Amount,
+    /// The most requests in one batch.
     pub batch_size: NonZero<u16>,
 }
 
-impl Default for Requests {
+impl Default for RequestPolicy {
     fn default() -> Self {
         Self {
             timeout_seconds: Amount(600.0),
@@ -63,6 +69,7 @@ impl Default for Requests {
     }
 }
 
+/// A service or a program that serves models.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Provider {
@@ -70,14 +77,14 @@ pub struct Provider {
     pub base_url: Option<String>,
     /// The environment variable that replaces `base_url`.
     pub url_variable: Option<String>,
-    /// The first that is set holds the key.
+    /// The environment variables that may hold the key. The first that is set counts.
     #[serde(default, deserialize_with = "one_or_more")]
     pub key_variables: Vec<String>,
     /// Whether `base_url` serves nobody without a key.
     #[serde(default)]
     pub needs_key: bool,
     pub cap_field: Option<CapField>,
-    /// For the models that set none.
+    /// The cap on a reply, for the models that set none.
     pub max_tokens: Option<NonZero<u32>>,
     /// The share of the price that its batch API charges; `None` if it has no such API.
     pub batch_price: Option<Amount>,
@@ -87,6 +94,7 @@ pub struct Provider {
     /// Whether it may shorten a long prompt and still answer.
     #[serde(default)]
     pub cuts_prompts: bool,
+    /// The fields that are merged into every request's body.
     #[serde(default)]
     pub extra_body: Map<String, Value>,
 }
@@ -94,9 +102,12 @@ pub struct Provider {
 impl Providers {
     /// The built-in providers stay, unless the workspace's file has one of the same name.
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let (own, built_in): (Self, Self) =
-            (Source::read(workspace, FILE)?.parse()?, toml::from_str(built_in_text(FILE))?);
-        let all = built_in.providers.into_iter().chain(own.providers);
-        Ok(Self { providers: all.map(|(name, provider)| (name.to_lowercase(), provider)).collect(), ..own })
+        let own: Self = Source::read(workspace, FILE)?.parse()?;
+        let built_in: Self = toml::from_str(built_in_text(FILE))?;
+        let mut providers = BTreeMap::new();
+        for (name, provider) in built_in.providers.into_iter().chain(own.providers) {
+            providers.insert(name.to_lowercase(), provider);
+        }
+        Ok(Self { providers, ..own })
     }
 }

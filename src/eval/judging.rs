@@ -4,76 +4,72 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
-use super::plan::choose;
-use super::settings::{Overrides, Selection, Settings};
+use super::settings::{Selection, Settings};
 use crate::config::models::ModelName;
 use crate::store::replies::{self, Finish, Origin, StoredReply};
 use crate::task::{Askable, Input, Item, Task};
 use crate::workspace::Workspace;
 
 /// Verdicts are keyed by what they judge, so all of a judge's share one run.
-const RUN: &str = "verdicts";
+const VERDICTS_RUN: &str = "verdicts";
 
+/// What a judge is asked about one task. Each item is one review of one reply.
 pub struct Judging<'a> {
     task: &'a dyn Task,
     items: Vec<Item>,
 }
 
 impl<'a> Judging<'a> {
-    /// With `own_only`, the replies of the model and run in `settings`; otherwise everyone's. Its selection narrows both.
+    /// Gathers the reviews of the replies to the items that `settings` select.
+    ///
+    /// If the command also `asks_model`, only the replies of its own model and run are judged. Otherwise everyone's are.
     pub fn of(
         workspace: &Workspace,
         task: &'a (dyn Task + 'static),
         settings: &Settings,
-        own_only: bool,
+        asks_model: bool,
     ) -> Result<Self> {
-        let chosen: HashSet<&str> =
-            choose(task, &settings.selection)?.into_iter().map(|item| item.id.as_str()).collect();
-        let is_wanted = |StoredReply { key, finish, .. }: &StoredReply| {
-            let is_own = key.model == settings.model.to_string() && key.run == settings.run;
-            key.judges.is_none()
-                && key.task == task.name()
-                && chosen.contains(key.item_id.as_str())
-                && (is_own || !own_only)
-                && *finish != Finish::TooLong
-        };
-        let mut items = BTreeMap::new();
-        for StoredReply { key, origin, text, .. } in replies::read(workspace, is_wanted)? {
-            let is_current =
-                |item: &&Item| !matches!(&origin, Origin::Asked { input_hash, .. } if *input_hash != item.input.hash());
-            let Some((item, text)) = task.item(&key.item_id).filter(is_current).zip(text) else { continue };
-            for review in task.reviews(item, &text)? {
-                let (id, judges) = (review.stored_item_id(), review.judged_reply_hash);
-                let item = Item {
-                    id: id.clone(),
-                    input: review.input,
-                    judged_reply_hash: Some(judges.clone()),
-                    ..Item::default()
-                };
-                items.insert((id, judges), item);
+        // Two runs that gave the same text share one review.
+        let mut review_items = BTreeMap::new();
+        for reply in replies_to_judge(workspace, task, settings, asks_model)? {
+            let (Some(item), Some(text)) = (task.item(&reply.key.item_id), &reply.text) else { continue };
+            if has_changed_since(item, &reply) {
+                continue;
+            }
+            for review in task.reviews(item, text)? {
+                let id = review.stored_item_id();
+                let key = (id.clone(), review.judged_reply_hash.clone());
+                let judged_reply_hash = Some(review.judged_reply_hash);
+                review_items.insert(key, Item { id, input: review.input, judged_reply_hash, ..Item::default() });
             }
         }
-        Ok(Self { task, items: items.into_values().collect() })
+        Ok(Self { task, items: review_items.into_values().collect() })
     }
 
-    /// `settings` are those of the whole command. `base_url` is the judge's own.
-    pub fn settings(judge: &ModelName, base_url: Option<String>, settings: &Settings, own_only: bool) -> Settings {
-        let Settings { model, run, overrides, .. } = settings;
-        // A key must not go to an address that was given for another provider, nor the model's cap to its judge.
-        let inherited = overrides.base_url.clone().filter(|_| !own_only || judge.provider == model.provider);
-        let overrides = match own_only {
-            true => Overrides { max_tokens: None, temperature: None, ..overrides.clone() },
-            false => overrides.clone(),
-        };
-        Settings {
+    /// The settings for asking `judge`, given those of the whole command and any address of the judge's own.
+    pub fn settings(judge: &ModelName, base_url: Option<String>, command: &Settings, asks_model: bool) -> Settings {
+        let mut settings = Settings {
             model: judge.clone(),
-            run: RUN.into(),
-            judged: own_only.then(|| format!("{model}@{run}")),
-            selection: Selection { filters: Vec::new(), limit: None, repeats: 1, shard: settings.selection.shard },
+            run: VERDICTS_RUN.into(),
+            judged: None,
+            selection: Selection { shard: command.selection.shard, ..Selection::everything() },
             shuffles_choices: false,
-            overrides: Overrides { base_url: base_url.or(inherited), ..overrides },
-            ..settings.clone()
+            ..command.clone()
+        };
+        if asks_model {
+            settings.judged = Some(format!("{}@{}", command.model, command.run));
+            // The cap and the temperature were given for the model, not for its judge.
+            settings.overrides.max_tokens = None;
+            settings.overrides.temperature = None;
+            // A key must not go to an address that was given for another provider.
+            if judge.provider != command.model.provider {
+                settings.overrides.base_url = None;
+            }
         }
+        if base_url.is_some() {
+            settings.overrides.base_url = base_url;
+        }
+        settings
     }
 }
 
@@ -96,5 +92,31 @@ impl Askable for Judging<'_> {
 
     fn prompt(&self, input: &Input) -> Result<String> {
         Ok(input.text.clone())
+    }
+}
+
+fn replies_to_judge(
+    workspace: &Workspace,
+    task: &dyn Task,
+    settings: &Settings,
+    is_own_run_only: bool,
+) -> Result<Vec<StoredReply>> {
+    let items = settings.selection.items_of(task)?;
+    let item_ids: HashSet<&str> = items.iter().map(|item| item.id.as_str()).collect();
+    let model = settings.model.to_string();
+    replies::read(workspace, |reply| {
+        let key = &reply.key;
+        let is_answer = key.judges.is_none() && reply.finish != Finish::TooLong;
+        let is_selected = key.task == task.name() && item_ids.contains(key.item_id.as_str());
+        let is_of_own_run = key.model == model && key.run == settings.run;
+        is_answer && is_selected && (is_of_own_run || !is_own_run_only)
+    })
+}
+
+/// Whether the item shows something other than it did when the reply was asked for.
+fn has_changed_since(item: &Item, reply: &StoredReply) -> bool {
+    match &reply.origin {
+        Origin::Asked { input_hash, .. } => *input_hash != item.input.hash(),
+        Origin::Imported { .. } => false,
     }
 }

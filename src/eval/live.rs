@@ -1,16 +1,18 @@
 //! Sends the waiting requests, a bounded number at once, and stores each reply as it arrives.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 
+use super::context::EvalContext;
 use super::halt::{Halt, Stop};
-use super::plan::{Job, Plan};
-use super::responder::Responder;
-use super::tally::Tally;
+use super::plan::{Plan, PlannedRequest};
+use super::responder::{Responder, stored_reply};
+use super::tally::ReplyTally;
+use crate::model::Cancellation;
 use crate::progress::Progress;
 use crate::store::replies::{Finish, ReplyWriter, StoredReply};
 use crate::text::display::dollars;
@@ -20,109 +22,140 @@ use crate::workspace::Workspace;
 const MOST_FAILURES_IN_A_ROW: usize = 5;
 /// Each request in flight has a thread, and a thousand stacks of the usual size would take 2 GiB.
 const STACK_BYTES: usize = 256 << 10;
+/// How soon an interruption is noticed while no reply arrives.
+const INTERRUPTION_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct Live<'a> {
-    pub responder: &'a dyn Responder,
-    pub halt: &'a Halt,
-    pub concurrency: usize,
-    pub budget: Option<f64>,
-}
-
-struct Account {
-    tally: Tally,
-    /// With what earlier commands spent, and the most that a reply of unknown cost can have cost.
-    spent: f64,
+/// What a live run has stored and spent.
+pub struct LiveAccount {
+    pub tally: ReplyTally,
+    /// What counts against the budget. It includes earlier commands, and the most that a reply of unknown cost can cost.
+    pub spent: f64,
     failures_in_a_row: usize,
 }
 
-impl Live<'_> {
-    /// Also gives what counts against the budget by the end.
-    pub fn run(&self, workspace: &Workspace, plan: &Plan, label: &str) -> Result<(Tally, f64)> {
-        let (writer, progress) = (ReplyWriter::new(workspace), Progress::new(label, plan.waiting.len()));
-        let account = Mutex::new(Account { tally: Tally::default(), spent: plan.spent, failures_in_a_row: 0 });
-        self.check_budget(plan.spent);
-        let next = AtomicUsize::new(0);
-        let next_job = || (!self.halt.is_set()).then(|| plan.waiting.get(next.fetch_add(1, Ordering::Relaxed)))?;
-        let ask = |job: &Job| -> Result<()> {
-            if writer.is_withdrawn(&job.ticket.key.item_id)? {
-                account.lock().unwrap_or_else(PoisonError::into_inner).tally.withdrawn += 1;
-                progress.advance();
-                return Ok(());
-            }
-            let Some(response) = self.responder.respond(&job.request()?) else { return Ok(()) };
-            let model_version = response.model_version.clone().or(self.responder.version().map(Into::into));
-            let reply = StoredReply { model_version, ..response.into_reply(job.ticket.clone()) };
-            let is_stored = writer.write(&reply).inspect_err(|_| rescue(&reply))?;
-            let mut account = account.lock().unwrap_or_else(PoisonError::into_inner);
-            if is_stored {
-                account.tally.add(&reply);
-            } else {
-                account.tally.add_withdrawn(&reply);
-            }
-            self.book(&mut account, job, &reply);
-            account.tally.cost_usd.into_iter().for_each(|cost| progress.remark(dollars(cost)));
-            progress.advance();
-            Ok(())
-        };
+/// Asks for each of the plan's waiting requests, until they are all answered or the run halts.
+pub fn ask(context: &EvalContext, plan: &Plan) -> Result<LiveAccount> {
+    let responder = context.responder.as_ref();
+    responder.connect()?;
+    context.halt.listen_for_signals();
+    let run = LiveRun {
+        responder,
+        halt: &context.halt,
+        budget: context.settings.own_budget(),
+        jobs: &plan.waiting,
+        next_job: AtomicUsize::new(0),
+        writer: ReplyWriter::new(context.workspace),
+        progress: Progress::new(&format!("asking {}", context.settings.model), plan.waiting.len()),
+        account: Mutex::new(LiveAccount { tally: ReplyTally::default(), spent: plan.spent, failures_in_a_row: 0 }),
+    };
+    run.check_budget(plan.spent);
+    // A router keeps to the lowest limit of its models, and a baseline is bound by the processor.
+    let lowest_concurrency = responder.models().iter().map(|model| model.concurrency).min();
+    run.run_on_threads(lowest_concurrency.unwrap_or_else(rayon::current_num_threads));
+    Ok(run.account.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
 
+/// What the threads of a live run share.
+struct LiveRun<'a> {
+    responder: &'a dyn Responder,
+    halt: &'a Halt,
+    budget: Option<f64>,
+    jobs: &'a [PlannedRequest<'a>],
+    /// The index of the first job that no thread has taken.
+    next_job: AtomicUsize,
+    writer: ReplyWriter<'a>,
+    progress: Progress,
+    account: Mutex<LiveAccount>,
+}
+
+impl LiveRun<'_> {
+    fn run_on_threads(&self, concurrency: usize) {
         std::thread::scope(|scope| {
-            let (written, arrivals) = mpsc::channel();
-            for _ in 0..self.concurrency.min(plan.waiting.len()) {
-                let written = written.clone();
-                let spawned = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                    while let Some(job) = next_job() {
-                        self.stop_on(ask(job));
-                        let _ = written.send(());
-                    }
-                });
-                self.stop_on(
-                    spawned
-                        .map(drop)
-                        .map_err(|error| anyhow::anyhow!("cannot start a thread ({error}); lower --concurrency")),
-                );
+            let (arrival_sender, arrivals) = mpsc::channel();
+            for _ in 0..concurrency.min(self.jobs.len()) {
+                let arrival_sender = arrival_sender.clone();
+                let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+                if let Err(error) = thread.spawn_scoped(scope, move || self.work(&arrival_sender)) {
+                    self.halt.stop_for(format!("cannot start a thread ({error}); lower --concurrency"));
+                }
             }
-            drop(written);
-            self.sync_arrivals(&writer, &arrivals);
+            drop(arrival_sender);
+            self.sync_until_threads_end(&arrivals);
         });
-        let account = account.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok((account.tally, account.spent))
+    }
+
+    /// Takes one job after another, and signals the end of each.
+    fn work(&self, arrival_sender: &Sender<()>) {
+        while !self.halt.is_cancelled() {
+            let Some(job) = self.jobs.get(self.next_job.fetch_add(1, Ordering::Relaxed)) else { return };
+            if let Err(error) = self.ask_and_store(job) {
+                self.halt.stop_for(error);
+            }
+            let _ = arrival_sender.send(());
+        }
+    }
+
+    fn ask_and_store(&self, job: &PlannedRequest) -> Result<()> {
+        if self.writer.is_withdrawn(&job.ticket.key.item_id)? {
+            self.lock_account().tally.withdrawn += 1;
+            self.progress.advance();
+            return Ok(());
+        }
+        let Some(mut turn) = self.responder.respond(&job.request()?) else { return Ok(()) };
+        if turn.model_version.is_none() {
+            turn.model_version = self.responder.version().map(String::from);
+        }
+        let reply = stored_reply(&job.ticket, turn);
+        let is_stored = self.writer.write(&reply).inspect_err(|_| rescue(&reply))?;
+
+        let mut account = self.lock_account();
+        if is_stored {
+            account.tally.add(&reply);
+        } else {
+            account.tally.add_withdrawn(&reply);
+        }
+        self.charge(&mut account, job, &reply);
+        self.count_failures(&mut account, &reply);
+        if let Some(cost) = account.tally.cost_usd {
+            self.progress.remark(dollars(cost));
+        }
+        self.progress.advance();
+        Ok(())
     }
 
     /// One sync covers all the replies since the last, so no request waits for the disk.
-    fn sync_arrivals(&self, writer: &ReplyWriter, arrivals: &mpsc::Receiver<()>) {
+    fn sync_until_threads_end(&self, arrivals: &Receiver<()>) {
         let mut is_interruption_told = false;
         loop {
-            match arrivals.recv_timeout(Duration::from_millis(100)) {
+            match arrivals.recv_timeout(INTERRUPTION_CHECK_INTERVAL) {
                 Ok(()) => {
-                    arrivals.try_iter().count();
-                    self.stop_on(writer.sync());
+                    while arrivals.try_recv().is_ok() {}
+                    if let Err(error) = self.writer.sync() {
+                        self.halt.stop_for(error);
+                    }
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
-            if self.halt.cause() == Some(&Stop::Interrupted) && !std::mem::replace(&mut is_interruption_told, true) {
+            if self.halt.cause() == Some(&Stop::Interrupted) && !is_interruption_told {
                 tracing::info!("waiting for the requests in flight, which are paid for; Ctrl-C again gives them up");
+                is_interruption_told = true;
             }
         }
     }
 
-    fn book(&self, account: &mut Account, job: &Job, reply: &StoredReply) {
+    /// Counts a reply against the budget.
+    fn charge(&self, account: &mut LiveAccount, job: &PlannedRequest, reply: &StoredReply) {
         for call in &reply.calls {
-            match call.cost_usd.or_else(|| job.most_cost(self.responder)) {
-                Some(cost) => account.spent += cost,
-                None if self.budget.is_some() && call.tokens.input.is_some() => self.halt.stop(Stop::Fault(
-                    "a reply's cost is unknown, so --budget cannot be kept; give the model's prices in pipelines/models.toml".into(),
-                )),
-                None => {}
+            if let Some(cost) = call.cost_usd.or(job.most_cost) {
+                account.spent += cost;
+            } else if self.budget.is_some() && call.tokens.input.is_some() {
+                self.halt.stop_for(
+                    "a reply's cost is unknown, so --budget cannot be kept; give the model's prices in pipelines/models.toml",
+                );
             }
         }
         self.check_budget(account.spent);
-        account.failures_in_a_row = if reply.finish == Finish::Failed { account.failures_in_a_row + 1 } else { 0 };
-        if account.failures_in_a_row >= MOST_FAILURES_IN_A_ROW {
-            let last = reply.detail.as_deref().unwrap_or_default();
-            self.halt
-                .stop(Stop::Fault(format!("{MOST_FAILURES_IN_A_ROW} requests in a row failed, the last with: {last}")));
-        }
     }
 
     fn check_budget(&self, spent: f64) {
@@ -131,25 +164,34 @@ impl Live<'_> {
         }
     }
 
-    fn stop_on(&self, result: Result<()>) {
-        if let Err(error) = result {
-            self.halt.stop(Stop::Fault(format!("{error:#}")));
+    fn count_failures(&self, account: &mut LiveAccount, reply: &StoredReply) {
+        if reply.finish != Finish::Failed {
+            account.failures_in_a_row = 0;
+            return;
         }
+        account.failures_in_a_row += 1;
+        if account.failures_in_a_row >= MOST_FAILURES_IN_A_ROW {
+            let last = reply.detail.as_deref().unwrap_or_default();
+            self.halt.stop_for(format!("{MOST_FAILURES_IN_A_ROW} requests in a row failed, the last with: {last}"));
+        }
+    }
+
+    fn lock_account(&self) -> MutexGuard<'_, LiveAccount> {
+        self.account.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Keeps a paid reply that the workspace has no room for.
+/// Keeps a paid reply that the workspace has no room for, in a temporary workspace.
 fn rescue(reply: &StoredReply) {
     if reply.calls.is_empty() {
         return;
     }
-    let place = Workspace::at(std::env::temp_dir().join(format!("aplikant-unsaved-{}", std::process::id())));
-    let item = &reply.key.item_id;
-    let writer = ReplyWriter::new(&place);
-    match writer.write(reply).and_then(|_| writer.sync()) {
-        Ok(()) => {
-            tracing::warn!("{item}: the reply is kept for `aplikant import {}`", place.root().display())
-        }
-        Err(_) => tracing::warn!("{item}: the reply cannot be stored; it is {:?}", reply.text),
+    let refuge = Workspace::at(std::env::temp_dir().join(format!("aplikant-unsaved-{}", std::process::id())));
+    let writer = ReplyWriter::new(&refuge);
+    let item_id = &reply.key.item_id;
+    if writer.write(reply).is_ok() && writer.sync().is_ok() {
+        tracing::warn!("{item_id}: the reply is kept for `aplikant import {}`", refuge.root().display());
+    } else {
+        tracing::warn!("{item_id}: the reply cannot be stored; it is {:?}", reply.text);
     }
 }

@@ -5,16 +5,18 @@ use std::fmt;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::plan::Plan;
-use super::provider::prompt_tokens;
+use super::plan::{Plan, PlannedRequest};
 use super::responder::Responder;
+use crate::model::{ModelSettings, estimate_prompt_tokens};
 use crate::text::display::{counted, dollars};
 
-/// A letter, a citation and one provision, with no thinking.
+/// The length of a reply with a letter, a citation and one provision, and no thinking.
 const GUESSED_OUTPUT_TOKENS: u64 = 250;
 
+/// What `eval --dry-run` prints, as text or as JSON.
 #[derive(Debug, Serialize)]
 pub struct Preview {
+    /// The first item that would be asked.
     item_id: Option<String>,
     prompt: Option<String>,
     settings: serde_json::Value,
@@ -26,60 +28,79 @@ pub struct Preview {
     /// Whether `output_tokens_each` comes from the replies so far.
     is_output_measured: bool,
     cost_usd: Option<f64>,
+    /// The cost if every reply fills its cap.
     most_cost_usd: Option<f64>,
 }
 
 impl Preview {
-    pub fn of(plan: &Plan, responder: &dyn Responder) -> Result<Self> {
+    pub(super) fn of(plan: &Plan, responder: &dyn Responder) -> Result<Self> {
         let output_tokens_each = plan.usual_output_tokens.unwrap_or(GUESSED_OUTPUT_TOKENS);
-        let cost = |output_tokens: Option<u64>| {
-            let costs = plan.waiting.iter().map(|job| match responder.model_for(job.subject) {
-                Some(model) => model.estimate(job.subject.prompt_characters, output_tokens),
-                None => Some(0.0),
-            });
-            costs.sum()
+        let usual_cost = |model: &ModelSettings, characters| model.estimated_cost(characters, output_tokens_each);
+        let first_job = plan.waiting.first();
+        let prompt = match first_job {
+            Some(job) => Some(job.request()?.prompt),
+            None => None,
         };
-        let first = plan.waiting.first();
         Ok(Self {
-            item_id: first.map(|job| job.ticket.key.item_id.clone()),
-            prompt: first.map(|job| job.request()).transpose()?.map(|request| request.prompt),
+            item_id: first_job.map(|job| job.ticket.key.item_id.clone()),
+            prompt,
             settings: serde_json::to_value(responder.settings())?,
             requests: plan.waiting.len(),
-            already_stored: plan.done,
+            already_stored: plan.already_stored,
             in_batches: plan.in_batches,
-            input_tokens: plan.waiting.iter().map(|job| prompt_tokens(job.subject.prompt_characters)).sum(),
+            input_tokens: plan.waiting.iter().map(|job| estimate_prompt_tokens(job.facts.prompt_characters)).sum(),
             output_tokens_each,
             is_output_measured: plan.usual_output_tokens.is_some(),
-            cost_usd: cost(Some(output_tokens_each)),
-            most_cost_usd: cost(None),
+            cost_usd: total_cost(&plan.waiting, responder, usual_cost),
+            most_cost_usd: total_cost(&plan.waiting, responder, ModelSettings::most_cost),
         })
     }
 }
 
+/// Adds up `cost_of` each job's model and prompt length. Returns `None` if any of the models has no prices.
+fn total_cost(
+    jobs: &[PlannedRequest],
+    responder: &dyn Responder,
+    cost_of: impl Fn(&ModelSettings, usize) -> Option<f64>,
+) -> Option<f64> {
+    // `Iterator::sum` would give -0.0 for no jobs.
+    let mut total = 0.0;
+    for job in jobs {
+        if let Some(model) = responder.model_for(job.facts) {
+            total += cost_of(model, job.facts.prompt_characters)?;
+        }
+    }
+    Some(total)
+}
+
 impl fmt::Display for Preview {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if let Some((item_id, prompt)) = self.item_id.as_ref().zip(self.prompt.as_ref()) {
+        if let (Some(item_id), Some(prompt)) = (&self.item_id, &self.prompt) {
             writeln!(formatter, "The prompt for {item_id}:\n\n{prompt}\n")?;
         }
         writeln!(formatter, "Settings: {}", self.settings)?;
-        let (requests, stored) = (counted(self.requests, "request"), self.already_stored);
-        let batched = if self.in_batches > 0 { format!(", and {} in batches", self.in_batches) } else { String::new() };
+
+        let requests = counted(self.requests, "request");
+        write!(formatter, "{requests} to make, of about {} tokens in all; ", self.input_tokens)?;
+        write!(formatter, "{} already stored", self.already_stored)?;
+        if self.in_batches > 0 {
+            write!(formatter, ", and {} in batches", self.in_batches)?;
+        }
+        writeln!(formatter, ".")?;
+
+        let (Some(cost), Some(most_cost)) = (self.cost_usd, self.most_cost_usd) else {
+            return writeln!(formatter, "Cost: unknown, as pipelines/models.toml has no prices for the model.");
+        };
+        if most_cost == 0.0 {
+            return writeln!(formatter, "Cost: nothing.");
+        }
+        let basis = if self.is_output_measured { "as so far" } else { "a guess that leaves out thinking" };
         writeln!(
             formatter,
-            "{requests} to make, of about {} tokens in all; {stored} already stored{batched}.",
-            self.input_tokens
-        )?;
-        let basis = if self.is_output_measured { "as so far" } else { "a guess that leaves out thinking" };
-        match self.cost_usd.zip(self.most_cost_usd) {
-            Some((_, 0.0)) => writeln!(formatter, "Cost: nothing."),
-            Some((cost, most)) => writeln!(
-                formatter,
-                "Cost: about {} at {} tokens a reply ({basis}), and {} if every reply fills its cap.",
-                dollars(cost),
-                self.output_tokens_each,
-                dollars(most)
-            ),
-            None => writeln!(formatter, "Cost: unknown, as pipelines/models.toml has no prices for the model."),
-        }
+            "Cost: about {} at {} tokens a reply ({basis}), and {} if every reply fills its cap.",
+            dollars(cost),
+            self.output_tokens_each,
+            dollars(most_cost)
+        )
     }
 }

@@ -1,71 +1,82 @@
-//! Whatever answers an item.
+//! Whatever answers an item: a model on a server, a router or a baseline.
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
 use chrono::Utc;
 use serde_json::Value;
 
-use super::provider::Model;
 use crate::law::act::Area;
+use crate::model::{Message, ModelSettings, Turn};
 use crate::store::batches::Ticket;
-use crate::store::replies::{Call, Finish, StoredReply};
+use crate::store::replies::StoredReply;
 use crate::task::Input;
 
-pub struct Request {
-    /// With the options in the order in which the prompt shows them.
+/// One item as a responder sees it, which is without its gold.
+pub struct ItemRequest {
+    /// The item's input, with the options in the order in which the prompt shows them.
     pub input: Input,
     pub prompt: String,
+    /// Which of the replies to this item is asked for, from 0.
     pub repeat: u32,
-    pub subject: Subject,
+    pub facts: RoutingFacts,
+}
+
+impl ItemRequest {
+    /// What a model is sent, live or in a batch.
+    pub fn messages(&self) -> Vec<Message> {
+        vec![Message::user(&self.prompt)]
+    }
 }
 
 /// What a router's rules may look at.
 #[derive(Debug, Clone, Copy)]
-pub struct Subject {
+pub struct RoutingFacts {
     pub area: Option<Area>,
     pub prompt_characters: usize,
 }
 
-#[derive(Debug)]
-pub struct Response {
-    pub finish: Finish,
-    pub text: Option<String>,
-    pub detail: Option<String>,
-    pub model_version: Option<String>,
-    pub calls: Vec<Call>,
-}
-
-impl Response {
-    /// One that ended with no text.
-    pub fn without_text(finish: Finish, detail: impl Into<String>) -> Self {
-        Self { finish, text: None, detail: Some(detail.into()), model_version: None, calls: Vec::new() }
-    }
-
-    pub fn into_reply(self, Ticket { key, origin }: Ticket) -> StoredReply {
-        let Self { finish, text, detail, model_version, calls } = self;
-        StoredReply { key, stored_at: Utc::now(), origin, finish, text, model_version, calls, detail }
-    }
-}
-
+/// Something that answers items. Many threads ask it at once.
 pub trait Responder: Sync {
-    /// What the user chose. Replies made with different settings are never pooled.
-    fn settings(&self) -> BTreeMap<String, Value>;
+    /// What the user chose, by name. Replies made with different settings are never pooled.
+    fn settings(&self) -> BTreeMap<String, Value> {
+        BTreeMap::new()
+    }
 
     /// What else its replies depend on, where that is known beforehand. A new version is asked again.
     fn version(&self) -> Option<&str> {
         None
     }
 
-    /// The model on a server that answers this request; `None` if it is answered here, at no cost.
-    fn model_for(&self, _: Subject) -> Option<&Model> {
+    /// The model on a server that answers such a request, or `None` if it is answered here at no cost.
+    fn model_for(&self, _facts: RoutingFacts) -> Option<&ModelSettings> {
         None
     }
 
     /// Every model that it may ask.
-    fn models(&self) -> Vec<&Model> {
+    fn models(&self) -> Vec<&ModelSettings> {
         Vec::new()
     }
 
-    /// `None` if the run halted before there was anything to store.
-    fn respond(&self, request: &Request) -> Option<Response>;
+    /// Checks the address and the key of every model that it may ask. Nothing is sent.
+    fn connect(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Answers one request. Returns `None` if the run halted before there was anything to store.
+    fn respond(&self, request: &ItemRequest) -> Option<Turn>;
+}
+
+/// The record of `turn` as the reply to the request that `ticket` stands for.
+pub fn stored_reply(ticket: &Ticket, turn: Turn) -> StoredReply {
+    StoredReply {
+        key: ticket.key.clone(),
+        stored_at: Utc::now(),
+        origin: ticket.origin.clone(),
+        finish: turn.finish,
+        text: turn.text,
+        model_version: turn.model_version,
+        calls: turn.calls,
+        detail: turn.detail,
+    }
 }

@@ -10,18 +10,20 @@ use crate::store::replies::{Finish, StoredReply};
 /// Further failures are only counted.
 const MOST_FAILURES_SHOWN: usize = 20;
 
+/// The replies that one evaluation has stored, and their cost.
 #[derive(Debug, Default, Serialize)]
-pub struct Tally {
+pub struct ReplyTally {
     /// The replies that this command stored, by how they ended.
     pub new: BTreeMap<Finish, usize>,
-    /// Of those whose cost is known.
+    /// The sum of the costs that are known, or `None` if none is.
     pub cost_usd: Option<f64>,
     /// The requests that were given up because their ruling was withdrawn during the run.
     #[serde(skip)]
     pub withdrawn: usize,
 }
 
-impl Tally {
+impl ReplyTally {
+    /// Counts a stored reply, and warns if it is one of the first failures.
     pub fn add(&mut self, reply: &StoredReply) {
         let count = self.new.entry(reply.finish).or_default();
         *count += 1;
@@ -43,11 +45,12 @@ impl Tally {
         }
     }
 
+    /// How many of the new replies ended this way.
     pub fn count(&self, finish: Finish) -> usize {
         self.new.get(&finish).copied().unwrap_or(0)
     }
 
-    /// The replies that are not asked for again.
+    /// How many of the new replies will not be asked for again.
     pub fn settled(&self) -> usize {
         self.new.values().sum::<usize>() - self.count(Finish::Failed)
     }
@@ -62,7 +65,7 @@ pub struct Summary {
     pub shard: Option<String>,
     pub already_stored: usize,
     #[serde(flatten)]
-    pub tally: Tally,
+    pub tally: ReplyTally,
     /// The requests that still have no reply, those in batches included.
     pub left: usize,
     pub in_batches: usize,

@@ -25,23 +25,30 @@ pub enum Payload<'a> {
 }
 
 /// What an API sent back, whatever its status.
-#[derive(Debug, Default)]
-pub struct Answer {
+#[derive(Debug)]
+pub struct ApiResponse {
     pub status: u16,
     /// The body, with `[key]` in place of each secret.
     pub body: String,
     /// The wait that the header `retry-after-ms` or `Retry-After` asks for.
-    pub wait: Option<Duration>,
+    pub asked_wait: Option<Duration>,
     /// What the header `x-should-retry` says.
     pub should_retry: Option<bool>,
 }
 
+impl ApiResponse {
+    /// A response with no headers, such as one line of a batch's results stands for.
+    pub fn new(status: u16, body: String) -> Self {
+        Self { status, body, asked_wait: None, should_retry: None }
+    }
+}
+
 /// Why a request to an API has no response.
 #[derive(Debug, thiserror::Error)]
-pub enum NoAnswer {
+pub enum NoResponse {
     /// The request was not sent.
-    #[error("cannot connect to {0}")]
-    Unreachable(String),
+    #[error("cannot connect to {origin}: {reason}")]
+    Unreachable { origin: String, reason: String },
     #[error("the connection broke: {0}")]
     Broken(String),
     #[error("the response is larger than the limit of {0} MiB")]
@@ -49,18 +56,18 @@ pub enum NoAnswer {
 }
 
 /// Sends requests to one base address, with its key.
-pub struct Api {
+pub struct ApiClient {
     transport: Transport,
     base_url: Url,
     secrets: Secrets,
 }
 
-impl Api {
+impl ApiClient {
     /// `headers` go with every request, and `key` is the secret within them.
     pub fn new(
         base_url: Url,
         headers: &[(&'static str, String)],
-        key: Option<String>,
+        key: Option<&str>,
         timeout: Duration,
     ) -> Result<Self> {
         let mut header_map = HeaderMap::new();
@@ -77,31 +84,22 @@ impl Api {
             read_timeout: None,
             total_timeout: timeout,
         })?;
-        let secrets = Secrets::new(key.as_deref(), &base_url)?;
+        let secrets = Secrets::new(key, &base_url)?;
         Ok(Self { transport, base_url, secrets })
     }
 
-    /// The base address with these path segments, each of which stays one segment.
-    pub fn url(&self, segments: &[impl AsRef<str>]) -> Url {
-        let mut url = self.base_url.clone();
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().extend(segments);
-        }
-        url
-    }
-
     /// Makes one attempt, and waits for a response whose body has at most `max_mib`.
-    pub fn send(&self, url: &Url, payload: &Payload, max_mib: u64) -> Result<Answer, NoAnswer> {
-        let request = self.request(url, payload);
+    pub fn send(&self, route: &ApiRoute, payload: &Payload, max_mib: u64) -> Result<ApiResponse, NoResponse> {
+        let request = self.request(&route.under(&self.base_url), payload);
         let response = match self.transport.send(request, max_mib << 20) {
             Ok(response) => response,
             Err(error) => return Err(self.explain(error, max_mib)),
         };
         let status = response.status.as_u16();
-        Ok(Answer {
+        Ok(ApiResponse {
             status,
             body: self.secrets.hidden_in(status, &String::from_utf8_lossy(&response.body)),
-            wait: retry_after_milliseconds(&response).or_else(|| response.retry_after()),
+            asked_wait: retry_after_milliseconds(&response).or_else(|| response.retry_after()),
             should_retry: response.header("x-should-retry").and_then(|value| value.parse().ok()),
         })
     }
@@ -120,20 +118,74 @@ impl Api {
         }
     }
 
-    fn explain(&self, error: TransportError, max_mib: u64) -> NoAnswer {
+    fn explain(&self, error: TransportError, max_mib: u64) -> NoResponse {
         match error {
             TransportError::Sending(error) if error.is_connect() => {
                 let origin = self.base_url.origin().ascii_serialization();
-                NoAnswer::Unreachable(format!("{origin}: {}", root_cause(error)))
+                NoResponse::Unreachable { origin, reason: root_cause(error) }
             }
-            TransportError::Sending(error) if error.is_timeout() => NoAnswer::Broken("timed out".into()),
-            TransportError::Sending(error) | TransportError::Reading(error) => NoAnswer::Broken(root_cause(error)),
-            TransportError::TooLarge => NoAnswer::TooLarge(max_mib),
+            TransportError::Sending(error) if error.is_timeout() => NoResponse::Broken("timed out".into()),
+            TransportError::Sending(error) | TransportError::Reading(error) => NoResponse::Broken(root_cause(error)),
+            TransportError::TooLarge => NoResponse::TooLarge(max_mib),
         }
+    }
+}
+
+/// Where a request goes, from the base address on. It cannot name another host, so the key cannot reach one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ApiRoute {
+    segments: Vec<String>,
+    query: Vec<(&'static str, String)>,
+}
+
+impl ApiRoute {
+    /// Each segment stays one segment, even if it holds a slash.
+    pub fn new(segments: &[&str]) -> Self {
+        Self { segments: segments.iter().map(|&segment| segment.to_owned()).collect(), query: Vec::new() }
+    }
+
+    /// Adds a segment to the path.
+    pub fn join(mut self, segment: &str) -> Self {
+        self.segments.push(segment.to_owned());
+        self
+    }
+
+    /// Adds a parameter to the query.
+    pub fn with_parameter(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.query.push((name, value.to_string()));
+        self
+    }
+
+    /// The path as a person would type it, such as `/chat/completions`.
+    pub fn path(&self) -> String {
+        format!("/{}", self.segments.join("/"))
+    }
+
+    fn under(&self, base_url: &Url) -> Url {
+        let mut url = base_url.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(&self.segments);
+        }
+        for (name, value) in &self.query {
+            url.query_pairs_mut().append_pair(name, value);
+        }
+        url
     }
 }
 
 fn retry_after_milliseconds(response: &WholeResponse) -> Option<Duration> {
     let milliseconds: f64 = response.header("retry-after-ms")?.trim().parse().ok()?;
     Duration::try_from_secs_f64(milliseconds / 1000.0).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_route_stays_under_the_base_address_and_keeps_its_query() {
+        let base_url = Url::parse("http://localhost/v1/?api-version=1").unwrap();
+        let route = ApiRoute::new(&["batches"]).join("a/b").with_parameter("limit", 5);
+        assert_eq!(route.under(&base_url).as_str(), "http://localhost/v1/batches/a%2Fb?api-version=1&limit=5");
+    }
 }

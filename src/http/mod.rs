@@ -1,7 +1,7 @@
 //! Everything that goes over the network.
 //!
 //! `transport` is the one HTTP client. Two layers sit on it: [`Client`] asks the sites of official documents
-//! politely, and [`api::Api`] asks a model's server and guards its key.
+//! politely, and [`api::ApiClient`] asks a model's server and guards its key.
 
 pub mod api;
 mod fault;
@@ -11,4 +11,5 @@ mod site;
 mod transport;
 
 pub use self::fault::Fault;
+pub use self::rate_limit::RateLimit;
 pub use self::site::{Client, Limits, Request, Response, Validators};

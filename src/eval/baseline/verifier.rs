@@ -1,57 +1,51 @@
 //! The built-in verifier, answering as a model would.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::complete;
+use super::reply::VERSION_DIGITS;
 use crate::config::calibration::load_calibration;
 use crate::config::load_registry;
-use crate::eval::responder::{Request, Responder, Response};
+use crate::eval::responder::{ItemRequest, Responder};
 use crate::law::verify::Law;
 use crate::law::verify::calibration::Calibration;
 use crate::law::verify::limits::Limits;
+use crate::model::Turn;
 use crate::tables::publish::{Set, Tables};
 use crate::text::sha256;
 use crate::workspace::Workspace;
 
-pub struct Verifier {
+pub struct VerifierBaseline {
     law: Law,
     calibration: Calibration,
+    /// It changes with the program, the data set and the calibration, so that the items are asked again.
     version: String,
 }
 
-impl Verifier {
+impl VerifierBaseline {
     pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
-        let (calibration, dataset) =
-            (load_calibration(workspace)?, tables.listing(Set::Dataset).map(|listing| listing.id()));
-        let inputs = sha256(format!("{} {dataset:?} {calibration:?}", env!("SOURCE_HASH")));
-        Ok(Self {
-            law: Law::new(load_registry(workspace)?, tables.statutes()?),
-            calibration,
-            version: format!("{}+{}", env!("CARGO_PKG_VERSION"), &inputs[..12]),
-        })
+        let calibration = load_calibration(workspace)?;
+        let dataset_id = tables.listing(Set::Dataset).map(|listing| listing.id());
+        let inputs_hash = sha256(format!("{} {dataset_id:?} {calibration:?}", env!("SOURCE_HASH")));
+        let version = format!("{}+{}", env!("CARGO_PKG_VERSION"), &inputs_hash[..VERSION_DIGITS]);
+        let law = Law::new(load_registry(workspace)?, tables.statutes()?);
+        Ok(Self { law, calibration, version })
     }
 }
 
-impl Responder for Verifier {
-    fn settings(&self) -> BTreeMap<String, Value> {
-        BTreeMap::new()
-    }
-
+impl Responder for VerifierBaseline {
     fn version(&self) -> Option<&str> {
         Some(&self.version)
     }
 
-    fn respond(&self, Request { input, .. }: &Request) -> Option<Response> {
-        let findings = input
-            .law_date
-            .and_then(|day| self.law.verify(&input.text, day, Limits::OF_DOCUMENT).ok())
-            .unwrap_or_default();
+    fn respond(&self, request: &ItemRequest) -> Option<Turn> {
+        let findings = match request.input.law_date {
+            Some(day) => self.law.verify(&request.input.text, day, Limits::OF_DOCUMENT).unwrap_or_default(),
+            None => Vec::new(),
+        };
+        let verdicts: Vec<_> = findings.iter().map(|finding| finding.evidence.verdict).collect();
+        // The reply is right only if every verdict in it is.
         let confidence: f64 = findings.iter().map(|finding| self.calibration.confidence(finding.evidence)).product();
-        complete(
-            json!({"verdicts": findings.iter().map(|finding| finding.evidence.verdict).collect::<Vec<_>>(), "confidence": confidence}),
-        )
+        Some(Turn::with_text(json!({"verdicts": verdicts, "confidence": confidence}).to_string()))
     }
 }

@@ -7,256 +7,314 @@ use anyhow::{Context, Result, bail};
 use chrono::{TimeDelta, Utc};
 use serde_json::Value;
 
-use super::service::{Service, State, id_in};
-use super::{planned, reply_in};
-use crate::eval::Evaluation;
-use crate::eval::halt::Stop;
-use crate::eval::provider::Model;
-use crate::eval::provider::endpoint::Endpoint;
-use crate::eval::provider::trouble::{Kind, Trouble};
-use crate::eval::responder::Response;
-use crate::eval::tally::Tally;
-use crate::http::api::Payload;
-use crate::store::batches::{self, Batch, Event, EventWriter, Route, Stored, Ticket};
-use crate::store::replies::{self, Finish, ReplyKey, ReplyWriter, StoredReply};
+use super::records::{new_batch, request_line};
+use crate::eval::context::EvalContext;
+use crate::eval::plan::PlannedRequest;
+use crate::eval::responder::stored_reply;
+use crate::eval::tally::ReplyTally;
+use crate::model::batch::{BatchClient, BatchEnding, BatchState, UnconfirmedBatch, service_for};
+use crate::model::{Cancellation, ModelError, ModelErrorKind, ModelSettings, Pricing, Turn};
+use crate::store::batches::{self, Batch, Event, EventWriter, Route, Ticket};
+use crate::store::replies::{self, Finish, ReplyKey, ReplyWriter};
 use crate::text::display::{counted, dollars};
 
-const FIRST_POLL: Duration = Duration::from_millis(500);
+/// Half of what the providers take, as a batch is held in memory.
+const MOST_BATCH_BYTES: usize = 100 << 20;
+/// The first pause between two looks at the open batches. Each further one is twice as long.
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+/// How long a new batch may be missing from the provider's list.
 const LIST_LAG: Duration = Duration::from_secs(30);
-/// Both providers delete results by then.
-const KEPT_FOR: TimeDelta = TimeDelta::days(31);
+/// Both providers have deleted a batch's results by this age.
+const RESULTS_KEPT_FOR: TimeDelta = TimeDelta::days(31);
 
-pub struct Remote<'a> {
-    evaluation: &'a Evaluation<'a>,
-    pub model: &'a Model,
-    pub service: &'a dyn Service,
-    endpoint: &'a Endpoint,
-    events: EventWriter<'a>,
-    /// Each with the provider's id.
-    open: Vec<(Batch, String)>,
-    pub tally: Tally,
+/// The lines of a batch's results, by their `custom_id`.
+type ResultLines = HashMap<String, Value>;
+
+/// A batch that the provider has, and whose results are not stored yet.
+struct OpenBatch {
+    batch: Batch,
+    remote_id: String,
+    /// The state that the user was last told of.
+    last_told_state: Option<String>,
 }
 
-impl<'a> Remote<'a> {
-    pub fn open(evaluation: &'a Evaluation, model: &'a Model, service: &'a dyn Service) -> Result<Self> {
-        let (endpoint, events) = (model.connect()?, EventWriter::new(evaluation.workspace));
-        Ok(Self { evaluation, model, service, endpoint, events, open: Vec::new(), tally: Tally::default() })
+/// The open batches of one model, run, task and shard.
+pub struct RemoteBatches<'a> {
+    context: &'a EvalContext<'a>,
+    model: &'a ModelSettings,
+    client: BatchClient,
+    events: EventWriter<'a>,
+    open: Vec<OpenBatch>,
+    pub tally: ReplyTally,
+}
+
+impl<'a> RemoteBatches<'a> {
+    /// Checks the address and the key. Nothing is sent.
+    pub fn connect(context: &'a EvalContext, model: &'a ModelSettings) -> Result<Self> {
+        let client = BatchClient::connect(service_for(model)?, model, context.halt.clone())?;
+        let events = EventWriter::new(context.workspace);
+        Ok(Self { context, model, client, events, open: Vec::new(), tally: ReplyTally::default() })
     }
 
-    pub fn batch_size(&self) -> usize {
-        self.endpoint.requests.batch_size.get().into()
-    }
-
-    pub fn is_waiting(&self) -> bool {
+    pub fn has_open_batches(&self) -> bool {
         !self.open.is_empty()
-    }
-
-    fn shard(&self) -> Option<String> {
-        self.evaluation.settings.selection.shard.map(|shard| shard.to_string())
     }
 
     /// Takes up the batches that earlier commands left, and gives the keys of their requests.
     pub fn resume(&mut self) -> Result<HashSet<ReplyKey>> {
-        let Evaluation { workspace, settings, task, .. } = self.evaluation;
-        let (model, own_shard) = (settings.model.to_string(), self.shard());
-        let is_of_run =
-            |Ticket { key, .. }: &Ticket| key.model == model && key.run == settings.run && key.task == task.name();
-        let is_own = |Stored { batch, is_closed, .. }: &Stored| {
-            let is_of_shard =
-                matches!(&batch.route, Route::Api { shard, .. } if own_shard.is_none() || *shard == own_shard);
-            !is_closed && is_of_shard && batch.tickets.first().is_some_and(is_of_run)
-        };
-        for Stored { batch, remote_id, .. } in batches::read(workspace)?.into_iter().filter(is_own) {
-            match settings.forgets_batches {
-                true => self.events.append(Event::Closed { id: batch.id })?,
-                false => self.take_up(batch, remote_id)?,
+        for stored in batches::read(self.context.workspace)? {
+            if stored.is_closed || !self.is_of_this_run(&stored.batch) {
+                continue;
+            }
+            if self.context.settings.forgets_batches {
+                self.close(&stored.batch)?;
+            } else {
+                self.take_up(stored.batch, stored.remote_id)?;
             }
         }
-        Ok(self.open.iter().flat_map(|(batch, _)| &batch.tickets).map(|ticket| ticket.key.clone()).collect())
+        let tickets = self.open.iter().flat_map(|open| &open.batch.tickets);
+        Ok(tickets.map(|ticket| ticket.key.clone()).collect())
     }
 
-    fn keep(&mut self, batch: Batch, remote_id: String) -> Result<()> {
-        self.events.append(Event::Submitted { id: batch.id.clone(), remote_id: remote_id.clone() })?;
-        self.open.push((batch, remote_id));
-        Ok(())
-    }
-
-    /// The provider's id for a batch whose creation was never confirmed, if it has the batch.
-    fn find(&self, batch: &Batch) -> Result<Option<String>, Trouble> {
-        let mut url = self.endpoint.api.url(self.service.batches());
-        url.query_pairs_mut().append_pair("limit", "100");
-        let list = self.endpoint.json(&url, &Payload::Nothing)?;
-        let stored = batches::read(self.evaluation.workspace)
-            .map_err(|error| Trouble::new(Kind::Fatal, format!("{error:#}")))?;
-        let is_taken = |listed: &Value| {
-            let mistaken = stored.iter().filter(|it| it.batch.id == batch.id).flat_map(|it| &it.mistaken_ids);
-            stored.iter().flat_map(|it| &it.remote_id).chain(mistaken).any(|id| listed["id"] == *id)
-        };
-        let listed = list["data"].as_array().ok_or_else(|| Trouble::malformed("list of batches"))?.iter();
-        let candidates =
-            listed.filter(|it| !is_taken(it)).filter_map(|it| Some((self.service.distance(it, batch)?, it)));
-        candidates.min_by_key(|(distance, _)| *distance).map(|(_, listed)| id_in(listed)).transpose()
-    }
-
-    /// As `find`, but allowing for a list that lags.
-    fn find_patiently(&self, batch: &Batch) -> Result<Option<String>, Trouble> {
-        let look_again = || {
-            self.evaluation.halt.sleep(self.endpoint.requests.batch_poll_seconds.seconds().min(LIST_LAG));
-            self.find(batch)
-        };
-        self.find(batch)?.map_or_else(look_again, |found| Ok(Some(found)))
+    /// A command that is not sharded takes the batches of every shard.
+    fn is_of_this_run(&self, batch: &Batch) -> bool {
+        let EvalContext { settings, task, .. } = self.context;
+        let Route::Api { shard, .. } = &batch.route else { return false };
+        let Some(Ticket { key, .. }) = batch.tickets.first() else { return false };
+        let own_shard = settings.shard_name();
+        let is_of_shard = own_shard.is_none() || *shard == own_shard;
+        is_of_shard && key.model == settings.model.to_string() && key.run == settings.run && key.task == task.name()
     }
 
     /// Opens a batch under the provider's id for it, or closes it if the provider has none.
-    fn take_up(&mut self, batch: Batch, known_id: Option<String>) -> Result<()> {
-        let find = || {
-            self.endpoint
-                .retry(|| self.find_patiently(&batch))
-                .context("cannot tell whether the last batch was submitted")
-        };
-        let Some(remote_id) = known_id.map_or_else(find, |known| Ok(Some(known)))? else {
-            return self.events.append(Event::Closed { id: batch.id });
-        };
+    fn take_up(&mut self, batch: Batch, mut remote_id: Option<String>) -> Result<()> {
+        if remote_id.is_none() {
+            let found = self.client.retry(|| self.find_patiently(&batch));
+            remote_id = found.context("cannot tell whether the last batch was submitted")?;
+        }
+        let Some(remote_id) = remote_id else { return self.close(&batch) };
         tracing::info!("taking up batch {remote_id}, of {}", counted(batch.tickets.len(), "request"));
-        self.keep(batch, remote_id)
+        self.keep_open(batch, remote_id)
     }
 
-    pub fn submit(&mut self, tickets: Vec<Ticket>, lines: &[String]) -> Result<()> {
-        let upload =
-            self.endpoint.retry(|| self.service.upload(self.endpoint, lines)).context("cannot upload the requests")?;
-        let (url, creation) =
-            (self.endpoint.api.url(self.service.batches()), self.service.creation(upload.as_deref(), lines));
-        let batch = planned(self.model, Route::Api { shard: self.shard(), upload }, tickets);
+    /// Does as `find`, but looks twice, as the provider's list may lag.
+    fn find_patiently(&self, batch: &Batch) -> Result<Option<String>, ModelError> {
+        if let Some(remote_id) = self.find(batch)? {
+            return Ok(Some(remote_id));
+        }
+        self.context.halt.sleep(self.longest_pause().min(LIST_LAG));
+        self.find(batch)
+    }
+
+    /// The provider's id for a batch whose creation was never confirmed, if it has the batch.
+    fn find(&self, batch: &Batch) -> Result<Option<String>, ModelError> {
+        let upload_id = match &batch.route {
+            Route::Api { upload, .. } => upload.as_deref(),
+            Route::File => None,
+        };
+        let ours = UnconfirmedBatch { upload_id, planned_at: batch.planned_at, request_count: batch.tickets.len() };
+        let candidates = self.client.candidates_for(&ours)?;
+        let ruled_out = self
+            .ids_ruled_out_for(batch)
+            .map_err(|error| ModelError::new(ModelErrorKind::Fatal, format!("{error:#}")))?;
+        Ok(candidates.into_iter().find(|remote_id| !ruled_out.contains(remote_id)))
+    }
+
+    /// The provider's ids that belong to a batch of ours already, or that this one was mistaken for.
+    fn ids_ruled_out_for(&self, batch: &Batch) -> Result<HashSet<String>> {
+        let mut remote_ids = HashSet::new();
+        for stored in batches::read(self.context.workspace)? {
+            if let Some(remote_id) = stored.remote_id {
+                remote_ids.insert(remote_id);
+            }
+            if stored.batch.id == batch.id {
+                remote_ids.extend(stored.mistaken_ids);
+            }
+        }
+        Ok(remote_ids)
+    }
+
+    /// Submits the requests in as few batches as the limits allow.
+    pub fn submit(&mut self, jobs: &[PlannedRequest]) -> Result<()> {
+        let most_requests = usize::from(self.model.request_policy.batch_size.get());
+        let mut jobs = jobs.iter().peekable();
+        while jobs.peek().is_some() {
+            let mut tickets = Vec::new();
+            let mut lines = Vec::new();
+            let mut bytes = 0;
+            while bytes < MOST_BATCH_BYTES && lines.len() < most_requests {
+                let Some(job) = jobs.next() else { break };
+                let line = request_line(self.client.service, self.model, job)?;
+                bytes += line.len();
+                lines.push(line);
+                tickets.push(job.ticket.clone());
+            }
+            self.submit_one_batch(tickets, &lines)?;
+        }
+        Ok(())
+    }
+
+    fn submit_one_batch(&mut self, tickets: Vec<Ticket>, lines: &[String]) -> Result<()> {
+        let upload_id = self.client.retry(|| self.client.upload(lines)).context("cannot upload the requests")?;
+        let route = Route::Api { shard: self.context.settings.shard_name(), upload: upload_id.clone() };
+        let batch = new_batch(self.model, route, tickets);
         self.events.append(Event::Planned(batch.clone()))?;
 
         // A request that got no clear answer may have made the batch, so the next attempt looks first.
         let mut may_exist = false;
-        let created = self.endpoint.retry(|| {
+        let created = self.client.retry(|| {
             if may_exist && let Some(remote_id) = self.find_patiently(&batch)? {
                 return Ok(remote_id);
             }
-            let created = self.endpoint.json(&url, &Payload::Json(&creation)).and_then(|created| id_in(&created));
-            let is_turned_away = |trouble: &Trouble| {
-                matches!(trouble.kind, Kind::Unreachable | Kind::Halted)
-                    || trouble.status.is_some_and(|status| status < 500)
-            };
-            created.inspect_err(|trouble| may_exist |= !is_turned_away(trouble))
+            let created = self.client.create(upload_id.as_deref(), lines);
+            if created.as_ref().is_err_and(|error| !is_turned_away(error)) {
+                may_exist = true;
+            }
+            created
         });
         if created.is_err() && !may_exist {
-            self.events.append(Event::Closed { id: batch.id.clone() })?;
+            self.close(&batch)?;
         }
         let remote_id = created.context("cannot submit the batch")?;
         tracing::info!("submitted batch {remote_id}, of {}", counted(lines.len(), "request"));
-        self.keep(batch, remote_id)
+        self.keep_open(batch, remote_id)
     }
 
-    /// Stores the results of each batch that has ended; with `waits`, until all have.
-    pub fn collect(&mut self, waits: bool) -> Result<()> {
-        let longest_pause = self.endpoint.requests.batch_poll_seconds.seconds();
-        let (mut pause, mut told, halt) = (FIRST_POLL, HashMap::new(), &self.evaluation.halt);
-        loop {
-            for (batch, remote_id) in std::mem::take(&mut self.open) {
-                match self.endpoint.retry(|| self.state(&batch, &remote_id)) {
-                    Ok(State::Ended { files, ending, is_rejected }) => {
-                        let cannot_collect = || format!("cannot collect batch {remote_id}");
-                        let results = self.results(&batch, &files).with_context(cannot_collect)?;
-                        if !results.is_empty() && !batch.tickets.iter().any(|it| results.contains_key(&it.key.hash())) {
-                            tracing::warn!("batch {remote_id} turns out to be someone else's");
-                            self.events.append(Event::Mistaken { id: batch.id.clone() })?;
-                            self.take_up(batch, None)?;
-                            continue;
-                        }
-                        self.store(&batch, results, &ending).with_context(cannot_collect)?;
-                        let cost = self.tally.cost_usd.map(|cost| format!("; {} so far", dollars(cost)));
-                        tracing::info!("collected batch {remote_id}{}", cost.unwrap_or_default());
-                        if is_rejected {
-                            halt.stop(Stop::Fault(ending));
-                        }
-                        continue;
-                    }
-                    Ok(State::Running(status)) if told.get(&remote_id) == Some(&status) => {}
-                    Ok(State::Running(status)) => {
-                        tracing::info!("batch {remote_id}: {status}");
-                        told.insert(remote_id.clone(), status);
-                    }
-                    Err(Trouble { kind: Kind::Halted, .. }) => {}
-                    Err(Trouble { status: Some(404), .. }) => bail!(
-                        "the provider has no batch {remote_id}; use the key that submitted it, or give it up with --forget-batches"
-                    ),
-                    Err(trouble) => return Err(trouble).with_context(|| format!("cannot look up batch {remote_id}")),
-                }
-                self.open.push((batch, remote_id));
-            }
-            if !(waits && self.is_waiting()) || halt.is_set() {
-                return Ok(());
-            }
-            halt.sleep(pause.min(longest_pause));
+    /// Collects the open batches as they end, until all have or the run halts.
+    pub fn wait_for_all(&mut self) -> Result<()> {
+        let mut pause = FIRST_PAUSE;
+        while self.has_open_batches() && !self.context.halt.is_cancelled() {
+            self.context.halt.sleep(pause.min(self.longest_pause()));
             pause = pause.saturating_mul(2);
+            self.collect_ended()?;
         }
+        Ok(())
     }
 
-    fn state(&self, batch: &Batch, remote_id: &str) -> Result<State, Trouble> {
-        let url = self.endpoint.api.url(&[self.service.batches(), &[remote_id]].concat());
-        match self.endpoint.json(&url, &Payload::Nothing) {
-            Err(trouble) if is_gone(batch, &trouble) => Ok(State::Ended {
-                files: Vec::new(),
-                ending: "the provider has deleted the batch".into(),
-                is_rejected: false,
-            }),
-            described => self.service.state(remote_id, &described?),
+    /// Looks at each open batch once, and stores the results of those that have ended.
+    pub fn collect_ended(&mut self) -> Result<()> {
+        for mut open in std::mem::take(&mut self.open) {
+            let remote_id = &open.remote_id;
+            match self.client.retry(|| self.client.state(remote_id)) {
+                Ok(BatchState::Ended(ending)) => self.collect(open, &ending)?,
+                Ok(BatchState::Running(state)) => {
+                    if open.last_told_state.as_ref() != Some(&state) {
+                        tracing::info!("batch {remote_id}: {state}");
+                        open.last_told_state = Some(state);
+                    }
+                    self.open.push(open);
+                }
+                Err(error) if is_deleted(&open.batch, &error) => {
+                    let reason = "the provider has deleted the batch".into();
+                    self.collect(open, &BatchEnding { result_files: Vec::new(), reason, is_rejected: false })?;
+                }
+                Err(error) if error.kind == ModelErrorKind::Cancelled => self.open.push(open),
+                Err(error) if error.status == Some(404) => bail!(
+                    "the provider has no batch {remote_id}; use the key that submitted it, or give it up with --forget-batches"
+                ),
+                Err(error) => return Err(error).with_context(|| format!("cannot look up batch {remote_id}")),
+            }
         }
+        Ok(())
     }
 
-    /// By `custom_id`.
-    fn results(&self, batch: &Batch, files: &[Vec<String>]) -> Result<HashMap<String, Value>> {
-        let mut results = HashMap::new();
-        for file in files {
-            let lines = match self.endpoint.retry(|| self.endpoint.lines(&self.endpoint.api.url(file))) {
-                Err(trouble) if is_gone(batch, &trouble) => Vec::new(),
+    fn collect(&mut self, open: OpenBatch, ending: &BatchEnding) -> Result<()> {
+        let OpenBatch { batch, remote_id, .. } = open;
+        let cannot_collect = || format!("cannot collect batch {remote_id}");
+        let results = self.download_results(&batch, ending).with_context(cannot_collect)?;
+        let has_own_result = batch.tickets.iter().any(|ticket| results.contains_key(&ticket.key.hash()));
+        if !results.is_empty() && !has_own_result {
+            tracing::warn!("batch {remote_id} turns out to be someone else's");
+            self.events.append(Event::Mistaken { id: batch.id.clone() })?;
+            return self.take_up(batch, None);
+        }
+        self.store_results(&batch, results, ending).with_context(cannot_collect)?;
+        match self.tally.cost_usd {
+            Some(cost) => tracing::info!("collected batch {remote_id}; {} so far", dollars(cost)),
+            None => tracing::info!("collected batch {remote_id}"),
+        }
+        if ending.is_rejected {
+            self.context.halt.stop_for(&ending.reason);
+        }
+        Ok(())
+    }
+
+    fn download_results(&self, batch: &Batch, ending: &BatchEnding) -> Result<ResultLines> {
+        let mut results = ResultLines::new();
+        for file in &ending.result_files {
+            let lines = match self.client.retry(|| self.client.result_lines(file)) {
+                Err(error) if is_deleted(batch, &error) => continue,
                 lines => lines?,
             };
             for line in lines {
-                results.entry(line["custom_id"].as_str().unwrap_or_default().to_owned()).or_insert(line);
+                let custom_id = line["custom_id"].as_str().unwrap_or_default().to_owned();
+                results.entry(custom_id).or_insert(line);
             }
         }
         Ok(results)
     }
 
-    fn store(&mut self, batch: &Batch, mut results: HashMap<String, Value>, ending: &str) -> Result<()> {
-        let workspace = self.evaluation.workspace;
-        // A command that was killed here may have stored some of them.
-        let stored = replies::of_model(workspace, &self.model.name.to_string())?.into_iter();
-        let stored: HashSet<ReplyKey> = stored
-            .filter(|it| it.stored_at > batch.planned_at && it.finish != Finish::Failed)
-            .map(|it| it.key)
-            .collect();
-        let wanted = batch.tickets.iter().filter(|it| !stored.contains(&it.key));
-        let mut fault = None;
-        let reply_to = |ticket: &Ticket| match results.remove(&ticket.key.hash()) {
-            Some(line) => {
-                let (reply, fatal) = reply_in(&line, self.service, self.model.adapter, batch, ticket);
-                fault = fault.take().or(fatal);
-                reply
-            }
-            None => Response::without_text(Finish::Failed, format!("it has no result, and {ending}"))
-                .into_reply(ticket.clone()),
-        };
-        let replies: Vec<StoredReply> = wanted.map(reply_to).collect();
-        let writer = ReplyWriter::new(workspace);
-        for reply in &replies {
-            if writer.write(reply)? {
-                self.tally.add(reply);
+    /// Stores a reply to each of the batch's requests, a failed one where it has no result, and closes the batch.
+    fn store_results(&mut self, batch: &Batch, mut results: ResultLines, ending: &BatchEnding) -> Result<()> {
+        let answered_keys = self.keys_answered_since(batch)?;
+        let pricing = Pricing { usd_per_million: batch.usd_per_million };
+        let writer = ReplyWriter::new(self.context.workspace);
+        let mut first_fatal_error = None;
+        for ticket in batch.tickets.iter().filter(|ticket| !answered_keys.contains(&ticket.key)) {
+            let line = results.remove(&ticket.key.hash());
+            let turn = match line.map(|line| self.client.service.turn_in(&line, &ticket.key.model, pricing)) {
+                Some(Ok(turn)) => turn,
+                Some(Err(failure)) => {
+                    if failure.error.kind == ModelErrorKind::Fatal && first_fatal_error.is_none() {
+                        first_fatal_error = Some(failure.error.clone());
+                    }
+                    failure.into()
+                }
+                None => Turn::failed(format!("it has no result, and {}", ending.reason)),
+            };
+            let reply = stored_reply(ticket, turn);
+            if writer.write(&reply)? {
+                self.tally.add(&reply);
             } else {
-                self.tally.add_withdrawn(reply);
+                self.tally.add_withdrawn(&reply);
             }
         }
         writer.sync()?;
-        fault.into_iter().for_each(|fault| self.evaluation.halt.stop(Stop::Fault(fault)));
+        if let Some(error) = first_fatal_error {
+            self.context.halt.stop_for(error);
+        }
+        self.close(batch)
+    }
+
+    /// The requests that got a reply after the batch was planned, as when a command was killed in storing its results.
+    fn keys_answered_since(&self, batch: &Batch) -> Result<HashSet<ReplyKey>> {
+        let mut replies = replies::of_model(self.context.workspace, &self.model.name.to_string())?;
+        replies.retain(|reply| reply.stored_at > batch.planned_at && reply.finish != Finish::Failed);
+        Ok(replies.into_iter().map(|reply| reply.key).collect())
+    }
+
+    fn keep_open(&mut self, batch: Batch, remote_id: String) -> Result<()> {
+        self.events.append(Event::Submitted { id: batch.id.clone(), remote_id: remote_id.clone() })?;
+        self.open.push(OpenBatch { batch, remote_id, last_told_state: None });
+        Ok(())
+    }
+
+    fn close(&mut self, batch: &Batch) -> Result<()> {
         self.events.append(Event::Closed { id: batch.id.clone() })
+    }
+
+    fn longest_pause(&self) -> Duration {
+        self.model.request_policy.batch_poll_seconds.seconds()
     }
 }
 
+/// Whether a request to create a batch has surely made none.
+fn is_turned_away(error: &ModelError) -> bool {
+    let was_never_sent = matches!(error.kind, ModelErrorKind::Unreachable | ModelErrorKind::Cancelled);
+    was_never_sent || error.status.is_some_and(|status| status < 500)
+}
+
 /// A younger batch that is not found is more likely under another key, and its results are paid for.
-fn is_gone(batch: &Batch, trouble: &Trouble) -> bool {
-    trouble.status == Some(404) && Utc::now() - batch.planned_at > KEPT_FOR
+fn is_deleted(batch: &Batch, error: &ModelError) -> bool {
+    error.status == Some(404) && Utc::now() - batch.planned_at > RESULTS_KEPT_FOR
 }

@@ -6,11 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use chrono::Utc;
 
-use super::records::{ITEM_ID, bounded_sheet};
-use super::{Defaults, Imported, read_limited};
+use super::counts::Imported;
+use super::defaults::Defaults;
+use super::fields::{ITEM_ID, without_decimal_zero};
+use super::files::read_limited;
+use super::records::bounded_sheet;
+use crate::config::rubrics::Criterion;
 use crate::store::grades::{self, Graded};
 use crate::store::lock::WriteLock;
 use crate::store::replies::{self, StoredReply, checked_name};
+use crate::store::segments::Writer;
 use crate::task::Task;
 use crate::task::review::Review;
 use crate::text::decode;
@@ -21,7 +26,10 @@ const GRADER: &[&str] = &["grader", "oceniający", "reviewer"];
 const CRITERION: &[&str] = &["criterion", "kryterium"];
 const VALUE: &[&str] = &["points", "grade", "value", "punkty", "ocena"];
 const REASON: &[&str] = &["reason", "uzasadnienie", "comment", "uwagi"];
+/// The columns that are never taken for a criterion's.
+const NOT_CRITERIA: [&[&str]; 4] = [ITEM_ID, GRADER, REASON, &["model", "run", "repeat", "", "total", "suma"]];
 
+/// Imports the grades in the files. A bad row costs only itself, and a bad file stops no other.
 pub fn import(
     workspace: &Workspace,
     tasks: &[Box<dyn Task>],
@@ -29,127 +37,226 @@ pub fn import(
     defaults: &Defaults,
 ) -> Result<Imported> {
     let lock = WriteLock::exclusive(workspace)?;
-    let key = |it: &Graded| [&it.item_id, &it.judges, &it.grader, &it.criterion].map(String::clone);
-    let mut stored: HashMap<_, f64> = grades::read(workspace)?.iter().map(|grade| (key(grade), grade.value)).collect();
-    let judged: Vec<&str> =
-        tasks.iter().filter(|task| task.about().judge_template.is_some()).map(|task| task.name()).collect();
-    let replies =
-        replies::read(workspace, |reply| reply.key.judges.is_none() && judged.contains(&reply.key.task.as_str()))?;
-    let mut writer = grades::writer(workspace);
-    let mut counts = Imported::default();
+    let mut importer = GradeImporter {
+        tasks,
+        defaults,
+        stored_values: grades::read(workspace)?.iter().map(|grade| (GradeKey::of(grade), grade.value)).collect(),
+        replies: gradable_replies(workspace, tasks)?,
+        lock: &lock,
+        writer: grades::writer(workspace),
+        counts: Imported::default(),
+    };
     for path in paths {
-        let mut import_file = || -> Result<()> {
-            let Sheet { header, rows } = sheet(path)?;
-            let (mut in_file, mut new) = (HashMap::new(), Vec::new());
-            for Row { line, cells } in rows {
-                let read = cells
-                    .map_err(|fault| anyhow!("it {fault}"))
-                    .and_then(|cells| read_row(&header, &cells, tasks, &replies, defaults));
-                let read = read.and_then(|grades| {
-                    match grades.iter().find(|it| *in_file.entry(key(it)).or_insert(it.value) != it.value) {
-                        Some(other) => Err(anyhow!(
-                            "an earlier line gives `{}` another grade from the same grader",
-                            other.criterion
-                        )),
-                        None => Ok(grades),
-                    }
-                });
-                match read {
-                    Ok(grades) => new.extend(grades),
-                    Err(error) => {
-                        tracing::warn!("{}, line {line}: {error:#}", path.display());
-                        counts.refused_lines += 1;
-                    }
-                }
-            }
-            let all = new.len();
-            ensure!(all > 0, "none of its lines could be imported");
-            let mut seen = HashSet::new();
-            new.retain(|grade| stored.get(&key(grade)) != Some(&grade.value) && seen.insert(key(grade)));
-            writer.append(&lock, &new)?;
-            stored.extend(new.iter().map(|grade| (key(grade), grade.value)));
-            counts.new += new.len();
-            counts.already_stored += all - new.len();
-            Ok(())
-        };
-        if let Err(error) = import_file() {
-            counts.fail(path, &error);
+        if let Err(error) = importer.import_file(path) {
+            importer.counts.report_failed_file(path, &error);
         }
     }
-    Ok(counts)
+    Ok(importer.counts)
 }
 
-fn sheet(path: &Path) -> Result<Sheet> {
-    let is_header = |header: &Header| header.column(ITEM_ID).and(header.column(GRADER)).is_some();
-    bounded_sheet(&decode(&read_limited(path)?)?, is_header)?
-        .context("not a table with the columns item_id, model and grader")
+/// The answers to the tasks that have a judge, oldest first.
+fn gradable_replies(workspace: &Workspace, tasks: &[Box<dyn Task>]) -> Result<Vec<StoredReply>> {
+    let judged: Vec<&str> =
+        tasks.iter().filter(|task| task.about().judge_template.is_some()).map(|task| task.name()).collect();
+    replies::read(workspace, |reply| reply.key.judges.is_none() && judged.contains(&reply.key.task.as_str()))
 }
 
-fn read_row(
-    header: &Header,
-    cells: &[String],
-    tasks: &[Box<dyn Task>],
-    replies: &[StoredReply],
-    defaults: &Defaults,
-) -> Result<Vec<Graded>> {
-    let at = |column: usize| cells.get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
-    let cell = |names: &[&str]| at(header.column(names)?);
-    let item_id = cell(ITEM_ID).context("it has no `item_id`")?;
-    let model = cell(&["model"]).or(defaults.model.as_deref()).context("it has no `model`; give --model NAME")?;
-    let (run, repeat) = (
-        cell(&["run"]).unwrap_or(&defaults.run),
-        cell(&["repeat"]).map_or("0", |it| it.trim_end_matches(".0").trim_end_matches(",0")),
-    );
-    let is_graded = |StoredReply { key, text, .. }: &&StoredReply| {
-        let names = [(&key.item_id, item_id), (&key.model, model), (&key.run, run), (&key.repeat.to_string(), repeat)];
-        key.judges.is_none() && text.is_some() && names.iter().all(|(own, typed)| own.eq_ignore_ascii_case(typed))
-    };
-    let reply = replies
-        .iter()
-        .rfind(is_graded)
-        .with_context(|| format!("{model} has no reply to `{item_id}` in the run `{run}`"))?;
-    let task = crate::task::named(tasks, &reply.key.task)?;
-    let item = task.item(&reply.key.item_id).with_context(|| format!("no item has the id `{item_id}`"))?;
-    let reviews = task.reviews(item, reply.text.as_deref().unwrap_or_default())?;
-    let grader =
-        checked_name(cell(GRADER).context("it has no `grader`")?).map_err(|reason| anyhow!("`grader`: {reason}"))?;
+/// What one value is given for. A later grade under the same key replaces an earlier one.
+#[derive(PartialEq, Eq, Hash)]
+struct GradeKey {
+    item_id: String,
+    reply_hash: String,
+    grader: String,
+    criterion: String,
+}
 
-    let criteria =
-        || reviews.iter().flat_map(|review| review.criteria.iter().map(move |criterion| (review, criterion)));
-    let named = |name: &str| {
-        criteria().find(|(_, it)| [&it.id, &it.title].iter().any(|own| plain_name(own) == plain_name(name)))
-    };
-    let known = || criteria().map(|(_, criterion)| criterion.id.as_str()).collect::<Vec<_>>().join(", ");
-    let given: Vec<(&str, &str)> = match header.column(CRITERION) {
-        Some(column) => at(column).zip(cell(VALUE)).into_iter().collect(),
-        None => {
-            let others = [ITEM_ID, GRADER, REASON, &["model", "run", "repeat", "", "total", "suma"]].concat();
-            let columns = header.names.iter().enumerate().filter(|(_, name)| !others.contains(&name.as_str()));
-            // Any other column is a note, unless it holds a grade: then it may be a misspelt criterion.
-            let is_grade = |(name, typed): &(&str, &str)| {
-                named(name).is_some() || reviews.iter().any(|review| review.value_of(typed).is_some())
-            };
-            columns.filter_map(|(column, name)| Some((name.as_str(), at(column)?))).filter(is_grade).collect()
+impl GradeKey {
+    fn of(grade: &Graded) -> Self {
+        Self {
+            item_id: grade.item_id.clone(),
+            reply_hash: grade.judges.clone(),
+            grader: grade.grader.clone(),
+            criterion: grade.criterion.clone(),
         }
-    };
-    ensure!(!given.is_empty(), "it has no grade");
-    let graded = |(name, typed): (&str, &str)| {
-        let (review, criterion): (&Review, _) =
-            named(name).with_context(|| format!("`{name}` is not one of this task's criteria: {}", known()))?;
-        let value = review.value_of(typed).with_context(|| {
-            format!("`{typed}` is not a grade for {}, which goes from 0 to {}", criterion.id, review.top)
-        })?;
-        let (item_id, judges, reason) =
-            (item.id.clone(), review.judged_reply_hash.clone(), cell(REASON).map(Into::into));
-        Ok(Graded {
-            item_id,
-            judges,
-            grader: grader.clone(),
-            criterion: criterion.id.clone(),
-            value,
-            reason,
-            stored_at: Utc::now(),
-        })
-    };
-    given.into_iter().map(graded).collect()
+    }
+}
+
+struct GradeImporter<'a> {
+    tasks: &'a [Box<dyn Task>],
+    defaults: &'a Defaults,
+    stored_values: HashMap<GradeKey, f64>,
+    replies: Vec<StoredReply>,
+    lock: &'a WriteLock,
+    writer: Writer<Graded>,
+    counts: Imported,
+}
+
+impl GradeImporter<'_> {
+    fn import_file(&mut self, path: &Path) -> Result<()> {
+        let Sheet { header, rows } = read_sheet(path)?;
+        let mut values_in_file = HashMap::new();
+        let mut grades = Vec::new();
+        for row in rows {
+            let line = row.line;
+            match self.read_row(&header, row, &mut values_in_file) {
+                Ok(row_grades) => grades.extend(row_grades),
+                Err(error) => self.counts.report_refused_line(path, line, &error),
+            }
+        }
+        ensure!(!grades.is_empty(), "none of its lines could be imported");
+        self.store_new(grades)
+    }
+
+    fn store_new(&mut self, grades: Vec<Graded>) -> Result<()> {
+        let total = grades.len();
+        let mut seen_keys = HashSet::new();
+        let mut new_grades = Vec::new();
+        for grade in grades {
+            let key = GradeKey::of(&grade);
+            let is_stored = self.stored_values.get(&key) == Some(&grade.value);
+            if !is_stored && seen_keys.insert(key) {
+                new_grades.push(grade);
+            }
+        }
+        self.writer.append(self.lock, &new_grades)?;
+        self.stored_values.extend(new_grades.iter().map(|grade| (GradeKey::of(grade), grade.value)));
+        self.counts.new += new_grades.len();
+        self.counts.already_stored += total - new_grades.len();
+        Ok(())
+    }
+
+    /// The grades in a row. They must agree with the `values_in_file` so far, and are added to them.
+    fn read_row(&self, header: &Header, row: Row, values_in_file: &mut HashMap<GradeKey, f64>) -> Result<Vec<Graded>> {
+        let cells = row.cells.map_err(|fault| anyhow!("it {fault}"))?;
+        let grades = self.grades_in(&GradeRow { header, cells: &cells })?;
+        for grade in &grades {
+            let first_value = *values_in_file.entry(GradeKey::of(grade)).or_insert(grade.value);
+            ensure!(
+                first_value == grade.value,
+                "an earlier line gives `{}` another grade from the same grader",
+                grade.criterion
+            );
+        }
+        Ok(grades)
+    }
+
+    fn grades_in(&self, row: &GradeRow) -> Result<Vec<Graded>> {
+        let item_id = row.cell(ITEM_ID).context("it has no `item_id`")?;
+        let reply = self.graded_reply(row, item_id)?;
+        let task = crate::task::named(self.tasks, &reply.key.task)?;
+        let item = task.item(&reply.key.item_id).with_context(|| format!("no item has the id `{item_id}`"))?;
+        let reviews = task.reviews(item, reply.text.as_deref().unwrap_or_default())?;
+        let grader = checked_name(row.cell(GRADER).context("it has no `grader`")?).context("`grader`")?;
+        let typed_grades = row.typed_grades(&reviews);
+        ensure!(!typed_grades.is_empty(), "it has no grade");
+
+        let mut grades = Vec::new();
+        for TypedGrade { criterion_name, value } in typed_grades {
+            let (review, criterion) = find_criterion(&reviews, criterion_name).with_context(|| {
+                format!("`{criterion_name}` is not one of this task's criteria: {}", criterion_ids(&reviews))
+            })?;
+            let value = review.value_of(value).with_context(|| {
+                format!("`{value}` is not a grade for {}, which goes from 0 to {}", criterion.id, review.top)
+            })?;
+            grades.push(Graded {
+                item_id: item.id.clone(),
+                judges: review.judged_reply_hash.clone(),
+                grader: grader.clone(),
+                criterion: criterion.id.clone(),
+                value,
+                reason: row.cell(REASON).map(String::from),
+                stored_at: Utc::now(),
+            });
+        }
+        Ok(grades)
+    }
+
+    /// The latest reply with a text that the row names, in any letter case.
+    fn graded_reply(&self, row: &GradeRow, item_id: &str) -> Result<&StoredReply> {
+        let model = row.cell(&["model"]).or(self.defaults.model.as_deref());
+        let model = model.context("it has no `model`; give --model NAME")?;
+        let run = row.cell(&["run"]).unwrap_or(&self.defaults.run);
+        let repeat = row.cell(&["repeat"]).map_or("0", without_decimal_zero);
+        let reply = self.replies.iter().rfind(|reply| {
+            reply.text.is_some()
+                && reply.key.item_id.eq_ignore_ascii_case(item_id)
+                && reply.key.model.eq_ignore_ascii_case(model)
+                && reply.key.run.eq_ignore_ascii_case(run)
+                && reply.key.repeat.to_string() == repeat
+        });
+        reply.with_context(|| format!("{model} has no reply to `{item_id}` in the run `{run}`"))
+    }
+}
+
+fn read_sheet(path: &Path) -> Result<Sheet> {
+    let bytes = read_limited(path)?;
+    let is_header = |header: &Header| header.column(ITEM_ID).is_some() && header.column(GRADER).is_some();
+    bounded_sheet(&decode(&bytes)?, is_header)?.context("not a table with the columns item_id, model and grader")
+}
+
+/// One row of a sheet of grades, with the header that names its cells.
+struct GradeRow<'a> {
+    header: &'a Header,
+    cells: &'a [String],
+}
+
+/// A grade as the sheet spells it.
+struct TypedGrade<'a> {
+    criterion_name: &'a str,
+    value: &'a str,
+}
+
+impl<'a> GradeRow<'a> {
+    /// The cell in the column with one of these names, unless it is blank.
+    fn cell(&self, names: &[&str]) -> Option<&'a str> {
+        self.cell_at(self.header.column(names)?)
+    }
+
+    fn cell_at(&self, column: usize) -> Option<&'a str> {
+        match self.cells.get(column)?.trim() {
+            "" => None,
+            cell => Some(cell),
+        }
+    }
+
+    /// A sheet with a column `criterion` has one grade in a row. Any other has a column for each criterion.
+    fn typed_grades(&self, reviews: &[Review]) -> Vec<TypedGrade<'a>> {
+        if self.header.column(CRITERION).is_some() {
+            return match (self.cell(CRITERION), self.cell(VALUE)) {
+                (Some(criterion_name), Some(value)) => vec![TypedGrade { criterion_name, value }],
+                _ => Vec::new(),
+            };
+        }
+        let mut grades = Vec::new();
+        for (column, name) in self.header.names.iter().enumerate() {
+            let Some(value) = self.cell_at(column) else { continue };
+            if NOT_CRITERIA.iter().any(|names| names.contains(&name.as_str())) {
+                continue;
+            }
+            // Any other column is a note, unless it holds a grade: then it may be a misspelt criterion.
+            let holds_grade = reviews.iter().any(|review| review.value_of(value).is_some());
+            if holds_grade || find_criterion(reviews, name).is_some() {
+                grades.push(TypedGrade { criterion_name: name, value });
+            }
+        }
+        grades
+    }
+}
+
+/// The criterion with this id or title, and the review that it belongs to.
+fn find_criterion<'a>(reviews: &'a [Review], name: &str) -> Option<(&'a Review, &'a Criterion)> {
+    let name = plain_name(name);
+    for review in reviews {
+        for criterion in &review.criteria {
+            if plain_name(&criterion.id) == name || plain_name(&criterion.title) == name {
+                return Some((review, criterion));
+            }
+        }
+    }
+    None
+}
+
+fn criterion_ids(reviews: &[Review]) -> String {
+    let criteria = reviews.iter().flat_map(|review| &review.criteria);
+    criteria.map(|criterion| criterion.id.as_str()).collect::<Vec<_>>().join(", ")
 }

@@ -1,0 +1,166 @@
+//! One responder on one task: choosing the responder, and the way in which it is asked.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::baseline::Baseline;
+use super::claim::RunClaim;
+use super::context::{Earlier, EvalContext};
+use super::halt::{Halt, Stop};
+use super::plan::Plan;
+use super::preview::Preview;
+use super::served::ServedModel;
+use super::settings::{Mode, Settings};
+use super::tally::{ReplyTally, Summary};
+use super::{batch, live, names, router};
+use crate::config::models::{BASELINE, ModelName, ROUTER};
+use crate::config::providers::Providers;
+use crate::model::ModelSettings;
+use crate::model::batch::service_for;
+use crate::tables::publish::Tables;
+use crate::task::{Askable, Task};
+use crate::workspace::Workspace;
+
+/// Fails if the name stands for nothing. It needs no tables, so a typing mistake is named before anything is built.
+pub fn check_name(workspace: &Workspace, model: &ModelName) -> Result<()> {
+    match model.provider.as_str() {
+        BASELINE => {
+            Baseline::named(model)?;
+        }
+        ROUTER => {
+            names::declared_router(workspace, model)?;
+        }
+        _ => {
+            names::provider_of(&Providers::load(workspace)?, model)?;
+        }
+    }
+    Ok(())
+}
+
+/// One responder on one task, ready to be previewed or run.
+pub struct Evaluation<'a> {
+    context: EvalContext<'a>,
+}
+
+impl<'a> Evaluation<'a> {
+    /// `asked` is the task itself, or a judge's work on it.
+    /// Nothing after this needs the tables, so a long run keeps no build waiting.
+    pub fn new(
+        workspace: &'a Workspace,
+        tables: &Tables,
+        task: &dyn Task,
+        asked: &'a dyn Askable,
+        settings: &'a Settings,
+        earlier: Earlier,
+    ) -> Result<Self> {
+        let halt = Arc::new(Halt::default());
+        let responder = match settings.model.provider.as_str() {
+            BASELINE => Baseline::named(&settings.model)?.load(workspace, tables, task, settings.seed)?,
+            ROUTER => router::load(workspace, task, settings, &halt)?,
+            _ => Box::new(ServedModel::load(workspace, &settings.model, settings, &halt)?),
+        };
+        Ok(Self { context: EvalContext { workspace, task: asked, settings, responder, halt, earlier } })
+    }
+
+    /// Tells what a run would ask and cost. Nothing is sent or stored.
+    pub fn preview(&self) -> Result<Preview> {
+        self.check_settings()?;
+        Preview::of(&self.context.plan()?, self.context.responder.as_ref())
+    }
+
+    /// Asks for the replies that are not stored yet.
+    pub fn run(&self) -> Result<Summary> {
+        let EvalContext { task, settings, halt, .. } = &self.context;
+        let _claim = self.claim()?;
+        self.check_settings()?;
+        let plan = self.context.plan()?;
+        let mut summary = Summary {
+            model: settings.model.to_string(),
+            run: settings.run.clone(),
+            task: task.name().to_owned(),
+            shard: settings.shard_name(),
+            already_stored: plan.already_stored,
+            tally: ReplyTally::default(),
+            left: plan.left(),
+            in_batches: plan.in_batches,
+            written: None,
+            stopped: None,
+            spent: plan.spent,
+        };
+        match &settings.mode {
+            Mode::RequestsOut(path) => self.write_requests(&plan, path, &mut summary)?,
+            Mode::Batch { waits } => self.ask_in_batches(*waits, &mut summary)?,
+            Mode::Live => self.ask_live(&plan, &mut summary)?,
+        }
+        summary.stopped = match halt.cause() {
+            // A budget that lasted to the last request has stopped nothing.
+            Some(Stop::Budget) if summary.left == 0 => None,
+            cause => cause.cloned(),
+        };
+        Ok(summary)
+    }
+
+    /// A responder that asks no model costs nothing, so it needs no claim.
+    fn claim(&self) -> Result<Option<RunClaim>> {
+        let EvalContext { workspace, task, settings, responder, .. } = &self.context;
+        if responder.models().is_empty() {
+            return Ok(None);
+        }
+        RunClaim::take(workspace, task.name(), settings).map(Some)
+    }
+
+    /// Refuses settings that cannot work together.
+    fn check_settings(&self) -> Result<()> {
+        let settings = self.context.settings;
+        if let Mode::Batch { .. } = settings.mode {
+            service_for(self.model_for_batches()?)?;
+        }
+        if settings.budget.is_some() {
+            for model in self.context.responder.models() {
+                let replies_state_cost = model.provider.reports_cost && settings.mode == Mode::Live;
+                ensure!(
+                    model.pricing.is_known() || replies_state_cost,
+                    "--budget needs the prices of {}; add them to pipelines/models.toml",
+                    model.name
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The model that the command names. It is an error if that is a router or a baseline.
+    fn model_for_batches(&self) -> Result<&ModelSettings> {
+        let name = &self.context.settings.model;
+        let model = self.context.responder.models().into_iter().find(|model| model.name == *name);
+        model.with_context(|| format!("{name} cannot be asked in batches"))
+    }
+
+    fn write_requests(&self, plan: &Plan, path: &Path, summary: &mut Summary) -> Result<()> {
+        let written = batch::write_requests(&self.context, self.model_for_batches()?, plan, path)?;
+        summary.spent += plan.waiting[..written].iter().filter_map(|job| job.most_cost).sum::<f64>();
+        summary.written = Some(written);
+        Ok(())
+    }
+
+    fn ask_in_batches(&self, waits: bool, summary: &mut Summary) -> Result<()> {
+        summary.tally = batch::ask(&self.context, self.model_for_batches()?, waits)?;
+        let plan = self.context.plan()?;
+        summary.left = plan.left();
+        summary.in_batches = plan.in_batches;
+        summary.spent = plan.spent;
+        Ok(())
+    }
+
+    fn ask_live(&self, plan: &Plan, summary: &mut Summary) -> Result<()> {
+        if plan.waiting.is_empty() {
+            return Ok(());
+        }
+        let account = live::ask(&self.context, plan)?;
+        summary.left -= account.tally.settled() + account.tally.withdrawn;
+        summary.tally = account.tally;
+        summary.spent = account.spent;
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Finds the files to import, and reads them within a limit.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use walkdir::WalkDir;
+
+use crate::store::{replies, segments};
+use crate::workspace::Workspace;
+
+/// A file is held in memory, and so is each line of another workspace's segments, whatever their size.
+const MAX_FILE_MIB: u64 = 128;
+/// Reading this much shows whether an input is over the limit.
+pub const BYTES_TO_READ: u64 = (MAX_FILE_MIB << 20) + 1;
+const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+
+/// The files that a path stands for: itself, the segments of a workspace or of its `raw/`, or any other folder's files.
+pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let segment_folders = [replies::folder(&Workspace::at(path)), path.join("replies")];
+    let files = match segment_folders.iter().find(|folder| folder.is_dir()) {
+        Some(folder) => segments::list(folder)?,
+        None => visible_files_under(path)?,
+    };
+    ensure!(!files.is_empty(), "it holds no replies");
+    Ok(files)
+}
+
+fn visible_files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in entries.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+        let path = entry?.into_path();
+        if !path.is_dir() {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+/// Whether the file is in a workspace's `raw/replies`, and so has a record on each line.
+pub fn is_segment(file: &Path) -> bool {
+    let Ok(file) = std::path::absolute(file) else { return false };
+    file.parent().is_some_and(|folder| folder.ends_with("raw/replies"))
+}
+
+/// Reads a whole file, unless it is too large or an archive.
+pub fn read_limited(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let stated_size = file.metadata()?.len();
+    check_size(stated_size)?;
+    let mut bytes = Vec::with_capacity(stated_size as usize);
+    file.take(BYTES_TO_READ).read_to_end(&mut bytes)?;
+    // A pipe has no size until it is read.
+    check_size(bytes.len() as u64)?;
+    ensure!(!bytes.starts_with(ZIP_SIGNATURE), "a workbook or an archive; save the sheet as CSV in UTF-8");
+    Ok(bytes)
+}
+
+pub fn check_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= MAX_FILE_MIB << 20, "larger than the limit of {MAX_FILE_MIB} MiB; split it");
+    Ok(())
+}
+
+/// Drops the start of a UTF-8 letter from the end, where a writer that was killed may have stopped.
+pub fn without_cut_letter(bytes: &[u8]) -> &[u8] {
+    match std::str::from_utf8(bytes) {
+        Err(error) if error.error_len().is_none() => &bytes[..error.valid_up_to()],
+        _ => bytes,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_letter_cut_at_the_end_is_dropped() {
+        assert_eq!(without_cut_letter(b"s\xc4"), b"s");
+        assert_eq!(without_cut_letter(b"s\xb9d"), b"s\xb9d");
+    }
+}

@@ -1,0 +1,69 @@
+//! Tells an imported reply that is new from one that is stored already, or that clashes with a stored one.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, bail};
+use chrono::{DateTime, Utc};
+
+use crate::store::replies::{Finish, ReplyKey, StoredReply};
+use crate::text::sha256;
+
+/// Enough of a stored reply to know it again.
+struct ReplyFingerprint {
+    stored_at: DateTime<Utc>,
+    finish: Finish,
+    text_hash: String,
+}
+
+impl ReplyFingerprint {
+    fn of(reply: &StoredReply) -> Self {
+        let text = reply.text.as_deref().unwrap_or_default().replace("\r\n", "\n");
+        Self { stored_at: reply.stored_at, finish: reply.finish, text_hash: sha256(text.trim()) }
+    }
+}
+
+/// The replies that the workspace has.
+#[derive(Default)]
+pub struct KnownReplies {
+    by_key_hash: HashMap<String, Vec<ReplyFingerprint>>,
+}
+
+impl KnownReplies {
+    pub fn add(&mut self, reply: &StoredReply) {
+        self.by_key_hash.entry(reply.key.hash()).or_default().push(ReplyFingerprint::of(reply));
+    }
+
+    /// Whether this very record is stored. Each reply that another workspace paid for is kept, even with the same text.
+    pub fn has_record(&self, reply: &StoredReply) -> bool {
+        self.under(&reply.key).iter().any(|known| known.stored_at == reply.stored_at)
+    }
+
+    /// Whether the same answer is stored. It is an error if the reply's key has another answer.
+    pub fn has_answer(&self, reply: &StoredReply) -> Result<bool> {
+        let known = self.under(&reply.key);
+        if reply.finish == Finish::Failed {
+            // A failure adds nothing to any earlier attempt.
+            return Ok(!known.is_empty());
+        }
+        let own = ReplyFingerprint::of(reply);
+        if known.iter().any(|known| known.finish == own.finish && known.text_hash == own.text_hash) {
+            return Ok(true);
+        }
+        if known.iter().all(|known| matches!(known.finish, Finish::Failed | Finish::TooLong)) {
+            return Ok(false);
+        }
+        let ReplyKey { model, run, item_id, prompt_hash, .. } = &reply.key;
+        if prompt_hash.is_some() {
+            bail!(
+                "{model} already has another reply to {item_id}; write the requests of a second run with `eval --run NAME`"
+            );
+        }
+        bail!(
+            "{model} already has another reply to {item_id} in the run `{run}`; give this one its own `repeat`, or import with --run NAME"
+        )
+    }
+
+    fn under(&self, key: &ReplyKey) -> &[ReplyFingerprint] {
+        self.by_key_hash.get(&key.hash()).map_or(&[], Vec::as_slice)
+    }
+}

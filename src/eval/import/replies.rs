@@ -1,0 +1,168 @@
+//! Imports files of replies. A bad line costs only itself, and a bad file stops no other.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::counts::Imported;
+use super::defaults::Defaults;
+use super::fields::{ImportRecords, RecordFields};
+use super::known::KnownReplies;
+use super::reading::{RecordReader, RecordSource};
+use super::{files, records};
+use crate::store::lock::WriteLock;
+use crate::store::replies::{self, Finish, Origin, ReplyKey, StoredReply};
+use crate::store::segments::Writer;
+use crate::store::withdrawals::Withdrawals;
+use crate::task::Task;
+use crate::text::decode;
+use crate::workspace::Workspace;
+
+/// A reply with long reasoning has a few hundred KiB.
+const MAX_REPLY_MIB: usize = 4;
+/// The limit for a reply from another workspace. No release has stored a longer one.
+const MAX_STORED_REPLY_MIB: usize = 16;
+/// The limit for one file. A full run of every task has a few thousand.
+const MOST_RECORDS: usize = 200_000;
+
+/// Imports the replies under `paths`. With `only_these_tasks`, another workspace's replies to others are refused too.
+pub fn import(
+    workspace: &Workspace,
+    tasks: &[Box<dyn Task>],
+    only_these_tasks: bool,
+    paths: &[PathBuf],
+    defaults: &Defaults,
+) -> Result<Imported> {
+    // It is held throughout, or two imports could each find a key free and store another reply under it.
+    let lock = WriteLock::exclusive(workspace)?;
+    let mut importer = ReplyImporter {
+        reader: RecordReader::new(workspace, tasks, defaults)?,
+        allowed_tasks: if only_these_tasks { Some(tasks) } else { None },
+        withdrawals: Withdrawals::read(workspace)?,
+        known: KnownReplies::default(),
+        lock: &lock,
+        writer: Writer::new(replies::folder(workspace)),
+        counts: Imported::default(),
+    };
+    replies::for_each(workspace, "", |reply, _| importer.known.add(&reply))?;
+    for path in paths {
+        importer.import_path(path);
+    }
+    Ok(importer.counts)
+}
+
+struct ReplyImporter<'a> {
+    reader: RecordReader<'a>,
+    /// The tasks whose replies are taken, or `None` if all are.
+    allowed_tasks: Option<&'a [Box<dyn Task>]>,
+    withdrawals: Withdrawals,
+    known: KnownReplies,
+    lock: &'a WriteLock,
+    writer: Writer<StoredReply>,
+    counts: Imported,
+}
+
+impl ReplyImporter<'_> {
+    fn import_path(&mut self, path: &Path) {
+        let files = match files::files_in(path) {
+            Ok(files) => files,
+            Err(error) => return self.counts.report_failed_file(path, &error),
+        };
+        for file in files {
+            if let Err(error) = self.import_file(&file) {
+                self.counts.report_failed_file(&file, &error);
+            }
+        }
+    }
+
+    /// What a file gave before it failed stays stored and counted.
+    fn import_file(&mut self, path: &Path) -> Result<()> {
+        let imported = if files::is_segment(path) { self.import_segment(path) } else { self.import_whole_file(path) };
+        let synced = self.writer.sync();
+        imported.and(synced)
+    }
+
+    fn import_whole_file(&mut self, path: &Path) -> Result<()> {
+        let bytes = files::read_limited(path)?;
+        let text = decode(files::without_cut_letter(&bytes))?;
+        let text = records::without_nan(&text);
+        let accepted = self.import_records(path, records::read(&text)?, 0)?;
+        ensure!(accepted > 0, "none of its lines could be imported");
+        Ok(())
+    }
+
+    /// Reads a line at a time, as a run's segment with the servers' responses can have any size.
+    fn import_segment(&mut self, path: &Path) -> Result<()> {
+        let mut reader = BufReader::new(File::open(path)?);
+        let mut lines_before = 0;
+        loop {
+            let mut line = Vec::new();
+            reader.by_ref().take(files::BYTES_TO_READ).read_until(b'\n', &mut line)?;
+            if line.is_empty() {
+                return Ok(());
+            }
+            files::check_size(line.len() as u64).with_context(|| format!("line {}", lines_before + 1))?;
+            self.import_records(path, records::in_json(&String::from_utf8_lossy(&line)), lines_before)?;
+            lines_before += 1;
+        }
+    }
+
+    /// The records stand after `lines_before` lines of the file. Returns the number of records that were not refused.
+    fn import_records(&mut self, path: &Path, records: ImportRecords, lines_before: usize) -> Result<usize> {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut accepted = 0;
+        for (count, record) in records.enumerate() {
+            let line = lines_before + record.line;
+            ensure!(
+                count < MOST_RECORDS,
+                "it has over {MOST_RECORDS} records, and is not read from line {line}; split it"
+            );
+            let origin = Origin::Imported { file: file_name.to_string(), line };
+            match record.fields.and_then(|fields| self.new_reply_in(fields, origin)) {
+                Ok(Some(reply)) => self.store(&reply)?,
+                Ok(None) => self.counts.already_stored += 1,
+                Err(error) => {
+                    self.counts.report_refused_line(path, line, &error);
+                    continue;
+                }
+            }
+            accepted += 1;
+        }
+        Ok(accepted)
+    }
+
+    /// The reply in a record, or `None` if it is stored already.
+    fn new_reply_in(&self, fields: RecordFields, origin: Origin) -> Result<Option<StoredReply>> {
+        let source = RecordSource::of(&fields);
+        let reply = self.reader.read(fields, source, origin)?;
+        self.check_is_allowed(&reply, source)?;
+        let was_paid_elsewhere = source == RecordSource::Workspace && matches!(reply.origin, Origin::Asked { .. });
+        let is_stored =
+            if was_paid_elsewhere { self.known.has_record(&reply) } else { self.known.has_answer(&reply)? };
+        if is_stored { Ok(None) } else { Ok(Some(reply)) }
+    }
+
+    fn check_is_allowed(&self, reply: &StoredReply, source: RecordSource) -> Result<()> {
+        let ReplyKey { task, item_id, .. } = &reply.key;
+        ensure!(!self.withdrawals.has_item(item_id), "the ruling behind {item_id} was withdrawn");
+        if let Some(allowed_tasks) = self.allowed_tasks {
+            ensure!(allowed_tasks.iter().any(|allowed| allowed.name() == task), "it is a reply to the task `{task}`");
+        }
+        let length = reply.text.as_ref().map_or(0, String::len);
+        let most_mib = if source == RecordSource::Workspace { MAX_STORED_REPLY_MIB } else { MAX_REPLY_MIB };
+        ensure!(length <= most_mib << 20, "the reply is longer than {most_mib} MiB");
+        Ok(())
+    }
+
+    fn store(&mut self, reply: &StoredReply) -> Result<()> {
+        self.writer.write(self.lock, std::slice::from_ref(reply))?;
+        self.known.add(reply);
+        self.counts.new += 1;
+        if reply.finish == Finish::Failed {
+            self.counts.without_reply += 1;
+        }
+        Ok(())
+    }
+}

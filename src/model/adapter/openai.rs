@@ -1,0 +1,82 @@
+//! OpenAI's chat completions, which OpenRouter, vLLM, llama.cpp and Ollama speak too.
+
+use serde_json::{Value, json};
+
+use super::{Adapter, Completion, RequestParameters, count_without, joined_text};
+use crate::http::api::ApiRoute;
+use crate::model::error::ModelError;
+use crate::model::message::Message;
+use crate::store::replies::{Finish, PerTokenKind};
+
+pub struct OpenAi;
+
+impl Adapter for OpenAi {
+    fn missing_version(&self, path: &str) -> Option<&'static str> {
+        if path.is_empty() { Some("v1") } else { None }
+    }
+
+    fn headers(&self, key: Option<&str>) -> Vec<(&'static str, String)> {
+        match key {
+            Some(key) => vec![("authorization", format!("Bearer {key}"))],
+            None => Vec::new(),
+        }
+    }
+
+    fn route(&self, _served_as: &str) -> ApiRoute {
+        ApiRoute::new(&["chat", "completions"])
+    }
+
+    fn request_body(&self, parameters: &RequestParameters, messages: &[Message]) -> Value {
+        let messages: Vec<Value> =
+            messages.iter().map(|message| json!({"role": message.role, "content": message.text})).collect();
+        json!({
+            "model": parameters.served_as,
+            "messages": messages,
+            parameters.cap_field.to_string(): parameters.max_tokens,
+            "temperature": parameters.temperature,
+        })
+    }
+
+    fn completion(&self, body: &Value) -> Result<Completion, ModelError> {
+        let choice = body["choices"].get(0).ok_or_else(|| ModelError::lacking("choices"))?;
+        let text = match &choice["message"]["content"] {
+            Value::String(text) => Some(text.clone()),
+            parts => joined_text(parts, |part| part["type"] == "text"),
+        };
+        let refusal = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.is_empty());
+        let reason = choice["finish_reason"].as_str();
+        let finish = match reason {
+            Some(reason @ ("error" | "abort")) => {
+                return Err(ModelError::temporary(format!("the reply ended with `{reason}`")));
+            }
+            _ if refusal.is_some() => Finish::Refused,
+            Some("content_filter") => Finish::Refused,
+            Some("length") => Finish::Truncated,
+            None if text.as_ref().is_none_or(String::is_empty) => {
+                return Err(ModelError::lacking("text and no finish reason"));
+            }
+            _ => Finish::Complete,
+        };
+        Ok(Completion { finish, text, reason: refusal.or(reason).map(String::from) })
+    }
+
+    fn tokens(&self, body: &Value) -> PerTokenKind<u64> {
+        let usage = &body["usage"];
+        let cache_read = usage["prompt_tokens_details"]["cached_tokens"].as_u64();
+        let cache_write = usage["prompt_tokens_details"]["cache_write_tokens"].as_u64();
+        let input = count_without(&usage["prompt_tokens"], &[cache_read, cache_write]);
+        if let Some(reasoning @ 1..) = tokens_only_in_total(usage) {
+            let output = usage["completion_tokens"].as_u64();
+            return PerTokenKind { input, cache_read, cache_write, output, reasoning: Some(reasoning) };
+        }
+        let reasoning = usage["completion_tokens_details"]["reasoning_tokens"].as_u64();
+        let output = count_without(&usage["completion_tokens"], &[reasoning]);
+        PerTokenKind { input, cache_read, cache_write, output, reasoning }
+    }
+}
+
+/// Some compatible servers count reasoning in the total alone.
+fn tokens_only_in_total(usage: &Value) -> Option<u64> {
+    let completion = usage["completion_tokens"].as_u64()?;
+    count_without(&usage["total_tokens"], &[usage["prompt_tokens"].as_u64(), Some(completion)])
+}

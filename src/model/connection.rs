@@ -1,0 +1,66 @@
+//! The way to one model's server: its address and key, its rate limit and its retries.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::cancellation::Cancellation;
+use super::error::{ModelError, ModelErrorKind};
+use super::retry::Retrier;
+use super::settings::ModelSettings;
+use crate::http::RateLimit;
+use crate::http::api::{ApiClient, ApiResponse, ApiRoute, Payload};
+
+/// A reply of 128,000 tokens has under 2 MiB, even with every letter escaped.
+pub const MAX_RESPONSE_MIB: u64 = 8;
+
+/// What all the requests to one model share. Threads may share it.
+pub struct Connection {
+    api: ApiClient,
+    /// The lock makes a queue, so that only the next request in line waits on the limit.
+    rate_limit: Option<Mutex<RateLimit>>,
+    retrier: Retrier,
+    cancellation: Arc<dyn Cancellation>,
+}
+
+impl Connection {
+    /// Checks the address and the key. Nothing is sent.
+    pub fn open(settings: &ModelSettings, cancellation: Arc<dyn Cancellation>) -> Result<Self> {
+        let key = settings.key()?;
+        let headers = settings.adapter().headers(key.as_deref());
+        let timeout = settings.request_policy.timeout_seconds.seconds();
+        Ok(Self {
+            api: ApiClient::new(settings.base_url()?, &headers, key.as_deref(), timeout)?,
+            rate_limit: settings.request_interval.and_then(RateLimit::one_in).map(Mutex::new),
+            retrier: Retrier::new(&settings.request_policy),
+            cancellation,
+        })
+    }
+
+    /// Repeats `attempt` while its error may pass.
+    pub fn retry<T>(&self, attempt: impl FnMut() -> Result<T, ModelError>) -> Result<T, ModelError> {
+        self.retrier.run(self.cancellation.as_ref(), attempt)
+    }
+
+    /// Makes one attempt when its turn comes, and gives the response whatever its status.
+    pub fn send(&self, route: &ApiRoute, payload: &Payload, max_mib: u64) -> Result<ApiResponse, ModelError> {
+        self.wait_for_turn();
+        if self.cancellation.is_cancelled() {
+            return Err(ModelError::new(ModelErrorKind::Cancelled, "the run has halted"));
+        }
+        let response = self.api.send(route, payload, max_mib)?;
+        self.retrier.note_server_answered();
+        Ok(response)
+    }
+
+    fn wait_for_turn(&self) {
+        let Some(rate_limit) = &self.rate_limit else { return };
+        let rate_limit = rate_limit.lock().unwrap_or_else(PoisonError::into_inner);
+        while !self.cancellation.is_cancelled() {
+            match rate_limit.try_take_turn() {
+                Ok(()) => return,
+                Err(wait) => self.cancellation.sleep(wait),
+            }
+        }
+    }
+}
