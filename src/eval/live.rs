@@ -22,6 +22,9 @@ use crate::workspace::Workspace;
 const MOST_FAILURES_IN_A_ROW: usize = 5;
 /// Each request in flight has a thread, and a thousand stacks of the usual size would take 2 GiB.
 const STACK_BYTES: usize = 256 << 10;
+/// The open files that a run needs besides those of its requests.
+#[cfg(unix)]
+const SPARE_FILES: u64 = 64;
 /// How soon an interruption is noticed while no reply arrives.
 const INTERRUPTION_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -51,8 +54,34 @@ pub fn ask(context: &EvalContext, plan: &Plan) -> Result<LiveAccount> {
     run.check_budget(plan.spent);
     // A router keeps to the lowest limit of its models, and a baseline is bound by the processor.
     let lowest_concurrency = responder.models().iter().map(|model| model.concurrency).min();
-    run.run_on_threads(lowest_concurrency.unwrap_or_else(rayon::current_num_threads));
+    run.run_on_threads(within_file_limit(
+        lowest_concurrency.unwrap_or_else(rayon::current_num_threads),
+        responder.models().len(),
+    ));
     Ok(run.account.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Raises the limit on open files, and lowers the concurrency if that is not enough.
+/// Connections must never take the last one, or the replies that they bring could not be stored.
+#[cfg(unix)]
+fn within_file_limit(concurrency: usize, model_count: usize) -> usize {
+    // A request has a connection to each of a router's models, and may read a note of withdrawal.
+    let files_each = model_count as u64 + 1;
+    let wanted = concurrency as u64 * files_each + SPARE_FILES;
+    let Ok(limit) = rlimit::increase_nofile_limit(wanted) else { return concurrency };
+    if limit >= wanted {
+        return concurrency;
+    }
+    let lowered = (limit.saturating_sub(SPARE_FILES) / files_each).max(1);
+    tracing::warn!(
+        "only {limit} files may be open, so {lowered} requests are in flight and not {concurrency}; raise `ulimit -n`"
+    );
+    lowered as usize
+}
+
+#[cfg(not(unix))]
+fn within_file_limit(concurrency: usize, _model_count: usize) -> usize {
+    concurrency
 }
 
 /// What the threads of a live run share.
@@ -96,12 +125,14 @@ impl LiveRun<'_> {
     }
 
     fn ask_and_store(&self, job: &PlannedRequest) -> Result<()> {
-        if self.writer.is_withdrawn(&job.ticket.key.item_id)? {
-            self.lock_account().tally.withdrawn += 1;
-            self.progress.advance();
+        let Some(mut turn) = self.responder.respond(&job.request()?) else {
+            if self.writer.is_withdrawn(&job.ticket.key.item_id)? {
+                self.lock_account().tally.withdrawn += 1;
+                self.progress.advance();
+            }
             return Ok(());
-        }
-        let Some(mut turn) = self.responder.respond(&job.request()?) else { return Ok(()) };
+        };
+        let _memory = std::mem::take(&mut turn.memory);
         if turn.model_version.is_none() {
             turn.model_version = self.responder.version().map(String::from);
         }

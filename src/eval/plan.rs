@@ -198,5 +198,5 @@ fn render_request(task: &dyn Askable, item: &Item, choice_order: &[OptionLetter]
         area: item.slice(Dimension::AREA).and_then(|area| area.parse().ok()),
         prompt_characters: prompt.chars().count(),
     };
-    Ok(ItemRequest { input, prompt, repeat, facts })
+    Ok(ItemRequest { item_id: item.id.clone(), input, prompt, repeat, facts })
 }

@@ -14,6 +14,7 @@ use crate::task::Input;
 
 /// One item as a responder sees it, which is without its gold.
 pub struct ItemRequest {
+    pub item_id: String,
     /// The item's input, with the options in the order in which the prompt shows them.
     pub input: Input,
     pub prompt: String,
@@ -63,7 +64,7 @@ pub trait Responder: Sync {
         Ok(())
     }
 
-    /// Answers one request. Returns `None` if the run halted before there was anything to store.
+    /// Answers one request. Returns `None` if the run halted, or the item was withdrawn, before there was anything to store.
     fn respond(&self, request: &ItemRequest) -> Option<Turn>;
 }
 

@@ -13,6 +13,7 @@ use super::settings::{Mode, Settings};
 use crate::config::models::{ModelName, Models};
 use crate::config::providers::Providers;
 use crate::model::{ModelClient, ModelErrorKind, ModelSettings, Turn};
+use crate::store::withdrawals::Withdrawals;
 use crate::workspace::Workspace;
 
 const MOST_BILLED_FAILURES: usize = 3;
@@ -25,6 +26,7 @@ pub struct ServedModel {
     pub model: ModelSettings,
     most_billed_failures: usize,
     halt: Arc<Halt>,
+    workspace: Workspace,
     /// It is made when first needed, as a dry run and a run with nothing to ask need no key.
     client: OnceLock<ModelClient>,
 }
@@ -47,7 +49,24 @@ impl ServedModel {
             Some(_) => MOST_BILLED_FAILURES_UNDER_BUDGET,
             None => MOST_BILLED_FAILURES,
         };
-        Ok(Self { model, most_billed_failures, halt: Arc::clone(halt), client: OnceLock::new() })
+        Ok(Self {
+            model,
+            most_billed_failures,
+            halt: Arc::clone(halt),
+            workspace: workspace.clone(),
+            client: OnceLock::new(),
+        })
+    }
+
+    /// A ruling may be withdrawn at any moment, even between two attempts to send it.
+    fn may_send(&self, item_id: &str) -> bool {
+        match Withdrawals::read(&self.workspace) {
+            Ok(withdrawals) => !withdrawals.has_item(item_id),
+            Err(error) => {
+                self.halt.stop_for(error);
+                false
+            }
+        }
     }
 
     fn client(&self) -> Result<&ModelClient> {
@@ -85,7 +104,7 @@ impl Responder for ServedModel {
                 return None;
             }
         };
-        let failure = match client.complete(&request.messages()) {
+        let failure = match client.complete(&request.messages(), || self.may_send(&request.item_id)) {
             Ok(turn) => return Some(turn),
             Err(failure) => failure,
         };

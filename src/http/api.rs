@@ -7,6 +7,7 @@ use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use reqwest::{Method, RequestBuilder, multipart};
 use url::Url;
 
+use super::memory::MemoryShare;
 use super::secrets::Secrets;
 use super::transport::{Transport, TransportError, TransportSettings, WholeResponse, root_cause};
 
@@ -34,12 +35,14 @@ pub struct ApiResponse {
     pub asked_wait: Option<Duration>,
     /// What the header `x-should-retry` says.
     pub should_retry: Option<bool>,
+    /// To be kept for as long as the body, or what is made of it, is in memory.
+    pub memory: MemoryShare,
 }
 
 impl ApiResponse {
     /// A response with no headers, such as one line of a batch's results stands for.
     pub fn new(status: u16, body: String) -> Self {
-        Self { status, body, asked_wait: None, should_retry: None }
+        Self { status, body, asked_wait: None, should_retry: None, memory: MemoryShare::default() }
     }
 }
 
@@ -91,17 +94,34 @@ impl ApiClient {
     /// Makes one attempt, and waits for a response whose body has at most `max_mib`.
     pub fn send(&self, route: &ApiRoute, payload: &Payload, max_mib: u64) -> Result<ApiResponse, NoResponse> {
         let request = self.request(&route.under(&self.base_url), payload);
-        let response = match self.transport.send(request, max_mib << 20) {
-            Ok(response) => response,
-            Err(error) => return Err(self.explain(error, max_mib)),
-        };
+        let response = self.transport.send(request, max_mib << 20).map_err(|error| self.explain(error, max_mib))?;
+        Ok(self.without_secrets(response))
+    }
+
+    /// Gets a file of any size, and hands it over a line at a time. Returns the response if it is not that file.
+    pub fn download_lines(
+        &self,
+        route: &ApiRoute,
+        max_line_mib: u64,
+        mut take_line: impl FnMut(&str),
+    ) -> Result<Option<ApiResponse>, NoResponse> {
+        let request = self.request(&route.under(&self.base_url), &Payload::Nothing);
+        let hide_secrets = |line: &[u8]| take_line(&self.secrets.hidden_in(200, &String::from_utf8_lossy(line)));
+        match self.transport.send_for_lines(request, max_line_mib << 20, hide_secrets) {
+            Ok(response) => Ok(response.map(|response| self.without_secrets(response))),
+            Err(error) => Err(self.explain(error, max_line_mib)),
+        }
+    }
+
+    fn without_secrets(&self, response: WholeResponse) -> ApiResponse {
         let status = response.status.as_u16();
-        Ok(ApiResponse {
+        ApiResponse {
             status,
             body: self.secrets.hidden_in(status, &String::from_utf8_lossy(&response.body)),
             asked_wait: retry_after_milliseconds(&response).or_else(|| response.retry_after()),
             should_retry: response.header("x-should-retry").and_then(|value| value.parse().ok()),
-        })
+            memory: response.memory,
+        }
     }
 
     fn request(&self, url: &Url, payload: &Payload) -> RequestBuilder {

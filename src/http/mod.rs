@@ -5,11 +5,13 @@
 
 pub mod api;
 mod fault;
+mod memory;
 mod rate_limit;
 mod secrets;
 mod site;
 mod transport;
 
 pub use self::fault::Fault;
+pub use self::memory::MemoryShare;
 pub use self::rate_limit::RateLimit;
 pub use self::site::{Client, Limits, Request, Response, Validators};

@@ -15,6 +15,8 @@ use reqwest::{Method, RequestBuilder, StatusCode, redirect};
 use tokio::runtime::Runtime;
 use url::Url;
 
+use super::memory::MemoryShare;
+
 /// Names the program, in the form that gov.pl asks for.
 const USER_AGENT: &str = concat!("Mozilla/5.0 (compatible; aplikant/", env!("CARGO_PKG_VERSION"), ")");
 /// These threads only move bytes, so a machine with many cores gains nothing from one on each.
@@ -49,6 +51,7 @@ pub struct WholeResponse {
     pub url: Url,
     pub headers: HeaderMap,
     pub body: Vec<u8>,
+    pub memory: MemoryShare,
 }
 
 impl WholeResponse {
@@ -115,22 +118,65 @@ impl Transport {
             Err(error) => std::panic::resume_unwind(error.into_panic()),
         }
     }
+
+    /// As `send`, but the body of an HTTP 200 may have any size: it goes to `take_line` a line at a time, each with
+    /// its line break. `max_bytes` then bounds a line. Any other response is returned whole.
+    pub fn send_for_lines(
+        &self,
+        request: RequestBuilder,
+        max_bytes: u64,
+        mut take_line: impl FnMut(&[u8]),
+    ) -> Result<Option<WholeResponse>, TransportError> {
+        self.runtime.block_on(async {
+            let mut response = request.send().await.map_err(TransportError::Sending)?;
+            if response.status() != StatusCode::OK {
+                return read_whole(response, max_bytes).await.map(Some);
+            }
+            let mut line = Vec::new();
+            while let Some(chunk) = response.chunk().await.map_err(TransportError::Reading)? {
+                for part in chunk.split_inclusive(|&byte| byte == b'\n') {
+                    // The start of a line that is too long is enough to show that it cannot be read.
+                    if line.len() as u64 <= max_bytes {
+                        line.extend_from_slice(part);
+                    }
+                    if part.ends_with(b"\n") {
+                        if !line.ends_with(b"\n") {
+                            line.push(b'\n');
+                        }
+                        take_line(&line);
+                        line.clear();
+                    }
+                }
+            }
+            take_line(&line);
+            Ok(None)
+        })
+    }
 }
 
 async fn exchange(request: RequestBuilder, max_bytes: u64) -> Result<WholeResponse, TransportError> {
-    let mut response = request.send().await.map_err(TransportError::Sending)?;
+    let response = request.send().await.map_err(TransportError::Sending)?;
+    read_whole(response, max_bytes).await
+}
+
+async fn read_whole(mut response: reqwest::Response, max_bytes: u64) -> Result<WholeResponse, TransportError> {
     if response.content_length().is_some_and(|announced| announced > max_bytes) {
         return Err(TransportError::TooLarge);
     }
+    let mut memory = MemoryShare::default();
+    if let Some(announced) = response.content_length() {
+        memory.grow(announced, announced).await;
+    }
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(TransportError::Reading)? {
+        memory.grow((body.len() + chunk.len()) as u64, max_bytes).await;
         body.extend_from_slice(&chunk);
         if body.len() as u64 > max_bytes {
             return Err(TransportError::TooLarge);
         }
     }
     let headers = std::mem::take(response.headers_mut());
-    Ok(WholeResponse { status: response.status(), url: response.url().clone(), headers, body })
+    Ok(WholeResponse { status: response.status(), url: response.url().clone(), headers, body, memory })
 }
 
 /// The innermost cause of an error, such as `Connection refused`. It never holds the address, which may hold a key.

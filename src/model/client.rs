@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::cancellation::Cancellation;
-use super::connection::{Connection, MAX_RESPONSE_MIB};
+use super::connection::Connection;
 use super::error::ModelErrorKind;
 use super::message::Message;
 use super::settings::ModelSettings;
@@ -39,7 +39,8 @@ impl ModelClient {
     }
 
     /// Asks for the turn that follows `messages`, and tries again after errors that may pass.
-    pub fn complete(&self, messages: &[Message]) -> Result<Turn, FailedTurn> {
+    /// `is_still_wanted` is asked right before each attempt.
+    pub fn complete(&self, messages: &[Message], is_still_wanted: impl Fn() -> bool) -> Result<Turn, FailedTurn> {
         let adapter = self.settings.adapter();
         let route = adapter.route(&self.settings.parameters.served_as);
         let body = self.settings.request_body(messages).to_string();
@@ -47,7 +48,7 @@ impl ModelClient {
 
         let mut billed_calls = Vec::new();
         let result = self.connection.retry(|| {
-            let response = self.connection.send(&route, &Payload::Json(&body), MAX_RESPONSE_MIB)?;
+            let response = self.connection.send_if(&is_still_wanted, &route, &Payload::Json(&body))?;
             let mut failure = match Turn::read(response, adapter, &model, self.settings.pricing) {
                 Ok(turn) => return Ok(turn),
                 Err(failure) => failure,

@@ -12,7 +12,7 @@ use crate::http::RateLimit;
 use crate::http::api::{ApiClient, ApiResponse, ApiRoute, Payload};
 
 /// A reply of 128,000 tokens has under 2 MiB, even with every letter escaped.
-pub const MAX_RESPONSE_MIB: u64 = 8;
+const MAX_RESPONSE_MIB: u64 = 8;
 
 /// What all the requests to one model share. Threads may share it.
 pub struct Connection {
@@ -43,14 +43,41 @@ impl Connection {
     }
 
     /// Makes one attempt when its turn comes, and gives the response whatever its status.
-    pub fn send(&self, route: &ApiRoute, payload: &Payload, max_mib: u64) -> Result<ApiResponse, ModelError> {
-        self.wait_for_turn();
-        if self.cancellation.is_cancelled() {
-            return Err(ModelError::new(ModelErrorKind::Cancelled, "the run has halted"));
-        }
-        let response = self.api.send(route, payload, max_mib)?;
+    pub fn send(&self, route: &ApiRoute, payload: &Payload) -> Result<ApiResponse, ModelError> {
+        self.send_if(|| true, route, payload)
+    }
+
+    /// As `send`, unless the request is no longer wanted when its turn comes.
+    pub fn send_if(
+        &self,
+        is_still_wanted: impl Fn() -> bool,
+        route: &ApiRoute,
+        payload: &Payload,
+    ) -> Result<ApiResponse, ModelError> {
+        self.take_turn(is_still_wanted)?;
+        let response = self.api.send(route, payload, MAX_RESPONSE_MIB)?;
         self.retrier.note_server_answered();
         Ok(response)
+    }
+
+    /// Makes one attempt to get a file, a line at a time. Returns the response if it is not that file.
+    pub fn download_lines(
+        &self,
+        route: &ApiRoute,
+        take_line: impl FnMut(&str),
+    ) -> Result<Option<ApiResponse>, ModelError> {
+        self.take_turn(|| true)?;
+        let response = self.api.download_lines(route, MAX_RESPONSE_MIB, take_line)?;
+        self.retrier.note_server_answered();
+        Ok(response)
+    }
+
+    fn take_turn(&self, is_still_wanted: impl Fn() -> bool) -> Result<(), ModelError> {
+        self.wait_for_turn();
+        if self.cancellation.is_cancelled() || !is_still_wanted() {
+            return Err(ModelError::new(ModelErrorKind::Cancelled, "the run has halted"));
+        }
+        Ok(())
     }
 
     fn wait_for_turn(&self) {

@@ -6,6 +6,7 @@ use super::adapter::{Adapter, Completion};
 use super::error::{ModelError, ModelErrorKind};
 use super::json::parse_body;
 use super::pricing::{Pricing, stated_cost};
+use crate::http::MemoryShare;
 use crate::http::api::ApiResponse;
 use crate::store::replies::{Call, Finish, PerTokenKind};
 
@@ -20,17 +21,33 @@ pub struct Turn {
     pub model_version: Option<String>,
     /// Each billed attempt in order, with the server's own body. The last gave the text.
     pub calls: Vec<Call>,
+    /// Holds back other large responses. Whoever stores the turn keeps this until that is done.
+    pub memory: MemoryShare,
 }
 
 impl Turn {
     /// A complete turn that no server was asked for.
     pub fn with_text(text: String) -> Self {
-        Self { finish: Finish::Complete, text: Some(text), detail: None, model_version: None, calls: Vec::new() }
+        Self {
+            finish: Finish::Complete,
+            text: Some(text),
+            detail: None,
+            model_version: None,
+            calls: Vec::new(),
+            memory: MemoryShare::default(),
+        }
     }
 
     /// The record of a request that failed at no cost.
     pub fn failed(detail: String) -> Self {
-        Self { finish: Finish::Failed, text: None, detail: Some(detail), model_version: None, calls: Vec::new() }
+        Self {
+            finish: Finish::Failed,
+            text: None,
+            detail: Some(detail),
+            model_version: None,
+            calls: Vec::new(),
+            memory: MemoryShare::default(),
+        }
     }
 
     /// Reads one response of the model called `model`.
@@ -64,6 +81,7 @@ impl Turn {
             detail: if finish == Finish::Complete { None } else { reason },
             model_version: reported_model(&body).map(String::from),
             calls: vec![call],
+            memory: response.memory,
         })
     }
 }

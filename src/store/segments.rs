@@ -236,6 +236,9 @@ impl<T: Serialize> Writer<T> {
             // If even this fails, the torn line stays last, since the next write starts a new segment.
             let _ = segment.file.set_len(segment.length);
             let _ = segment.sync();
+            if segment.length == 0 {
+                let _ = std::fs::remove_file(&segment.path);
+            }
             return Err(error).with_context(|| format!("cannot write {}", segment.path.display()));
         }
         segment.length += lines.len() as u64;

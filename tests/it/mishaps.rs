@@ -72,6 +72,31 @@ fn a_withdrawal_during_a_run_loses_no_other_reply_and_its_ruling_is_sent_no_more
 }
 
 #[test]
+fn a_ruling_that_is_withdrawn_between_two_attempts_is_not_sent_again() {
+    let chat = Chat::on(with_rulings(&[on_fire(1)]));
+    let withdraw = Mutex::new(chat.workspace.command(&["withdraw", &id(1)]));
+    chat.server.answer(COMPLETIONS, move |_| {
+        finish(&mut withdraw.lock().unwrap());
+        Reply::status(429)
+    });
+    chat.eval("openai/m", "--task rulings").exits(0).says("1 given up");
+    assert_eq!(chat.server.requests().len(), 1);
+}
+
+#[test]
+fn connections_leave_enough_open_files_to_store_their_replies() {
+    let chat = Chat::new();
+    chat.server.serve(COMPLETIONS, says("B"));
+    let eval = chat.command("vllm/m", "--repeat 40 --concurrency 120");
+    let mut limited = Command::new("sh");
+    limited.args(["-c", r#"ulimit -n 100 && exec "$@""#, "sh"]).env("NO_PROXY", "127.0.0.1");
+    finish(limited.arg(eval.get_program()).args(eval.get_args()))
+        .exits(0)
+        .says("18 requests are in flight and not 120");
+    assert_eq!(stored_replies(&chat.workspace).len(), 120);
+}
+
+#[test]
 fn a_withdrawal_that_failed_half_way_holds_and_is_completed_by_its_id() {
     let workspace = with_rulings(&[on_fire(1)]);
     workspace.add("unnamed.xml", rulings::xml("I C 77/98", &format!("<xText>{}</xText>", on_fire(2))).as_bytes());

@@ -6,6 +6,10 @@ use crate::law::statutes::Statutes;
 use crate::tables::rulings::{CitationRow, RulingRow};
 use crate::text::spans::CodePoints;
 
+/// A short range stands for many citations, so these keep the rows of a batch in step with its text.
+const CITATIONS_IN_ANY_RULING: usize = 1000;
+const LEAST_BYTES_A_CITATION: usize = 20;
+
 /// Finds the citations in rulings, and tells their acts by the registry and the prints at hand.
 #[derive(Clone, Copy)]
 pub struct CitationReader<'a> {
@@ -21,7 +25,8 @@ impl<'a> CitationReader<'a> {
     /// The citations of a ruling's whole text, in their order.
     pub fn mentions_in(self, ruling: &RulingRow) -> Result<Vec<Mention>, TooManyCitations> {
         let text = ruling.text.as_deref().unwrap_or_default();
-        citation::in_prose(text, self.registry, self.statutes, MOST_CITATIONS)
+        let most = MOST_CITATIONS.min(CITATIONS_IN_ANY_RULING + text.len() / LEAST_BYTES_A_CITATION);
+        citation::in_prose(text, self.registry, self.statutes, most)
     }
 }
 

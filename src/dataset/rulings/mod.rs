@@ -15,6 +15,8 @@ use crate::tables::rulings::RulingRow;
 
 /// A batch ends with the ruling that takes its texts to this size.
 const BATCH_BYTES: u64 = 3 << 20;
+/// It also ends with this many rulings, as even a short one may have many citations.
+const BATCH_RULINGS: usize = 512;
 
 /// A ruling's row, whose text is still in the spool.
 pub struct MergedRuling {
@@ -49,11 +51,14 @@ impl MergedRuling {
 /// Cuts `items`, each of which needs a ruling's text, into runs whose texts can be held together.
 pub fn batches<T>(items: &[T], text_bytes: impl Fn(&T) -> u64) -> impl Iterator<Item = &[T]> {
     let mut bytes_in_batch = 0;
+    let mut items_in_batch = 0;
     items.split_inclusive(move |item| {
         bytes_in_batch += text_bytes(item);
-        let is_full = bytes_in_batch >= BATCH_BYTES;
+        items_in_batch += 1;
+        let is_full = bytes_in_batch >= BATCH_BYTES || items_in_batch == BATCH_RULINGS;
         if is_full {
             bytes_in_batch = 0;
+            items_in_batch = 0;
         }
         is_full
     })

@@ -1,21 +1,21 @@
 //! One run's batches at a provider: submitting each exactly once, waiting, and storing the results.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use chrono::{TimeDelta, Utc};
-use serde_json::Value;
 
 use super::records::{new_batch, request_line};
 use crate::eval::context::EvalContext;
 use crate::eval::plan::PlannedRequest;
 use crate::eval::responder::stored_reply;
 use crate::eval::tally::ReplyTally;
-use crate::model::batch::{BatchClient, BatchEnding, BatchState, UnconfirmedBatch, service_for};
+use crate::model::batch::{BatchClient, BatchEnding, BatchResults, BatchState, UnconfirmedBatch, service_for};
 use crate::model::{Cancellation, ModelError, ModelErrorKind, ModelSettings, Pricing, Turn};
 use crate::store::batches::{self, Batch, Event, EventWriter, Route, Ticket};
 use crate::store::replies::{self, Finish, ReplyKey, ReplyWriter};
+use crate::store::withdrawals::Withdrawals;
 use crate::text::display::{counted, dollars};
 
 /// Half of what the providers take, as a batch is held in memory.
@@ -26,9 +26,6 @@ const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LIST_LAG: Duration = Duration::from_secs(30);
 /// Both providers have deleted a batch's results by this age.
 const RESULTS_KEPT_FOR: TimeDelta = TimeDelta::days(31);
-
-/// The lines of a batch's results, by their `custom_id`.
-type ResultLines = HashMap<String, Value>;
 
 /// A batch that the provider has, and whose results are not stored yet.
 struct OpenBatch {
@@ -139,17 +136,24 @@ impl<'a> RemoteBatches<'a> {
         let most_requests = usize::from(self.model.request_policy.batch_size.get());
         let mut jobs = jobs.iter().peekable();
         while jobs.peek().is_some() {
+            // A ruling may have been withdrawn while the last batch was uploaded.
+            let withdrawals = Withdrawals::read(self.context.workspace)?;
             let mut tickets = Vec::new();
             let mut lines = Vec::new();
             let mut bytes = 0;
             while bytes < MOST_BATCH_BYTES && lines.len() < most_requests {
                 let Some(job) = jobs.next() else { break };
+                if withdrawals.has_item(&job.ticket.key.item_id) {
+                    continue;
+                }
                 let line = request_line(self.client.service, self.model, job)?;
                 bytes += line.len();
                 lines.push(line);
                 tickets.push(job.ticket.clone());
             }
-            self.submit_one_batch(tickets, &lines)?;
+            if !tickets.is_empty() {
+                self.submit_one_batch(tickets, &lines)?;
+            }
         }
         Ok(())
     }
@@ -222,7 +226,7 @@ impl<'a> RemoteBatches<'a> {
         let OpenBatch { batch, remote_id, .. } = open;
         let cannot_collect = || format!("cannot collect batch {remote_id}");
         let results = self.download_results(&batch, ending).with_context(cannot_collect)?;
-        let has_own_result = batch.tickets.iter().any(|ticket| results.contains_key(&ticket.key.hash()));
+        let has_own_result = batch.tickets.iter().any(|ticket| results.has(&ticket.key.hash()));
         if !results.is_empty() && !has_own_result {
             tracing::warn!("batch {remote_id} turns out to be someone else's");
             self.events.append(Event::Mistaken { id: batch.id.clone() })?;
@@ -239,29 +243,25 @@ impl<'a> RemoteBatches<'a> {
         Ok(())
     }
 
-    fn download_results(&self, batch: &Batch, ending: &BatchEnding) -> Result<ResultLines> {
-        let mut results = ResultLines::new();
+    fn download_results(&self, batch: &Batch, ending: &BatchEnding) -> Result<BatchResults> {
+        let mut results = BatchResults::new()?;
         for file in &ending.result_files {
-            let lines = match self.client.retry(|| self.client.result_lines(file)) {
-                Err(error) if is_deleted(batch, &error) => continue,
-                lines => lines?,
-            };
-            for line in lines {
-                let custom_id = line["custom_id"].as_str().unwrap_or_default().to_owned();
-                results.entry(custom_id).or_insert(line);
+            match self.client.retry(|| self.client.download(file, &mut results)) {
+                Err(error) if is_deleted(batch, &error) => {}
+                downloaded => downloaded?,
             }
         }
         Ok(results)
     }
 
     /// Stores a reply to each of the batch's requests, a failed one where it has no result, and closes the batch.
-    fn store_results(&mut self, batch: &Batch, mut results: ResultLines, ending: &BatchEnding) -> Result<()> {
+    fn store_results(&mut self, batch: &Batch, mut results: BatchResults, ending: &BatchEnding) -> Result<()> {
         let answered_keys = self.keys_answered_since(batch)?;
         let pricing = Pricing { usd_per_million: batch.usd_per_million };
         let writer = ReplyWriter::new(self.context.workspace);
         let mut first_fatal_error = None;
         for ticket in batch.tickets.iter().filter(|ticket| !answered_keys.contains(&ticket.key)) {
-            let line = results.remove(&ticket.key.hash());
+            let line = results.line(&ticket.key.hash())?;
             let turn = match line.map(|line| self.client.service.turn_in(&line, &ticket.key.model, pricing)) {
                 Some(Ok(turn)) => turn,
                 Some(Err(failure)) => {

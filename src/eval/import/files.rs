@@ -1,7 +1,7 @@
 //! Finds the files to import, and reads them within a limit.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::store::{replies, segments};
 use crate::workspace::Workspace;
 
-/// A file is held in memory, and so is each line of another workspace's segments, whatever their size.
+/// The most that is held in memory: a file, or a line of a larger one in JSON Lines.
 const MAX_FILE_MIB: u64 = 128;
 /// Reading this much shows whether an input is over the limit.
 pub const BYTES_TO_READ: u64 = (MAX_FILE_MIB << 20) + 1;
@@ -42,10 +42,17 @@ fn visible_files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Whether the file is in a workspace's `raw/replies`, and so has a record on each line.
-pub fn is_segment(file: &Path) -> bool {
-    let Ok(file) = std::path::absolute(file) else { return false };
-    file.parent().is_some_and(|folder| folder.ends_with("raw/replies"))
+/// Whether the file is too large to hold and is JSON Lines, as its first line shows.
+pub fn is_large_json_lines(path: &Path) -> Result<bool> {
+    // Opening a pipe here would take its first line.
+    if check_size(path.metadata()?.len()).is_ok() {
+        return Ok(false);
+    }
+    let mut first_line = Vec::new();
+    BufReader::new(File::open(path)?).take(BYTES_TO_READ).read_until(b'\n', &mut first_line)?;
+    let first_line = String::from_utf8_lossy(&first_line);
+    let first_line = first_line.trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}');
+    Ok(first_line.starts_with('{') && first_line.ends_with('}'))
 }
 
 /// Reads a whole file, unless it is too large or an archive.

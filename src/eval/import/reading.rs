@@ -109,7 +109,7 @@ impl<'a> RecordReader<'a> {
         {
             checked_name(version).context("`model_version`")?;
         }
-        let turn = Turn { finish, text, detail: None, model_version, calls: Vec::new() };
+        let turn = Turn { finish, text, detail: None, model_version, calls: Vec::new(), memory: Default::default() };
         Ok(stored_reply(&Ticket { key, origin }, turn))
     }
 

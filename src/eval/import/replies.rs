@@ -1,5 +1,6 @@
 //! Imports files of replies. A bad line costs only itself, and a bad file stops no other.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -24,8 +25,10 @@ use crate::workspace::Workspace;
 const MAX_REPLY_MIB: usize = 4;
 /// The limit for a reply from another workspace. No release has stored a longer one.
 const MAX_STORED_REPLY_MIB: usize = 16;
-/// The limit for one file. A full run of every task has a few thousand.
-const MOST_RECORDS: usize = 200_000;
+/// The limit for one file. Each record is remembered, to tell a repeat of it.
+const MOST_RECORDS: usize = 1_000_000;
+/// The limit for one file, as `score` holds a model's replies at once. A run of our own tasks has a few thousand.
+const MOST_REPLIES_OF_A_MODEL: usize = 100_000;
 
 /// Imports the replies under `paths`. With `only_these_tasks`, another workspace's replies to others are refused too.
 pub fn import(
@@ -45,6 +48,7 @@ pub fn import(
         lock: &lock,
         writer: Writer::new(replies::folder(workspace)),
         counts: Imported::default(),
+        in_file: FileCounts::default(),
     };
     replies::for_each(workspace, "", |reply, _| importer.known.add(&reply))?;
     for path in paths {
@@ -62,6 +66,16 @@ struct ReplyImporter<'a> {
     lock: &'a WriteLock,
     writer: Writer<StoredReply>,
     counts: Imported,
+    in_file: FileCounts,
+}
+
+/// What the file that is being read has given so far.
+#[derive(Default)]
+struct FileCounts {
+    records: usize,
+    /// The records that were not refused.
+    accepted: usize,
+    stored_by_model: HashMap<String, usize>,
 }
 
 impl ReplyImporter<'_> {
@@ -79,22 +93,23 @@ impl ReplyImporter<'_> {
 
     /// What a file gave before it failed stays stored and counted.
     fn import_file(&mut self, path: &Path) -> Result<()> {
-        let imported = if files::is_segment(path) { self.import_segment(path) } else { self.import_whole_file(path) };
+        self.in_file = FileCounts::default();
+        let imported =
+            if files::is_large_json_lines(path)? { self.import_by_line(path) } else { self.import_whole_file(path) };
         let synced = self.writer.sync();
-        imported.and(synced)
+        imported.and(synced)?;
+        ensure!(self.in_file.accepted > 0, "none of its lines could be imported");
+        Ok(())
     }
 
     fn import_whole_file(&mut self, path: &Path) -> Result<()> {
         let bytes = files::read_limited(path)?;
         let text = decode(files::without_cut_letter(&bytes))?;
         let text = records::without_nan(&text);
-        let accepted = self.import_records(path, records::read(&text)?, 0)?;
-        ensure!(accepted > 0, "none of its lines could be imported");
-        Ok(())
+        self.import_records(path, records::read(&text)?, 0)
     }
 
-    /// Reads a line at a time, as a run's segment with the servers' responses can have any size.
-    fn import_segment(&mut self, path: &Path) -> Result<()> {
+    fn import_by_line(&mut self, path: &Path) -> Result<()> {
         let mut reader = BufReader::new(File::open(path)?);
         let mut lines_before = 0;
         loop {
@@ -104,19 +119,20 @@ impl ReplyImporter<'_> {
                 return Ok(());
             }
             files::check_size(line.len() as u64).with_context(|| format!("line {}", lines_before + 1))?;
-            self.import_records(path, records::in_json(&String::from_utf8_lossy(&line)), lines_before)?;
+            let line = String::from_utf8_lossy(&line);
+            self.import_records(path, records::in_json(&records::without_nan(&line)), lines_before)?;
             lines_before += 1;
         }
     }
 
-    /// The records stand after `lines_before` lines of the file. Returns the number of records that were not refused.
-    fn import_records(&mut self, path: &Path, records: ImportRecords, lines_before: usize) -> Result<usize> {
+    /// The records stand after `lines_before` lines of the file.
+    fn import_records(&mut self, path: &Path, records: ImportRecords, lines_before: usize) -> Result<()> {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        let mut accepted = 0;
-        for (count, record) in records.enumerate() {
+        for record in records {
+            self.in_file.records += 1;
             let line = lines_before + record.line;
             ensure!(
-                count < MOST_RECORDS,
+                self.in_file.records <= MOST_RECORDS,
                 "it has over {MOST_RECORDS} records, and is not read from line {line}; split it"
             );
             let origin = Origin::Imported { file: file_name.to_string(), line };
@@ -128,9 +144,9 @@ impl ReplyImporter<'_> {
                     continue;
                 }
             }
-            accepted += 1;
+            self.in_file.accepted += 1;
         }
-        Ok(accepted)
+        Ok(())
     }
 
     /// The reply in a record, or `None` if it is stored already.
@@ -157,6 +173,13 @@ impl ReplyImporter<'_> {
     }
 
     fn store(&mut self, reply: &StoredReply) -> Result<()> {
+        let model = &reply.key.model;
+        let of_model = self.in_file.stored_by_model.entry(model.clone()).or_default();
+        *of_model += 1;
+        ensure!(
+            *of_model <= MOST_REPLIES_OF_A_MODEL,
+            "it has over {MOST_REPLIES_OF_A_MODEL} replies of {model}, and the rest is not read"
+        );
         self.writer.write(self.lock, std::slice::from_ref(reply))?;
         self.known.add(reply);
         self.counts.new += 1;

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::Value;
 
+use super::results::BatchResults;
 use super::service::{BatchService, BatchState, UnconfirmedBatch};
 use crate::http::api::{ApiRoute, Payload};
 use crate::model::cancellation::Cancellation;
-use crate::model::connection::{Connection, MAX_RESPONSE_MIB};
-use crate::model::error::ModelError;
+use crate::model::connection::Connection;
+use crate::model::error::{ModelError, ModelErrorKind};
 use crate::model::json::parse_body;
 use crate::model::settings::ModelSettings;
 
-const MAX_RESULTS_MIB: u64 = 2048;
 /// How many of the account's newest batches are looked through for one of ours.
 const BATCHES_LISTED: usize = 100;
 
@@ -71,17 +71,20 @@ impl BatchClient {
         self.service.state(remote_id, &description)
     }
 
-    /// Downloads a file of results, and gives those of its lines that have a `custom_id`.
-    pub fn result_lines(&self, file: &ApiRoute) -> Result<Vec<Value>, ModelError> {
-        let response = self.connection.send(file, &Payload::Nothing, MAX_RESULTS_MIB)?;
-        if response.status != 200 {
+    /// Downloads a file of results into `results`.
+    pub fn download(&self, file: &ApiRoute, results: &mut BatchResults) -> Result<(), ModelError> {
+        let mut download = ResultsDownload::new(results);
+        if let Some(response) = self.connection.download_lines(file, |line| download.take_line(line))? {
             ModelError::check(&response, &parse_body(&response.body))?;
+            for line in response.body.split_inclusive('\n') {
+                download.take_line(line);
+            }
         }
-        results_in(&response.body)
+        download.finish()
     }
 
     fn send_for_json(&self, route: &ApiRoute, payload: &Payload) -> Result<Value, ModelError> {
-        let response = self.connection.send(route, payload, MAX_RESPONSE_MIB)?;
+        let response = self.connection.send(route, payload)?;
         let body = parse_body(&response.body);
         ModelError::check(&response, &body)?;
         if body.is_null() {
@@ -96,26 +99,73 @@ fn id_in(object: &Value) -> Result<String, ModelError> {
     Ok(id.to_owned())
 }
 
-/// A bad line costs only its own request, but a download that was cut ends in one, and is refused whole.
-fn results_in(file: &str) -> Result<Vec<Value>, ModelError> {
-    let is_result = |line: &Value| line["custom_id"].is_string();
-    let mut lines: Vec<Value> = file.lines().filter(|line| !line.trim().is_empty()).map(parse_body).collect();
-    let ends_in_bad_line = lines.last().is_some_and(|line| !is_result(line));
-    lines.retain(is_result);
-    if ends_in_bad_line && (lines.is_empty() || !file.ends_with('\n')) {
-        return Err(ModelError::lacking("whole lines of results"));
+/// One attempt to read a file of results.
+struct ResultsDownload<'a> {
+    results: &'a mut BatchResults,
+    has_result: bool,
+    last_line: LastLine,
+    write_error: Option<anyhow::Error>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LastLine {
+    Result,
+    Bad,
+    /// It is no result, and has no line break.
+    Cut,
+}
+
+impl<'a> ResultsDownload<'a> {
+    fn new(results: &'a mut BatchResults) -> Self {
+        Self { results, has_result: false, last_line: LastLine::Result, write_error: None }
     }
-    Ok(lines)
+
+    fn take_line(&mut self, line: &str) {
+        if line.trim().is_empty() || self.write_error.is_some() {
+            return;
+        }
+        match self.results.add(line) {
+            Ok(true) => {
+                self.has_result = true;
+                self.last_line = LastLine::Result;
+            }
+            Ok(false) if line.ends_with('\n') => self.last_line = LastLine::Bad,
+            Ok(false) => self.last_line = LastLine::Cut,
+            Err(error) => self.write_error = Some(error),
+        }
+    }
+
+    /// A bad line costs only its own request, but a download that was cut ends in one, and must be made again.
+    fn finish(self) -> Result<(), ModelError> {
+        if let Some(error) = self.write_error {
+            return Err(ModelError::new(ModelErrorKind::Fatal, format!("{error:#}")));
+        }
+        if self.last_line == LastLine::Cut || (self.last_line == LastLine::Bad && !self.has_result) {
+            return Err(ModelError::lacking("whole lines of results"));
+        }
+        Ok(())
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn results_in(file: &str) -> Result<BatchResults, ModelError> {
+        let mut results = BatchResults::new().unwrap();
+        let mut download = ResultsDownload::new(&mut results);
+        for line in file.split_inclusive('\n') {
+            download.take_line(line);
+        }
+        download.finish()?;
+        Ok(results)
+    }
+
     #[test]
     fn a_bad_line_is_dropped_unless_the_file_is_cut_in_it() {
-        assert_eq!(results_in("{\"custom_id\": \"a\"}\n{\"cust\n").unwrap().len(), 1);
-        assert_eq!(results_in("").unwrap().len(), 0);
+        let mut results = results_in("{\"custom_id\": \"a\"}\n{\"cust\n").unwrap();
+        assert_eq!(results.line("a").unwrap().unwrap()["custom_id"], "a");
+        assert!(results_in("").unwrap().is_empty());
         assert!(results_in("{\"custom_id\": \"a\"}\n{\"cust").is_err());
         assert!(results_in("<html>\n").is_err());
     }

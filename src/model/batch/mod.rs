@@ -6,6 +6,7 @@
 mod anthropic;
 mod client;
 mod openai;
+mod results;
 mod service;
 
 use anyhow::{Result, bail};
@@ -13,6 +14,7 @@ use anyhow::{Result, bail};
 use self::anthropic::AnthropicBatches;
 pub use self::client::BatchClient;
 pub use self::openai::OpenAiBatches;
+pub use self::results::BatchResults;
 pub use self::service::{BatchEnding, BatchService, BatchState, UnconfirmedBatch};
 use super::settings::ModelSettings;
 use crate::config::providers::Protocol;
