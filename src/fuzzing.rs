@@ -8,18 +8,18 @@ use zip::write::SimpleFileOptions;
 
 use crate::law::statutes::Statutes;
 use crate::law::unit::Unit;
-use crate::law::verify::Law;
-use crate::law::verify::limits::Limits;
-use crate::read::document::{Line, Page};
+use crate::law::verify::Corpus;
+use crate::law::verify::limits::VerifierLimits;
+use crate::read::document::{DocumentLine, DocumentPage};
 use crate::read::{parse, parse_text};
 use crate::tables::results::Profile;
-use crate::task::quotation::Metrics;
+use crate::task::quotation::QuotationMetrics;
 
 /// Any prose, through the grammar and the verifier.
 pub fn citations(text: &str) {
-    static LAW: LazyLock<Law> =
-        LazyLock::new(|| Law::new(crate::config::built_in_registry(), Statutes::new(Vec::new())));
-    for finding in LAW.verify(text, NaiveDate::MAX, Limits::OF_DOCUMENT).unwrap_or_default() {
+    static LAW: LazyLock<Corpus> =
+        LazyLock::new(|| Corpus::new(crate::config::built_in_registry(), Statutes::new(Vec::new())));
+    for finding in LAW.verify(text, NaiveDate::MAX, VerifierLimits::OF_DOCUMENT).unwrap_or_default() {
         assert!(finding.start < finding.end && finding.end as usize <= text.chars().count(), "{finding:?}");
         assert!(finding.citation.unit.to_string().parse::<Unit>().is_ok(), "{finding:?}");
     }
@@ -28,7 +28,7 @@ pub fn citations(text: &str) {
 /// A model's reply, and a file of them.
 pub fn replies(text: &str) {
     let said = crate::task::reply::understand(text, &["tak", "nie", "może"]);
-    assert!((0.0..=1.0).contains(&Metrics::of(&said.quotation, text, None, Profile::Default).rouge_w));
+    assert!((0.0..=1.0).contains(&QuotationMetrics::of(&said.quotation, text, None, Profile::Default).rouge_w));
     let lines = text.matches('\n').count() + 1;
     for record in crate::eval::import::records::read(text).into_iter().flatten() {
         assert!(record.line <= lines.max(text.len()));
@@ -65,11 +65,11 @@ pub fn statutes(text: &str) {
             Some('f') => (57.0, 468.0, 690.0 + index as f32, 9.0),
             _ => (57.0, 300.0, y, 12.0),
         };
-        let mut line = Line { spans: Vec::new(), left, right, second_word: left + 25.0, baseline, size };
+        let mut line = DocumentLine { spans: Vec::new(), left, right, second_word: left + 25.0, baseline, size };
         characters.as_str().split(['{', '}']).enumerate().for_each(|(at, words)| line.push(words, at % 2 == 1));
         Some(line).filter(|line| !line.spans.is_empty())
     };
-    let page = |(number, text): (u32, &str)| Page {
+    let page = |(number, text): (u32, &str)| DocumentPage {
         number,
         height: 842.0,
         lines: text.lines().enumerate().filter_map(line).collect(),

@@ -14,7 +14,7 @@ use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
 use crate::law::unit::{Number, Unit};
 use crate::tables::results::Profile;
-use crate::task::quotation::{self, Metrics};
+use crate::task::quotation::{self, QuotationMetrics};
 use crate::task::reply::understand;
 use crate::text::occurrences::Needle;
 use crate::text::spans::sentences;
@@ -109,7 +109,7 @@ proptest! {
     fn metrics_lie_between_0_and_1_and_rouge_n_is_symmetric(a in debris(), b in debris()) {
         for profile in [Profile::Default, Profile::Reference] {
             let idf = quotation::idf([a.as_str(), "art. i o"].into_iter(), profile);
-            let (forth, back) = (Metrics::of(&a, &b, Some(&idf), profile), Metrics::of(&b, &a, Some(&idf), profile));
+            let (forth, back) = (QuotationMetrics::of(&a, &b, Some(&idf), profile), QuotationMetrics::of(&b, &a, Some(&idf), profile));
             for value in [forth.exact_match, forth.rouge_n, forth.rouge_n_tfidf.unwrap_or(0.0), forth.rouge_w] {
                 prop_assert!((0.0..=1.0).contains(&value), "{forth:?}");
             }
@@ -120,7 +120,7 @@ proptest! {
     #[test]
     fn padding_a_quotation_lowers_every_default_metric(gold in "[a-e]{2}( [a-e]{2}){3,12}", padding in "( [a-z]{2}){1,9}") {
         let idf = quotation::idf(gold.split(' '), Profile::Default);
-        let padded = Metrics::of(&format!("{gold}{padding}"), &gold, Some(&idf), Profile::Default);
+        let padded = QuotationMetrics::of(&format!("{gold}{padding}"), &gold, Some(&idf), Profile::Default);
         prop_assert!([padded.exact_match, padded.rouge_n, padded.rouge_n_tfidf.unwrap(), padded.rouge_w].iter().all(|&value| value < 1.0));
     }
 }

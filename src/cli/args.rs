@@ -9,12 +9,12 @@ use clap::{Parser, Subcommand};
 
 use super::eval_args::EvalArgs;
 use crate::commands::{FetchKind, FetchSettings};
-use crate::config::sources::Rulings;
+use crate::config::sources::RulingSelection;
 use crate::config::values::Day;
 use crate::export;
 use crate::law::date::parse_date;
 use crate::law::ruling::{CourtId, CourtLevel, PortalId};
-use crate::present::formats::Format;
+use crate::present::formats::BoardFormat;
 use crate::read::worker;
 use crate::store::bundle::Framework;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
@@ -221,8 +221,8 @@ pub enum Command {
 #[derive(Debug, clap::Args)]
 pub struct ExportArgs {
     /// The kind of release
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(export::Format::WORDS).try_map(|word| word.parse::<export::Format>()))]
-    format: export::Format,
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(export::ExportFormat::WORDS).try_map(|word| word.parse::<export::ExportFormat>()))]
+    format: export::ExportFormat,
     /// The folder to write
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -242,13 +242,13 @@ pub struct ExportArgs {
 
 impl ExportArgs {
     /// Refuses a flag that the format has no use for.
-    pub fn settings(self) -> Result<export::Settings, clap::Error> {
+    pub fn settings(self) -> Result<export::ExportSettings, clap::Error> {
         let Self { format, out, with_sources, with_replies, all_rulings, semicolons } = self;
         let misplaced = [
             ("--with-sources", with_sources && !format.has_tables()),
             ("--with-replies", with_replies && !format.has_tables()),
             ("--all-rulings", all_rulings && !format.has_tables()),
-            ("--semicolons", semicolons && format != export::Format::Csv),
+            ("--semicolons", semicolons && format != export::ExportFormat::Csv),
         ];
         if let Some((flag, _)) = misplaced.into_iter().find(|(_, is_misplaced)| *is_misplaced) {
             return Err(clap::Error::raw(
@@ -256,7 +256,7 @@ impl ExportArgs {
                 format!("{flag} does not go with --format {format}\n"),
             ));
         }
-        Ok(export::Settings {
+        Ok(export::ExportSettings {
             format,
             folder: out,
             has_sources: with_sources,
@@ -277,14 +277,14 @@ pub struct View {
     pub profile: Profile,
     /// text, markdown, csv, json or latex
     #[arg(long, default_value = "text", value_parser = parse_format)]
-    pub format: Format,
+    pub format: BoardFormat,
 }
 
 /// Also takes the usual file extensions.
-fn parse_format(text: &str) -> Result<Format, ParseError> {
+fn parse_format(text: &str) -> Result<BoardFormat, ParseError> {
     match text.to_lowercase().as_str() {
-        "md" => Ok(Format::Markdown),
-        "tex" => Ok(Format::Latex),
+        "md" => Ok(BoardFormat::Markdown),
+        "tex" => Ok(BoardFormat::Latex),
         _ => text.parse(),
     }
 }
@@ -328,7 +328,7 @@ impl From<FetchArgs> for FetchSettings {
         let ids = ids.iter().map(PortalId::to_string).collect();
         Self {
             kind,
-            rulings: Rulings { from: from.map(Day), to: to.map(Day), court, level, max, without_reasons, ids },
+            rulings: RulingSelection { from: from.map(Day), to: to.map(Day), court, level, max, without_reasons, ids },
             lock,
             dry_run,
         }

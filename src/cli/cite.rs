@@ -12,7 +12,7 @@ use crate::law::verify::limits::{MOST_TEXT_BYTES, MOST_TEXT_MIB};
 use crate::library::{CitationInText, Law, TextCitations, ensure_text_fits};
 use crate::text::decode;
 use crate::text::display::printable;
-use crate::text::lines::{Line, Lines};
+use crate::text::lines::{Line, LineReader};
 use crate::workspace::Workspace;
 
 /// Room for the longest text with each Polish letter escaped.
@@ -40,7 +40,7 @@ pub fn print_citations(workspace: &Workspace, out: &mut impl Write) -> Result<Ou
 /// Answers each line that is not blank before it reads the next. A line that cannot be read fails the command.
 pub fn answer_json_lines(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
     let law = commands::verifying::law_to_cite(workspace)?;
-    let mut lines = Lines::new(std::io::stdin().lock(), MOST_LINE_MIB);
+    let mut lines = LineReader::new(std::io::stdin().lock(), MOST_LINE_MIB);
     let mut failures = 0;
     while let Some(line) = lines.read()? {
         let answer = match citations_in_line(&line, &law) {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use crate::commands::evaluating::EvalCommand;
 use crate::config::models::ModelName;
 use crate::config::values::{Amount, Rate};
-use crate::eval::settings::{Filter, Mode, Overrides, Selection, Settings, Shard};
+use crate::eval::settings::{AskingMode, EvalSettings, ItemFilter, ItemSelection, ModelOverrides, Shard};
 use crate::law::act::Area;
 use crate::law::exam::ExamType;
 use crate::store::replies::{DEFAULT_RUN, checked_name};
@@ -126,9 +126,9 @@ fn parse_area(text: &str) -> Result<Area, ParseError> {
 }
 
 /// `None` if the flag was not given.
-fn filter(dimension: Dimension, values: impl IntoIterator<Item = impl ToString>) -> Option<Filter> {
+fn filter(dimension: Dimension, values: impl IntoIterator<Item = impl ToString>) -> Option<ItemFilter> {
     let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
-    if values.is_empty() { None } else { Some(Filter { dimension, values }) }
+    if values.is_empty() { None } else { Some(ItemFilter { dimension, values }) }
 }
 
 impl EvalArgs {
@@ -138,7 +138,7 @@ impl EvalArgs {
         EvalCommand { task, settings, asks_model: model.is_some(), judges: judge, judge_base_url, is_dry_run: dry_run }
     }
 
-    fn settings(&self) -> Settings {
+    fn settings(&self) -> EvalSettings {
         let default_run = if self.shuffle_choices { SHUFFLED_RUN } else { DEFAULT_RUN };
         let filters = [
             filter(Dimension::YEAR, self.year.iter().cloned().flatten()),
@@ -146,12 +146,12 @@ impl EvalArgs {
             filter(Dimension::AREA, &self.area),
             filter(Dimension::SPLIT, self.split),
         ];
-        Settings {
+        EvalSettings {
             // Without `--model`, clap requires a judge.
             model: self.model.clone().unwrap_or_else(|| self.judge[0].clone()),
             judged: None,
             run: self.run.clone().unwrap_or(default_run.into()),
-            selection: Selection {
+            selection: ItemSelection {
                 filters: filters.into_iter().flatten().collect(),
                 limit: self.limit.map(NonZero::get),
                 repeats: self.repeat,
@@ -161,7 +161,7 @@ impl EvalArgs {
             shuffles_choices: self.shuffle_choices,
             retries_too_long: self.retry_too_long,
             forgets_batches: self.forget_batches,
-            overrides: Overrides {
+            overrides: ModelOverrides {
                 base_url: self.base_url.clone(),
                 max_tokens: self.max_tokens,
                 temperature: self.temperature.map(|temperature| temperature.0),
@@ -170,9 +170,9 @@ impl EvalArgs {
             },
             budget: self.budget.map(|budget| budget.0),
             mode: match (&self.requests_out, self.batch) {
-                (Some(path), _) => Mode::RequestsOut(path.clone()),
-                (None, true) => Mode::Batch { waits: !self.no_wait },
-                (None, false) => Mode::Live,
+                (Some(path), _) => AskingMode::RequestsOut(path.clone()),
+                (None, true) => AskingMode::Batch { waits: !self.no_wait },
+                (None, false) => AskingMode::Live,
             },
         }
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::commands::{self, Outcome};
-use crate::config::Config;
+use crate::config::BuildConfig;
 use crate::dataset::mask::preview::{HiddenSpan, MaskPreview, ReasoningPiece, preview};
 use crate::tables::items::MaskKind;
 use crate::text::display::printable;
@@ -26,7 +26,7 @@ struct MaskJson<'a> {
 /// Prints the masked reasoning. It fails if one of the item's `[[span]]` entries is stale.
 pub fn run(workspace: &Workspace, ruling: &str, article: &str, is_json: bool, out: &mut impl Write) -> Result<Outcome> {
     let tables = commands::current_tables(workspace)?;
-    let preview = preview(&tables, &Config::load(workspace)?, ruling, article)?;
+    let preview = preview(&tables, &BuildConfig::load(workspace)?, ruling, article)?;
     log_faults(&preview);
     let text = if is_json {
         json_of(&preview)?

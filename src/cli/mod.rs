@@ -25,7 +25,7 @@ use crate::commands::importing::{import_grades, import_replies};
 use crate::commands::{self, Outcome};
 use crate::config;
 use crate::eval::UnknownModel;
-use crate::eval::import::Defaults;
+use crate::eval::import::ImportDefaults;
 use crate::present::formats;
 use crate::read::worker::{self, Work};
 use crate::text::display::{counted, one_line};
@@ -119,10 +119,10 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         }
         Command::Import { files, model, run, task, grades } => {
             let import = if grades { import_grades } else { import_replies };
-            return import(workspace, &files, &Defaults { run, model }, task.as_deref());
+            return import(workspace, &files, &ImportDefaults { run, model }, task.as_deref());
         }
         Command::Score { view: View { task, profile, format }, common } => {
-            let settings = crate::score::Settings { profile, common };
+            let settings = crate::score::ScoreSettings { profile, common };
             formats::write(&commands::results::score(workspace, &settings, task.as_deref())?, format, out)?;
         }
         Command::Compare { first, second, view: View { task, profile, format } } => {

@@ -9,8 +9,8 @@ use super::stdout::print_path;
 use crate::commands::evaluating::EvalOutput;
 use crate::commands::pipeline::StageOutput;
 use crate::present::boards::paired::comparison_boards;
-use crate::present::formats::{self, Format};
-use crate::score::compare::Comparison;
+use crate::present::formats::{self, BoardFormat};
+use crate::score::compare::RunComparison;
 use crate::text::display::printable;
 
 /// A run's summary goes to stdout only as JSON, since stderr has it in words.
@@ -24,8 +24,8 @@ pub fn print_eval_output(output: EvalOutput, is_json: bool, out: &mut impl Write
     Ok(())
 }
 
-pub fn print_comparison(comparison: &Comparison, format: Format, out: &mut impl Write) -> Result<()> {
-    if format == Format::Json {
+pub fn print_comparison(comparison: &RunComparison, format: BoardFormat, out: &mut impl Write) -> Result<()> {
+    if format == BoardFormat::Json {
         return Ok(writeln!(out, "{}", serde_json::to_string_pretty(comparison)?)?);
     }
     let boards: Vec<_> = comparison.tasks.iter().flat_map(comparison_boards).collect();
@@ -36,7 +36,7 @@ pub fn print_stage_output(output: StageOutput, out: &mut impl Write) -> Result<(
     match output {
         StageOutput::Status(status) => print_status(status, out),
         StageOutput::Check(report) => print_check(report, out),
-        StageOutput::Boards(boards) => formats::write(boards, Format::Text, out),
+        StageOutput::Boards(boards) => formats::write(boards, BoardFormat::Text, out),
         StageOutput::Report(first_page) => {
             write!(out, "\nThe report: ")?;
             Ok(print_path(first_page, out)?)

@@ -49,7 +49,7 @@ pub fn print_findings(workspace: &Workspace, settings: &VerifySettings, out: &mu
 /// Fits the confidences on the workspace's statutes, and prints how far they can be trusted.
 pub fn print_new_calibration(workspace: &Workspace, out: &mut impl Write) -> Result<()> {
     let calibration = commands::verifying::calibrate(workspace)?;
-    formats::write(&[calibration_board(&calibration)], formats::Format::Text, out)
+    formats::write(&[calibration_board(&calibration)], formats::BoardFormat::Text, out)
 }
 
 /// A line for the verdict, and under a false quotation three more.

@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::outcome::{Outcome, further_counts};
 use crate::progress::Progress;
 use crate::store::bundle::{self, BundleSource, Framework};
-use crate::store::documents::{DocumentWriter, Provenance, Stored};
+use crate::store::documents::{DocumentWriter, Provenance, StoringOutcome};
 use crate::text::display::counted;
 use crate::workspace::Workspace;
 
@@ -108,10 +108,10 @@ fn store_all(workspace: &Workspace, sources: &[DocumentSource], failures: &mut V
     for source in sources {
         match source.read() {
             Ok((name, bytes)) => match writer.store(Provenance::file(&name), &bytes)? {
-                Stored::New => counts.new += 1,
-                Stored::Already => counts.already_stored += 1,
-                Stored::Restored => counts.restored += 1,
-                Stored::Withdrawn => {
+                StoringOutcome::New => counts.new += 1,
+                StoringOutcome::Already => counts.already_stored += 1,
+                StoringOutcome::Restored => counts.restored += 1,
+                StoringOutcome::Withdrawn => {
                     tracing::warn!("{}: it was withdrawn, and is not stored", source.path().display());
                     counts.withdrawn += 1;
                 }

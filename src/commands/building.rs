@@ -3,13 +3,13 @@
 use anyhow::{Result, ensure};
 
 use super::outcome::further_counts;
-use crate::dataset::Inputs;
+use crate::dataset::BuildInputs;
 use crate::store::documents::{is_intact, manifest};
 use crate::store::inventory;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
 use crate::tables::problems::{Code, Problem, Severity};
-use crate::tables::publish::{Listing, Publication, Set, Tables};
+use crate::tables::publish::{Listing, Publication, TableSet, Tables};
 use crate::text::display::counted;
 use crate::workspace::Workspace;
 
@@ -19,7 +19,7 @@ const MOST_ERRORS_SHOWN: usize = 50;
 /// Builds the data set unless it is up to date, and says what it holds.
 pub fn build(workspace: &Workspace) -> Result<()> {
     let publication = Publication::begin(workspace)?;
-    let inputs = Inputs::read(workspace)?;
+    let inputs = BuildInputs::read(workspace)?;
     ensure!(
         !inputs.entries.is_empty(),
         "{} holds no documents; run `aplikant add PATH` or `aplikant fetch` first",
@@ -27,7 +27,7 @@ pub fn build(workspace: &Workspace) -> Result<()> {
     );
     inventory::note_growth(workspace)?;
     let tables = publication.current();
-    let is_current = tables.listing(Set::Dataset).is_some_and(|listing| {
+    let is_current = tables.listing(TableSet::Dataset).is_some_and(|listing| {
         listing.is_final && is_made_from(workspace, &listing, &inputs) && tables.altered(&listing).is_empty()
     });
     if is_current {
@@ -100,14 +100,14 @@ pub fn tables_to_check(workspace: &Workspace) -> Result<Tables> {
 }
 
 /// Whether the tables are of these inputs, and lack no document that has since been restored.
-fn is_made_from(workspace: &Workspace, listing: &Listing, inputs: &Inputs) -> bool {
+fn is_made_from(workspace: &Workspace, listing: &Listing, inputs: &BuildInputs) -> bool {
     listing.made_from == inputs.fingerprint() && !listing.lost_documents.iter().any(|hash| is_intact(workspace, hash))
 }
 
 fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables, &Listing) -> bool) -> Result<Tables> {
     let tables = Tables::open(workspace)?;
-    let inputs = Inputs::read(workspace)?;
-    if let Some(listing) = tables.listing(Set::Dataset) {
+    let inputs = BuildInputs::read(workspace)?;
+    if let Some(listing) = tables.listing(TableSet::Dataset) {
         // Tables that came without their documents cannot be built again, so they are used as they are.
         if inputs.entries.is_empty() {
             return Ok(tables);

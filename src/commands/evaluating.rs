@@ -6,8 +6,8 @@ use super::building::current_tables;
 use super::outcome::{Outcome, further_counts};
 use crate::config::models::{BASELINE, ModelName};
 use crate::eval::judging::Judging;
-use crate::eval::settings::{Mode, Settings};
-use crate::eval::{Earlier, Evaluation, Preview, Stop, Summary, check_name};
+use crate::eval::settings::{AskingMode, EvalSettings};
+use crate::eval::{EarlierEvaluations, EvalPreview, EvalSummary, Evaluation, StopCause, check_name};
 use crate::store::replies::Finish;
 use crate::tables::publish::Tables;
 use crate::task::{Askable, Loader, Task};
@@ -19,7 +19,7 @@ use crate::workspace::Workspace;
 pub struct EvalCommand {
     /// A task, or a kind of them.
     pub task: String,
-    pub settings: Settings,
+    pub settings: EvalSettings,
     /// False if only the judges are asked, about every stored reply.
     pub asks_model: bool,
     pub judges: Vec<ModelName>,
@@ -30,8 +30,8 @@ pub struct EvalCommand {
 /// What one model's work on one task gives, as soon as it is done.
 pub enum EvalOutput<'a> {
     /// In a dry run.
-    Preview(&'a Preview),
-    Summary(&'a Summary),
+    Preview(&'a EvalPreview),
+    Summary(&'a EvalSummary),
 }
 
 type ShowOutput<'a> = &'a mut dyn FnMut(EvalOutput) -> Result<()>;
@@ -41,8 +41,8 @@ struct Series<'a> {
     workspace: &'a Workspace,
     command: &'a EvalCommand,
     show: ShowOutput<'a>,
-    earlier: Earlier,
-    stopped: Option<Stop>,
+    earlier: EarlierEvaluations,
+    stopped: Option<StopCause>,
     outcome: Outcome,
 }
 
@@ -53,8 +53,14 @@ impl<'a> Series<'a> {
         tasks: &[Box<dyn Task>],
         show: ShowOutput<'a>,
     ) -> Result<Self> {
-        let mut series =
-            Self { workspace, command, show, earlier: Earlier::default(), stopped: None, outcome: Outcome::Done };
+        let mut series = Self {
+            workspace,
+            command,
+            show,
+            earlier: EarlierEvaluations::default(),
+            stopped: None,
+            outcome: Outcome::Done,
+        };
         let EvalCommand { settings, asks_model, judges, judge_base_url, .. } = command;
         for task in tasks {
             let has_judge = task.about().judge_template.is_some();
@@ -82,7 +88,7 @@ impl<'a> Series<'a> {
     }
 
     /// `asked` is the task itself, or a judge's work on it.
-    fn evaluate(&mut self, task: &dyn Task, asked: &dyn Askable, settings: &Settings) -> Result<()> {
+    fn evaluate(&mut self, task: &dyn Task, asked: &dyn Askable, settings: &EvalSettings) -> Result<()> {
         if self.stopped.is_some() {
             return Ok(());
         }
@@ -94,7 +100,7 @@ impl<'a> Series<'a> {
         let summary = evaluation.run()?;
         self.outcome = self.outcome.and(log_summary(&summary));
         (self.show)(EvalOutput::Summary(&summary))?;
-        self.earlier = Earlier { spent: summary.spent, has_written_requests: summary.written.is_some() };
+        self.earlier = EarlierEvaluations { spent: summary.spent, has_written_requests: summary.written.is_some() };
         self.stopped = summary.stopped;
         Ok(())
     }
@@ -110,7 +116,7 @@ pub fn eval(
         check_name(workspace, model)?;
     }
     ensure!(judges.iter().all(|judge| judge.provider != BASELINE), "a baseline cannot judge");
-    let writes_both = *asks_model && !judges.is_empty() && matches!(settings.mode, Mode::RequestsOut(_));
+    let writes_both = *asks_model && !judges.is_empty() && matches!(settings.mode, AskingMode::RequestsOut(_));
     ensure!(!writes_both, "a judge's requests need the answers; import those, then give --judge without --model");
     let tasks = Loader::new(workspace, &current_tables(workspace)?).named(&command.task)?;
     Ok(Series::run(workspace, command, &tasks, &mut show)?.outcome)
@@ -132,22 +138,22 @@ pub fn eval_each(workspace: &Workspace, models: &[ModelName], names: &[String]) 
     for model in models {
         let command = EvalCommand {
             task: String::new(),
-            settings: Settings::plain(model.clone()),
+            settings: EvalSettings::plain(model.clone()),
             asks_model: true,
             judges: Vec::new(),
             judge_base_url: None,
             is_dry_run: false,
         };
         let series = Series::run(workspace, &command, &tasks, &mut show_nothing)?;
-        ensure!(series.stopped != Some(Stop::Interrupted), "the pipeline was interrupted");
+        ensure!(series.stopped != Some(StopCause::Interrupted), "the pipeline was interrupted");
         outcome = outcome.and(series.outcome);
     }
     Ok(outcome)
 }
 
 /// Says in words what was stored and what is left. A run with requests left has failed.
-fn log_summary(summary: &Summary) -> Outcome {
-    let Summary { model, task, already_stored, tally, left, in_batches, written, stopped, .. } = summary;
+fn log_summary(summary: &EvalSummary) -> Outcome {
+    let EvalSummary { model, task, already_stored, tally, left, in_batches, written, stopped, .. } = summary;
     let stored = further_counts([(*already_stored, "already stored")]);
     if let Some(written) = written {
         tracing::info!("{model} on {task}: wrote {}{stored}", counted(*written, "request"));

@@ -7,11 +7,11 @@ use url::Url;
 
 use super::building::current_tables;
 use super::outcome::{Outcome, further_counts};
-use crate::config::Config;
-use crate::config::sources::{Rulings, Sources};
+use crate::config::BuildConfig;
+use crate::config::sources::{RulingSelection, SourceSettings};
 use crate::law::act::ActRef;
-use crate::sites::eli::client::Needs;
-use crate::sites::fetcher::{DryRunListener, Fetcher, Tally};
+use crate::sites::eli::client::NeededLaw;
+use crate::sites::fetcher::{DryRunListener, FetchTally, Fetcher};
 use crate::sites::{courts, eli, lock, ministry};
 use crate::store::documents::manifest;
 use crate::tables::dataset::{ExamRow, QuestionRow};
@@ -34,7 +34,7 @@ pub struct FetchSettings {
     /// All three, if none is given.
     pub kind: Option<FetchKind>,
     /// What the command line says of rulings, which goes before `sources.toml`.
-    pub rulings: Rulings,
+    pub rulings: RulingSelection,
     /// Another workspace's manifest, whose documents are fetched in place of all else.
     pub lock: Option<PathBuf>,
     pub dry_run: bool,
@@ -46,7 +46,7 @@ pub fn fetch(
     settings: &FetchSettings,
     mut list: impl FnMut(&Url, &str) -> Result<()>,
 ) -> Result<Outcome> {
-    let sources = Sources::load(workspace)?;
+    let sources = SourceSettings::load(workspace)?;
     let dry_run_listener: Option<DryRunListener> = if settings.dry_run { Some(&mut list) } else { None };
     let mut fetcher = Fetcher::new(workspace, &sources, dry_run_listener)?;
     if let Some(manifest) = &settings.lock {
@@ -73,7 +73,7 @@ pub fn fetch(
 
 /// Says how a site went, and gives its number of failures.
 fn log_tally(what: &str, result: Result<()>, fetcher: &mut Fetcher, settings: &FetchSettings) -> usize {
-    let Tally { new, unchanged, withdrawn, mut failed } = std::mem::take(&mut fetcher.tally);
+    let FetchTally { new, unchanged, withdrawn, mut failed } = std::mem::take(&mut fetcher.tally);
     if let Err(error) = result {
         tracing::error!("{error:#}");
         failed += 1;
@@ -85,11 +85,11 @@ fn log_tally(what: &str, result: Result<()>, fetcher: &mut Fetcher, settings: &F
 }
 
 /// Days or ids on the command line replace the whole of `[rulings]`; other flags only narrow it.
-fn chosen_rulings(flags: &Rulings, configured: &Rulings) -> Rulings {
+fn chosen_rulings(flags: &RulingSelection, configured: &RulingSelection) -> RulingSelection {
     if flags.from.is_some() || !flags.ids.is_empty() {
         return flags.clone();
     }
-    Rulings {
+    RulingSelection {
         court: flags.court.clone().or(configured.court.clone()),
         level: flags.level.or(configured.level),
         max: flags.max.or(configured.max),
@@ -99,8 +99,9 @@ fn chosen_rulings(flags: &Rulings, configured: &Rulings) -> Rulings {
 }
 
 /// The acts that the registry lists or a key cites, and the days whose law the exams and rulings need.
-fn needs(workspace: &Workspace) -> Result<Needs> {
-    let mut needs = Needs { acts: Config::load(workspace)?.registry.ids().cloned().collect(), ..Needs::default() };
+fn needs(workspace: &Workspace) -> Result<NeededLaw> {
+    let mut needs =
+        NeededLaw { acts: BuildConfig::load(workspace)?.registry.ids().cloned().collect(), ..NeededLaw::default() };
     if manifest(workspace)?.is_empty() {
         return Ok(needs);
     }

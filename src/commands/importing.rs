@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::building::current_tables;
 use super::outcome::{Outcome, further_counts};
-use crate::eval::import::{self, Defaults, Imported};
+use crate::eval::import::{self, ImportCounts, ImportDefaults};
 use crate::task::{Loader, Task};
 use crate::text::display::counted;
 use crate::workspace::Workspace;
@@ -15,7 +15,7 @@ use crate::workspace::Workspace;
 pub fn import_replies(
     workspace: &Workspace,
     paths: &[PathBuf],
-    defaults: &Defaults,
+    defaults: &ImportDefaults,
     task: Option<&str>,
 ) -> Result<Outcome> {
     let tasks = load_tasks(workspace, task)?;
@@ -25,7 +25,7 @@ pub fn import_replies(
 pub fn import_grades(
     workspace: &Workspace,
     paths: &[PathBuf],
-    defaults: &Defaults,
+    defaults: &ImportDefaults,
     task: Option<&str>,
 ) -> Result<Outcome> {
     let tasks = load_tasks(workspace, task)?;
@@ -42,7 +42,7 @@ fn load_tasks(workspace: &Workspace, name: Option<&str>) -> Result<Vec<Box<dyn T
     }
 }
 
-fn log_counts(imported: &Imported, noun: &str) -> Outcome {
+fn log_counts(imported: &ImportCounts, noun: &str) -> Outcome {
     let rest = further_counts([
         (imported.without_reply, "of them without text, kept as failed requests and not scored"),
         (imported.already_stored, "already stored"),

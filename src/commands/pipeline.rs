@@ -15,7 +15,7 @@ use super::status::{DatasetStatus, status};
 use crate::config::pipeline::{Pipeline, Stage};
 use crate::config::sample_files;
 use crate::present::boards::board::Board;
-use crate::score::Settings;
+use crate::score::ScoreSettings;
 use crate::store::documents::{DocumentWriter, Provenance};
 use crate::tables::results::Profile;
 use crate::workspace::{Workspace, write_whole};
@@ -54,7 +54,7 @@ pub fn run(workspace: &Workspace, name: &str, mut show: impl FnMut(StageOutput) 
             }
             Stage::Eval => outcome = outcome.and(eval_each(workspace, &pipeline.models, &pipeline.tasks)?),
             Stage::Score => {
-                let settings = Settings { profile: Profile::Default, common: None };
+                let settings = ScoreSettings { profile: Profile::Default, common: None };
                 show(StageOutput::Boards(&score(workspace, &settings, None)?))?;
             }
             Stage::Report => show(StageOutput::Report(&report(workspace, None)?))?,

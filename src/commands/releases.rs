@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::building::current_tables;
-use crate::export::Settings;
+use crate::export::ExportSettings;
 use crate::tables::problems::Problem;
 use crate::text::display::counted;
 use crate::workspace::{Workspace, ensure_outside_raw};
@@ -14,7 +14,7 @@ pub struct ExportedRelease {
     pub file_count: usize,
 }
 
-pub fn export(workspace: &Workspace, settings: &Settings) -> Result<ExportedRelease> {
+pub fn export(workspace: &Workspace, settings: &ExportSettings) -> Result<ExportedRelease> {
     ensure_outside_raw(&settings.folder)?;
     let tables = current_tables(workspace)?;
     let (version, file_count) = crate::export::export(workspace, &tables, settings)?;

@@ -9,15 +9,15 @@ use crate::config::pass_rates::PassRates;
 use crate::present::boards::board::Board;
 use crate::present::boards::score_boards;
 use crate::present::score_tables::ScoreTables;
-use crate::score::Settings;
-use crate::score::compare::Comparison;
+use crate::score::ScoreSettings;
+use crate::score::compare::RunComparison;
 use crate::store::inventory;
 use crate::tables::publish::Publication;
 use crate::tables::results::Profile;
 use crate::workspace::Workspace;
 
 /// Scores every stored reply. The tables always hold every task, and `shown` narrows only the boards.
-pub fn score(workspace: &Workspace, settings: &Settings, shown: Option<&str>) -> Result<Vec<Board>> {
+pub fn score(workspace: &Workspace, settings: &ScoreSettings, shown: Option<&str>) -> Result<Vec<Board>> {
     // Scoring locks the tables for itself, so they are only brought up to date here.
     drop(current_tables(workspace)?);
     note_stored_replies(workspace)?;
@@ -32,7 +32,7 @@ fn note_stored_replies(workspace: &Workspace) -> Result<()> {
     inventory::note_growth(workspace)
 }
 
-pub fn compare(workspace: &Workspace, names: [&str; 2], task: Option<&str>, profile: Profile) -> Result<Comparison> {
+pub fn compare(workspace: &Workspace, names: [&str; 2], task: Option<&str>, profile: Profile) -> Result<RunComparison> {
     crate::score::compare::compare(workspace, &current_tables(workspace)?, names, task, profile)
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use chrono::NaiveDate;
 
 use super::building::{current_tables, is_empty};
-use crate::config::sources::Sources;
+use crate::config::sources::SourceSettings;
 use crate::law::exam::{ExamId, ExamType, exam_years};
 use crate::law::ruling::CourtLevel;
 use crate::law::statutes::Certainty;
@@ -76,7 +76,7 @@ pub fn status(workspace: &Workspace, today: NaiveDate) -> Result<DatasetStatus> 
         if is_empty(workspace)? { StatusTables::default() } else { StatusTables::read(&current_tables(workspace)?)? };
     let unread = tables.unread_documents();
     let mut exams = Vec::new();
-    for year in tables.years(Sources::load(workspace)?.ministry.first_year, today) {
+    for year in tables.years(SourceSettings::load(workspace)?.ministry.first_year, today) {
         for exam_type in ExamType::ALL {
             let id = ExamId { year, exam_type };
             exams.push((id, tables.exam_status(id, &unread)));

@@ -9,7 +9,7 @@ use chrono::NaiveDate;
 
 use super::building::{is_empty, tables_for_look_up};
 use crate::config::calibration::{load_calibration, save_calibration};
-use crate::config::generated::Generated;
+use crate::config::generated::GeneratedTaskSettings;
 use crate::config::load_registry;
 use crate::law::verify::calibration::Calibration;
 use crate::law::verify::fitting;
@@ -66,7 +66,7 @@ pub fn verify(workspace: &Workspace, file: Option<&Path>, day: NaiveDate) -> Res
 pub fn calibrate(workspace: &Workspace) -> Result<Calibration> {
     // The old confidences are not read, so that this can replace a damaged file.
     let law = law_with_statutes_read(workspace, Calibration::default())?;
-    let calibration = fitting::calibrate(law.corpus()?, Generated::load(workspace)?.seed);
+    let calibration = fitting::calibrate(law.corpus()?, GeneratedTaskSettings::load(workspace)?.seed);
     ensure!(calibration.boundary_cases.all > 0, "the workspace has no statutes to make cases from");
     save_calibration(workspace, &calibration)?;
     Ok(calibration)

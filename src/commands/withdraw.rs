@@ -6,11 +6,11 @@ use chrono::Utc;
 use super::building::build;
 use crate::law::ruling::PortalId;
 use crate::read::stored::is_text;
-use crate::store::documents::{DocumentWriter, Entry, Provenance, manifest, object_path, read_object};
+use crate::store::documents::{DocumentWriter, Provenance, StoredDocument, manifest, object_path, read_object};
 use crate::store::lock::WriteLock;
 use crate::store::withdrawals::{self, Withdrawal, Withdrawals, WithdrawnRuling};
 use crate::store::{inventory, replies, saos};
-use crate::tables::publish::{Publication, Set};
+use crate::tables::publish::{Publication, TableSet};
 use crate::text::display::counted;
 use crate::text::{decode, json, sha256};
 use crate::workspace::{Workspace, remove_if_there};
@@ -72,10 +72,15 @@ fn note_and_remove(workspace: &Workspace, id: &str, reason: Option<String>) -> R
     Ok(removed)
 }
 
-fn find_target(workspace: &Workspace, id: &str, entries: &[Entry], withdrawals: &Withdrawals) -> Result<Target> {
+fn find_target(
+    workspace: &Workspace,
+    id: &str,
+    entries: &[StoredDocument],
+    withdrawals: &Withdrawals,
+) -> Result<Target> {
     let portal_id = PortalId::find_in(id);
     if portal_id.is_none() {
-        let named: Vec<&Entry> = entries.iter().filter(|entry| entry.is_called(id)).collect();
+        let named: Vec<&StoredDocument> = entries.iter().filter(|entry| entry.is_called(id)).collect();
         if let [only] = named[..] {
             return Ok(Target { ruling: None, documents: vec![only.sha256.clone()], damaged_dumps: Vec::new() });
         }
@@ -87,7 +92,7 @@ fn find_target(workspace: &Workspace, id: &str, entries: &[Entry], withdrawals: 
 
     let ruling_id = portal_id.as_ref().map_or(id.trim(), PortalId::as_str);
     // A file that came under the ruling's id goes with it, even if it cannot be read.
-    let came_under_id = |entry: &&Entry| entry.ruling_ids().any(|own| own.as_str() == ruling_id);
+    let came_under_id = |entry: &&StoredDocument| entry.ruling_ids().any(|own| own.as_str() == ruling_id);
     let mut documents: Vec<String> = entries.iter().filter(came_under_id).map(|entry| entry.sha256.clone()).collect();
     let ruling = if let Some(row) = crate::dataset::find_ruling(workspace, entries, ruling_id)? {
         documents.extend(row.documents);
@@ -111,7 +116,7 @@ fn find_target(workspace: &Workspace, id: &str, entries: &[Entry], withdrawals: 
 
 impl Target {
     /// A dump may hold a ruling that no build could read, such as one that is too long.
-    fn look_into_dump(&mut self, workspace: &Workspace, entry: &Entry, ruling_id: &str) {
+    fn look_into_dump(&mut self, workspace: &Workspace, entry: &StoredDocument, ruling_id: &str) {
         let bytes = read_object(workspace, &entry.sha256).unwrap_or_default();
         let text = decode(&bytes).unwrap_or_default();
         if !text.trim_start().starts_with(['{', '[']) || !text.contains(ruling_id) {
@@ -131,7 +136,7 @@ impl Target {
 fn store_other_rulings<'a>(
     workspace: &Workspace,
     lock: &WriteLock,
-    holders: impl Iterator<Item = &'a Entry>,
+    holders: impl Iterator<Item = &'a StoredDocument>,
     withdrawals: &Withdrawals,
 ) -> Result<()> {
     let mut writer = DocumentWriter::open(workspace)?;
@@ -151,13 +156,13 @@ fn remove_all(
     workspace: &Workspace,
     lock: &WriteLock,
     publication: &Publication,
-    entries: &[Entry],
+    entries: &[StoredDocument],
     withdrawals: &Withdrawals,
 ) -> Result<Removed> {
-    publication.remove(Set::Results)?;
+    publication.remove(TableSet::Results)?;
     // Tables that came without their documents could not be built again.
     if !entries.is_empty() {
-        publication.remove(Set::Dataset)?;
+        publication.remove(TableSet::Dataset)?;
     }
     let report = workspace.report();
     if report.exists() {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::values::{Day, one_or_more};
 use crate::law::act::{ActId, ActName, Area};
-use crate::law::registry::{Act, Registry, RegistryConflict};
+use crate::law::registry::{RegisteredAct, Registry, RegistryConflict};
 
 /// The contents of `acts.toml`.
 #[derive(Deserialize)]
@@ -36,7 +36,7 @@ impl ActList {
             if let Some(Day(date)) = date {
                 name.date = Some(date);
             }
-            registry.insert(Act { id, name, area, abbreviations, aliases })?;
+            registry.insert(RegisteredAct { id, name, area, abbreviations, aliases })?;
         }
         Ok(registry)
     }

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use super::{FORMAT, Source};
+use super::{ConfigFile, FORMAT};
 use crate::law::verify::calibration::Calibration;
 use crate::workspace::{Workspace, write_whole};
 
 const FILE: &str = "calibration.toml";
 
 pub fn load_calibration(workspace: &Workspace) -> Result<Calibration> {
-    Source::read(workspace, FILE)?.parse()
+    ConfigFile::read(workspace, FILE)?.parse()
 }
 
 pub fn save_calibration(workspace: &Workspace, calibration: &Calibration) -> Result<()> {

@@ -3,20 +3,20 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::ConfigFile;
 use crate::workspace::Workspace;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct CatalogueFile {
     #[serde(default, rename = "benchmark")]
-    benchmarks: Vec<Listed>,
+    benchmarks: Vec<CataloguedBenchmark>,
 }
 
 /// One benchmark of the catalogue.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Listed {
+pub struct CataloguedBenchmark {
     name: String,
     pub year: i32,
     scope: Option<String>,
@@ -25,10 +25,10 @@ pub struct Listed {
 }
 
 /// The benchmarks by year, and then by name.
-pub fn load(workspace: &Workspace) -> Result<Vec<Listed>> {
-    let source = Source::read(workspace, "catalogue.toml")?;
+pub fn load(workspace: &Workspace) -> Result<Vec<CataloguedBenchmark>> {
+    let source = ConfigFile::read(workspace, "catalogue.toml")?;
     let mut listed = source.parse::<CatalogueFile>()?.benchmarks;
-    for Listed { name, url, .. } in &listed {
+    for CataloguedBenchmark { name, url, .. } in &listed {
         ensure!(
             url.starts_with("https://") || url.starts_with("http://"),
             "{}: the url of {name} must start with https://",

@@ -14,13 +14,13 @@ use crate::workspace::Workspace;
 
 /// A file of `pipelines/`, with Unix line ends.
 #[derive(Debug, Clone, Default)]
-pub struct Source {
+pub struct ConfigFile {
     /// Where the workspace has the file, or would have it.
     pub path: PathBuf,
     pub text: String,
 }
 
-impl Source {
+impl ConfigFile {
     /// Reads the file at `name` within `pipelines/`, and notes that in the workspace's log of reads if it has one.
     pub fn read(workspace: &Workspace, name: &str) -> Result<Self> {
         let source = Self::read_own_or_built_in(workspace, name);

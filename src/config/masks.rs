@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::values::{Reason, one_or_more};
-use super::{Source, built_in_text};
+use super::{ConfigFile, built_in_text};
 
 /// The settings and entries of `masks.toml`, as they were typed.
 #[derive(Debug, Deserialize)]
@@ -11,7 +11,7 @@ use super::{Source, built_in_text};
 pub struct MaskSettings {
     /// The file itself, so that a mistake which is found after parsing can name its line.
     #[serde(skip)]
-    pub source: Source,
+    pub source: ConfigFile,
     /// How many items to keep, as a balanced sample. Without it, all that can be made.
     pub items: Option<usize>,
     /// Fixes the order in which rulings are taken.
@@ -29,15 +29,15 @@ pub struct MaskSettings {
     #[serde(deserialize_with = "one_or_more")]
     pub boilerplate: Vec<String>,
     #[serde(rename = "pin")]
-    pub pins: Vec<Pin>,
+    pub pins: Vec<MaskPin>,
     #[serde(rename = "reject")]
-    pub rejections: Vec<Rejection>,
+    pub rejections: Vec<MaskRejection>,
     #[serde(rename = "span")]
     pub spans: Vec<SpanEdit>,
 }
 
 impl MaskSettings {
-    pub(super) fn read_from(self, source: Source) -> Self {
+    pub(super) fn read_from(self, source: ConfigFile) -> Self {
         Self { source, ..self }
     }
 }
@@ -45,7 +45,7 @@ impl MaskSettings {
 impl Default for MaskSettings {
     fn default() -> Self {
         Self {
-            source: Source::default(),
+            source: ConfigFile::default(),
             items: None,
             seed: 0,
             per_article: 5,
@@ -74,7 +74,7 @@ fn built_in_boilerplate() -> Vec<String> {
 /// An item that is made whatever the settings say. In every entry, `ruling` is an id or an address on the portal.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Pin {
+pub struct MaskPin {
     pub ruling: String,
     pub article: String,
     #[serde(rename = "reason")]
@@ -84,7 +84,7 @@ pub struct Pin {
 /// An item that is never made. Without `article`, every item of the ruling.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Rejection {
+pub struct MaskRejection {
     pub ruling: String,
     pub article: Option<String>,
     #[serde(rename = "reason")]

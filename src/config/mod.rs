@@ -29,7 +29,7 @@ use self::built_in::built_in_text;
 pub use self::built_in::{init, sample_files};
 use self::errata::Errata;
 use self::exams::ExamSettings;
-pub use self::file::Source;
+pub use self::file::ConfigFile;
 use self::format_key::{FORMAT, parse_versioned};
 use self::masks::MaskSettings;
 use crate::law::registry::Registry;
@@ -41,7 +41,7 @@ const ACTS_FILE: &str = "acts.toml";
 pub const BUILD_FILES: [&str; 4] = [ACTS_FILE, "errata.toml", "exams.toml", "masks.toml"];
 
 /// The settings that a build depends on.
-pub struct Config {
+pub struct BuildConfig {
     pub registry: Registry,
     pub errata: Errata,
     pub exams: ExamSettings,
@@ -50,9 +50,9 @@ pub struct Config {
     pub fingerprint: String,
 }
 
-impl Config {
+impl BuildConfig {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let [acts, errata, exams, masks] = BUILD_FILES.map(|name| Source::read(workspace, name));
+        let [acts, errata, exams, masks] = BUILD_FILES.map(|name| ConfigFile::read(workspace, name));
         let acts = acts?;
         let errata = errata?;
         let exams = exams?;
@@ -70,7 +70,7 @@ impl Config {
 
 /// The registry of acts alone, without the other files that a build reads.
 pub fn load_registry(workspace: &Workspace) -> Result<Registry> {
-    registry_in(&Source::read(workspace, ACTS_FILE)?)
+    registry_in(&ConfigFile::read(workspace, ACTS_FILE)?)
 }
 
 /// The registry of the built-in `acts.toml`, for use without a workspace.
@@ -79,7 +79,7 @@ pub fn built_in_registry() -> Registry {
     acts.into_registry().expect("the built-in acts.toml has no id or abbreviation twice")
 }
 
-fn registry_in(source: &Source) -> Result<Registry> {
+fn registry_in(source: &ConfigFile) -> Result<Registry> {
     let acts: ActList = source.parse()?;
     acts.into_registry().with_context(|| source.path.display().to_string())
 }
@@ -87,9 +87,9 @@ fn registry_in(source: &Source) -> Result<Registry> {
 /// A hash that changes whenever a setting of scoring itself does.
 /// The files that tasks read are watched through a `ReadLog`.
 pub fn fingerprint(workspace: &Workspace) -> Result<String> {
-    let suites = Source::read(workspace, "suites.toml")?;
+    let suites = ConfigFile::read(workspace, "suites.toml")?;
     let models = models::Models::load(workspace)?;
     let cutoffs: Vec<_> = models.training_cutoffs().collect();
-    let version = release::Release::load(workspace)?.version;
+    let version = release::ReleaseSettings::load(workspace)?.version;
     Ok(sha256(format!("{}{cutoffs:?}{version}", sha256(suites.text))))
 }

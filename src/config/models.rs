@@ -10,7 +10,7 @@ use chrono::NaiveDate;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::Source;
+use super::ConfigFile;
 use super::values::{Amount, PeriodEnd, Rate};
 use crate::text::keywords::{ParseError, serde_as_text};
 use crate::text::regex;
@@ -71,8 +71,6 @@ serde_as_text!(ModelName);
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Models {
-    #[serde(rename = "format")]
-    _format: u32,
     models: BTreeMap<String, ListedModel>,
 }
 
@@ -106,7 +104,7 @@ pub struct Prices {
 
 impl Models {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        Source::read(workspace, "models.toml")?.parse()
+        ConfigFile::read(workspace, "models.toml")?.parse()
     }
 
     /// An unlisted model has no settings and no prices.

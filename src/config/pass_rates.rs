@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::Source;
+use super::ConfigFile;
 use super::values::{Amount, one_or_more};
 use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
@@ -44,6 +44,6 @@ pub struct Year {
 
 impl PassRates {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        Source::read(workspace, "pass_rates.toml")?.parse()
+        ConfigFile::read(workspace, "pass_rates.toml")?.parse()
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::Source;
+use super::ConfigFile;
 use super::models::ModelName;
 use super::values::one_or_more;
 use crate::text::keywords::keywords;
@@ -45,7 +45,7 @@ pub struct Pipeline {
     pub tasks: Vec<String>,
     /// The file itself, for errors that name a line of it.
     #[serde(skip)]
-    pub source: Source,
+    pub source: ConfigFile,
 }
 
 fn usual_tasks() -> Vec<String> {
@@ -59,7 +59,7 @@ impl Pipeline {
             Ok(path) if name.ends_with(".toml") && path.is_file() => path.display().to_string(),
             _ => format!("{}.toml", name.trim_end_matches(".toml")),
         };
-        let source = Source::read(workspace, &file)?;
+        let source = ConfigFile::read(workspace, &file)?;
         let pipeline: Self = source.parse()?;
         Ok(Self { source, ..pipeline })
     }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::values::{Amount, one_or_more};
-use super::{Source, built_in_text};
+use super::{ConfigFile, built_in_text};
 use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
@@ -35,8 +35,6 @@ keywords! {
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Providers {
-    #[serde(rename = "format")]
-    _format: u32,
     pub requests: RequestPolicy,
     pub providers: BTreeMap<String, Provider>,
 }
@@ -102,8 +100,8 @@ pub struct Provider {
 impl Providers {
     /// The built-in providers stay, unless the workspace's file has one of the same name.
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let own: Self = Source::read(workspace, FILE)?.parse()?;
-        let built_in: Self = toml::from_str(built_in_text(FILE))?;
+        let own: Self = ConfigFile::read(workspace, FILE)?.parse()?;
+        let built_in: Self = super::parse_versioned(built_in_text(FILE))?;
         let mut providers = BTreeMap::new();
         for (name, provider) in built_in.providers.into_iter().chain(own.providers) {
             providers.insert(name.to_lowercase(), provider);

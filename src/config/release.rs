@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::Source;
+use super::ConfigFile;
 use super::values::Day;
 use crate::workspace::Workspace;
 
@@ -13,7 +13,7 @@ const DATASET_ID_DIGITS: usize = 8;
 /// The contents of `release.toml`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Release {
+pub struct ReleaseSettings {
     pub(super) version: String,
     pub name: String,
     pub creator: String,
@@ -22,7 +22,7 @@ pub struct Release {
     pub license: String,
 }
 
-impl Default for Release {
+impl Default for ReleaseSettings {
     fn default() -> Self {
         Self {
             version: "0.0.0".to_owned(),
@@ -35,9 +35,9 @@ impl Default for Release {
     }
 }
 
-impl Release {
+impl ReleaseSettings {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        Source::read(workspace, "release.toml")?.parse()
+        ConfigFile::read(workspace, "release.toml")?.parse()
     }
 
     /// The version of a release of this data set, such as `2026.1.0+1a2b3c4d`. Two data sets never share one.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::ConfigFile;
 use super::models::{ModelName, Prices};
 use super::values::{Amount, one_or_more};
 use crate::law::act::Area;
@@ -17,8 +17,6 @@ const DEFAULT_USAGE_FIELD: &str = "router_usage";
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Routers {
-    #[serde(rename = "format")]
-    _format: u32,
     pub routers: BTreeMap<String, Router>,
 }
 
@@ -97,6 +95,6 @@ impl TryFrom<DeclaredRouter> for Router {
 
 impl Routers {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        Source::read(workspace, "routers.toml")?.parse()
+        ConfigFile::read(workspace, "routers.toml")?.parse()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::ConfigFile;
 use super::values::{Amount, Day, one_or_more};
 use crate::law::act::Area;
 use crate::law::verdict::Verdict;
@@ -55,7 +55,7 @@ pub struct Criterion {
 
 keywords! {
     /// The kind of work that a task asks for.
-    pub enum Kind {
+    pub enum AssignmentKind {
         Drafting = "drafting",
         Research = "research",
         Explanation = "explanation",
@@ -68,7 +68,7 @@ keywords! {
 pub struct Assignment {
     pub written_by: Option<String>,
     pub title: String,
-    pub kind: Kind,
+    pub kind: AssignmentKind,
     pub area: Option<Area>,
     pub law_date: Day,
     pub instruction: String,
@@ -80,7 +80,7 @@ pub struct Assignment {
 
 impl Rubrics {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let source = Source::read(workspace, "rubrics.toml")?;
+        let source = ConfigFile::read(workspace, "rubrics.toml")?;
         let rubrics: Self = source.parse()?;
         let path = source.path.display();
         ensure!(rubrics.points.len() == CRITERIA, "{path}: there must be {CRITERIA} [[points]], to make 50");
@@ -101,7 +101,7 @@ impl Rubrics {
     /// The built-in tasks and the workspace's own, by file name without `.toml`.
     pub fn assignments(&self, workspace: &Workspace) -> Result<BTreeMap<String, Assignment>> {
         let mut assignments = BTreeMap::new();
-        for source in Source::read_folder(workspace, "rubric")? {
+        for source in ConfigFile::read_folder(workspace, "rubric")? {
             let name = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             if self.skips(&name) {
                 continue;

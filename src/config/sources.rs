@@ -8,25 +8,25 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use url::Url;
 
-use super::Source;
+use super::ConfigFile;
 use super::values::{Day, one_or_more};
-use crate::http::Limits;
+use crate::http::SiteLimits;
 use crate::law::ruling::{CourtId, CourtLevel};
 use crate::workspace::Workspace;
 
 /// The contents of `sources.toml`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Sources {
-    pub ministry: Ministry,
-    pub rulings: Rulings,
+pub struct SourceSettings {
+    pub ministry: MinistrySettings,
+    pub rulings: RulingSelection,
     http: HttpSettings,
 }
 
 /// Where the Ministry of Justice has its exams, besides the pages that its hub page links to.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Ministry {
+pub struct MinistrySettings {
     pub first_year: i32,
     /// Addresses here may be relative to the hub page.
     #[serde(deserialize_with = "one_or_more")]
@@ -38,7 +38,7 @@ pub struct Ministry {
     pub notice_pages: Vec<String>,
 }
 
-impl Default for Ministry {
+impl Default for MinistrySettings {
     fn default() -> Self {
         Self { first_year: 2016, pages: Vec::new(), files: Vec::new(), notice_pages: Vec::new() }
     }
@@ -47,7 +47,7 @@ impl Default for Ministry {
 /// Which rulings to fetch from the common courts' portal.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Rulings {
+pub struct RulingSelection {
     pub from: Option<Day>,
     pub to: Option<Day>,
     pub court: Option<CourtId>,
@@ -105,15 +105,15 @@ impl TryFrom<f64> for PositiveNumber {
     }
 }
 
-impl Sources {
+impl SourceSettings {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        Source::read(workspace, "sources.toml")?.parse()
+        ConfigFile::read(workspace, "sources.toml")?.parse()
     }
 
     /// The limits that the HTTP client keeps to.
-    pub fn limits(&self) -> Limits {
+    pub fn limits(&self) -> SiteLimits {
         let interval = |rate: &PositiveNumber| Duration::from_secs_f64(1.0 / rate.0);
-        Limits {
+        SiteLimits {
             interval: interval(&self.http.requests_per_second),
             host_intervals: self.http.hosts.iter().map(|(host, rate)| (host.to_lowercase(), interval(rate))).collect(),
             timeout: Duration::from_secs_f64(self.http.timeout_seconds.0),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::Source;
+use super::ConfigFile;
 use super::values::one_or_more;
 use crate::law::act::Area;
 use crate::workspace::Workspace;
@@ -52,7 +52,7 @@ pub struct Suite {
     pub title: String,
     pub description: String,
     /// The file that declares it, for an error that is found later.
-    pub source: Source,
+    pub source: ConfigFile,
     /// Those of one group stand together.
     pub benchmarks: Vec<Benchmark>,
 }
@@ -126,7 +126,7 @@ impl DeclaredBenchmark {
 
 impl Suite {
     pub fn load_all(workspace: &Workspace) -> Result<Vec<Self>> {
-        let source = Source::read(workspace, "suites.toml")?;
+        let source = ConfigFile::read(workspace, "suites.toml")?;
         let mut suites: Vec<Self> = Vec::new();
         for declared in source.parse::<SuitesFile>()?.suites {
             let name = declared.name.clone();
@@ -137,7 +137,7 @@ impl Suite {
         Ok(suites)
     }
 
-    fn of(declared: DeclaredSuite, source: &Source) -> Result<Self> {
+    fn of(declared: DeclaredSuite, source: &ConfigFile) -> Result<Self> {
         let mut benchmarks = Vec::new();
         for benchmark in &declared.benchmarks {
             benchmarks.extend(benchmark.expand(&declared.areas)?);
@@ -175,7 +175,7 @@ mod tests {
         let declared = "name = 'made-up'\nareas = ['civil', 'criminal']\nbenchmarks = [\
             { name = 'answer', task = 'exams', metric = 'answer_correct' },\
             { name = 'recent', task = 'exams', metric = 'all_pass', group = 'civil', slice = 'year=2024' }]";
-        let suite = Suite::of(toml::from_str(declared).unwrap(), &Source::default()).unwrap();
+        let suite = Suite::of(toml::from_str(declared).unwrap(), &ConfigFile::default()).unwrap();
         let ids: Vec<String> = suite.benchmarks.iter().map(Benchmark::id).collect();
         assert_eq!(ids, ["civil/answer", "civil/recent", "criminal/answer"]);
         let of_2024 = BenchmarkItems::InSlice { dimension: "year".into(), value: "2024".into() };

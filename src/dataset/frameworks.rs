@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::ledger::Ledger;
-use crate::read::framework::Parts;
-use crate::store::documents::Entry;
+use crate::read::framework::FrameworkRows;
+use crate::store::documents::StoredDocument;
 use crate::tables::dataset::DocumentStatus;
 use crate::tables::frameworks::{FrameworkItemRow, FrameworkTextRow};
 use crate::tables::problems::{Code, Problem};
@@ -12,7 +12,10 @@ use crate::text::display::counted;
 
 /// The items and texts of all the bundles, which are in the order of adding. Of two with the same id the
 /// later is kept, but a LegalBench task comes whole from one bundle.
-pub fn merge(bundles: Vec<(&Entry, Parts)>, ledger: &mut Ledger) -> (Vec<FrameworkItemRow>, Vec<FrameworkTextRow>) {
+pub fn merge(
+    bundles: Vec<(&StoredDocument, FrameworkRows)>,
+    ledger: &mut Ledger,
+) -> (Vec<FrameworkItemRow>, Vec<FrameworkTextRow>) {
     let best_copies = best_copy_of_each_task(&bundles);
     let mut items = BTreeMap::new();
     let mut texts = BTreeMap::new();
@@ -50,7 +53,7 @@ struct TaskCopy {
     position: usize,
 }
 
-fn best_copy_of_each_task(bundles: &[(&Entry, Parts)]) -> BTreeMap<Option<String>, TaskCopy> {
+fn best_copy_of_each_task(bundles: &[(&StoredDocument, FrameworkRows)]) -> BTreeMap<Option<String>, TaskCopy> {
     let mut best_copies = BTreeMap::new();
     for (position, (_, bundle)) in bundles.iter().enumerate() {
         let Some(is_test_split) = bundle.is_test_split else { continue };
@@ -61,6 +64,6 @@ fn best_copy_of_each_task(bundles: &[(&Entry, Parts)]) -> BTreeMap<Option<String
     best_copies
 }
 
-fn task_of(bundle: &Parts) -> Option<String> {
+fn task_of(bundle: &FrameworkRows) -> Option<String> {
     bundle.items.first().map(|item| item.task.clone())
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::config::errata::Acknowledgement;
-use crate::store::documents::{Entry, is_called};
+use crate::store::documents::{StoredDocument, is_called};
 use crate::tables::dataset::{DocumentKind, DocumentRow, DocumentStatus};
 use crate::tables::declare::Table;
 use crate::tables::problems::{Code, Problem};
@@ -24,7 +24,13 @@ struct EnteredDocument {
 impl Ledger {
     /// Enters a document as used, with the problems that its parser found.
     /// A supplied document is one that a maintainer typed.
-    pub fn enter(&mut self, entry: &Entry, kind: Option<DocumentKind>, is_supplied: bool, problems: Vec<Problem>) {
+    pub fn enter(
+        &mut self,
+        entry: &StoredDocument,
+        kind: Option<DocumentKind>,
+        is_supplied: bool,
+        problems: Vec<Problem>,
+    ) {
         let row = DocumentRow {
             sha256: entry.sha256.clone(),
             name: entry.name.clone(),
@@ -40,12 +46,12 @@ impl Ledger {
     }
 
     /// Enters a document whose content is not known, as it is withdrawn or cannot be parsed.
-    pub fn enter_unread(&mut self, entry: &Entry, status: DocumentStatus) {
+    pub fn enter_unread(&mut self, entry: &StoredDocument, status: DocumentStatus) {
         self.enter(entry, None, false, Vec::new());
         self.set_status(entry, status);
     }
 
-    pub fn set_status(&mut self, entry: &Entry, status: DocumentStatus) {
+    pub fn set_status(&mut self, entry: &StoredDocument, status: DocumentStatus) {
         let Some(document) = self.documents_by_hash.get_mut(&entry.sha256) else { return };
         document.row.status = status;
         // Faults in a paper that another replaces reach no table.
@@ -55,7 +61,7 @@ impl Ledger {
     }
 
     /// Marks an entered document as not used, and reports why.
-    pub fn set_aside(&mut self, entry: &Entry, status: DocumentStatus, why: Problem) {
+    pub fn set_aside(&mut self, entry: &StoredDocument, status: DocumentStatus, why: Problem) {
         self.set_status(entry, status);
         self.report_in(entry, why);
     }
@@ -66,7 +72,7 @@ impl Ledger {
     }
 
     /// Reports a problem of one document.
-    pub fn report_in(&mut self, entry: &Entry, problem: Problem) {
+    pub fn report_in(&mut self, entry: &StoredDocument, problem: Problem) {
         self.report(problem.in_document(&entry.sha256, &entry.name));
     }
 

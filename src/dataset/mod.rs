@@ -21,11 +21,11 @@ use self::rulings::MergedRuling;
 use self::rulings::citations::CitationReader;
 use self::sorting::DocumentsByKind;
 use self::unamended_spans::ActRecords;
-use crate::config::Config;
+use crate::config::BuildConfig;
 use crate::read::cache::ParseCache;
 use crate::read::ruling::spool::Spool;
 use crate::read::stored;
-use crate::store::documents::{Entry, manifest_with_damage};
+use crate::store::documents::{StoredDocument, manifest_with_damage};
 use crate::store::withdrawals::Withdrawals;
 use crate::tables::dataset::{ActVersionRow, DocumentStatus, ProvisionRow};
 use crate::tables::problems::{Code, Problem};
@@ -35,20 +35,20 @@ use crate::text::sha256;
 use crate::workspace::Workspace;
 
 /// Everything that the tables depend on.
-pub struct Inputs {
+pub struct BuildInputs {
     /// The stored documents, in the order of adding.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<StoredDocument>,
     /// The lines of the manifest that cannot be read.
     damaged_lines: Vec<String>,
     withdrawals: Withdrawals,
-    config: Config,
+    config: BuildConfig,
 }
 
-impl Inputs {
+impl BuildInputs {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let (entries, damaged_lines) = manifest_with_damage(workspace)?;
         let withdrawals = Withdrawals::read(workspace)?;
-        let config = Config::load(workspace)?;
+        let config = BuildConfig::load(workspace)?;
         Ok(Self { entries, damaged_lines, withdrawals, config })
     }
 
@@ -66,7 +66,7 @@ impl Inputs {
 }
 
 /// Builds every table of the data set and publishes them together.
-pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publication) -> Result<()> {
+pub fn build(workspace: &Workspace, inputs: &BuildInputs, mut publication: Publication) -> Result<()> {
     let config = &inputs.config;
     let mut ledger = Ledger::default();
     let spool = Spool::new(&workspace.processed())?;
@@ -107,7 +107,11 @@ pub fn build(workspace: &Workspace, inputs: &Inputs, mut publication: Publicatio
 }
 
 /// Enters the withdrawn documents in the ledger, forgets what was parsed from them, and gives the others.
-fn set_aside_withdrawn<'a>(workspace: &Workspace, entries: &'a [Entry], ledger: &mut Ledger) -> Result<Vec<&'a Entry>> {
+fn set_aside_withdrawn<'a>(
+    workspace: &Workspace,
+    entries: &'a [StoredDocument],
+    ledger: &mut Ledger,
+) -> Result<Vec<&'a StoredDocument>> {
     let mut remaining = Vec::new();
     for entry in entries {
         if entry.is_withdrawn {
@@ -139,9 +143,9 @@ fn stage_rulings_and_items(
 }
 
 /// The row that a build would give a ruling, made from the stored documents alone.
-pub fn find_ruling(workspace: &Workspace, entries: &[Entry], id: &str) -> Result<Option<RulingRow>> {
-    let may_hold_rulings = |entry: &&Entry| !entry.is_withdrawn && stored::is_text(workspace, entry);
-    let entries: Vec<&Entry> = entries.iter().filter(may_hold_rulings).collect();
+pub fn find_ruling(workspace: &Workspace, entries: &[StoredDocument], id: &str) -> Result<Option<RulingRow>> {
+    let may_hold_rulings = |entry: &&StoredDocument| !entry.is_withdrawn && stored::is_text(workspace, entry);
+    let entries: Vec<&StoredDocument> = entries.iter().filter(may_hold_rulings).collect();
     let spool = Spool::new(&workspace.processed())?;
     let parsed = stored::parse_all(workspace, &entries, &spool)?;
     let mut ledger = Ledger::default();
@@ -152,6 +156,6 @@ pub fn find_ruling(workspace: &Workspace, entries: &[Entry], id: &str) -> Result
 }
 
 /// Removes what was parsed from a withdrawn document.
-pub fn forget(workspace: &Workspace, entry: &Entry) -> Result<()> {
+pub fn forget(workspace: &Workspace, entry: &StoredDocument) -> Result<()> {
     ParseCache::open(workspace).forget(&entry.sha256)
 }

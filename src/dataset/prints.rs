@@ -3,10 +3,10 @@
 use super::ledger::Ledger;
 use super::unamended_spans::ActRecords;
 use crate::law::act::ActId;
-use crate::law::registry::{Act, Registry};
+use crate::law::registry::{RegisteredAct, Registry};
 use crate::law::statutes::Statutes;
 use crate::read::statute::{Statute, TitlePage};
-use crate::store::documents::Entry;
+use crate::store::documents::StoredDocument;
 use crate::tables::dataset::ActVersionRow;
 use crate::tables::problems::{Code, Problem};
 
@@ -21,7 +21,8 @@ pub fn with_recorded_acts(registry: &Registry, records: &ActRecords) -> Registry
         if name.title.starts_with("o zmianie") {
             continue;
         }
-        let act = Act { id: record.id.clone(), name, area: None, abbreviations: Vec::new(), aliases: Vec::new() };
+        let act =
+            RegisteredAct { id: record.id.clone(), name, area: None, abbreviations: Vec::new(), aliases: Vec::new() };
         // An act that is listed already stays as it is.
         let _ = registry.insert(act);
     }
@@ -30,7 +31,7 @@ pub fn with_recorded_acts(registry: &Registry, records: &ActRecords) -> Registry
 
 /// The rows of `act_versions`, and the same prints with their provisions, ready for look-ups.
 pub fn identify(
-    statutes: Vec<(&Entry, Statute)>,
+    statutes: Vec<(&StoredDocument, Statute)>,
     registry: &Registry,
     records: &ActRecords,
     ledger: &mut Ledger,
@@ -76,7 +77,7 @@ fn act_id(title_page: &TitlePage, all_title_pages: &[TitlePage], registry: &Regi
 }
 
 /// The id of a print, such as `DU/1964/93@2024-07-17-0a1b2c3d`.
-fn version_id(act: Option<&ActId>, title_page: &TitlePage, entry: &Entry) -> String {
+fn version_id(act: Option<&ActId>, title_page: &TitlePage, entry: &StoredDocument) -> String {
     let act = act.map_or("unlisted".to_owned(), ActId::to_string);
     format!("{act}@{}-{}", title_page.printed, &entry.sha256[..HASH_DIGITS_IN_ID])
 }

@@ -2,35 +2,35 @@
 
 use super::exam::pairing::StoredPaper;
 use super::ledger::Ledger;
-use crate::read::exam::key::Key;
-use crate::read::exam::sheet::Sheet;
-use crate::read::framework::Parts;
-use crate::read::parse::{Content, Parsed};
+use crate::read::exam::key::AnswerKey;
+use crate::read::exam::sheet::QuestionSheet;
+use crate::read::framework::FrameworkRows;
+use crate::read::parse::{DocumentContent, ParsedDocument};
 use crate::read::rejection::Rejection;
-use crate::read::ruling::Part;
+use crate::read::ruling::SpooledRuling;
 use crate::read::statute::Statute;
 use crate::sites::eli::ActRecord;
-use crate::sites::ministry::Notice;
-use crate::store::documents::Entry;
+use crate::sites::ministry::ListNotice;
+use crate::store::documents::StoredDocument;
 use crate::tables::dataset::{DocumentKind, DocumentStatus};
 use crate::tables::problems::{Code, Problem};
 
 /// What the documents hold. Each list is in the order of adding.
 #[derive(Default)]
 pub struct DocumentsByKind<'a> {
-    pub sheets: Vec<StoredPaper<'a, Sheet>>,
-    pub keys: Vec<StoredPaper<'a, Key>>,
-    pub statutes: Vec<(&'a Entry, Statute)>,
-    pub act_records: Vec<(&'a Entry, ActRecord)>,
-    pub notices: Vec<Notice>,
-    pub ruling_versions: Vec<(&'a Entry, Part)>,
+    pub sheets: Vec<StoredPaper<'a, QuestionSheet>>,
+    pub keys: Vec<StoredPaper<'a, AnswerKey>>,
+    pub statutes: Vec<(&'a StoredDocument, Statute)>,
+    pub act_records: Vec<(&'a StoredDocument, ActRecord)>,
+    pub notices: Vec<ListNotice>,
+    pub ruling_versions: Vec<(&'a StoredDocument, SpooledRuling)>,
     /// The files of other benchmarks.
-    pub bundles: Vec<(&'a Entry, Parts)>,
+    pub bundles: Vec<(&'a StoredDocument, FrameworkRows)>,
 }
 
 impl<'a> DocumentsByKind<'a> {
     /// Sorts the documents, and enters each in the ledger, the rejected ones too.
-    pub fn new(documents: impl Iterator<Item = (&'a Entry, Parsed)>, ledger: &mut Ledger) -> Self {
+    pub fn new(documents: impl Iterator<Item = (&'a StoredDocument, ParsedDocument)>, ledger: &mut Ledger) -> Self {
         let mut sorted = Self::default();
         for (entry, parsed) in documents {
             match parsed {
@@ -42,38 +42,44 @@ impl<'a> DocumentsByKind<'a> {
     }
 
     /// A document that holds several things, such as a typed sheet with its key, has the kind of the first.
-    fn add_document(&mut self, entry: &'a Entry, contents: Vec<Content>, problems: Vec<Problem>, ledger: &mut Ledger) {
-        let is_supplied = contents.iter().any(|content| matches!(content, Content::Supplied));
+    fn add_document(
+        &mut self,
+        entry: &'a StoredDocument,
+        contents: Vec<DocumentContent>,
+        problems: Vec<Problem>,
+        ledger: &mut Ledger,
+    ) {
+        let is_supplied = contents.iter().any(|content| matches!(content, DocumentContent::Supplied));
         ledger.enter(entry, contents.iter().find_map(kind_of), is_supplied, problems);
         for content in contents {
             match content {
-                Content::Sheet(paper) => self.sheets.push(StoredPaper { entry, paper, is_supplied }),
-                Content::Key(paper) => self.keys.push(StoredPaper { entry, paper, is_supplied }),
-                Content::Statute(statute) => self.statutes.push((entry, statute)),
-                Content::ActRecord(record) => self.act_records.push((entry, record)),
-                Content::Notice(notice) => self.notices.push(notice),
-                Content::Ruling(version) => self.ruling_versions.push((entry, version)),
-                Content::Framework(bundle) => self.bundles.push((entry, bundle)),
-                Content::Supplied => {}
+                DocumentContent::Sheet(paper) => self.sheets.push(StoredPaper { entry, paper, is_supplied }),
+                DocumentContent::Key(paper) => self.keys.push(StoredPaper { entry, paper, is_supplied }),
+                DocumentContent::Statute(statute) => self.statutes.push((entry, statute)),
+                DocumentContent::ActRecord(record) => self.act_records.push((entry, record)),
+                DocumentContent::Notice(notice) => self.notices.push(notice),
+                DocumentContent::Ruling(version) => self.ruling_versions.push((entry, version)),
+                DocumentContent::Framework(bundle) => self.bundles.push((entry, bundle)),
+                DocumentContent::Supplied => {}
             }
         }
     }
 }
 
-fn kind_of(content: &Content) -> Option<DocumentKind> {
+fn kind_of(content: &DocumentContent) -> Option<DocumentKind> {
     match content {
-        Content::Sheet(_) => Some(DocumentKind::ExamSheet),
-        Content::Key(_) => Some(DocumentKind::ExamKey),
-        Content::Statute(_) => Some(DocumentKind::Statute),
-        Content::ActRecord(_) => Some(DocumentKind::ActRecord),
-        Content::Notice(_) => Some(DocumentKind::ListNotice),
-        Content::Ruling(_) => Some(DocumentKind::Ruling),
-        Content::Framework(_) => Some(DocumentKind::Benchmark),
-        Content::Supplied => None,
+        DocumentContent::Sheet(_) => Some(DocumentKind::ExamSheet),
+        DocumentContent::Key(_) => Some(DocumentKind::ExamKey),
+        DocumentContent::Statute(_) => Some(DocumentKind::Statute),
+        DocumentContent::ActRecord(_) => Some(DocumentKind::ActRecord),
+        DocumentContent::Notice(_) => Some(DocumentKind::ListNotice),
+        DocumentContent::Ruling(_) => Some(DocumentKind::Ruling),
+        DocumentContent::Framework(_) => Some(DocumentKind::Benchmark),
+        DocumentContent::Supplied => None,
     }
 }
 
-fn enter_rejected(entry: &Entry, rejection: Rejection, ledger: &mut Ledger) {
+fn enter_rejected(entry: &StoredDocument, rejection: Rejection, ledger: &mut Ledger) {
     let status = match rejection.code {
         Code::UnknownDocument => DocumentStatus::Unknown,
         _ => DocumentStatus::Unreadable,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::store::documents::Entry;
+use crate::store::documents::StoredDocument;
 use crate::tables::dataset::{ExamRow, QuestionRow, Split};
 use crate::text::seed_of;
 
@@ -16,7 +16,7 @@ pub fn of(key: &str) -> Split {
 
 /// Gives each question its split. Twins all take that of the one that was added first, so that a new exam
 /// moves nothing.
-pub fn assign(questions: &mut [QuestionRow], exams: &[ExamRow], entries: &[Entry]) {
+pub fn assign(questions: &mut [QuestionRow], exams: &[ExamRow], entries: &[StoredDocument]) {
     let order_of_adding: HashMap<_, _> = exams.iter().map(|exam| (exam.id, first_position(exam, entries))).collect();
     let mut questions: Vec<&mut QuestionRow> = questions.iter_mut().collect();
     questions.sort_by_key(|question| (order_of_adding.get(&question.exam_id).copied(), question.number));
@@ -28,7 +28,7 @@ pub fn assign(questions: &mut [QuestionRow], exams: &[ExamRow], entries: &[Entry
 }
 
 /// Where the earlier of an exam's two papers stands among the documents.
-fn first_position(exam: &ExamRow, entries: &[Entry]) -> Option<usize> {
+fn first_position(exam: &ExamRow, entries: &[StoredDocument]) -> Option<usize> {
     entries.iter().position(|entry| entry.sha256 == exam.sheet || entry.sha256 == exam.key)
 }
 

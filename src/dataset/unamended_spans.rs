@@ -8,7 +8,7 @@ use chrono::{Datelike, Months, NaiveDate};
 use crate::law::act::ActId;
 use crate::law::date::{dates_in, first_date};
 use crate::sites::eli::{ActRecord, ListedAmendment};
-use crate::store::documents::Entry;
+use crate::store::documents::StoredDocument;
 use crate::text::regex;
 
 /// A part that takes effect "after N months" is taken to do so within this many of publication.
@@ -26,7 +26,7 @@ struct LatestRecord {
 impl ActRecords {
     /// Of an act's records it keeps the one that changed last, and of those the last in `records`,
     /// which are in the order of adding.
-    pub fn new(mut records: Vec<(&Entry, ActRecord)>) -> Self {
+    pub fn new(mut records: Vec<(&StoredDocument, ActRecord)>) -> Self {
         records.sort_by_key(|(_, record)| record.change_date.clone());
         let mut latest = BTreeMap::new();
         for (entry, record) in records {

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use backon::{BlockingRetryable, ConstantBuilder};
 
-use super::settings::Settings;
+use super::settings::EvalSettings;
 use crate::text::sha256;
 use crate::workspace::{Workspace, create_folder};
 
@@ -24,7 +24,7 @@ pub struct RunClaim {
 
 impl RunClaim {
     /// Fails if another command is asking any of the same requests.
-    pub fn take(workspace: &Workspace, task: &str, settings: &Settings) -> Result<Self> {
+    pub fn take(workspace: &Workspace, task: &str, settings: &EvalSettings) -> Result<Self> {
         let folder = LockFolder::create(workspace, task, settings)?;
         let split = format!("of-{}", settings.shard_count());
         let shard_index = settings.selection.shard.map_or(0, |shard| shard.index);
@@ -49,8 +49,8 @@ struct LockFolder {
 }
 
 impl LockFolder {
-    fn create(workspace: &Workspace, task: &str, settings: &Settings) -> Result<Self> {
-        let Settings { model, run, judged, .. } = settings;
+    fn create(workspace: &Workspace, task: &str, settings: &EvalSettings) -> Result<Self> {
+        let EvalSettings { model, run, judged, .. } = settings;
         let path = workspace.processed().join(".runs").join(sha256(format!("{model}\0{run}\0{task}\0{judged:?}")));
         create_folder(&path)?;
         let refusal =

@@ -7,13 +7,13 @@ use anyhow::Result;
 use super::halt::Halt;
 use super::plan::Plan;
 use super::responder::Responder;
-use super::settings::Settings;
+use super::settings::EvalSettings;
 use crate::task::Askable;
 use crate::workspace::Workspace;
 
 /// What the same command did before, on other tasks or for other models.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Earlier {
+pub struct EarlierEvaluations {
     /// What counts against the budget, in US dollars.
     pub spent: f64,
     /// Whether the file of `--requests-out` holds requests of this command, which must be kept.
@@ -24,10 +24,10 @@ pub struct Earlier {
 pub struct EvalContext<'a> {
     pub workspace: &'a Workspace,
     pub task: &'a dyn Askable,
-    pub settings: &'a Settings,
+    pub settings: &'a EvalSettings,
     pub responder: Box<dyn Responder>,
     pub halt: Arc<Halt>,
-    pub earlier: Earlier,
+    pub earlier: EarlierEvaluations,
 }
 
 impl<'a> EvalContext<'a> {

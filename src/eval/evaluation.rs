@@ -7,13 +7,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::baseline::Baseline;
 use super::claim::RunClaim;
-use super::context::{Earlier, EvalContext};
-use super::halt::{Halt, Stop};
+use super::context::{EarlierEvaluations, EvalContext};
+use super::halt::{Halt, StopCause};
 use super::plan::Plan;
-use super::preview::Preview;
+use super::preview::EvalPreview;
 use super::served::ServedModel;
-use super::settings::{Mode, Settings};
-use super::tally::{ReplyTally, Summary};
+use super::settings::{AskingMode, EvalSettings};
+use super::tally::{EvalSummary, ReplyTally};
 use super::{batch, live, names, router};
 use crate::config::models::{BASELINE, ModelName, ROUTER};
 use crate::config::providers::Providers;
@@ -52,8 +52,8 @@ impl<'a> Evaluation<'a> {
         tables: &Tables,
         task: &dyn Task,
         asked: &'a dyn Askable,
-        settings: &'a Settings,
-        earlier: Earlier,
+        settings: &'a EvalSettings,
+        earlier: EarlierEvaluations,
     ) -> Result<Self> {
         let halt = Arc::new(Halt::default());
         let responder = match settings.model.provider.as_str() {
@@ -65,18 +65,18 @@ impl<'a> Evaluation<'a> {
     }
 
     /// Tells what a run would ask and cost. Nothing is sent or stored.
-    pub fn preview(&self) -> Result<Preview> {
+    pub fn preview(&self) -> Result<EvalPreview> {
         self.check_settings()?;
-        Preview::of(&self.context.plan()?, self.context.responder.as_ref())
+        EvalPreview::of(&self.context.plan()?, self.context.responder.as_ref())
     }
 
     /// Asks for the replies that are not stored yet.
-    pub fn run(&self) -> Result<Summary> {
+    pub fn run(&self) -> Result<EvalSummary> {
         let EvalContext { task, settings, halt, .. } = &self.context;
         let _claim = self.claim()?;
         self.check_settings()?;
         let plan = self.context.plan()?;
-        let mut summary = Summary {
+        let mut summary = EvalSummary {
             model: settings.model.to_string(),
             run: settings.run.clone(),
             task: task.name().to_owned(),
@@ -90,13 +90,13 @@ impl<'a> Evaluation<'a> {
             spent: plan.spent,
         };
         match &settings.mode {
-            Mode::RequestsOut(path) => self.write_requests(&plan, path, &mut summary)?,
-            Mode::Batch { waits } => self.ask_in_batches(*waits, &mut summary)?,
-            Mode::Live => self.ask_live(&plan, &mut summary)?,
+            AskingMode::RequestsOut(path) => self.write_requests(&plan, path, &mut summary)?,
+            AskingMode::Batch { waits } => self.ask_in_batches(*waits, &mut summary)?,
+            AskingMode::Live => self.ask_live(&plan, &mut summary)?,
         }
         summary.stopped = match halt.cause() {
             // A budget that lasted to the last request has stopped nothing.
-            Some(Stop::Budget) if summary.left == 0 => None,
+            Some(StopCause::Budget) if summary.left == 0 => None,
             cause => cause.cloned(),
         };
         Ok(summary)
@@ -114,12 +114,12 @@ impl<'a> Evaluation<'a> {
     /// Refuses settings that cannot work together.
     fn check_settings(&self) -> Result<()> {
         let settings = self.context.settings;
-        if let Mode::Batch { .. } = settings.mode {
+        if let AskingMode::Batch { .. } = settings.mode {
             service_for(self.model_for_batches()?)?;
         }
         if settings.budget.is_some() {
             for model in self.context.responder.models() {
-                let replies_state_cost = model.provider.reports_cost && settings.mode == Mode::Live;
+                let replies_state_cost = model.provider.reports_cost && settings.mode == AskingMode::Live;
                 ensure!(
                     model.pricing.is_known() || replies_state_cost,
                     "--budget needs the prices of {}; add them to pipelines/models.toml",
@@ -137,14 +137,14 @@ impl<'a> Evaluation<'a> {
         model.with_context(|| format!("{name} cannot be asked in batches"))
     }
 
-    fn write_requests(&self, plan: &Plan, path: &Path, summary: &mut Summary) -> Result<()> {
+    fn write_requests(&self, plan: &Plan, path: &Path, summary: &mut EvalSummary) -> Result<()> {
         let written = batch::write_requests(&self.context, self.model_for_batches()?, plan, path)?;
         summary.spent += plan.waiting[..written].iter().filter_map(|job| job.most_cost).sum::<f64>();
         summary.written = Some(written);
         Ok(())
     }
 
-    fn ask_in_batches(&self, waits: bool, summary: &mut Summary) -> Result<()> {
+    fn ask_in_batches(&self, waits: bool, summary: &mut EvalSummary) -> Result<()> {
         summary.tally = batch::ask(&self.context, self.model_for_batches()?, waits)?;
         let plan = self.context.plan()?;
         summary.left = plan.left();
@@ -153,7 +153,7 @@ impl<'a> Evaluation<'a> {
         Ok(())
     }
 
-    fn ask_live(&self, plan: &Plan, summary: &mut Summary) -> Result<()> {
+    fn ask_live(&self, plan: &Plan, summary: &mut EvalSummary) -> Result<()> {
         if plan.waiting.is_empty() {
             return Ok(());
         }

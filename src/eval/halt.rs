@@ -25,7 +25,7 @@ static IS_SIGNAL_FINAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
 /// Why a run stopped early.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
 #[serde(tag = "cause", content = "message", rename_all = "snake_case")]
-pub enum Stop {
+pub enum StopCause {
     #[error("it was interrupted")]
     Interrupted,
     #[error("the budget is used up; raise --budget to go on")]
@@ -38,7 +38,7 @@ pub enum Stop {
 /// The switch by which any thread of a run, or a signal, stops the run.
 #[derive(Debug, Default)]
 pub struct Halt {
-    cause: OnceLock<Stop>,
+    cause: OnceLock<StopCause>,
     is_listening: AtomicBool,
 }
 
@@ -50,19 +50,19 @@ impl Halt {
     }
 
     /// Halts the run. If it has halted already, the first cause stands.
-    pub fn stop(&self, cause: Stop) {
+    pub fn stop(&self, cause: StopCause) {
         self.cause.get_or_init(|| cause);
     }
 
     /// Halts the run for a fault, which is told with its causes.
     pub fn stop_for(&self, fault: impl Display) {
-        self.stop(Stop::Fault(format!("{fault:#}")));
+        self.stop(StopCause::Fault(format!("{fault:#}")));
     }
 
     /// Why the run has halted, if it has.
-    pub fn cause(&self) -> Option<&Stop> {
+    pub fn cause(&self) -> Option<&StopCause> {
         if self.is_listening.load(Ordering::SeqCst) && IS_SIGNAL_FINAL.load(Ordering::SeqCst) {
-            self.stop(Stop::Interrupted);
+            self.stop(StopCause::Interrupted);
         }
         self.cause.get()
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
-use super::settings::{Selection, Settings};
+use super::settings::{EvalSettings, ItemSelection};
 use crate::config::models::ModelName;
 use crate::store::replies::{self, Finish, Origin, StoredReply};
 use crate::task::{Askable, Input, Item, Task};
@@ -26,7 +26,7 @@ impl<'a> Judging<'a> {
     pub fn of(
         workspace: &Workspace,
         task: &'a (dyn Task + 'static),
-        settings: &Settings,
+        settings: &EvalSettings,
         asks_model: bool,
     ) -> Result<Self> {
         // Two runs that gave the same text share one review.
@@ -47,12 +47,17 @@ impl<'a> Judging<'a> {
     }
 
     /// The settings for asking `judge`, given those of the whole command and any address of the judge's own.
-    pub fn settings(judge: &ModelName, base_url: Option<String>, command: &Settings, asks_model: bool) -> Settings {
-        let mut settings = Settings {
+    pub fn settings(
+        judge: &ModelName,
+        base_url: Option<String>,
+        command: &EvalSettings,
+        asks_model: bool,
+    ) -> EvalSettings {
+        let mut settings = EvalSettings {
             model: judge.clone(),
             run: VERDICTS_RUN.into(),
             judged: None,
-            selection: Selection { shard: command.selection.shard, ..Selection::everything() },
+            selection: ItemSelection { shard: command.selection.shard, ..ItemSelection::everything() },
             shuffles_choices: false,
             ..command.clone()
         };
@@ -98,7 +103,7 @@ impl Askable for Judging<'_> {
 fn replies_to_judge(
     workspace: &Workspace,
     task: &dyn Task,
-    settings: &Settings,
+    settings: &EvalSettings,
     is_own_run_only: bool,
 ) -> Result<Vec<StoredReply>> {
     let items = settings.selection.items_of(task)?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::context::EvalContext;
-use super::halt::{Halt, Stop};
+use super::halt::{Halt, StopCause};
 use super::plan::{Plan, PlannedRequest};
 use super::responder::{Responder, stored_reply};
 use super::tally::ReplyTally;
@@ -168,7 +168,7 @@ impl LiveRun<'_> {
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
-            if self.halt.cause() == Some(&Stop::Interrupted) && !is_interruption_told {
+            if self.halt.cause() == Some(&StopCause::Interrupted) && !is_interruption_told {
                 tracing::info!("waiting for the requests in flight, which are paid for; Ctrl-C again gives them up");
                 is_interruption_told = true;
             }
@@ -191,7 +191,7 @@ impl LiveRun<'_> {
 
     fn check_budget(&self, spent: f64) {
         if self.budget.is_some_and(|budget| spent >= budget) {
-            self.halt.stop(Stop::Budget);
+            self.halt.stop(StopCause::Budget);
         }
     }
 

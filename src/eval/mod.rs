@@ -24,9 +24,9 @@ pub mod settings;
 mod shard;
 mod tally;
 
-pub use self::context::Earlier;
+pub use self::context::EarlierEvaluations;
 pub use self::evaluation::{Evaluation, check_name};
-pub use self::halt::Stop;
+pub use self::halt::StopCause;
 pub use self::names::UnknownModel;
-pub use self::preview::Preview;
-pub use self::tally::Summary;
+pub use self::preview::EvalPreview;
+pub use self::tally::EvalSummary;

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::responder::{ItemRequest, Responder, RoutingFacts};
-use super::settings::Settings;
-use crate::store::batches::{self, Route, Ticket};
+use super::settings::EvalSettings;
+use crate::store::batches::{self, BatchRoute, Ticket};
 use crate::store::replies::{self, Finish, Origin, ReplyKey, StoredReply};
 use crate::store::withdrawals::Withdrawals;
 use crate::task::{Askable, Dimension, Input, Item};
@@ -55,7 +55,7 @@ impl<'a> Plan<'a> {
         workspace: &Workspace,
         task: &'a dyn Askable,
         responder: &dyn Responder,
-        settings: &Settings,
+        settings: &EvalSettings,
     ) -> Result<Self> {
         let mut stored = HashMap::<ReplyKey, Vec<StoredReply>>::new();
         for reply in replies::of_model(workspace, &settings.model.to_string())? {
@@ -101,7 +101,7 @@ impl<'a> Plan<'a> {
 }
 
 /// Whether a reply keeps its request from being asked again.
-fn is_settled(reply: &StoredReply, settings: &Settings) -> bool {
+fn is_settled(reply: &StoredReply, settings: &EvalSettings) -> bool {
     match reply.finish {
         Finish::Failed => false,
         Finish::TooLong => !settings.retries_too_long,
@@ -112,7 +112,7 @@ fn is_settled(reply: &StoredReply, settings: &Settings) -> bool {
 fn keys_in_open_batches(workspace: &Workspace) -> Result<HashSet<ReplyKey>> {
     let mut keys = HashSet::new();
     for stored in batches::read(workspace)? {
-        if !stored.is_closed && matches!(stored.batch.route, Route::Api { .. }) {
+        if !stored.is_closed && matches!(stored.batch.route, BatchRoute::Api { .. }) {
             keys.extend(stored.batch.tickets.into_iter().map(|ticket| ticket.key));
         }
     }
@@ -123,7 +123,7 @@ fn keys_in_open_batches(workspace: &Workspace) -> Result<HashSet<ReplyKey>> {
 struct RequestPlanner<'task, 'run> {
     task: &'task dyn Askable,
     responder: &'run dyn Responder,
-    settings: &'run Settings,
+    settings: &'run EvalSettings,
     /// The settings that are stored with each reply.
     reply_settings: BTreeMap<String, Value>,
     reply_settings_json: String,
@@ -131,7 +131,7 @@ struct RequestPlanner<'task, 'run> {
 }
 
 impl<'task, 'run> RequestPlanner<'task, 'run> {
-    fn new(task: &'task dyn Askable, responder: &'run dyn Responder, settings: &'run Settings) -> Result<Self> {
+    fn new(task: &'task dyn Askable, responder: &'run dyn Responder, settings: &'run EvalSettings) -> Result<Self> {
         let mut reply_settings = responder.settings();
         if settings.shuffles_choices {
             let has_options = task.items().iter().any(|item| !item.input.choices.is_empty());

@@ -15,7 +15,7 @@ const GUESSED_OUTPUT_TOKENS: u64 = 250;
 
 /// What `eval --dry-run` prints, as text or as JSON.
 #[derive(Debug, Serialize)]
-pub struct Preview {
+pub struct EvalPreview {
     /// The first item that would be asked.
     item_id: Option<String>,
     prompt: Option<String>,
@@ -32,7 +32,7 @@ pub struct Preview {
     most_cost_usd: Option<f64>,
 }
 
-impl Preview {
+impl EvalPreview {
     pub(super) fn of(plan: &Plan, responder: &dyn Responder) -> Result<Self> {
         let output_tokens_each = plan.usual_output_tokens.unwrap_or(GUESSED_OUTPUT_TOKENS);
         let usual_cost = |model: &ModelSettings, characters| model.estimated_cost(characters, output_tokens_each);
@@ -73,7 +73,7 @@ fn total_cost(
     Some(total)
 }
 
-impl fmt::Display for Preview {
+impl fmt::Display for EvalPreview {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         if let (Some(item_id), Some(prompt)) = (&self.item_id, &self.prompt) {
             writeln!(formatter, "The prompt for {item_id}:\n\n{prompt}\n")?;

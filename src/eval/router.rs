@@ -10,7 +10,7 @@ use super::halt::Halt;
 use super::names::declared_router;
 use super::responder::{ItemRequest, Responder, RoutingFacts};
 use super::served::ServedModel;
-use super::settings::Settings;
+use super::settings::EvalSettings;
 use crate::config::models::Models;
 use crate::config::routers::{Router, RouterCharges, RoutingRule};
 use crate::model::adapter::{Adapter, OpenAi};
@@ -23,7 +23,7 @@ use crate::workspace::Workspace;
 pub fn load(
     workspace: &Workspace,
     task: &dyn Task,
-    settings: &Settings,
+    settings: &EvalSettings,
     halt: &Arc<Halt>,
 ) -> Result<Box<dyn Responder>> {
     match declared_router(workspace, &settings.model)? {

@@ -10,9 +10,9 @@ use crate::text::sha256;
 
 /// Which items are asked about, and how many times each.
 #[derive(Debug, Clone)]
-pub struct Selection {
+pub struct ItemSelection {
     /// An item must pass them all.
-    pub filters: Vec<Filter>,
+    pub filters: Vec<ItemFilter>,
     pub limit: Option<usize>,
     pub repeats: u32,
     pub shard: Option<Shard>,
@@ -20,12 +20,12 @@ pub struct Selection {
 
 /// Lets through the items that have any of `values` in one dimension, such as the year 2024 or 2025.
 #[derive(Debug, Clone)]
-pub struct Filter {
+pub struct ItemFilter {
     pub dimension: Dimension,
     pub values: Vec<String>,
 }
 
-impl Selection {
+impl ItemSelection {
     /// Every item, once.
     pub fn everything() -> Self {
         Self { filters: Vec::new(), limit: None, repeats: 1, shard: None }
@@ -50,7 +50,7 @@ impl Selection {
     }
 }
 
-impl Filter {
+impl ItemFilter {
     /// It is an error if no item passes.
     fn apply<'a>(&self, items: &[&'a Item], task: &str) -> Result<Vec<&'a Item>> {
         let passing: Vec<&Item> = items.iter().copied().filter(|item| self.lets_through(item)).collect();

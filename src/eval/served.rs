@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::halt::Halt;
 use super::names::provider_of;
 use super::responder::{ItemRequest, Responder, RoutingFacts};
-use super::settings::{Mode, Settings};
+use super::settings::{AskingMode, EvalSettings};
 use crate::config::models::{ModelName, Models};
 use crate::config::providers::Providers;
 use crate::model::{ModelClient, ModelErrorKind, ModelSettings, Turn};
@@ -32,12 +32,12 @@ pub struct ServedModel {
 }
 
 impl ServedModel {
-    pub fn load(workspace: &Workspace, name: &ModelName, settings: &Settings, halt: &Arc<Halt>) -> Result<Self> {
+    pub fn load(workspace: &Workspace, name: &ModelName, settings: &EvalSettings, halt: &Arc<Halt>) -> Result<Self> {
         let providers = Providers::load(workspace)?;
         let provider = provider_of(&providers, name)?;
         let listed = Models::load(workspace)?.get(name);
         let mut model = ModelSettings::new(name, provider, &providers.requests, listed, &settings.overrides)?;
-        if settings.mode != Mode::Live
+        if settings.mode != AskingMode::Live
             && let Some(share) = provider.batch_price
         {
             model.pricing = model.pricing.at_share(share.0);

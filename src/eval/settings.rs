@@ -2,21 +2,21 @@
 
 use std::path::PathBuf;
 
-pub use super::selection::{Filter, Selection};
+pub use super::selection::{ItemFilter, ItemSelection};
 pub use super::shard::Shard;
 use crate::config::models::ModelName;
-pub use crate::model::Overrides;
+pub use crate::model::ModelOverrides;
 use crate::store::replies::DEFAULT_RUN;
 
 /// The settings of one evaluation.
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct EvalSettings {
     pub model: ModelName,
     /// The name that keeps these replies apart from the model's others.
     pub run: String,
     /// For a judge, the one run that it grades, as `MODEL@RUN`. It is `None` if the judge grades all.
     pub judged: Option<String>,
-    pub selection: Selection,
+    pub selection: ItemSelection,
     /// The seed for shuffling the options, and for `baseline/random`.
     pub seed: u64,
     pub shuffles_choices: bool,
@@ -24,27 +24,27 @@ pub struct Settings {
     pub retries_too_long: bool,
     /// Whether the run's open batches are given up rather than collected.
     pub forgets_batches: bool,
-    pub overrides: Overrides,
+    pub overrides: ModelOverrides,
     /// The most that all shards together may spend, in US dollars.
     pub budget: Option<f64>,
-    pub mode: Mode,
+    pub mode: AskingMode,
 }
 
-impl Settings {
+impl EvalSettings {
     /// Every item, once, with the model's own settings.
     pub fn plain(model: ModelName) -> Self {
         Self {
             model,
             run: DEFAULT_RUN.into(),
             judged: None,
-            selection: Selection::everything(),
+            selection: ItemSelection::everything(),
             seed: 0,
             shuffles_choices: false,
             retries_too_long: false,
             forgets_batches: false,
-            overrides: Overrides::default(),
+            overrides: ModelOverrides::default(),
             budget: None,
-            mode: Mode::Live,
+            mode: AskingMode::Live,
         }
     }
 
@@ -66,7 +66,7 @@ impl Settings {
 
 /// How the requests reach the model.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Mode {
+pub enum AskingMode {
     /// Each is sent and answered at once.
     Live,
     /// They go to the provider's batch API. With `waits`, the command stays until their results are stored.

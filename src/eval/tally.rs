@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::halt::Stop;
+use super::halt::StopCause;
 use crate::store::replies::{Finish, StoredReply};
 
 /// Further failures are only counted.
@@ -58,7 +58,7 @@ impl ReplyTally {
 
 /// What `eval --json` prints.
 #[derive(Debug, Serialize)]
-pub struct Summary {
+pub struct EvalSummary {
     pub model: String,
     pub run: String,
     pub task: String,
@@ -71,7 +71,7 @@ pub struct Summary {
     pub in_batches: usize,
     /// The requests that `--requests-out` wrote.
     pub written: Option<usize>,
-    pub stopped: Option<Stop>,
+    pub stopped: Option<StopCause>,
     /// What counts against the budget so far, earlier commands and evaluations included.
     #[serde(skip)]
     pub spent: f64,

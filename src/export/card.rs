@@ -6,9 +6,9 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
-use super::Settings;
+use super::ExportSettings;
 use super::files::ReleasedTable;
-use crate::config::release::Release;
+use crate::config::release::ReleaseSettings;
 use crate::law::statutes::Certainty;
 use crate::tables::dataset::{ExamRow, QuestionRow};
 use crate::tables::publish::Tables;
@@ -22,9 +22,9 @@ const WORDINGS: [Certainty; 4] = [Certainty::Confirmed, Certainty::Nearest, Cert
 
 /// What the card says of one release.
 pub struct DataCard<'a> {
-    pub release: &'a Release,
+    pub release: &'a ReleaseSettings,
     pub version: &'a str,
-    pub settings: &'a Settings,
+    pub settings: &'a ExportSettings,
     pub released_tables: &'a [ReleasedTable],
     /// The number of documents that are neither in the release nor to be fetched.
     pub unreachable_documents: usize,
@@ -79,7 +79,7 @@ fn describe_table(table: &ReleasedTable) -> Value {
 }
 
 /// How to cite the release.
-pub fn bibtex_entry(release: &Release, version: &str) -> String {
+pub fn bibtex_entry(release: &ReleaseSettings, version: &str) -> String {
     let mut fields = vec![
         format!("title = {{{}: a benchmark of Polish law}}", release.name),
         // The inner braces keep BibTeX from reading the creator as a person's name.

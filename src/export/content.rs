@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::Settings;
+use super::ExportSettings;
 use super::files::{TableWriter, TakeBatch};
 use crate::law::identifiers::blanked;
 use crate::tables::dataset::{ActVersionRow, DocumentKind, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
@@ -13,7 +13,7 @@ use crate::tables::items::{MaskRow, MaskedRulingRow};
 use crate::tables::parquet::ROW_GROUP;
 use crate::tables::problems::Problem;
 use crate::tables::publish::Tables;
-use crate::tables::results::{MarkRow, PaperRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
+use crate::tables::results::{ExamResultRow, MarkRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use crate::tables::rulings::{CitationRow, RulingRow};
 use crate::text::regex;
 
@@ -21,7 +21,7 @@ use crate::text::regex;
 const RESPONSE_BATCH_BYTES: usize = 32 << 20;
 
 /// Writes every table of the release, in the order in which its data card lists them.
-pub fn write_tables(tables: &Tables, settings: &Settings, writer: &mut TableWriter) -> Result<()> {
+pub fn write_tables(tables: &Tables, settings: &ExportSettings, writer: &mut TableWriter) -> Result<()> {
     let masked_items = released_masked_items(tables)?;
     // `None` stands for every ruling.
     let mut ruling_ids: Option<HashSet<String>> = None;
@@ -48,7 +48,7 @@ pub fn write_tables(tables: &Tables, settings: &Settings, writer: &mut TableWrit
         writer.write(released_marks(tables)?)?;
         writer.write(tables.read::<SummaryRow>()?)?;
         writer.write(tables.read::<RunRow>()?)?;
-        writer.write(tables.read::<PaperRow>()?)?;
+        writer.write(tables.read::<ExamResultRow>()?)?;
     }
     Ok(())
 }

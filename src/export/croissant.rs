@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::card::{DESCRIPTION, bibtex_entry};
 use super::files::ReleasedTable;
-use crate::config::release::Release;
+use crate::config::release::ReleaseSettings;
 use crate::tables::declare::Column;
 
 /// The terms that the standard context maps into Croissant's namespace under their own names.
@@ -33,7 +33,7 @@ fn context() -> Value {
 }
 
 /// The content of `croissant.json`.
-pub fn describe(release: &Release, version: &str, tables: &[ReleasedTable]) -> Value {
+pub fn describe(release: &ReleaseSettings, version: &str, tables: &[ReleasedTable]) -> Value {
     let mut dataset = json!({
         "@context": context(),
         "@type": "sc:Dataset",

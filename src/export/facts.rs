@@ -11,7 +11,7 @@ use crate::tables::dataset::{ActVersionRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
 use crate::tables::items::{MaskRow, MaskedRulingRow};
 use crate::tables::parquet::{self, Filter};
-use crate::tables::publish::{Listing, Set, file_hash};
+use crate::tables::publish::{Listing, TableSet, file_hash};
 use crate::text::keywords::keywords;
 
 /// Where the tables lie within a release, a workspace, and a folder of tables.
@@ -132,7 +132,7 @@ fn sound_table_path(folder: &Path, table: &str) -> Result<PathBuf> {
 
 /// The hash that a workspace's listing or a release's `SHA256SUMS` gives a table.
 fn listed_hash(folder: &Path, path: &Path, table: &str) -> Option<String> {
-    if let Some(mut listing) = Listing::read(path.parent()?, Set::Dataset) {
+    if let Some(mut listing) = Listing::read(path.parent()?, TableSet::Dataset) {
         return listing.tables.remove(table);
     }
     let checksums = std::fs::read_to_string(folder.join("SHA256SUMS")).ok()?;

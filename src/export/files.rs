@@ -133,7 +133,7 @@ impl<'a> TableWriter<'a> {
     ) -> Result<TableFile<T>> {
         let path = self.output.path(path_in_release)?;
         match self.format {
-            TableFormat::Parquet => Ok(TableFile::Parquet(Box::new(parquet::Writer::create(&path)?))),
+            TableFormat::Parquet => Ok(TableFile::Parquet(Box::new(parquet::ParquetWriter::create(&path)?))),
             TableFormat::JsonLines => {
                 let file = File::create(&path).with_context(|| cannot_write(&path))?;
                 Ok(TableFile::JsonLines { file: BufWriter::new(file), path })
@@ -165,7 +165,7 @@ impl<'a> TableWriter<'a> {
 
 /// An open file that takes a table's rows a batch at a time.
 enum TableFile<T> {
-    Parquet(Box<parquet::Writer<T>>),
+    Parquet(Box<parquet::ParquetWriter<T>>),
     JsonLines { file: BufWriter<File>, path: PathBuf },
     Csv { file: Box<CsvFile>, path: PathBuf },
 }

@@ -17,9 +17,9 @@ use anyhow::{Context, Result, ensure};
 
 use self::card::DataCard;
 use self::files::{TableFormat, TableWriter};
-use crate::config::release::Release;
+use crate::config::release::ReleaseSettings;
 use crate::score::freshness::current_scoring;
-use crate::tables::publish::{Set, Tables};
+use crate::tables::publish::{TableSet, Tables};
 use crate::text::keywords::keywords;
 use crate::text::sha256_of_stream;
 use crate::workspace::Workspace;
@@ -29,7 +29,7 @@ const CARD_FILE: &str = "README.md";
 
 keywords! {
     /// The kinds of release.
-    pub enum Format {
+    pub enum ExportFormat {
         HuggingFace = "hf",
         JsonLines = "jsonl",
         Csv = "csv",
@@ -38,7 +38,7 @@ keywords! {
     }
 }
 
-impl Format {
+impl ExportFormat {
     /// Whether the release holds the tables. The others hold tasks for an evaluation harness.
     pub fn has_tables(self) -> bool {
         !matches!(self, Self::LmEval | Self::Inspect)
@@ -47,8 +47,8 @@ impl Format {
 
 /// What `export` is asked to write.
 #[derive(Debug)]
-pub struct Settings {
-    pub format: Format,
+pub struct ExportSettings {
+    pub format: ExportFormat,
     pub folder: PathBuf,
     /// Whether the exams' and statutes' own files are included.
     pub has_sources: bool,
@@ -60,23 +60,23 @@ pub struct Settings {
     pub has_semicolons: bool,
 }
 
-impl Settings {
+impl ExportSettings {
     /// The format of the tables' files, or `None` for a release that has no tables.
     fn table_format(&self) -> Option<TableFormat> {
         match self.format {
-            Format::HuggingFace => Some(TableFormat::Parquet),
-            Format::JsonLines => Some(TableFormat::JsonLines),
-            Format::Csv if self.has_semicolons => Some(TableFormat::Csv { separator: b';' }),
-            Format::Csv => Some(TableFormat::Csv { separator: b',' }),
-            Format::LmEval | Format::Inspect => None,
+            ExportFormat::HuggingFace => Some(TableFormat::Parquet),
+            ExportFormat::JsonLines => Some(TableFormat::JsonLines),
+            ExportFormat::Csv if self.has_semicolons => Some(TableFormat::Csv { separator: b';' }),
+            ExportFormat::Csv => Some(TableFormat::Csv { separator: b',' }),
+            ExportFormat::LmEval | ExportFormat::Inspect => None,
         }
     }
 }
 
 /// Writes a release, and returns its version and the number of its files.
-pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Result<(String, usize)> {
-    let release = Release::load(workspace)?;
-    let dataset = tables.listing(Set::Dataset).context("there is no data set")?;
+pub fn export(workspace: &Workspace, tables: &Tables, settings: &ExportSettings) -> Result<(String, usize)> {
+    let release = ReleaseSettings::load(workspace)?;
+    let dataset = tables.listing(TableSet::Dataset).context("there is no data set")?;
     let version = release.version_of(&dataset.id());
     if settings.has_replies {
         // This refuses scores that are out of date.
@@ -96,7 +96,7 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &Settings) -> Re
     } else {
         harness::write(workspace, tables, settings.format, &version, &output)?;
     }
-    if settings.format == Format::HuggingFace {
+    if settings.format == ExportFormat::HuggingFace {
         if release.url.is_none() || release.date.is_none() {
             tracing::warn!("before you publish it, set `url` and `date` in pipelines/release.toml");
         }

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 
-use super::Settings;
+use super::ExportSettings;
 use super::content::blanked_except_ids;
-use crate::config::{BUILD_FILES, Source};
+use crate::config::{BUILD_FILES, ConfigFile};
 use crate::store::documents::{manifest, manifest_lines, read_object};
 use crate::tables::dataset::{DocumentKind, DocumentRow};
 use crate::tables::publish::Tables;
@@ -17,13 +17,13 @@ const FORBIDDEN_IN_FILE_NAMES: &str = r#"/\:*?"<>|"#;
 
 /// Writes the manifest, the files of `pipelines/` that a build reads, and on request the documents that their sites
 /// replace. Returns the number of documents that are neither included nor to be fetched.
-pub fn write(workspace: &Workspace, tables: &Tables, settings: &Settings, output: &Output) -> Result<usize> {
+pub fn write(workspace: &Workspace, tables: &Tables, settings: &ExportSettings, output: &Output) -> Result<usize> {
     let documents: Vec<DocumentRow> = tables.read()?;
     let manifest_text =
         manifest_lines(workspace, |hash| with_hash(&documents, hash).is_some_and(is_needed_to_rebuild))?;
     output.write("manifest.jsonl", manifest_text)?;
     for name in BUILD_FILES {
-        let source = Source::read(workspace, name)?;
+        let source = ConfigFile::read(workspace, name)?;
         output.write(&format!("pipelines/{name}"), blanked_except_ids(&source.text))?;
     }
     write_sources(workspace, &documents, settings, output)?;
@@ -43,7 +43,12 @@ pub fn write(workspace: &Workspace, tables: &Tables, settings: &Settings, output
 
 /// Copies the included documents to `sources/`. Numbered folders keep the order in which they were added, which
 /// decides between two versions of a paper.
-fn write_sources(workspace: &Workspace, documents: &[DocumentRow], settings: &Settings, output: &Output) -> Result<()> {
+fn write_sources(
+    workspace: &Workspace,
+    documents: &[DocumentRow],
+    settings: &ExportSettings,
+    output: &Output,
+) -> Result<()> {
     let mut folder_number = 0;
     for entry in manifest(workspace)? {
         if !with_hash(documents, &entry.sha256).is_some_and(|document| is_included(document, settings)) {
@@ -68,7 +73,7 @@ fn is_needed_to_rebuild(document: &DocumentRow) -> bool {
 }
 
 /// Whether the document's own file goes into the release. A ruling's never does, as it holds court staff's logins.
-fn is_included(document: &DocumentRow, settings: &Settings) -> bool {
+fn is_included(document: &DocumentRow, settings: &ExportSettings) -> bool {
     settings.has_sources && is_needed_to_rebuild(document) && document.kind != Some(DocumentKind::Ruling)
 }
 

@@ -15,7 +15,7 @@ const TELLING_BYTES: usize = 64 << 10;
 
 /// Why a site did not give the document that was asked for.
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum SiteFault {
     #[error("not found (HTTP 404)")]
     NotFound,
     #[error("HTTP {status}{}", wait_remark(*wait))]
@@ -38,7 +38,7 @@ pub enum Fault {
     HostDown(String),
 }
 
-impl Fault {
+impl SiteFault {
     /// The fault of a response whose status is not HTTP 200.
     pub(super) fn of_status(response: &WholeResponse) -> Self {
         if response.status == StatusCode::NOT_FOUND {
@@ -85,7 +85,7 @@ impl Fault {
     }
 }
 
-impl From<reqwest::Error> for Fault {
+impl From<reqwest::Error> for SiteFault {
     fn from(error: reqwest::Error) -> Self {
         if error.is_builder() || error.is_redirect() {
             Self::BadRequest(root_cause(error))

@@ -1,6 +1,6 @@
 //! Everything that goes over the network.
 //!
-//! `transport` is the one HTTP client. Two layers sit on it: [`Client`] asks the sites of official documents
+//! `transport` is the one HTTP client. Two layers sit on it: [`SiteClient`] asks the sites of official documents
 //! politely, and [`api::ApiClient`] asks a model's server and guards its key.
 
 pub mod api;
@@ -11,7 +11,7 @@ mod secrets;
 mod site;
 mod transport;
 
-pub use self::fault::Fault;
+pub use self::fault::SiteFault;
 pub use self::memory::MemoryShare;
 pub use self::rate_limit::RateLimit;
-pub use self::site::{Client, Limits, Request, Response, Validators};
+pub use self::site::{SiteClient, SiteLimits, SiteRequest, SiteResponse, Validators};

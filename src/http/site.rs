@@ -12,7 +12,7 @@ use reqwest::header::{self, HeaderMap};
 use reqwest::{Method, StatusCode};
 use url::{Host, Url};
 
-use super::fault::{Fault, LONGEST_WAIT};
+use super::fault::{LONGEST_WAIT, SiteFault};
 use super::rate_limit::RateLimit;
 use super::transport::{Transport, TransportError, TransportSettings, WholeResponse};
 
@@ -23,7 +23,7 @@ const SILENCES_IN_A_REQUEST: u32 = 20;
 
 /// How often, how long and for how much a site is asked.
 #[derive(Debug, Clone)]
-pub struct Limits {
+pub struct SiteLimits {
     /// The least time between two requests to one host. None applies to loopback.
     pub interval: Duration,
     /// What replaces `interval` for the hosts named here, loopback included.
@@ -36,7 +36,7 @@ pub struct Limits {
     pub max_bytes: usize,
 }
 
-impl Limits {
+impl SiteLimits {
     /// The least time between two requests to the host of `url`.
     fn interval_for(&self, url: &Url) -> Duration {
         match url.host_str().and_then(|host| self.host_intervals.get(host)) {
@@ -55,7 +55,7 @@ pub struct Validators {
 }
 
 /// A request for one document.
-pub struct Request<'a> {
+pub struct SiteRequest<'a> {
     pub url: &'a Url,
     /// The `Accept` header, such as `application/pdf`.
     pub accept: &'static str,
@@ -68,7 +68,7 @@ pub struct Request<'a> {
 
 /// A document that passed its request's check.
 #[derive(Debug)]
-pub struct Response {
+pub struct SiteResponse {
     /// The address that answered, after any redirects.
     pub url: Url,
     pub body: Vec<u8>,
@@ -77,7 +77,7 @@ pub struct Response {
     pub file_name: Option<String>,
 }
 
-impl From<WholeResponse> for Response {
+impl From<WholeResponse> for SiteResponse {
     fn from(response: WholeResponse) -> Self {
         let validators = Validators {
             etag: response.header(header::ETAG).map(String::from),
@@ -89,9 +89,9 @@ impl From<WholeResponse> for Response {
 }
 
 /// Gets documents, keeping each host's pace and trying again after faults that may pass.
-pub struct Client {
+pub struct SiteClient {
     transport: Transport,
-    limits: Limits,
+    limits: SiteLimits,
     /// The key is an origin, such as `https://www.gov.pl`.
     hosts: Mutex<HashMap<String, Arc<HostState>>>,
 }
@@ -110,8 +110,8 @@ impl HostState {
     }
 }
 
-impl Client {
-    pub fn new(limits: Limits) -> Result<Self> {
+impl SiteClient {
+    pub fn new(limits: SiteLimits) -> Result<Self> {
         let transport = Transport::new(TransportSettings {
             headers: HeaderMap::new(),
             follows_redirects: true,
@@ -123,15 +123,15 @@ impl Client {
     }
 
     /// Gets a document, or `None` if it is not modified.
-    pub fn get(&self, request: Request<'_>) -> Result<Option<Response>, Fault> {
+    pub fn get(&self, request: SiteRequest<'_>) -> Result<Option<SiteResponse>, SiteFault> {
         let host = self.host_state(request.url);
         match self.get_with_retries(&request, &host) {
-            Err(Fault::Connection(reason)) => {
+            Err(SiteFault::Connection(reason)) => {
                 let unanswered = host.unanswered_in_a_row.fetch_add(1, Ordering::Relaxed) + 1;
                 if unanswered >= MOST_UNANSWERED {
-                    return Err(Fault::HostDown(reason));
+                    return Err(SiteFault::HostDown(reason));
                 }
-                Err(Fault::Connection(reason))
+                Err(SiteFault::Connection(reason))
             }
             answered => {
                 host.unanswered_in_a_row.store(0, Ordering::Relaxed);
@@ -140,7 +140,7 @@ impl Client {
         }
     }
 
-    fn get_with_retries(&self, request: &Request, host: &HostState) -> Result<Option<Response>, Fault> {
+    fn get_with_retries(&self, request: &SiteRequest, host: &HostState) -> Result<Option<SiteResponse>, SiteFault> {
         let mut pauses = ExponentialBuilder::new()
             .with_min_delay(self.limits.first_retry)
             .with_max_delay(LONGEST_WAIT)
@@ -153,7 +153,7 @@ impl Client {
                 Ok(response) => return Ok(response),
                 Err(fault) => fault,
             };
-            let may_pass = fault.may_pass() || (request.retries_not_found && matches!(fault, Fault::NotFound));
+            let may_pass = fault.may_pass() || (request.retries_not_found && matches!(fault, SiteFault::NotFound));
             let pause = pauses.next().map(|planned| planned.max(fault.asked_wait()));
             match pause {
                 Some(pause) if may_pass && pause <= LONGEST_WAIT => std::thread::sleep(pause),
@@ -162,7 +162,7 @@ impl Client {
         }
     }
 
-    fn get_once(&self, request: &Request) -> Result<Option<Response>, Fault> {
+    fn get_once(&self, request: &SiteRequest) -> Result<Option<SiteResponse>, SiteFault> {
         let mut builder = self.transport.request(Method::GET, request.url).header(header::ACCEPT, request.accept);
         if let Some(etag) = &request.validators.etag {
             builder = builder.header(header::IF_NONE_MATCH, etag);
@@ -173,20 +173,20 @@ impl Client {
         let response = match self.transport.send(builder, self.limits.max_bytes as u64) {
             Ok(response) => response,
             Err(TransportError::Sending(error) | TransportError::Reading(error)) => return Err(error.into()),
-            Err(TransportError::TooLarge) => return Err(Fault::TooLarge(self.limits.max_bytes >> 20)),
+            Err(TransportError::TooLarge) => return Err(SiteFault::TooLarge(self.limits.max_bytes >> 20)),
         };
         if response.status == StatusCode::NOT_MODIFIED && request.validators != Validators::default() {
             return Ok(None);
         }
         match response.status {
             StatusCode::OK if response.body.trim_ascii().is_empty() => {
-                Err(Fault::WrongBody("the reply is empty".into()))
+                Err(SiteFault::WrongBody("the reply is empty".into()))
             }
             StatusCode::OK => match (request.check)(&response.body) {
                 Ok(()) => Ok(Some(response.into())),
-                Err(complaint) => Err(Fault::of_wrong_body(&response.body, format!("{complaint:#}"))),
+                Err(complaint) => Err(SiteFault::of_wrong_body(&response.body, format!("{complaint:#}"))),
             },
-            _ => Err(Fault::of_status(&response)),
+            _ => Err(SiteFault::of_status(&response)),
         }
     }
 
@@ -237,7 +237,7 @@ mod tests {
 
     #[test]
     fn loopback_has_no_interval_unless_it_is_named() {
-        let limits = Limits {
+        let limits = SiteLimits {
             interval: Duration::from_secs(1),
             host_intervals: HashMap::from([("localhost".to_owned(), Duration::from_secs(2))]),
             timeout: Duration::from_secs(1),

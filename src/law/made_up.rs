@@ -3,8 +3,8 @@
 use chrono::NaiveDate;
 
 use super::act::{ActName, ActRef};
-use super::print::{Print, Provision, Status};
-use super::registry::{Act, Registry};
+use super::print::{Print, Provision, ProvisionStatus};
+use super::registry::{RegisteredAct, Registry};
 use super::unit::Unit;
 
 pub fn day(text: &str) -> NaiveDate {
@@ -19,8 +19,8 @@ pub fn civil_code() -> ActRef {
     ActRef::Known("DU/1964/93".parse().unwrap())
 }
 
-pub fn act(id: &str, date: &str, title: &str, abbreviation: &str) -> Act {
-    Act {
+pub fn act(id: &str, date: &str, title: &str, abbreviation: &str) -> RegisteredAct {
+    RegisteredAct {
         id: id.parse().unwrap(),
         name: ActName { date: Some(day(date)), title: title.to_owned() },
         area: None,
@@ -59,13 +59,13 @@ pub fn provision(address: &str, text: &str) -> Provision {
         text: Some(text.to_owned()),
         closing: None,
         full_text: Some(text.to_owned()),
-        status: Status::InForce,
+        status: ProvisionStatus::InForce,
         valid_from: None,
         valid_to: None,
     }
 }
 
 /// A unit that has no words, as it is repealed or left out.
-pub fn wordless(address: &str, status: Status) -> Provision {
+pub fn wordless(address: &str, status: ProvisionStatus) -> Provision {
     Provision { text: None, full_text: None, status, ..provision(address, "") }
 }

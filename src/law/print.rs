@@ -11,7 +11,7 @@ use crate::text::keywords::keywords;
 
 keywords! {
     /// The kind of official text that a print is.
-    pub enum Layout {
+    pub enum PrintLayout {
         /// Tekst ujednolicony, by the Chancellery of the Sejm.
         Unified = "unified",
         /// Tekst jednolity, annexed to an obwieszczenie.
@@ -23,7 +23,7 @@ keywords! {
 
 keywords! {
     /// How a unit stands in one period, according to a print.
-    pub enum Status {
+    pub enum ProvisionStatus {
         InForce = "in_force",
         /// `(uchylony)` or `(utracił moc)`.
         Repealed = "repealed",
@@ -36,7 +36,7 @@ keywords! {
     }
 }
 
-impl Status {
+impl ProvisionStatus {
     /// Whether the unit had words in this period that the print does not give.
     pub fn hides_wording(self) -> bool {
         matches!(self, Self::Omitted | Self::NotPrinted)
@@ -69,7 +69,7 @@ pub struct Provision {
     pub closing: Option<String>,
     /// The unit's words together with those of its parts.
     pub full_text: Option<String>,
-    pub status: Status,
+    pub status: ProvisionStatus,
     /// The first day on which it applies, if the print gives one.
     pub valid_from: Option<NaiveDate>,
     /// The day after the last on which it applies, if the print gives one.
@@ -79,7 +79,7 @@ pub struct Provision {
 impl Provision {
     /// Whether `day` lies in this period. A pending wording has no period.
     pub fn covers(&self, day: NaiveDate) -> bool {
-        self.status != Status::Pending
+        self.status != ProvisionStatus::Pending
             && self.valid_from.is_none_or(|from| from <= day)
             && self.valid_to.is_none_or(|to| day < to)
     }

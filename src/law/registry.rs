@@ -14,7 +14,7 @@ const SHORTEST_MISPRINTED_BYTES: usize = 5;
 
 /// An act of the registry.
 #[derive(Debug, Clone)]
-pub struct Act {
+pub struct RegisteredAct {
     pub id: ActId,
     pub name: ActName,
     pub area: Option<Area>,
@@ -35,7 +35,7 @@ pub enum RegistryConflict {
 /// The acts that citations and title pages are matched against.
 #[derive(Debug, Clone, Default)]
 pub struct Registry {
-    acts: Vec<Act>,
+    acts: Vec<RegisteredAct>,
     /// The position in `acts` for each abbreviation's letters alone, in lower case: `kpc`.
     abbreviations: FxHashMap<String, usize>,
     titles: Vec<StemmedTitle>,
@@ -59,7 +59,7 @@ struct TitleFit {
 
 impl Registry {
     /// Adds an act, unless its id or one of its abbreviations is taken.
-    pub fn insert(&mut self, act: Act) -> Result<(), RegistryConflict> {
+    pub fn insert(&mut self, act: RegisteredAct) -> Result<(), RegistryConflict> {
         if self.get(&act.id).is_some() {
             return Err(RegistryConflict::RepeatedId(act.id));
         }
@@ -84,7 +84,7 @@ impl Registry {
         Ok(())
     }
 
-    pub fn get(&self, id: &ActId) -> Option<&Act> {
+    pub fn get(&self, id: &ActId) -> Option<&RegisteredAct> {
         self.acts.iter().find(|act| act.id == *id)
     }
 
@@ -102,7 +102,7 @@ impl Registry {
     }
 
     /// The act whose abbreviation has these lower-case letters: `kpc` for `k.p.c.`.
-    pub fn by_abbreviation(&self, letters: &str) -> Option<&Act> {
+    pub fn by_abbreviation(&self, letters: &str) -> Option<&RegisteredAct> {
         self.abbreviations.get(letters).map(|&position| &self.acts[position])
     }
 
@@ -113,7 +113,7 @@ impl Registry {
     }
 
     /// The act that a title page names. Unlike a citation, a title page must have the date right.
-    pub fn by_name(&self, name: &ActName) -> Option<&Act> {
+    pub fn by_name(&self, name: &ActName) -> Option<&RegisteredAct> {
         let words = Words::of(&name.title);
         let words: Vec<&str> = words.iter().collect();
         let (act, _) = self.by_title(name.date, &words, |count| count == words.len())?;
@@ -127,7 +127,7 @@ impl Registry {
         date: Option<NaiveDate>,
         words: &[&str],
         stops_after: impl Fn(usize) -> bool,
-    ) -> Option<(&Act, usize)> {
+    ) -> Option<(&RegisteredAct, usize)> {
         let longest_title = self.titles.iter().map(|title| title.stems.len()).max()?;
         let stems: Vec<&str> = words.iter().take(longest_title).map(|word| stem(word)).collect();
         let mut fits = Vec::new();

@@ -8,7 +8,7 @@ use crate::text::keywords::{ParseError, serde_as_text};
 
 /// The kinds of unit, outermost first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Level {
+pub enum UnitLevel {
     Article,
     /// A `§`.
     Paragraph,
@@ -20,7 +20,7 @@ pub enum Level {
     DoubleTiret,
 }
 
-impl Level {
+impl UnitLevel {
     const ALL: [Self; 7] =
         [Self::Article, Self::Paragraph, Self::Section, Self::Point, Self::Letter, Self::Tiret, Self::DoubleTiret];
 
@@ -46,7 +46,7 @@ impl Level {
 /// One step on the way from an act down to a unit, such as `§ 2`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct UnitStep {
-    level: Level,
+    level: UnitLevel,
     number: Number,
 }
 
@@ -57,7 +57,7 @@ impl UnitStep {
         if number.is_empty() {
             return None;
         }
-        let level = Level::ALL.into_iter().find(|level| level.marker() == *marker)?;
+        let level = UnitLevel::ALL.into_iter().find(|level| level.marker() == *marker)?;
         Some(Self { level, number: Number::new(number) })
     }
 
@@ -75,7 +75,7 @@ pub struct Unit {
 
 impl Unit {
     pub fn of_article(number: Number) -> Self {
-        Self { steps: vec![UnitStep { level: Level::Article, number }] }
+        Self { steps: vec![UnitStep { level: UnitLevel::Article, number }] }
     }
 
     /// The number of the article that this unit is, or lies in.
@@ -84,7 +84,7 @@ impl Unit {
     }
 
     /// The level of the unit itself: a point for `art. 17 ust. 1 pkt 2`.
-    pub fn level(&self) -> Level {
+    pub fn level(&self) -> UnitLevel {
         self.last_step().level
     }
 
@@ -94,7 +94,7 @@ impl Unit {
     }
 
     /// The levels from the article down to the unit itself.
-    pub fn levels(&self) -> impl DoubleEndedIterator<Item = Level> {
+    pub fn levels(&self) -> impl DoubleEndedIterator<Item = UnitLevel> {
         self.steps.iter().map(|step| step.level)
     }
 
@@ -104,7 +104,7 @@ impl Unit {
 
     /// This unit cut back to what lies above `level`, and then one step down to `number`.
     /// `art. 5 § 1 pkt 3` with `§ 2` is `art. 5 § 2`.
-    pub fn with(&self, level: Level, number: Number) -> Self {
+    pub fn with(&self, level: UnitLevel, number: Number) -> Self {
         let mut steps: Vec<_> = self.steps.iter().filter(|step| step.level.rank() < level.rank()).cloned().collect();
         steps.push(UnitStep { level, number });
         Self { steps }
@@ -120,7 +120,7 @@ impl Unit {
     /// `art. 499 pkt 1` for `art. 499 § 1 pkt 1`: prints leave the label off a § 1 whose siblings are repealed.
     pub fn without_first_paragraph(&self) -> Option<Self> {
         let [_article, second, _, ..] = self.steps.as_slice() else { return None };
-        if second.level.rank() != Level::Paragraph || !second.number.is_first() {
+        if second.level.rank() != UnitLevel::Paragraph || !second.number.is_first() {
             return None;
         }
         Some(Self { steps: [&self.steps[..1], &self.steps[2..]].concat() })
@@ -152,12 +152,12 @@ impl Unit {
     pub fn label(&self) -> String {
         let number = self.number();
         match self.level() {
-            Level::Article => format!("Art. {number}."),
-            Level::Paragraph => format!("§ {number}."),
-            Level::Section => format!("{number}."),
-            Level::Point | Level::Letter => format!("{number})"),
-            Level::Tiret => "–".into(),
-            Level::DoubleTiret => "– –".into(),
+            UnitLevel::Article => format!("Art. {number}."),
+            UnitLevel::Paragraph => format!("§ {number}."),
+            UnitLevel::Section => format!("{number}."),
+            UnitLevel::Point | UnitLevel::Letter => format!("{number})"),
+            UnitLevel::Tiret => "–".into(),
+            UnitLevel::DoubleTiret => "– –".into(),
         }
     }
 }
@@ -182,7 +182,7 @@ impl FromStr for Unit {
         let steps: Option<Vec<UnitStep>> = words.chunks(2).map(UnitStep::from_words).collect();
         let steps = steps.ok_or_else(invalid)?;
         let goes_inwards = steps.is_sorted_by(|outer, inner| outer.level < inner.level);
-        if steps[0].level != Level::Article || !goes_inwards {
+        if steps[0].level != UnitLevel::Article || !goes_inwards {
             return Err(invalid());
         }
         Ok(Self { steps })
@@ -216,8 +216,8 @@ mod tests {
     #[test]
     fn a_unit_leads_to_its_relatives() {
         let point = unit("art. 5 § 1 pkt 3");
-        assert_eq!(point.with(Level::Paragraph, Number::new("2")), unit("art. 5 § 2"));
-        assert_eq!(point.with(Level::Letter, Number::new("a")), unit("art. 5 § 1 pkt 3 lit. a"));
+        assert_eq!(point.with(UnitLevel::Paragraph, Number::new("2")), unit("art. 5 § 2"));
+        assert_eq!(point.with(UnitLevel::Letter, Number::new("a")), unit("art. 5 § 1 pkt 3 lit. a"));
         assert_eq!(point.parent(), Some(unit("art. 5 § 1")));
         assert_eq!(point.without_first_paragraph(), Some(unit("art. 5 pkt 3")));
         assert_eq!(unit("art. 5 § 1").without_first_paragraph(), None);

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::law::act::ActRef;
 use crate::law::citation::Mention;
 use crate::text::shortened;
-use crate::text::spans::Composed;
+use crate::text::spans::ComposedText;
 
 /// The most characters of a citation's words that are kept. No citation with its act's title has as many.
 const LONGEST_WORDS: usize = 1_000;
@@ -47,7 +47,7 @@ pub struct CitationInText {
 
 impl TextCitations {
     /// `mentions` are those of `text`, in order.
-    pub(super) fn of(mentions: Vec<Mention>, text: &Composed) -> Self {
+    pub(super) fn of(mentions: Vec<Mention>, text: &ComposedText) -> Self {
         let mut citations = Vec::with_capacity(mentions.len());
         let mut last_span: Option<Range<usize>> = None;
         let mut words: Arc<str> = Arc::default();

@@ -27,11 +27,11 @@ use crate::config::load_registry;
 use crate::law::citation::{MOST_CITATIONS, in_prose};
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
-use crate::law::verify::Law as Corpus;
+use crate::law::verify::Corpus;
 use crate::law::verify::calibration::Calibration;
-use crate::law::verify::limits::{Limits, MOST_TEXT_BYTES, MOST_TEXT_MIB};
+use crate::law::verify::limits::{MOST_TEXT_BYTES, MOST_TEXT_MIB, VerifierLimits};
 use crate::tables::statute_files::StatuteFiles;
-use crate::text::spans::Composed;
+use crate::text::spans::ComposedText;
 use crate::workspace::Workspace;
 
 /// The statutes of a workspace or a release, to look provisions up in and to check texts against.
@@ -96,7 +96,7 @@ impl Law {
     pub fn cite(&self, text: &str) -> Result<TextCitations, LawError> {
         ensure_text_fits(text.len())?;
         let corpus = self.corpus()?;
-        let composed = Composed::of(text);
+        let composed = ComposedText::of(text);
         match in_prose(&composed.text, &corpus.registry, &corpus.statutes, MOST_CITATIONS) {
             Ok(mentions) => Ok(TextCitations::of(mentions, &composed)),
             Err(_) => Err(LawError::TooManyCitations { limit: MOST_CITATIONS }),
@@ -158,7 +158,7 @@ impl Law {
     pub fn verify(&self, text: &str, day: NaiveDate) -> Result<Verification, LawError> {
         ensure_text_fits(text.len())?;
         let corpus = self.corpus()?;
-        let limits = Limits::OF_DOCUMENT;
+        let limits = VerifierLimits::OF_DOCUMENT;
         match corpus.verify(text, day, limits) {
             Ok(findings) => Ok(Verification::of(findings, day, corpus, &self.calibration)),
             Err(excess) => Err(LawError::past_limit(excess, limits.citations)),

@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::error::LawError;
-use crate::tables::publish::{Listing, Set, Tables};
+use crate::tables::publish::{Listing, TableSet, Tables};
 use crate::tables::statute_files::StatuteFiles;
 use crate::tables::table_file::TableFile;
 use crate::workspace::Workspace;
@@ -70,7 +70,7 @@ impl PublishedTables {
         let listing_path = folder.join(WORKSPACE_LISTING);
         // A listing that we may not read is not a damaged one.
         File::open(&listing_path).map_err(|error| file_error(error, &listing_path, WORKSPACE_REMEDY))?;
-        let hashes = Listing::read(&folder, Set::Dataset).map(|listing| listing.tables).unwrap_or_default();
+        let hashes = Listing::read(&folder, TableSet::Dataset).map(|listing| listing.tables).unwrap_or_default();
         Ok(Self { folder, listing_path, hashes, remedy: WORKSPACE_REMEDY })
     }
 

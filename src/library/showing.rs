@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::look_up::ProvisionLookUp;
 use super::vocabulary::{Absence, PrintedStatus, WordingCertainty};
-use crate::law::statutes::Reading;
+use crate::law::statutes::PrintReading;
 use crate::law::verify::history::successive_wordings;
 
 /// A provision as it read on one day. It serialises to a line of `aplikant show --json`.
@@ -132,7 +132,7 @@ impl ProvisionHistory {
 }
 
 impl PrintedWording {
-    fn of(reading: &Reading, look_up: &ProvisionLookUp) -> Self {
+    fn of(reading: &PrintReading, look_up: &ProvisionLookUp) -> Self {
         Self {
             as_of: reading.print.as_of,
             document: look_up.file_names.get(&reading.print.id).cloned(),

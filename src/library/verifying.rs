@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 use super::vocabulary::{CitationVerdict, WordingCertainty};
-use crate::law::verify::Law as Corpus;
+use crate::law::verify::Corpus;
 use crate::law::verify::calibration::Calibration;
 use crate::law::verify::findings::Finding;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::law::print::Status;
+use crate::law::print::ProvisionStatus;
 use crate::law::statutes::Certainty;
 use crate::law::verdict::Verdict;
 
@@ -85,7 +85,7 @@ public_mirror! {
 
 public_mirror! {
     /// The state in which a print has a provision. It prints and serialises in snake case: `in_force`.
-    pub enum PrintedStatus of Status {
+    pub enum PrintedStatus of ProvisionStatus {
         /// It applies.
         InForce,
         /// The print says `(uchylony)` or `(utracił moc)`.

@@ -24,5 +24,5 @@ pub use self::error::{ModelError, ModelErrorKind};
 pub use self::json::parse_body;
 pub use self::message::Message;
 pub use self::pricing::{Pricing, estimate_prompt_tokens, stated_cost};
-pub use self::settings::{ModelSettings, Overrides};
+pub use self::settings::{ModelOverrides, ModelSettings};
 pub use self::turn::{Turn, reported_model};

@@ -23,7 +23,7 @@ const UNCAPPED_TOKENS: u64 = 32_768;
 
 /// What the command line puts in place of the values in `pipelines/`.
 #[derive(Debug, Clone, Default)]
-pub struct Overrides {
+pub struct ModelOverrides {
     pub base_url: Option<String>,
     pub max_tokens: Option<NonZero<u32>>,
     pub temperature: Option<f64>,
@@ -55,7 +55,7 @@ impl ModelSettings {
         provider: &Provider,
         request_policy: &RequestPolicy,
         listed: ListedModel,
-        overrides: &Overrides,
+        overrides: &ModelOverrides,
     ) -> Result<Self> {
         let concurrency = match overrides.concurrency.or(listed.concurrency) {
             Some(count) => usize::from(count.get()),

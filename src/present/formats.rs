@@ -17,7 +17,7 @@ const CSV_HEADER: [&str; 10] =
 
 keywords! {
     /// The formats in which boards are printed.
-    pub enum Format {
+    pub enum BoardFormat {
         Text = "text",
         Markdown = "markdown",
         Csv = "csv",
@@ -27,15 +27,15 @@ keywords! {
 }
 
 /// Prints the boards. As text, those that are details are left out.
-pub fn write(boards: &[Board], format: Format, out: &mut impl Write) -> Result<()> {
+pub fn write(boards: &[Board], format: BoardFormat, out: &mut impl Write) -> Result<()> {
     let text = match format {
-        Format::Text => one_after_another(boards.iter().filter(|board| !board.is_detail).map(as_text)),
-        Format::Markdown => one_after_another(boards.iter().map(as_markdown)),
-        Format::Latex => {
+        BoardFormat::Text => one_after_another(boards.iter().filter(|board| !board.is_detail).map(as_text)),
+        BoardFormat::Markdown => one_after_another(boards.iter().map(as_markdown)),
+        BoardFormat::Latex => {
             format!("% Needs \\usepackage{{booktabs}}\n{}", one_after_another(boards.iter().map(as_latex)))
         }
-        Format::Json => serde_json::to_string_pretty(boards)? + "\n",
-        Format::Csv => as_csv(boards)?,
+        BoardFormat::Json => serde_json::to_string_pretty(boards)? + "\n",
+        BoardFormat::Csv => as_csv(boards)?,
     };
     Ok(out.write_all(printable(&text).as_bytes())?)
 }

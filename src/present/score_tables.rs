@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::frame::{Frame, PivotLine, frame};
 use crate::config::models::is_router;
 use crate::config::suites::{ALL, Suite};
-use crate::score::entry::Entry;
+use crate::score::entry::RunName;
 use crate::score::freshness::current_scoring;
-use crate::score::{Rows, Scores};
+use crate::score::{Scores, SmallResultTables};
 use crate::store::replies::DEFAULT_RUN;
 use crate::tables::publish::Scoring;
-use crate::tables::results::{PaperRow, RoutingRow, RunRow, SummaryRow, VerdictRow};
+use crate::tables::results::{ExamResultRow, RoutingRow, RunRow, SummaryRow, VerdictRow};
 use crate::task::{Loader, Task};
 
 /// The small tables that `score` writes, with the tasks and suites that they are about.
@@ -21,7 +21,7 @@ pub struct ScoreTables {
     /// In the order of every board's rows: by model, whatever the letter case, with its default run first.
     pub runs: Vec<RunRow>,
     pub summary: Vec<SummaryRow>,
-    pub papers: Vec<PaperRow>,
+    pub papers: Vec<ExamResultRow>,
     pub verdicts: Vec<VerdictRow>,
     pub routing: Vec<RoutingRow>,
 }
@@ -29,7 +29,7 @@ pub struct ScoreTables {
 impl ScoreTables {
     /// The tables as `score` has just made them.
     pub fn new(scores: Scores) -> Self {
-        let Rows { mut runs, papers, verdicts, routing } = scores.rows;
+        let SmallResultTables { mut runs, papers, verdicts, routing } = scores.rows;
         runs.sort_by_cached_key(|run| {
             (run.model.to_lowercase(), run.model.clone(), run.run != DEFAULT_RUN, run.run.clone())
         });
@@ -49,8 +49,12 @@ impl ScoreTables {
     pub fn read(loader: &Loader) -> Result<Self> {
         let tables = loader.tables;
         let scoring = current_scoring(loader.workspace, tables)?;
-        let rows =
-            Rows { runs: tables.read()?, papers: tables.read()?, verdicts: tables.read()?, routing: tables.read()? };
+        let rows = SmallResultTables {
+            runs: tables.read()?,
+            papers: tables.read()?,
+            verdicts: tables.read()?,
+            routing: tables.read()?,
+        };
         Ok(Self::new(Scores {
             tasks: loader.all()?,
             suites: Suite::load_all(loader.workspace)?,
@@ -61,8 +65,8 @@ impl ScoreTables {
     }
 
     /// Each run of each model once, whatever its tasks.
-    pub fn entries(&self) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = self.runs.iter().map(RunRow::entry).collect();
+    pub fn entries(&self) -> Vec<RunName> {
+        let mut entries: Vec<RunName> = self.runs.iter().map(RunRow::entry).collect();
         entries.dedup();
         entries
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::parse::Parsed;
+use super::parse::ParsedDocument;
 use crate::text::sha256;
 use crate::workspace::{Workspace, remove_if_there, write_whole};
 
@@ -29,7 +29,7 @@ impl ParseCache {
         Self { folder }
     }
 
-    pub fn get(&self, document_hash: &str) -> Option<Parsed> {
+    pub fn get(&self, document_hash: &str) -> Option<ParsedDocument> {
         let file = std::fs::read(self.folder.join(document_hash)).ok()?;
         let (hash, encoded) = file.split_at_checked(HASH_BYTES)?;
         if hash != sha256(encoded).as_bytes() {

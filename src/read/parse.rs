@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::document::{self, Page, ReadError};
+use super::document::{self, DocumentError, DocumentPage};
 use super::exam::cover::{self, ExamPaperKind};
-use super::exam::key::{self, Key};
-use super::exam::sheet::{self, Sheet};
-use super::framework::Parts;
+use super::exam::key::{self, AnswerKey};
+use super::exam::sheet::{self, QuestionSheet};
+use super::framework::FrameworkRows;
 use super::rejection::Rejection;
-use super::ruling::Part;
+use super::ruling::SpooledRuling;
 use super::statute::{self, Statute};
 use crate::sites::eli::ActRecord;
-use crate::sites::ministry::Notice;
+use crate::sites::ministry::ListNotice;
 use crate::tables::problems::{Code, Problem};
 
 /// A document with at least this many lines that start with `Art.` reads like a statute.
@@ -21,36 +21,36 @@ const QUOTED_CHARACTERS: usize = 80;
 
 /// One thing that a document holds.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Content {
-    Sheet(Sheet),
-    Key(Key),
+pub enum DocumentContent {
+    Sheet(QuestionSheet),
+    Key(AnswerKey),
     Statute(Statute),
     ActRecord(ActRecord),
-    Notice(Notice),
-    Ruling(Part),
+    Notice(ListNotice),
+    Ruling(SpooledRuling),
     /// Goes with a sheet or key that a maintainer typed.
     Supplied,
-    Framework(Parts),
+    Framework(FrameworkRows),
 }
 
 /// A document's content with the problems within it, or the one problem that keeps it from being used.
-pub type Parsed = Result<(Vec<Content>, Vec<Problem>), Rejection>;
+pub type ParsedDocument = Result<(Vec<DocumentContent>, Vec<Problem>), Rejection>;
 
-pub fn parse(bytes: &[u8]) -> Parsed {
+pub fn parse(bytes: &[u8]) -> ParsedDocument {
     pages(&document::read(bytes).map_err(rejection_of_file)?)
 }
 
 /// Reads a statute or an exam paper from a document's pages.
-pub fn pages(pages: &[Page]) -> Parsed {
+pub fn pages(pages: &[DocumentPage]) -> ParsedDocument {
     let mut problems = Vec::new();
     let content = match statute::layout_of(pages) {
-        Some(layout) => Content::Statute(statute::read(pages, layout, &mut problems)?),
+        Some(layout) => DocumentContent::Statute(statute::read(pages, layout, &mut problems)?),
         None => exam_paper(pages, &mut problems)?,
     };
     Ok((vec![content], problems))
 }
 
-fn exam_paper(pages: &[Page], problems: &mut Vec<Problem>) -> Result<Content, Rejection> {
+fn exam_paper(pages: &[DocumentPage], problems: &mut Vec<Problem>) -> Result<DocumentContent, Rejection> {
     let Some((kind, cover)) = cover::read(pages)? else {
         return Err(rejection_of_unknown_pages(pages));
     };
@@ -58,13 +58,13 @@ fn exam_paper(pages: &[Page], problems: &mut Vec<Problem>) -> Result<Content, Re
         ExamPaperKind::Sheet => {
             let sheet = sheet::read(pages, cover, problems);
             if !sheet.questions.is_empty() {
-                return Ok(Content::Sheet(sheet));
+                return Ok(DocumentContent::Sheet(sheet));
             }
         }
         ExamPaperKind::Key => {
             let key = key::read(pages, cover, problems);
             if !key.rows.is_empty() {
-                return Ok(Content::Key(key));
+                return Ok(DocumentContent::Key(key));
             }
         }
     }
@@ -73,17 +73,17 @@ fn exam_paper(pages: &[Page], problems: &mut Vec<Problem>) -> Result<Content, Re
     ))
 }
 
-fn rejection_of_file(error: ReadError) -> Rejection {
+fn rejection_of_file(error: DocumentError) -> Rejection {
     let code = match error {
-        ReadError::NoTextLayer(_) => Code::NoTextLayer,
-        ReadError::OtherFormat => Code::UnknownDocument,
+        DocumentError::NoTextLayer(_) => Code::NoTextLayer,
+        DocumentError::OtherFormat => Code::UnknownDocument,
         _ => Code::Unreadable,
     };
     Rejection { code, message: error.to_string() }
 }
 
 /// Says as much as can be said of pages that are neither a statute nor an exam paper.
-fn rejection_of_unknown_pages(pages: &[Page]) -> Rejection {
+fn rejection_of_unknown_pages(pages: &[DocumentPage]) -> Rejection {
     if pages.first().is_some_and(|page| page.lines.is_empty() && page.has_geometry()) {
         let message = "its first page has no text layer, so it cannot be identified".into();
         return Rejection { code: Code::NoTextLayer, message };

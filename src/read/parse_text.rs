@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::exam::typed::{self, TypedPapers};
-use super::framework::{self, Parts};
-use super::parse::{Content, Parsed};
+use super::framework::{self, FrameworkRows};
+use super::parse::{DocumentContent, ParsedDocument};
 use super::rejection::Rejection;
-use super::ruling::Part;
+use super::ruling::SpooledRuling;
 use super::ruling::formats::{self, RulingVersion};
 use super::ruling::spool::Spool;
 use crate::sites::{courts, ministry};
@@ -28,10 +28,10 @@ const MOST_RULINGS_IN_A_FILE: usize = 20_000;
 #[derive(Serialize, Deserialize)]
 pub enum TextContents {
     Rulings(Vec<RulingVersion>),
-    Other(Vec<Content>),
+    Other(Vec<DocumentContent>),
 }
 
-/// As `Parsed`, but with the rulings' texts still in it.
+/// As `ParsedDocument`, but with the rulings' texts still in it.
 pub type ParsedText = Result<(TextContents, Vec<Problem>), Rejection>;
 
 /// A file whose name is a ruling's id is taken for that ruling even if its text has no heading.
@@ -51,12 +51,12 @@ pub fn parse(bytes: &[u8], is_named_as_ruling: bool) -> ParsedText {
 }
 
 /// Moves the rulings' texts to the spool. It fails only if the spool cannot be written.
-pub fn spooled(parsed: ParsedText, spool: &Spool) -> anyhow::Result<Parsed> {
+pub fn spooled(parsed: ParsedText, spool: &Spool) -> anyhow::Result<ParsedDocument> {
     let parsed = match parsed {
         Ok((TextContents::Rulings(versions), problems)) => {
             let mut contents = Vec::new();
             for version in versions {
-                contents.push(Content::Ruling(Part::new(version, spool)?));
+                contents.push(DocumentContent::Ruling(SpooledRuling::new(version, spool)?));
             }
             Ok((contents, problems))
         }
@@ -87,7 +87,8 @@ fn from_plain_text(
     problems: &mut Vec<Problem>,
 ) -> Result<TextContents, Rejection> {
     if let Some(TypedPapers { sheet, key }) = typed::read(text, problems)? {
-        let contents = [sheet.map(Content::Sheet), key.map(Content::Key), Some(Content::Supplied)];
+        let contents =
+            [sheet.map(DocumentContent::Sheet), key.map(DocumentContent::Key), Some(DocumentContent::Supplied)];
         return Ok(TextContents::Other(contents.into_iter().flatten().collect()));
     }
     match formats::from_plain_text(text, is_named_as_ruling) {
@@ -115,10 +116,10 @@ fn from_html(text: &str, is_named_as_ruling: bool) -> Result<TextContents, Rejec
     if let Some(version) = formats::from_html(text, is_named_as_ruling).map_err(Rejection::unreadable)? {
         return Ok(TextContents::Rulings(vec![version]));
     }
-    if let Ok(page) = ministry::Page::parse(text)
+    if let Ok(page) = ministry::MinistryPage::parse(text)
         && let Some(notice) = page.notice()
     {
-        return Ok(TextContents::Other(vec![Content::Notice(notice)]));
+        return Ok(TextContents::Other(vec![DocumentContent::Notice(notice)]));
     }
     Err(Rejection::unknown(
         "HTML or XML that is neither a ruling nor a notice of the list of acts; a failed download often looks like this",
@@ -133,18 +134,18 @@ fn from_json(text: &str, problems: &mut Vec<Problem>) -> Result<TextContents, Re
     if values[0].get("ELI").is_some() {
         let record = serde_json::from_value(values.remove(0))
             .map_err(|error| Rejection::unreadable(format!("a damaged record of an act: {error}")))?;
-        return Ok(TextContents::Other(vec![Content::ActRecord(record)]));
+        return Ok(TextContents::Other(vec![DocumentContent::ActRecord(record)]));
     }
     if values[0].get("aplikant_bundle").is_some() {
         let parts =
             from_bundle(values.remove(0), problems).map_err(|error| Rejection::unreadable(format!("{error:#}")))?;
-        return Ok(TextContents::Other(vec![Content::Framework(parts)]));
+        return Ok(TextContents::Other(vec![DocumentContent::Framework(parts)]));
     }
     Ok(TextContents::Rulings(from_saos(&values, problems)?))
 }
 
 /// Reads another benchmark's files, which `add --format` has bundled into one JSON value.
-fn from_bundle(value: Value, problems: &mut Vec<Problem>) -> anyhow::Result<Parts> {
+fn from_bundle(value: Value, problems: &mut Vec<Problem>) -> anyhow::Result<FrameworkRows> {
     let bundle = serde_json::from_value(value)?;
     framework::read(&bundle, problems)
 }

@@ -8,13 +8,13 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::cache::ParseCache;
-use super::parse::Parsed;
+use super::parse::ParsedDocument;
 use super::parse_text;
 use super::rejection::Rejection;
 use super::ruling::spool::Spool;
 use super::worker::{self, TextFile, WorkerError};
 use crate::progress::Progress;
-use crate::store::documents::{Entry, LOST, is_intact, object_path};
+use crate::store::documents::{LOST, StoredDocument, is_intact, object_path};
 use crate::text::file_format::FileFormat;
 use crate::workspace::Workspace;
 
@@ -25,7 +25,7 @@ const TEXT_BATCH_BYTES: u64 = 4 << 20;
 
 pub struct ParsedDocuments {
     /// In the order of the entries.
-    pub documents: Vec<Parsed>,
+    pub documents: Vec<ParsedDocument>,
     /// The hashes of those whose files are missing or damaged.
     pub lost: Vec<String>,
     /// False if one failed in a way that another try might not.
@@ -33,35 +33,35 @@ pub struct ParsedDocuments {
 }
 
 /// How reading one document ended.
-enum Reading {
-    Parsed(Parsed),
+enum ReadingOutcome {
+    Parsed(ParsedDocument),
     /// Its file is missing or damaged.
     Lost,
     Failed(WorkerError),
 }
 
 /// A document with its position among the entries.
-type Numbered<'a> = (usize, &'a Entry);
+type Numbered<'a> = (usize, &'a StoredDocument);
 
 /// The work of one child.
-enum Job<'a> {
+enum ParsingJob<'a> {
     Document(Numbered<'a>),
     Texts(Vec<Numbered<'a>>),
 }
 
-struct Reader<'a> {
+struct StoredDocumentReader<'a> {
     workspace: &'a Workspace,
     cache: ParseCache,
     spool: &'a Spool,
 }
 
-pub fn parse_all(workspace: &Workspace, entries: &[&Entry], spool: &Spool) -> Result<ParsedDocuments> {
-    let reader = Reader { workspace, cache: ParseCache::open(workspace), spool };
+pub fn parse_all(workspace: &Workspace, entries: &[&StoredDocument], spool: &Spool) -> Result<ParsedDocuments> {
+    let reader = StoredDocumentReader { workspace, cache: ParseCache::open(workspace), spool };
     let progress = Progress::new("reading documents", entries.len());
-    let run = |job: Job| {
+    let run = |job: ParsingJob| {
         let readings = match job {
-            Job::Document((position, entry)) => vec![(position, reader.document(entry)?)],
-            Job::Texts(batch) => reader.texts(batch)?,
+            ParsingJob::Document((position, entry)) => vec![(position, reader.document(entry)?)],
+            ParsingJob::Texts(batch) => reader.texts(batch)?,
         };
         readings.iter().for_each(|_| progress.advance());
         Ok(readings)
@@ -69,19 +69,19 @@ pub fn parse_all(workspace: &Workspace, entries: &[&Entry], spool: &Spool) -> Re
     let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().min(MOST_WORKERS)).build()?;
     let by_job: Vec<_> =
         pool.install(|| jobs(workspace, entries).into_iter().par_bridge().map(run).collect::<Result<_>>())?;
-    let mut readings: Vec<(usize, Reading)> = by_job.into_iter().flatten().collect();
+    let mut readings: Vec<(usize, ReadingOutcome)> = by_job.into_iter().flatten().collect();
     readings.sort_by_key(|(position, _)| *position);
 
     let mut all = ParsedDocuments { documents: Vec::new(), lost: Vec::new(), is_final: true };
     for (position, reading) in readings {
         let parsed = match reading {
-            Reading::Parsed(parsed) => parsed,
-            Reading::Lost => {
+            ReadingOutcome::Parsed(parsed) => parsed,
+            ReadingOutcome::Lost => {
                 all.lost.push(entries[position].sha256.clone());
                 Err(Rejection::unreadable(LOST))
             }
-            Reading::Failed(error @ WorkerError::System(_)) => return Err(error.into()),
-            Reading::Failed(error) => {
+            ReadingOutcome::Failed(error @ WorkerError::System(_)) => return Err(error.into()),
+            ReadingOutcome::Failed(error) => {
                 all.is_final = false;
                 Err(Rejection::unreadable(error.to_string()))
             }
@@ -92,7 +92,7 @@ pub fn parse_all(workspace: &Workspace, entries: &[&Entry], spool: &Spool) -> Re
 }
 
 /// Whether a stored document is text, as its first bytes tell.
-pub fn is_text(workspace: &Workspace, entry: &Entry) -> bool {
+pub fn is_text(workspace: &Workspace, entry: &StoredDocument) -> bool {
     let mut head = Vec::new();
     let read = File::open(object_path(workspace, &entry.sha256))
         .and_then(|file| file.take(FileFormat::TELLING_BYTES as u64).read_to_end(&mut head));
@@ -100,7 +100,7 @@ pub fn is_text(workspace: &Workspace, entry: &Entry) -> bool {
 }
 
 /// The longest documents come first, so that no core is left alone with one at the end.
-fn jobs<'a>(workspace: &Workspace, entries: &[&'a Entry]) -> Vec<Job<'a>> {
+fn jobs<'a>(workspace: &Workspace, entries: &[&'a StoredDocument]) -> Vec<ParsingJob<'a>> {
     let mut queue: Vec<Numbered> = entries.iter().copied().enumerate().collect();
     queue.sort_by_key(|(_, entry)| Reverse(entry.bytes));
     let mut jobs = Vec::new();
@@ -108,42 +108,43 @@ fn jobs<'a>(workspace: &Workspace, entries: &[&'a Entry]) -> Vec<Job<'a>> {
     let mut batch_bytes = 0;
     for (position, entry) in queue {
         if !is_text(workspace, entry) {
-            jobs.push(Job::Document((position, entry)));
+            jobs.push(ParsingJob::Document((position, entry)));
             continue;
         }
         batch.push((position, entry));
         batch_bytes += entry.bytes;
         if batch_bytes >= TEXT_BATCH_BYTES {
-            jobs.push(Job::Texts(std::mem::take(&mut batch)));
+            jobs.push(ParsingJob::Texts(std::mem::take(&mut batch)));
             batch_bytes = 0;
         }
     }
-    jobs.push(Job::Texts(batch));
+    jobs.push(ParsingJob::Texts(batch));
     jobs
 }
 
-impl Reader<'_> {
-    fn document(&self, entry: &Entry) -> Result<Reading> {
+impl StoredDocumentReader<'_> {
+    fn document(&self, entry: &StoredDocument) -> Result<ReadingOutcome> {
         if let Some(parsed) = self.cache.get(&entry.sha256) {
-            return Ok(Reading::Parsed(parsed));
+            return Ok(ReadingOutcome::Parsed(parsed));
         }
         if !is_intact(self.workspace, &entry.sha256) {
-            return Ok(Reading::Lost);
+            return Ok(ReadingOutcome::Lost);
         }
         let path = object_path(self.workspace, &entry.sha256);
         let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
         let encoded = match worker::document(file) {
             Ok(encoded) => encoded,
-            Err(error) => return Ok(Reading::Failed(error)),
+            Err(error) => return Ok(ReadingOutcome::Failed(error)),
         };
         self.cache.put(&entry.sha256, &encoded)?;
-        Ok(postcard::from_bytes(&encoded).map_or_else(|error| Reading::Failed(error.into()), Reading::Parsed))
+        Ok(postcard::from_bytes(&encoded)
+            .map_or_else(|error| ReadingOutcome::Failed(error.into()), ReadingOutcome::Parsed))
     }
 
-    fn texts(&self, batch: Vec<Numbered>) -> Result<Vec<(usize, Reading)>> {
+    fn texts(&self, batch: Vec<Numbered>) -> Result<Vec<(usize, ReadingOutcome)>> {
         let (intact, lost): (Vec<_>, Vec<_>) =
             batch.into_iter().partition(|(_, entry)| is_intact(self.workspace, &entry.sha256));
-        let mut readings: Vec<_> = lost.into_iter().map(|(position, _)| (position, Reading::Lost)).collect();
+        let mut readings: Vec<_> = lost.into_iter().map(|(position, _)| (position, ReadingOutcome::Lost)).collect();
         if !intact.is_empty() {
             self.parse_texts(&intact, &mut readings)?;
         }
@@ -151,16 +152,16 @@ impl Reader<'_> {
     }
 
     /// A batch that stops its child is halved until the file at fault is alone.
-    fn parse_texts(&self, batch: &[Numbered], readings: &mut Vec<(usize, Reading)>) -> Result<()> {
+    fn parse_texts(&self, batch: &[Numbered], readings: &mut Vec<(usize, ReadingOutcome)>) -> Result<()> {
         let files: Vec<TextFile> = batch.iter().map(|(_, entry)| self.text_file(entry)).collect();
         match (worker::texts(&files), batch) {
             (Ok(texts), _) => {
                 for ((position, _), text) in batch.iter().zip(texts) {
-                    readings.push((*position, Reading::Parsed(parse_text::spooled(text, self.spool)?)));
+                    readings.push((*position, ReadingOutcome::Parsed(parse_text::spooled(text, self.spool)?)));
                 }
             }
             (Err(error @ WorkerError::System(_)), _) => return Err(error.into()),
-            (Err(error), [(position, _)]) => readings.push((*position, Reading::Failed(error))),
+            (Err(error), [(position, _)]) => readings.push((*position, ReadingOutcome::Failed(error))),
             (Err(_), _) => {
                 let (first_half, second_half) = batch.split_at(batch.len() / 2);
                 self.parse_texts(first_half, readings)?;
@@ -170,7 +171,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn text_file(&self, entry: &Entry) -> TextFile {
+    fn text_file(&self, entry: &StoredDocument) -> TextFile {
         TextFile {
             path: object_path(self.workspace, &entry.sha256),
             bytes: entry.bytes,

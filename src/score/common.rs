@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
-use super::entry::Entry;
+use super::entry::RunName;
 use super::selection::{self, SelectedReply};
 use super::verdicts::Verdicts;
-use crate::store::replies::{Finish, Index};
+use crate::store::replies::{Finish, ReplyIndex};
 use crate::tables::results::LeftOut;
 use crate::task::Task;
 
@@ -19,9 +19,9 @@ pub struct CommonItems(BTreeMap<String, ItemIds>);
 impl CommonItems {
     /// With no names every run of a task counts, but for those made with an earlier prompt or settings.
     /// An answer that awaits a verdict counts as none.
-    pub fn of(names: &[String], index: &Index, tasks: &[Box<dyn Task>], verdicts: &Verdicts) -> Result<Self> {
+    pub fn of(names: &[String], index: &ReplyIndex, tasks: &[Box<dyn Task>], verdicts: &Verdicts) -> Result<Self> {
         let mut known_runs = BTreeSet::new();
-        let mut answered_by_task = BTreeMap::<String, BTreeMap<Entry, ItemIds>>::new();
+        let mut answered_by_task = BTreeMap::<String, BTreeMap<RunName, ItemIds>>::new();
         for replies_of_model in index.by_model() {
             let selected = selection::select(replies_of_model?, tasks);
             known_runs.extend(selection::entries(&selected));
@@ -40,7 +40,7 @@ impl CommonItems {
             }
         }
 
-        let named_runs = names.iter().map(|name| Entry::named(name, &known_runs)).collect::<Result<Vec<_>>>()?;
+        let named_runs = names.iter().map(|name| RunName::named(name, &known_runs)).collect::<Result<Vec<_>>>()?;
         let mut common = BTreeMap::new();
         for (task, mut runs) in answered_by_task {
             runs.retain(|entry, _| named_runs.is_empty() || named_runs.contains(entry));

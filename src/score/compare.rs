@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::entry::Entry;
+use super::entry::RunName;
 use super::grading::Grader;
-use super::paired::{Paired, RunScores, paired};
+use super::paired::{RunScores, TaskComparison, paired};
 use super::selection::{self, SelectedReply};
 use super::verdicts::{Verdicts, panel};
 use crate::progress::Progress;
@@ -19,16 +19,16 @@ use crate::workspace::Workspace;
 
 /// Two runs compared on each task that they share.
 #[derive(Debug, Serialize)]
-pub struct Comparison {
+pub struct RunComparison {
     pub first: String,
     pub second: String,
-    pub tasks: Vec<Paired>,
+    pub tasks: Vec<TaskComparison>,
 }
 
 /// The two runs that a user named, with their replies.
 struct NamedRuns {
-    first: Entry,
-    second: Entry,
+    first: RunName,
+    second: RunName,
     replies: Vec<SelectedReply>,
 }
 
@@ -39,13 +39,13 @@ pub fn compare(
     names: [&str; 2],
     task: Option<&str>,
     profile: Profile,
-) -> Result<Comparison> {
+) -> Result<RunComparison> {
     let loader = Loader::new(workspace, tables);
     let tasks = match task {
         Some(name) => loader.named(name)?,
         None => loader.all()?,
     };
-    let index = replies::Index::read(workspace)?;
+    let index = replies::ReplyIndex::read(workspace)?;
     let verdicts = Verdicts::read(workspace, &index)?;
     let NamedRuns { first, second, replies } = find_runs(names, &index, &tasks)?;
 
@@ -54,10 +54,10 @@ pub fn compare(
     let progress = Progress::new("scoring", replies.len());
     let scores = grader.grade_all(replies, &progress, |_| Ok(()))?.scores;
     let tasks = compare_each_task(&tasks, &first, &second, &scores)?;
-    Ok(Comparison { first: first.to_string(), second: second.to_string(), tasks })
+    Ok(RunComparison { first: first.to_string(), second: second.to_string(), tasks })
 }
 
-fn find_runs(names: [&str; 2], index: &replies::Index, tasks: &[Box<dyn Task>]) -> Result<NamedRuns> {
+fn find_runs(names: [&str; 2], index: &replies::ReplyIndex, tasks: &[Box<dyn Task>]) -> Result<NamedRuns> {
     let mut known_runs = BTreeSet::new();
     let mut replies = Vec::new();
     for replies_of_model in index.by_model() {
@@ -69,8 +69,8 @@ fn find_runs(names: [&str; 2], index: &replies::Index, tasks: &[Box<dyn Task>]) 
         }
         known_runs.extend(entries);
     }
-    let first = Entry::named(names[0], &known_runs)?;
-    let second = Entry::named(names[1], &known_runs)?;
+    let first = RunName::named(names[0], &known_runs)?;
+    let second = RunName::named(names[1], &known_runs)?;
     ensure!(first != second, "both names stand for {first}");
     let task_names: HashSet<&str> = tasks.iter().map(|task| task.name()).collect();
     replies.retain(|reply| {
@@ -83,10 +83,10 @@ fn find_runs(names: [&str; 2], index: &replies::Index, tasks: &[Box<dyn Task>]) 
 /// Fails if there is no task to compare the runs on.
 fn compare_each_task(
     tasks: &[Box<dyn Task>],
-    first: &Entry,
-    second: &Entry,
+    first: &RunName,
+    second: &RunName,
     scores: &[ScoreRow],
-) -> Result<Vec<Paired>> {
+) -> Result<Vec<TaskComparison>> {
     let mut have_shared_item = false;
     let mut compared = Vec::new();
     for task in tasks.iter().map(AsRef::as_ref) {

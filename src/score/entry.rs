@@ -10,12 +10,12 @@ use crate::tables::results::RunRow;
 
 /// One run of one model: a row of every board.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Entry {
+pub struct RunName {
     pub model: String,
     pub run: String,
 }
 
-impl Entry {
+impl RunName {
     pub fn new(model: &str, run: &str) -> Self {
         Self { model: model.to_owned(), run: run.to_owned() }
     }
@@ -54,13 +54,13 @@ impl Entry {
     }
 }
 
-fn listed<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
-    entries.into_iter().map(Entry::to_string).collect::<Vec<_>>().join(", ")
+fn listed<'a>(entries: impl IntoIterator<Item = &'a RunName>) -> String {
+    entries.into_iter().map(RunName::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// No two runs are shown alike. The run `2025` of `claude` is `claude@2025`, so a model that is itself called that
 /// always shows its run, as in `claude@2025@default`. A run whose name has an `@` is put in quotes.
-impl fmt::Display for Entry {
+impl fmt::Display for RunName {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Self { model, run } = self;
         if run.contains(['@', '"']) {
@@ -74,8 +74,8 @@ impl fmt::Display for Entry {
 }
 
 impl RunRow {
-    pub fn entry(&self) -> Entry {
-        Entry::new(&self.model, &self.run)
+    pub fn entry(&self) -> RunName {
+        RunName::new(&self.model, &self.run)
     }
 }
 
@@ -86,11 +86,11 @@ mod tests {
     #[test]
     fn a_name_means_the_run_that_a_board_shows_by_it() {
         let runs = [("m", "2025"), ("m", "cold"), ("m@2025", DEFAULT_RUN), ("solo", "hot")];
-        let known = BTreeSet::from(runs.map(|(model, run)| Entry::new(model, run)));
-        let named = |name| Entry::named(name, &known);
-        assert_eq!(named("m@2025").unwrap(), Entry::new("m", "2025"));
-        assert_eq!(named("m@2025@default").unwrap(), Entry::new("m@2025", DEFAULT_RUN));
-        assert_eq!(named(" SOLO ").unwrap(), Entry::new("solo", "hot"));
+        let known = BTreeSet::from(runs.map(|(model, run)| RunName::new(model, run)));
+        let named = |name| RunName::named(name, &known);
+        assert_eq!(named("m@2025").unwrap(), RunName::new("m", "2025"));
+        assert_eq!(named("m@2025@default").unwrap(), RunName::new("m@2025", DEFAULT_RUN));
+        assert_eq!(named(" SOLO ").unwrap(), RunName::new("solo", "hot"));
         assert_eq!(named("m").unwrap_err().to_string(), "`m` has several runs; name one: m@2025, m@cold");
     }
 }

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::config::{BUILD_FILES, Source};
+use crate::config::{BUILD_FILES, ConfigFile};
 use crate::store::replies;
-use crate::tables::publish::{Scoring, Set, Tables};
+use crate::tables::publish::{Scoring, TableSet, Tables};
 use crate::tables::results::Profile;
 use crate::workspace::Workspace;
 use crate::workspace::read_log::{PipelineReads, ReadLog};
@@ -36,18 +36,18 @@ fn are_unchanged(workspace: &Workspace, earlier: &PipelineReads) -> bool {
     let logged = workspace.with_read_log(Some(log.clone()));
     // The log notes a failure too, so the results are not needed.
     for name in earlier.files.keys() {
-        let _ = Source::read(&logged, name);
+        let _ = ConfigFile::read(&logged, name);
     }
     for name in earlier.folders.keys() {
-        let _ = Source::read_folder(&logged, name);
+        let _ = ConfigFile::read_folder(&logged, name);
     }
     log.reads() == *earlier
 }
 
 /// What the published scores were made from. Refuses those that do not belong with the data set and `pipelines/` as they are.
 pub fn current_scoring(workspace: &Workspace, tables: &Tables) -> Result<Scoring> {
-    let listing = tables.listing(Set::Results).context("there are no scores; run `aplikant score` first")?;
-    let is_of_dataset = tables.listing(Set::Dataset).is_some_and(|dataset| dataset.id() == listing.made_from);
+    let listing = tables.listing(TableSet::Results).context("there are no scores; run `aplikant score` first")?;
+    let is_of_dataset = tables.listing(TableSet::Dataset).is_some_and(|dataset| dataset.id() == listing.made_from);
     ensure!(is_of_dataset, "the scores are stale, as the data set has changed; {REMEDY}");
     ensure!(tables.altered(&listing).is_empty(), "the scores' files are not those that were published; {REMEDY}");
     let published = match listing.scoring {
@@ -78,8 +78,8 @@ mod tests {
 
         let log = ReadLog::default();
         let logged = workspace.with_read_log(Some(log.clone()));
-        Source::read(&logged, "made-up.toml").unwrap();
-        Source::read(&logged, "optional.toml").unwrap_err();
+        ConfigFile::read(&logged, "made-up.toml").unwrap();
+        ConfigFile::read(&logged, "optional.toml").unwrap_err();
         let reads = read_by_tasks(&log);
 
         write("unread.toml", "");

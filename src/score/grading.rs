@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::entry::Entry;
+use super::entry::RunName;
 use super::responses::response_row;
 use super::selection::SelectedReply;
 use super::verdicts::{Verdicts, judges_column};
 use crate::progress::Progress;
-use crate::store::long_texts::LongTexts;
+use crate::store::replies::long_texts::LongTexts;
 use crate::store::replies::{Finish, Origin};
-use crate::tables::results::{Cause, LeftOut, Outcome, ResponseRow, ScoreRow, VerdictRow};
+use crate::tables::results::{Cause, LeftOut, ReplyOutcome, ResponseRow, ScoreRow, VerdictRow};
 use crate::task::{self, Grade, GradingContext, ReplyToGrade, Task, reply};
 use crate::text::display::counted;
 
@@ -106,7 +106,7 @@ impl Grader<'_> {
         let profile = task.profile().unwrap_or(self.context.profile);
         let item = match task.item(key.item_id) {
             Some(item) if !item.is_void && stored.finish != Finish::Failed => item,
-            _ => return Ok((ScoreRow::unmarked(key, Outcome::Failed, profile), Vec::new())),
+            _ => return Ok((ScoreRow::unmarked(key, ReplyOutcome::Failed, profile), Vec::new())),
         };
         let choice_order = match &stored.origin {
             Origin::Asked { choice_order, .. } => Some(choice_order.as_slice()),
@@ -138,15 +138,15 @@ impl Grader<'_> {
     }
 }
 
-fn outcome(finish: Finish, grade: &Grade) -> Outcome {
+fn outcome(finish: Finish, grade: &Grade) -> ReplyOutcome {
     match finish {
-        Finish::Failed => Outcome::Failed,
-        Finish::Refused => Outcome::Refused,
-        Finish::TooLong => Outcome::TooLong,
-        Finish::Truncated => Outcome::Truncated,
-        Finish::Complete if grade.is_cut_short => Outcome::Truncated,
-        Finish::Complete if grade.is_readable => Outcome::Answered,
-        Finish::Complete => Outcome::Unreadable,
+        Finish::Failed => ReplyOutcome::Failed,
+        Finish::Refused => ReplyOutcome::Refused,
+        Finish::TooLong => ReplyOutcome::TooLong,
+        Finish::Truncated => ReplyOutcome::Truncated,
+        Finish::Complete if grade.is_cut_short => ReplyOutcome::Truncated,
+        Finish::Complete if grade.is_readable => ReplyOutcome::Answered,
+        Finish::Complete => ReplyOutcome::Unreadable,
     }
 }
 
@@ -187,7 +187,7 @@ fn warn_of_left_out(selected: &[SelectedReply]) {
         *counts.entry((&reply.key.model, run, reason)).or_default() += 1;
     }
     for ((model, run, reason), count) in counts {
-        let entry = Entry::new(model, run);
+        let entry = RunName::new(model, run);
         tracing::warn!("{entry}: {} not scored, as {reason}", counted(count, "reply"));
     }
 }
@@ -201,7 +201,7 @@ mod tests {
     #[test]
     fn a_mistake_says_more_than_an_omission() {
         let key = ScoreKey { model: "m", run: "default", task: "exams", item_id: "1", repeat: 0 };
-        let mut score = ScoreRow::unmarked(key, Outcome::Answered, Profile::Default);
+        let mut score = ScoreRow::unmarked(key, ReplyOutcome::Answered, Profile::Default);
         assert_eq!(main_cause(&score, true), None);
         score.basis_diagnosis = Some(Cause::NoBasis);
         assert_eq!(main_cause(&score, true), Some(Cause::NoBasis));

@@ -11,10 +11,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::tables::results::Profile;
-use crate::task::quotation::{self, Metrics};
+use crate::task::quotation::{self, QuotationMetrics};
 use crate::text::decode;
 use crate::text::idf::Idf;
-use crate::text::lines::{Line, Lines};
+use crate::text::lines::{Line, LineReader};
 
 const LINES_AT_ONCE: usize = 4096;
 /// The longest articles have about 40 KiB.
@@ -44,7 +44,7 @@ type WeightsByCorpus = HashMap<String, Result<Idf>>;
 
 /// Writes a line for each line that is not blank, and gives the number that could not be scored.
 pub fn stream(input: impl Read, output: &mut impl Write, corpora: Option<&Path>, profile: Profile) -> Result<usize> {
-    let mut lines = Lines::new(input, MAX_LINE_MIB);
+    let mut lines = LineReader::new(input, MAX_LINE_MIB);
     let mut weights = WeightsByCorpus::new();
     let mut failures = 0;
     while let Some(batch) = read_batch(&mut lines)? {
@@ -55,7 +55,7 @@ pub fn stream(input: impl Read, output: &mut impl Write, corpora: Option<&Path>,
                 weights.entry(name.clone()).or_insert_with(|| read_corpus(folder, name, profile));
             }
         }
-        let scores: Vec<(usize, Result<Metrics>)> = pairs
+        let scores: Vec<(usize, Result<QuotationMetrics>)> = pairs
             .into_par_iter()
             .map(|(line_number, pair)| (line_number, pair.and_then(|pair| score(&pair, &weights, profile))))
             .collect();
@@ -82,7 +82,7 @@ fn null_metrics(error: &str) -> serde_json::Value {
 }
 
 /// The next line and those that came with it, which together fit the reader's buffer. `None` at the end of the input.
-fn read_batch(lines: &mut Lines<impl Read>) -> Result<Option<Vec<Line>>> {
+fn read_batch(lines: &mut LineReader<impl Read>) -> Result<Option<Vec<Line>>> {
     let mut batch = Vec::new();
     while let Some(line) = lines.read()? {
         batch.push(line);
@@ -103,7 +103,7 @@ fn read_pair(line: &Line) -> Result<Option<Pair>> {
     Ok(Some(pair))
 }
 
-fn score(pair: &Pair, weights: &WeightsByCorpus, profile: Profile) -> Result<Metrics> {
+fn score(pair: &Pair, weights: &WeightsByCorpus, profile: Profile) -> Result<QuotationMetrics> {
     let idf = match pair.corpus.as_ref().and_then(|name| weights.get(name)) {
         Some(Ok(idf)) => Some(idf),
         Some(Err(error)) => bail!("{error:#}"),
@@ -117,7 +117,7 @@ fn score(pair: &Pair, weights: &WeightsByCorpus, profile: Profile) -> Result<Met
         predicted_words.saturating_mul(reference_words) <= MAX_MILLIONS_OF_WORD_PAIRS * 1_000_000,
         "{predicted_words} words against {reference_words} make more than the limit of {MAX_MILLIONS_OF_WORD_PAIRS} million pairs"
     );
-    Ok(Metrics::of_words(&prediction, &reference, idf, profile))
+    Ok(QuotationMetrics::of_words(&prediction, &reference, idf, profile))
 }
 
 /// The weights of the words in the folder's `NAME.json`.

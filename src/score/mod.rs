@@ -25,19 +25,19 @@ use self::grading::Grader;
 use self::suite::SuiteGrid;
 use self::verdicts::Verdicts;
 use crate::config::models::{Models, is_router};
-use crate::config::release::Release;
+use crate::config::release::ReleaseSettings;
 use crate::config::suites::Suite;
 use crate::progress::Progress;
 use crate::store::replies;
-use crate::tables::publish::{Publication, Scoring, Set};
-use crate::tables::results::{PaperRow, Profile, RoutingRow, RunRow, ScoreRow, SummaryRow, VerdictRow};
+use crate::tables::publish::{Publication, Scoring, TableSet};
+use crate::tables::results::{ExamResultRow, Profile, RoutingRow, RunRow, ScoreRow, SummaryRow, VerdictRow};
 use crate::task::{GradingContext, Loader, Task};
 use crate::workspace::Workspace;
 use crate::workspace::read_log::ReadLog;
 
 /// What the command `score` is told.
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct ScoreSettings {
     pub profile: Profile,
     /// Scores only the items that all these runs answered; with none named, that every run did.
     pub common: Option<Vec<String>>,
@@ -51,9 +51,9 @@ const SCORES_PER_BATCH_OF_MARKS: usize = 16_384;
 
 /// The small tables of results.
 #[derive(Default)]
-pub struct Rows {
+pub struct SmallResultTables {
     pub runs: Vec<RunRow>,
-    pub papers: Vec<PaperRow>,
+    pub papers: Vec<ExamResultRow>,
     pub verdicts: Vec<VerdictRow>,
     pub routing: Vec<RoutingRow>,
 }
@@ -64,19 +64,19 @@ pub struct Scores {
     pub suites: Vec<Suite>,
     /// Rows of `summary`. Those that `score` returns are of the whole tasks and the suites, as it prints no others.
     pub figures: Vec<SummaryRow>,
-    pub rows: Rows,
+    pub rows: SmallResultTables,
     pub scoring: Scoring,
 }
 
 /// Scores every stored reply and publishes the tables of results. One model's replies are in memory at a time.
-pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Scores> {
+pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> {
     let mut publication = Publication::begin(workspace)?;
     let mut scoring = freshness::scoring(workspace, settings.profile, settings.common.is_some())?;
-    let index = replies::Index::read(workspace)?;
+    let index = replies::ReplyIndex::read(workspace)?;
     ensure!(index.count() > 0, "there are no replies to score; run `aplikant eval` or `aplikant import` first");
     let dataset =
-        publication.current().listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
-    let release = Release::load(workspace)?.version_of(&dataset.id());
+        publication.current().listing(TableSet::Dataset).context("there is no data set; run `aplikant build` first")?;
+    let release = ReleaseSettings::load(workspace)?.version_of(&dataset.id());
     let read_log = ReadLog::default();
     let logged_workspace = workspace.with_read_log(Some(read_log.clone()));
     let loader = Loader::new(&logged_workspace, publication.current());
@@ -96,7 +96,7 @@ pub fn score(workspace: &Workspace, settings: &Settings) -> Result<Scores> {
     let mut score_writer = publication.writer()?;
     let mut mark_writer = publication.writer()?;
     let mut summary_writer = publication.writer()?;
-    let mut rows = Rows::default();
+    let mut rows = SmallResultTables::default();
     let mut main_figures = Vec::new();
     let mut priced_scores = Vec::new();
     let has_router = index.models().any(is_router);

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::entry::Entry;
-use crate::stats::{Difference, Evidence, Method};
-use crate::tables::results::{Outcome, ScoreRow};
+use super::entry::RunName;
+use crate::stats::{ClusteredSums, PairedDifference, TestMethod};
+use crate::tables::results::{ReplyOutcome, ScoreRow};
 use crate::task::Task;
-use crate::task::metric::{Group, Metric, Scored};
+use crate::task::metric::{Metric, MetricGroup, Scored};
 
 const NO_DIFFERENCE: &str = "no clear difference";
 
 /// Two runs compared on one task.
 #[derive(Debug, Serialize)]
-pub struct Paired {
+pub struct TaskComparison {
     pub task: String,
     /// The two runs, as boards show them.
     #[serde(skip)]
@@ -23,12 +23,12 @@ pub struct Paired {
     /// The items that only the first, and only the second, answered.
     pub unshared_items: [usize; 2],
     /// The task's first metric comes first.
-    pub metrics: Vec<Tested>,
+    pub metrics: Vec<MetricComparison>,
 }
 
 /// The paired test of one metric. Its figures are out of `out_of`.
 #[derive(Debug, Serialize)]
-pub struct Tested {
+pub struct MetricComparison {
     pub metric: &'static str,
     #[serde(skip)]
     pub label: &'static str,
@@ -40,7 +40,7 @@ pub struct Tested {
     pub difference: f64,
     pub interval: Option<[f64; 2]>,
     pub p_value: f64,
-    pub method: Method,
+    pub method: TestMethod,
     /// The name of the better run; `None` where there is no clear difference.
     pub better: Option<String>,
     pub verdict: String,
@@ -48,15 +48,15 @@ pub struct Tested {
 
 /// One run's scores on one task, without those that failed.
 pub struct RunScores<'a> {
-    entry: &'a Entry,
+    entry: &'a RunName,
     pub scores: Vec<&'a ScoreRow>,
 }
 
 impl<'a> RunScores<'a> {
     /// Picks them out of `scores`, which may be of any runs and tasks.
-    pub fn on(task: &dyn Task, entry: &'a Entry, scores: impl IntoIterator<Item = &'a ScoreRow>) -> Self {
+    pub fn on(task: &dyn Task, entry: &'a RunName, scores: impl IntoIterator<Item = &'a ScoreRow>) -> Self {
         let is_own = |score: &&ScoreRow| entry.is(&score.model, &score.run) && score.task == task.name();
-        let scores = scores.into_iter().filter(is_own).filter(|score| score.outcome != Outcome::Failed).collect();
+        let scores = scores.into_iter().filter(is_own).filter(|score| score.outcome != ReplyOutcome::Failed).collect();
         Self { entry, scores }
     }
 
@@ -68,7 +68,7 @@ impl<'a> RunScores<'a> {
         self.scores.iter().filter(|score| metric.applies_to(score)).map(|score| &score.item_id).collect()
     }
 
-    fn evidence(&self, task: &dyn Task, metric: &Metric, item_ids: &HashSet<&String>) -> Evidence {
+    fn evidence(&self, task: &dyn Task, metric: &Metric, item_ids: &HashSet<&String>) -> ClusteredSums {
         let on_items = self.scores.iter().copied().filter(|score| item_ids.contains(&score.item_id));
         let scored: Vec<Scored> = task.scored(on_items).into_iter().map(|(score, _)| score).collect();
         metric.evidence_by_item(&scored)
@@ -76,14 +76,14 @@ impl<'a> RunScores<'a> {
 }
 
 /// Tests each of the task's metrics; `None` if the runs share no item.
-pub fn paired(task: &dyn Task, first: &RunScores, second: &RunScores) -> Option<Paired> {
+pub fn paired(task: &dyn Task, first: &RunScores, second: &RunScores) -> Option<TaskComparison> {
     let first_items = first.item_ids();
     let second_items = second.item_ids();
     let shared_items = first_items.intersection(&second_items).count();
     if shared_items == 0 {
         return None;
     }
-    Some(Paired {
+    Some(TaskComparison {
         task: task.name().to_owned(),
         names: [first.entry.to_string(), second.entry.to_string()],
         shared_items,
@@ -93,14 +93,14 @@ pub fn paired(task: &dyn Task, first: &RunScores, second: &RunScores) -> Option<
 }
 
 /// `None` if there is no item on which both runs have the metric.
-fn test(task: &dyn Task, metric: &Metric, first: &RunScores, second: &RunScores) -> Option<Tested> {
+fn test(task: &dyn Task, metric: &Metric, first: &RunScores, second: &RunScores) -> Option<MetricComparison> {
     let shared_items = &first.item_ids_with(metric) & &second.item_ids_with(metric);
     let first_evidence = first.evidence(task, metric, &shared_items);
     let second_evidence = second.evidence(task, metric, &shared_items);
-    let difference = Difference::between(&first_evidence, &second_evidence)?;
+    let difference = PairedDifference::between(&first_evidence, &second_evidence)?;
 
     let is_first_higher = difference.value > 0.0;
-    let is_first_better = if metric.group == Group::Faults { !is_first_higher } else { is_first_higher };
+    let is_first_better = if metric.group == MetricGroup::Faults { !is_first_higher } else { is_first_higher };
     let leader = if is_first_better { first.entry } else { second.entry };
     let better = if difference.is_clear() { Some(leader.to_string()) } else { None };
     let verdict = match &better {
@@ -111,7 +111,7 @@ fn test(task: &dyn Task, metric: &Metric, first: &RunScores, second: &RunScores)
     let top = f64::from(scale.shown_top());
     let interval =
         difference.interval.map(|interval| [scale.shown(interval.low).max(-top), scale.shown(interval.high).min(top)]);
-    Some(Tested {
+    Some(MetricComparison {
         metric: metric.name,
         label: metric.label,
         out_of: scale.shown_top(),

@@ -3,11 +3,11 @@
 use super::selection::SelectedReply;
 use crate::config::models::is_router;
 use crate::store::replies::{Call, Finish, Origin};
-use crate::tables::results::{Outcome, ResponseRow};
+use crate::tables::results::{ReplyOutcome, ResponseRow};
 use crate::text::option_letter::OptionLetter;
 
 /// `scored_as` is the outcome in the reply's row of `scores`, if it has one.
-pub fn response_row(selected: SelectedReply, scored_as: Option<Outcome>) -> ResponseRow {
+pub fn response_row(selected: SelectedReply, scored_as: Option<ReplyOutcome>) -> ResponseRow {
     let SelectedReply { reply, run, attempt, left_out } = selected;
     let tokens = |count: fn(&Call) -> Option<u64>| reply.calls.iter().filter_map(count).reduce(u64::saturating_add);
     let routed_to = match reply.calls.last() {
@@ -29,7 +29,7 @@ pub fn response_row(selected: SelectedReply, scored_as: Option<Outcome>) -> Resp
         model_version: reply.model_version,
         task: reply.key.task,
         item_id: reply.key.item_id,
-        outcome: if reply.finish == Finish::Failed { Some(Outcome::Failed) } else { scored_as },
+        outcome: if reply.finish == Finish::Failed { Some(ReplyOutcome::Failed) } else { scored_as },
         reply: reply.text,
         attempt,
         left_out,

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::entry::Entry;
+use super::entry::RunName;
 use super::paired::{RunScores, paired};
 use super::verdicts::panel;
 use crate::config::models::{is_baseline, is_router};
 use crate::stats::{mean, ratio};
-use crate::tables::results::{Outcome, ResponseRow, Route, RoutingRow, ScoreRow};
+use crate::tables::results::{ReplyOutcome, ResponseRow, RouteCount, RoutingRow, ScoreRow};
 use crate::task::metric::{Metric, Scored};
 use crate::task::{self, Task};
 
@@ -25,7 +25,7 @@ pub fn priced_scores(scores: &[ScoreRow], responses: &[ResponseRow]) -> Vec<Pric
     let scored_responses = responses.iter().filter(|response| response.left_out.is_none());
     let by_key: HashMap<_, _> = scored_responses.map(|response| (response.score_key(), response)).collect();
     let mut priced = Vec::new();
-    for score in scores.iter().filter(|score| score.outcome != Outcome::Failed) {
+    for score in scores.iter().filter(|score| score.outcome != ReplyOutcome::Failed) {
         let response = by_key.get(&score.score_key());
         priced.push(PricedScore {
             score: score.clone(),
@@ -38,7 +38,7 @@ pub fn priced_scores(scores: &[ScoreRow], responses: &[ResponseRow]) -> Vec<Pric
 
 /// One run's replies to one task.
 struct PricedRun<'a> {
-    entry: Entry,
+    entry: RunName,
     replies: Vec<&'a PricedScore>,
 }
 
@@ -66,21 +66,21 @@ impl<'a> PricedRun<'a> {
         mean(costs?)
     }
 
-    fn routes(&self) -> Vec<Route> {
+    fn routes(&self) -> Vec<RouteCount> {
         let mut requests_by_model = BTreeMap::<&String, u32>::new();
         for model in self.replies.iter().filter_map(|reply| reply.routed_to.as_ref()) {
             *requests_by_model.entry(model).or_default() += 1;
         }
-        requests_by_model.into_iter().map(|(model, requests)| Route { model: model.clone(), requests }).collect()
+        requests_by_model.into_iter().map(|(model, requests)| RouteCount { model: model.clone(), requests }).collect()
     }
 }
 
 /// The rows of `routing`.
 pub fn routing(replies: &[PricedScore], tasks: &[Box<dyn Task>]) -> Result<Vec<RoutingRow>> {
-    let mut by_task = BTreeMap::<&str, BTreeMap<Entry, Vec<&PricedScore>>>::new();
+    let mut by_task = BTreeMap::<&str, BTreeMap<RunName, Vec<&PricedScore>>>::new();
     for reply in replies {
         let ScoreRow { model, run, task, .. } = &reply.score;
-        by_task.entry(task).or_default().entry(Entry::new(model, run)).or_default().push(reply);
+        by_task.entry(task).or_default().entry(RunName::new(model, run)).or_default().push(reply);
     }
     let mut rows = Vec::new();
     for (task_name, by_run) in by_task {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use crate::tables::results::{Outcome, PaperRow, ResponseRow, RunRow, ScoreRow};
+use crate::tables::results::{ExamResultRow, ReplyOutcome, ResponseRow, RunRow, ScoreRow};
 use crate::task::{self, ExamPaper, Task};
 use crate::text::sha256;
 
@@ -28,7 +28,7 @@ pub fn runs(responses: &[ResponseRow], scores: &[ScoreRow], tasks: &[Box<dyn Tas
 /// `responses` are those of one run that are not left out, and there is at least one.
 fn run_row(responses: &[&ResponseRow], scores: &[ScoreRow], task: &dyn Task) -> RunRow {
     let first = responses[0];
-    let answered = || responses.iter().filter(|response| response.outcome != Some(Outcome::Failed));
+    let answered = || responses.iter().filter(|response| response.outcome != Some(ReplyOutcome::Failed));
     let count = |outcome| responses.iter().filter(|response| response.outcome == Some(outcome)).count() as u32;
     let item_ids: BTreeSet<&str> = answered().map(|response| response.item_id.as_str()).collect();
     let versions: BTreeSet<&String> = answered().filter_map(|response| response.model_version.as_ref()).collect();
@@ -39,11 +39,11 @@ fn run_row(responses: &[&ResponseRow], scores: &[ScoreRow], task: &dyn Task) -> 
         items: item_ids.len() as u32,
         item_set: item_set_hash(item_ids, scores, task),
         requests: responses.len() as u32,
-        unreadable: count(Outcome::Unreadable),
-        truncated: count(Outcome::Truncated),
-        refused: count(Outcome::Refused),
-        too_long: count(Outcome::TooLong),
-        failed: count(Outcome::Failed),
+        unreadable: count(ReplyOutcome::Unreadable),
+        truncated: count(ReplyOutcome::Truncated),
+        refused: count(ReplyOutcome::Refused),
+        too_long: count(ReplyOutcome::TooLong),
+        failed: count(ReplyOutcome::Failed),
         imported: first.prompt_hash.is_none(),
         model_versions: versions.into_iter().cloned().collect(),
         settings: first.settings.clone(),
@@ -74,7 +74,7 @@ fn total_cost(mut costs: impl Iterator<Item = Option<f64>>) -> Option<f64> {
 }
 
 /// The rows of `exam_results`. `scores` are in the order of their keys.
-pub fn papers(scores: &[ScoreRow], tasks: &[Box<dyn Task>]) -> Result<Vec<PaperRow>> {
+pub fn papers(scores: &[ScoreRow], tasks: &[Box<dyn Task>]) -> Result<Vec<ExamResultRow>> {
     let mut rows = Vec::new();
     for of_run in scores.chunk_by(|a, b| a.score_key().run_on_task() == b.score_key().run_on_task()) {
         let ScoreRow { model, run, task, .. } = &of_run[0];
@@ -88,7 +88,7 @@ pub fn papers(scores: &[ScoreRow], tasks: &[Box<dyn Task>]) -> Result<Vec<PaperR
         for paper in task::named(tasks, task)?.papers() {
             for (&repeat, marks) in &marks_by_repeat {
                 let Some(points) = points_on(paper, marks) else { continue };
-                rows.push(PaperRow {
+                rows.push(ExamResultRow {
                     model: model.clone(),
                     run: run.clone(),
                     exam_id: paper.id,

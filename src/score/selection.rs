@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::entry::Entry;
+use super::entry::RunName;
 use crate::store::replies::{Finish, Origin, ReplyKey, StoredReply};
 use crate::tables::results::LeftOut;
 use crate::tables::scores::ScoreKey;
@@ -23,8 +23,8 @@ pub struct SelectedReply {
 }
 
 impl SelectedReply {
-    pub fn entry(&self) -> Entry {
-        Entry::new(&self.reply.key.model, &self.run)
+    pub fn entry(&self) -> RunName {
+        RunName::new(&self.reply.key.model, &self.run)
     }
 
     pub fn score_key(&self) -> ScoreKey<'_> {
@@ -39,7 +39,7 @@ impl SelectedReply {
 }
 
 /// The runs that have replies of their own, and not only verdicts on others'.
-pub fn entries(selected: &[SelectedReply]) -> BTreeSet<Entry> {
+pub fn entries(selected: &[SelectedReply]) -> BTreeSet<RunName> {
     selected.iter().filter(|selected| !is_verdict(&selected.reply)).map(SelectedReply::entry).collect()
 }
 

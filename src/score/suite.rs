@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::config::suites::{Benchmark, BenchmarkItems, OVERALL, Suite};
-use crate::stats::{self, Evidence, Interval};
+use crate::stats::{self, ClusteredSums, Interval};
 use crate::tables::results::ScoreRow;
-use crate::task::metric::{Group, Measure, Metric, Percent, Scale, Scored};
-use crate::task::{self, Item, Role, Task};
+use crate::task::metric::{Measure, Metric, MetricGroup, Percent, Scale, Scored};
+use crate::task::{self, Item, Task, TaskRole};
 
 /// Every figure of a suite is out of 100.
 const BLANK: Measure = Measure { scale: Scale::HUNDRED, value: None, interval: None, n: 0 };
@@ -30,7 +30,7 @@ struct FilledCell<'a> {
     group: &'a str,
     measure: Measure,
     percent: Percent,
-    evidence: Evidence,
+    evidence: ClusteredSums,
 }
 
 impl<'a> SuiteGrid<'a> {
@@ -80,7 +80,7 @@ impl<'a> SuiteCell<'a> {
             Err(_) if task::may_be_added(task_name) => return Ok(None),
             found => found.with_context(|| task_place.clone())?,
         };
-        ensure!(task.about().role == Role::Benchmark, "{task_place}: the task `{task_name}` enters no average");
+        ensure!(task.about().role == TaskRole::Benchmark, "{task_place}: the task `{task_name}` enters no average");
 
         let metrics = task.metrics();
         let place = suite.source.place_of(metric_name);
@@ -88,7 +88,7 @@ impl<'a> SuiteCell<'a> {
             let names: Vec<&str> = metrics.iter().map(|metric| metric.name).collect();
             bail!("{place}: `{metric_name}` is not one of: {}", names.join(", "));
         };
-        let is_score = matches!(metric.group, Group::Marks | Group::Quotation);
+        let is_score = matches!(metric.group, MetricGroup::Marks | MetricGroup::Quotation);
         ensure!(is_score, "{place}: `{metric_name}` is no score, so it enters no average");
         let Scale::Percent(percent) = metric.scale else {
             let top = metric.scale.top();
@@ -130,7 +130,7 @@ fn average(cells: &[&FilledCell]) -> Measure {
     let mean_out_of_100 = |values: &[Option<f64>]| {
         stats::mean(cells.iter().zip(values).filter_map(|(cell, value)| Some(cell.percent.of((*value)?))))
     };
-    let evidence: Vec<&Evidence> = cells.iter().map(|cell| &cell.evidence).collect();
+    let evidence: Vec<&ClusteredSums> = cells.iter().map(|cell| &cell.evidence).collect();
     let values: Vec<Option<f64>> = cells.iter().map(|cell| cell.evidence.value()).collect();
     let interval = stats::bootstrap(&evidence, BLANK.scale.top().into(), mean_out_of_100);
     Measure { value: mean_out_of_100(&values), interval, n: cells.len(), ..BLANK }

@@ -1,4 +1,4 @@
-//! Groups each run's scores by slice, and measures each group. This is the only module that uses polars.
+//! Groups each run's scores by slice, and measures each group.
 
 use anyhow::Result;
 use chrono::NaiveDate;

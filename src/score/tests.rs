@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::json;
 
-use super::entry::Entry;
+use super::entry::RunName;
 use super::grading::Grader;
 use super::paired::{RunScores, paired};
 use super::suite::SuiteGrid;
@@ -13,15 +13,17 @@ use super::verdicts::Verdicts;
 use super::{selection, summary};
 use crate::config::models::Models;
 use crate::config::suites::{Benchmark, BenchmarkItems, Suite};
-use crate::config::{Source, built_in_registry};
+use crate::config::{ConfigFile, built_in_registry};
 use crate::law::statutes::Statutes;
-use crate::law::verify::Law;
+use crate::law::verify::Corpus;
 use crate::progress::Progress;
 use crate::store::replies::StoredReply;
 use crate::tables::marks::Mark;
 use crate::tables::results::{Profile, ScoreRow};
 use crate::task::metric::Metric;
-use crate::task::{About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Task};
+use crate::task::{
+    Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Task, TaskDescription, TaskRole,
+};
 use crate::workspace::Workspace;
 
 const IS_BRIEF: Mark<bool> = Mark::named("is_brief");
@@ -48,9 +50,15 @@ impl Askable for BrevityTask {
 }
 
 impl Task for BrevityTask {
-    fn about(&self) -> About {
+    fn about(&self) -> TaskDescription {
         let title = "Brevity".to_owned();
-        About { title, description: String::new(), role: Role::Benchmark, caveat: None, judge_template: None }
+        TaskDescription {
+            title,
+            description: String::new(),
+            role: TaskRole::Benchmark,
+            caveat: None,
+            judge_template: None,
+        }
     }
 
     fn key_view(&self, _: &Item) -> Option<KeyView<'_>> {
@@ -87,7 +95,7 @@ fn scores(model: &str, texts: [&str; 2], tasks: &[Box<dyn Task>]) -> Vec<ScoreRo
         });
         replies.push(serde_json::from_value(line).unwrap());
     }
-    let law = Law::new(built_in_registry(), Statutes::new(Vec::new()));
+    let law = Corpus::new(built_in_registry(), Statutes::new(Vec::new()));
     let context = GradingContext::new(Arc::new(law), Profile::Default);
     let grader = Grader { tasks, context: &context, verdicts: &Verdicts::default(), long_texts: &Default::default() };
     let progress = Progress::new("scoring", replies.len());
@@ -112,7 +120,7 @@ fn a_mark_of_its_own_is_measured_whole_by_slice_and_in_a_suite() {
         name: "made-up".into(),
         title: String::new(),
         description: String::new(),
-        source: Source::default(),
+        source: ConfigFile::default(),
         benchmarks: vec![benchmark],
     };
     let empty_folder = tempfile::tempdir().unwrap();
@@ -137,7 +145,7 @@ fn two_runs_are_compared_on_a_mark_of_its_own() {
     let tasks = tasks();
     let task = tasks[0].as_ref();
     let all = [scores("terse", ["Tak.", "Nie."], &tasks), scores("wordy", ["Tak.", "To zależy."], &tasks)].concat();
-    let entries = ["terse", "wordy"].map(|model| Entry::new(model, "default"));
+    let entries = ["terse", "wordy"].map(|model| RunName::new(model, "default"));
     let [terse, wordy] = entries.each_ref().map(|entry| RunScores::on(task, entry, &all));
     let test = &paired(task, &terse, &wordy).unwrap().metrics[0];
     assert_eq!((test.metric, test.first, test.second), ("is_brief", 100.0, 50.0));

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
 
-use crate::store::grades::{self, Graded};
-use crate::store::replies::{Finish, Index, Origin, StoredReply};
+use crate::store::grades::{self, StoredGrade};
+use crate::store::replies::{Finish, Origin, ReplyIndex, StoredReply};
 use crate::tables::results::{ScoreRow, VerdictRow};
 use crate::tables::scores::ScoreKey;
 use crate::task::review::{CriterionGrade, Review, verdict_part};
@@ -35,11 +35,11 @@ pub struct Verdicts {
     /// Each judge's latest text, by the judge's name.
     of_judges: HashMap<JudgeRequestKey, BTreeMap<String, String>>,
     /// Each person's latest grade, by criterion and person.
-    of_people: HashMap<GradedReplyKey, BTreeMap<(String, String), Graded>>,
+    of_people: HashMap<GradedReplyKey, BTreeMap<(String, String), StoredGrade>>,
 }
 
 impl Verdicts {
-    pub fn read(workspace: &Workspace, index: &Index) -> Result<Self> {
+    pub fn read(workspace: &Workspace, index: &ReplyIndex) -> Result<Self> {
         let mut verdicts = Self::default();
         for mut reply in index.verdicts.iter().filter(|reply| reply.finish != Finish::Failed).cloned() {
             index.long_texts.restore(&mut reply)?;
@@ -68,7 +68,7 @@ impl Verdicts {
     fn by_people(&self, review: &Review) -> Vec<CriterionGrade> {
         let reply = GradedReplyKey { item_id: review.item_id.clone(), reply_hash: review.judged_reply_hash.clone() };
         let Some(grades) = self.of_people.get(&reply) else { return Vec::new() };
-        let as_criterion_grade = |grade: &Graded| CriterionGrade {
+        let as_criterion_grade = |grade: &StoredGrade| CriterionGrade {
             grader: grade.grader.clone(),
             criterion: grade.criterion.clone(),
             value: Some(grade.value),

@@ -6,9 +6,9 @@ use std::fmt::Display;
 use anyhow::{Result, anyhow};
 use url::Url;
 
-use crate::config::sources::Sources;
-use crate::http::{Client, Fault, Request, Response, Validators};
-use crate::store::documents::{DocumentWriter, Provenance, Stored, read_object};
+use crate::config::sources::SourceSettings;
+use crate::http::{SiteClient, SiteFault, SiteRequest, SiteResponse, Validators};
+use crate::store::documents::{DocumentWriter, Provenance, StoringOutcome, read_object};
 use crate::workspace::Workspace;
 
 /// Fails, with the reason, if a body is not the document that was asked for.
@@ -52,7 +52,7 @@ pub(super) enum OnNotFound {
 pub(super) enum FetchError {
     /// One request failed, and the work on the site can go on.
     #[error(transparent)]
-    RequestFailed(Fault),
+    RequestFailed(SiteFault),
     /// The site must be left alone for the rest of the run: it is down, asks for a CAPTCHA or
     /// for a long wait, or what it sends cannot be stored.
     #[error(transparent)]
@@ -62,12 +62,12 @@ pub(super) enum FetchError {
 /// A page or a listing that was read but not stored.
 pub(super) struct ParsedResponse<T> {
     pub(super) parsed: T,
-    pub(super) response: Response,
+    pub(super) response: SiteResponse,
 }
 
 /// How many documents came to each end.
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct FetchTally {
     pub new: usize,
     pub unchanged: usize,
     pub withdrawn: usize,
@@ -78,22 +78,22 @@ pub struct Tally {
 /// Where a method gives a plain `anyhow` error, that error ends the work on the site.
 pub struct Fetcher<'a> {
     pub(super) workspace: &'a Workspace,
-    client: Client,
+    client: SiteClient,
     pub(super) documents: DocumentWriter<'a>,
     dry_run_listener: Option<DryRunListener<'a>>,
-    pub tally: Tally,
+    pub tally: FetchTally,
 }
 
 impl<'a> Fetcher<'a> {
     /// With a listener it makes a dry run, which reads pages and lists but stores nothing.
     pub fn new(
         workspace: &'a Workspace,
-        sources: &Sources,
+        sources: &SourceSettings,
         dry_run_listener: Option<DryRunListener<'a>>,
     ) -> Result<Self> {
-        let client = Client::new(sources.limits())?;
+        let client = SiteClient::new(sources.limits())?;
         let documents = DocumentWriter::open(workspace)?;
-        Ok(Self { workspace, client, documents, dry_run_listener, tally: Tally::default() })
+        Ok(Self { workspace, client, documents, dry_run_listener, tally: FetchTally::default() })
     }
 
     pub(super) fn is_dry_run(&self) -> bool {
@@ -116,7 +116,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Sends a request, with its retries. Gives `None` if the document is not modified.
-    fn send(&self, request: Request) -> Result<Option<Response>, FetchError> {
+    fn send(&self, request: SiteRequest) -> Result<Option<SiteResponse>, FetchError> {
         let url = request.url;
         match self.client.get(request) {
             Ok(response) => Ok(response),
@@ -133,7 +133,7 @@ impl<'a> Fetcher<'a> {
         on_not_found: OnNotFound,
         parse: impl Fn(&[u8]) -> Result<T> + Sync,
     ) -> Result<ParsedResponse<T>, FetchError> {
-        let request = Request {
+        let request = SiteRequest {
             url,
             accept,
             validators: Validators::default(),
@@ -141,7 +141,7 @@ impl<'a> Fetcher<'a> {
             retries_not_found: on_not_found == OnNotFound::Retry,
         };
         let Some(response) = self.send(request)? else {
-            return Err(FetchError::RequestFailed(Fault::NotFound));
+            return Err(FetchError::RequestFailed(SiteFault::NotFound));
         };
         let parsed = parse(&response.body).map_err(FetchError::wrong_body)?;
         Ok(ParsedResponse { parsed, response })
@@ -188,7 +188,7 @@ impl<'a> Fetcher<'a> {
             return Ok(None);
         }
 
-        let request = Request {
+        let request = SiteRequest {
             url,
             accept: wanted.accept,
             validators: validators.clone(),
@@ -199,7 +199,7 @@ impl<'a> Fetcher<'a> {
             response
         } else if let Some(body) = self.held_bytes(url) {
             // It is not modified, but the manifest may have to record a new revision.
-            Response { url: url.clone(), body, validators, file_name: Some(held.name) }
+            SiteResponse { url: url.clone(), body, validators, file_name: Some(held.name) }
         } else if self.is_withdrawn(url) {
             self.tally.withdrawn += 1;
             return Ok(None);
@@ -237,9 +237,9 @@ impl<'a> Fetcher<'a> {
             return Ok(());
         }
         match self.documents.store(provenance, bytes)? {
-            Stored::New | Stored::Restored => self.tally.new += 1,
-            Stored::Already => self.tally.unchanged += 1,
-            Stored::Withdrawn => self.tally.withdrawn += 1,
+            StoringOutcome::New | StoringOutcome::Restored => self.tally.new += 1,
+            StoringOutcome::Already => self.tally.unchanged += 1,
+            StoringOutcome::Withdrawn => self.tally.withdrawn += 1,
         }
         Ok(())
     }
@@ -248,7 +248,7 @@ impl<'a> Fetcher<'a> {
 impl FetchError {
     /// The request failed as the body is not the document, for this reason.
     pub(super) fn wrong_body(reason: anyhow::Error) -> Self {
-        Self::RequestFailed(Fault::WrongBody(format!("{reason:#}")))
+        Self::RequestFailed(SiteFault::WrongBody(format!("{reason:#}")))
     }
 }
 

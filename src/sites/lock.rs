@@ -8,7 +8,7 @@ use url::Url;
 
 use super::courts::root_of;
 use super::fetcher::{FetchError, Fetcher, OnNotFound};
-use crate::http::Fault;
+use crate::http::SiteFault;
 use crate::progress::Progress;
 use crate::store::documents::{Arrival, arrivals, read_object};
 use crate::text::file_format::FileFormat;
@@ -58,7 +58,7 @@ pub fn fetch(fetcher: &mut Fetcher, manifest: &Path) -> Result<()> {
 fn download(fetcher: &mut Fetcher, arrival: &Arrival) -> Result<(), FetchError> {
     let Some(url) = web_address_of(arrival) else {
         let reason = "it was added by hand and has no address; get the file from the manifest's author";
-        return Err(FetchError::RequestFailed(Fault::BadRequest(reason.to_owned())));
+        return Err(FetchError::RequestFailed(SiteFault::BadRequest(reason.to_owned())));
     };
     if fetcher.is_dry_run() {
         return fetcher.announce(&url, &arrival.from.name).map_err(FetchError::SiteStopped);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use statrs::statistics::{Data, OrderStatistics};
 
-use super::evidence::{Cluster, Evidence, add_times};
+use super::evidence::{Cluster, ClusteredSums, add_times};
 use super::interval::{Interval, ROUNDING_ERROR, UPPER_QUANTILE};
 
 /// How many times the clusters are drawn anew.
@@ -14,7 +14,11 @@ const SEED: u64 = 0;
 
 /// The interval, within `0..=top`, of the figure that `combine` makes from the values of `parts`.
 /// A cluster that is drawn counts in every part that has it.
-pub fn bootstrap(parts: &[&Evidence], top: f64, combine: impl Fn(&[Option<f64>]) -> Option<f64>) -> Option<Interval> {
+pub fn bootstrap(
+    parts: &[&ClusteredSums],
+    top: f64,
+    combine: impl Fn(&[Option<f64>]) -> Option<f64>,
+) -> Option<Interval> {
     let part_values: Vec<_> = parts.iter().map(|part| part.value()).collect();
     let value = combine(&part_values)?;
     let values = resampled(parts, combine);
@@ -35,7 +39,7 @@ pub(super) fn percentiles(values: Vec<f64>) -> Interval {
 }
 
 /// The combined figure in each resample that has one. A single cluster cannot be resampled, and gives none.
-pub(super) fn resampled(parts: &[&Evidence], combine: impl Fn(&[Option<f64>]) -> Option<f64>) -> Vec<f64> {
+pub(super) fn resampled(parts: &[&ClusteredSums], combine: impl Fn(&[Option<f64>]) -> Option<f64>) -> Vec<f64> {
     let clusters = clusters_of(parts);
     if clusters.len() < 2 {
         return Vec::new();
@@ -59,21 +63,21 @@ pub(super) fn resampled(parts: &[&Evidence], combine: impl Fn(&[Option<f64>]) ->
 }
 
 /// The clusters that any of the parts has, in order.
-fn clusters_of(parts: &[&Evidence]) -> Vec<Cluster> {
+fn clusters_of(parts: &[&ClusteredSums]) -> Vec<Cluster> {
     let clusters: BTreeSet<Cluster> = parts.iter().flat_map(|part| part.sums.keys().copied()).collect();
     clusters.into_iter().collect()
 }
 
 /// The sums of one part in a single array, which is quick to go through for every resample.
 struct FlatEvidence<'a> {
-    evidence: &'a Evidence,
+    evidence: &'a ClusteredSums,
     /// The position of each of its clusters among those of all parts.
     positions: Vec<usize>,
     sums: Vec<f64>,
 }
 
 impl<'a> FlatEvidence<'a> {
-    fn new(evidence: &'a Evidence, all_clusters: &[Cluster]) -> Self {
+    fn new(evidence: &'a ClusteredSums, all_clusters: &[Cluster]) -> Self {
         let positions = evidence.sums.keys().map(|cluster| all_clusters.partition_point(|other| other < cluster));
         Self { evidence, positions: positions.collect(), sums: evidence.sums.values().flatten().copied().collect() }
     }

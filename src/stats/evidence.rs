@@ -17,7 +17,7 @@ pub type Cluster = u64;
 
 /// A figure as a function of some sums over its observations, which is all that resampling needs.
 #[derive(Debug, Clone)]
-pub struct Evidence {
+pub struct ClusteredSums {
     /// For each cluster, `width` sums over its observations.
     pub(super) sums: BTreeMap<Cluster, Vec<f64>>,
     pub(super) width: usize,
@@ -29,7 +29,7 @@ pub struct Evidence {
     pub n: usize,
 }
 
-impl Evidence {
+impl ClusteredSums {
     /// Each observation has `width` numbers, which `statistic` gets summed.
     pub fn new(
         width: usize,

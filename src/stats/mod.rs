@@ -10,6 +10,6 @@ mod tests;
 
 pub use self::averages::{mean, ratio};
 pub use self::bootstrap::{RESAMPLES, bootstrap};
-pub use self::evidence::{Cluster, Evidence};
+pub use self::evidence::{Cluster, ClusteredSums};
 pub use self::interval::{CONFIDENCE, Interval};
-pub use self::paired::{Difference, Method};
+pub use self::paired::{PairedDifference, TestMethod};

@@ -4,7 +4,7 @@ use serde::Serialize;
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
 use super::bootstrap::{percentiles, resampled};
-use super::evidence::{COUNT, Cluster, Evidence, TOTAL};
+use super::evidence::{COUNT, Cluster, ClusteredSums, TOTAL};
 use super::interval::{CONFIDENCE, Interval, ROUNDING_ERROR, UPPER_QUANTILE};
 
 /// The chance that more coins than this fall alike is too small for a float.
@@ -13,7 +13,7 @@ const MOST_COINS: usize = 1000;
 /// The test that gave a p-value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Method {
+pub enum TestMethod {
     /// The exact sign test. On independent pass-or-fail items it is McNemar's test.
     SignTest,
     /// Student's paired test, with a standard error over clusters.
@@ -24,13 +24,13 @@ pub enum Method {
 
 /// How far two figures on the same items differ, and how likely that is by chance.
 #[derive(Debug, Clone, Copy)]
-pub struct Difference {
+pub struct PairedDifference {
     /// The first less the second.
     pub value: f64,
     /// `None` with a single cluster.
     pub interval: Option<Interval>,
     pub p_value: f64,
-    pub method: Method,
+    pub method: TestMethod,
 }
 
 /// How two means differ within one cluster.
@@ -41,9 +41,9 @@ struct ClusterDifference {
     size: f64,
 }
 
-impl Difference {
+impl PairedDifference {
     /// Compares two figures, which must rest on the same observations. `None` if either has no value.
-    pub fn between(first: &Evidence, second: &Evidence) -> Option<Self> {
+    pub fn between(first: &ClusteredSums, second: &ClusteredSums) -> Option<Self> {
         let value = first.value()? - second.value()?;
         if first.is_mean && second.is_mean && cluster_sizes(first) == cluster_sizes(second) {
             Some(Self::of_means(value, first, second))
@@ -58,7 +58,7 @@ impl Difference {
     }
 
     /// Uses the sign test if all clusters that differ do so by as much, and else Student's.
-    fn of_means(value: f64, first: &Evidence, second: &Evidence) -> Self {
+    fn of_means(value: f64, first: &ClusteredSums, second: &ClusteredSums) -> Self {
         let pairs = first.sums.values().zip(second.sums.values());
         let clusters: Vec<_> =
             pairs.map(|(a, b)| ClusterDifference { total: a[TOTAL] - b[TOTAL], size: a[COUNT] }).collect();
@@ -75,25 +75,25 @@ impl Difference {
         let are_alike = differences.iter().all(|total| (total.abs() - differences[0].abs()).abs() < ROUNDING_ERROR);
         let (p_value, method) = match student {
             Some(student) if !are_alike && standard_error > ROUNDING_ERROR => {
-                (2.0 * student.sf(value.abs() / standard_error), Method::TTest)
+                (2.0 * student.sf(value.abs() / standard_error), TestMethod::TTest)
             }
-            _ => (sign_test(&differences), Method::SignTest),
+            _ => (sign_test(&differences), TestMethod::SignTest),
         };
         Self { value, interval, p_value: bounded(p_value, differences.len()), method }
     }
 
-    fn by_bootstrap(value: f64, first: &Evidence, second: &Evidence) -> Self {
+    fn by_bootstrap(value: f64, first: &ClusteredSums, second: &ClusteredSums) -> Self {
         let values = resampled(&[first, second], |values| Some(values[0]? - values[1]?));
         let beyond_zero = values.iter().filter(|resampled| **resampled * value <= 0.0).count();
         let p_value = 2.0 * (beyond_zero + 1) as f64 / (values.len() + 1) as f64;
         let cluster_count = first.sums.len().max(second.sums.len());
         let interval = if values.is_empty() { None } else { Some(percentiles(values)) };
-        Self { value, interval, p_value: bounded(p_value, cluster_count), method: Method::Bootstrap }
+        Self { value, interval, p_value: bounded(p_value, cluster_count), method: TestMethod::Bootstrap }
     }
 }
 
 /// Each cluster of a mean, with the number of its observations.
-fn cluster_sizes(mean: &Evidence) -> Vec<(Cluster, f64)> {
+fn cluster_sizes(mean: &ClusteredSums) -> Vec<(Cluster, f64)> {
     mean.sums.iter().map(|(&cluster, sums)| (cluster, sums[COUNT])).collect()
 }
 

@@ -2,12 +2,12 @@
 
 use super::*;
 
-fn independent(values: impl IntoIterator<Item = f64>) -> Evidence {
-    Evidence::mean((0..).zip(values))
+fn independent(values: impl IntoIterator<Item = f64>) -> ClusteredSums {
+    ClusteredSums::mean((0..).zip(values))
 }
 
-fn in_fours(values: impl IntoIterator<Item = f64>) -> Evidence {
-    Evidence::mean((0..).zip(values).map(|(index, value)| (index / 4, value)))
+fn in_fours(values: impl IntoIterator<Item = f64>) -> ClusteredSums {
+    ClusteredSums::mean((0..).zip(values).map(|(index, value)| (index / 4, value)))
 }
 
 fn passes(right: u32, all: u32) -> impl Iterator<Item = f64> {
@@ -58,8 +58,8 @@ fn mcnemars_test() {
     for (only_first, only_second, expected) in [(5, 15, 0.04138946533203125), (6, 4, 0.75390625), (0, 0, 1.0)] {
         let first = passes(only_first, only_first + only_second).chain(passes(30, 50));
         let second = passes(only_first, only_first + only_second).map(|value| 1.0 - value).chain(passes(30, 50));
-        let found = Difference::between(&independent(first), &independent(second)).unwrap();
-        assert!((found.p_value - expected).abs() < 1e-9 && found.method == Method::SignTest, "{found:?}");
+        let found = PairedDifference::between(&independent(first), &independent(second)).unwrap();
+        assert!((found.p_value - expected).abs() < 1e-9 && found.method == TestMethod::SignTest, "{found:?}");
     }
 }
 
@@ -76,8 +76,8 @@ fn the_paired_t_test() {
         (in_fours(first()), in_fours(second()), 0.031976165132784465, [0.006851418887565186, 0.14582715254100628]),
     ];
     for (first, second, p_value, interval) in cases {
-        let found = Difference::between(&first, &second).unwrap();
-        assert!((found.p_value - p_value).abs() < 1e-9 && found.method == Method::TTest, "{found:?}");
+        let found = PairedDifference::between(&first, &second).unwrap();
+        assert!((found.p_value - p_value).abs() < 1e-9 && found.method == TestMethod::TTest, "{found:?}");
         assert_near(found.interval.unwrap(), interval, 1e-8);
     }
 }
@@ -90,7 +90,7 @@ fn intervals_of_clustered_rates_cover_the_true_rate() {
             let ease = if random.bool() { 0.95 } else { 0.45 };
             (0..=cluster % 6).map(|_| (cluster, f64::from(random.f64() < ease))).collect::<Vec<_>>()
         };
-        let interval = Evidence::mean((0..100).flat_map(cluster)).wilson(1.0).unwrap();
+        let interval = ClusteredSums::mean((0..100).flat_map(cluster)).wilson(1.0).unwrap();
         (interval.low..=interval.high).contains(&0.7)
     };
     let covered = (0..1000).filter(covers).count();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lock::WriteLock;
 use super::replies::{Origin, PerTokenKind, ReplyKey};
-use super::segments::{self, Writer};
+use super::segments::{self, SegmentWriter};
 use crate::workspace::Workspace;
 
 /// What turns a result, which carries only the key's hash, into a reply.
@@ -24,7 +24,7 @@ pub struct Batch {
     /// Our own id for it, which exists before the provider gives one.
     pub id: String,
     pub planned_at: DateTime<Utc>,
-    pub route: Route,
+    pub route: BatchRoute,
     pub usd_per_million: PerTokenKind<f64>,
     pub tickets: Vec<Ticket>,
 }
@@ -32,7 +32,7 @@ pub struct Batch {
 /// Where a batch went.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Route {
+pub enum BatchRoute {
     /// Into the file of `eval --requests-out`.
     File,
     Api {
@@ -46,7 +46,7 @@ pub enum Route {
 /// A line of `raw/batches`: one step in the life of a batch.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub enum Event {
+pub enum BatchEvent {
     /// Written before the provider hears of the batch, so that a kill in between can be made good.
     Planned(Batch),
     Submitted {
@@ -65,7 +65,7 @@ pub enum Event {
 
 /// A batch as its events leave it.
 #[derive(Debug, Clone)]
-pub struct Stored {
+pub struct StoredBatch {
     pub batch: Batch,
     /// The provider's id for it, once that is known.
     pub remote_id: Option<String>,
@@ -79,34 +79,34 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 }
 
 /// Every batch, oldest first.
-pub fn read(workspace: &Workspace) -> Result<Vec<Stored>> {
+pub fn read(workspace: &Workspace) -> Result<Vec<StoredBatch>> {
     Ok(replay(segments::read(&folder(workspace))?))
 }
 
-fn replay(mut events: Vec<Event>) -> Vec<Stored> {
+fn replay(mut events: Vec<BatchEvent>) -> Vec<StoredBatch> {
     // The clocks that name the segments may differ from one machine to the next, so every plan goes first.
-    events.sort_by_key(|event| !matches!(event, Event::Planned(_)));
-    let mut batches: Vec<Stored> = Vec::new();
+    events.sort_by_key(|event| !matches!(event, BatchEvent::Planned(_)));
+    let mut batches: Vec<StoredBatch> = Vec::new();
     for event in events {
         let known = batches.iter_mut().find(|stored| stored.batch.id == event.batch_id());
         match (known, event) {
-            (None, Event::Planned(batch)) => {
-                batches.push(Stored { batch, remote_id: None, mistaken_ids: Vec::new(), is_closed: false });
+            (None, BatchEvent::Planned(batch)) => {
+                batches.push(StoredBatch { batch, remote_id: None, mistaken_ids: Vec::new(), is_closed: false });
             }
-            (Some(stored), Event::Submitted { remote_id, .. }) => stored.remote_id = Some(remote_id),
-            (Some(stored), Event::Mistaken { .. }) => {
+            (Some(stored), BatchEvent::Submitted { remote_id, .. }) => stored.remote_id = Some(remote_id),
+            (Some(stored), BatchEvent::Mistaken { .. }) => {
                 if let Some(remote_id) = stored.remote_id.take() {
                     stored.mistaken_ids.push(remote_id);
                 }
             }
-            (Some(stored), Event::Closed { .. }) => stored.is_closed = true,
+            (Some(stored), BatchEvent::Closed { .. }) => stored.is_closed = true,
             _ => {}
         }
     }
     batches
 }
 
-impl Event {
+impl BatchEvent {
     fn batch_id(&self) -> &str {
         match self {
             Self::Planned(batch) => &batch.id,
@@ -118,16 +118,16 @@ impl Event {
 /// Records what happens to batches.
 pub struct EventWriter<'a> {
     workspace: &'a Workspace,
-    segment: Writer<Event>,
+    segment: SegmentWriter<BatchEvent>,
 }
 
 impl<'a> EventWriter<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, segment: Writer::new(folder(workspace)) }
+        Self { workspace, segment: SegmentWriter::new(folder(workspace)) }
     }
 
     /// Returns once the event is on the disk.
-    pub fn append(&mut self, event: Event) -> Result<()> {
+    pub fn append(&mut self, event: BatchEvent) -> Result<()> {
         self.segment.append(&WriteLock::shared(self.workspace)?, &[event])
     }
 }
@@ -142,13 +142,17 @@ mod tests {
         let batch = Batch {
             id: id(),
             planned_at: DateTime::UNIX_EPOCH,
-            route: Route::File,
+            route: BatchRoute::File,
             usd_per_million: PerTokenKind::default(),
             tickets: Vec::new(),
         };
-        let submitted = |remote_id: &str| Event::Submitted { id: id(), remote_id: remote_id.into() };
-        let batches =
-            replay(vec![submitted("wrong"), Event::Mistaken { id: id() }, submitted("right"), Event::Planned(batch)]);
+        let submitted = |remote_id: &str| BatchEvent::Submitted { id: id(), remote_id: remote_id.into() };
+        let batches = replay(vec![
+            submitted("wrong"),
+            BatchEvent::Mistaken { id: id() },
+            submitted("right"),
+            BatchEvent::Planned(batch),
+        ]);
         assert_eq!(batches[0].remote_id.as_deref(), Some("right"));
         assert_eq!(batches[0].mistaken_ids, ["wrong"]);
         assert!(!batches[0].is_closed);

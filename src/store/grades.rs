@@ -6,12 +6,12 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::segments::{self, Writer};
+use super::segments::{self, SegmentWriter};
 use crate::workspace::Workspace;
 
 /// A line of `raw/grades`: one person's grade of one answer on one criterion.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Graded {
+pub struct StoredGrade {
     pub item_id: String,
     /// The hash of the reply.
     pub judges: String,
@@ -27,12 +27,12 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 }
 
 /// Every grade, oldest first. A later grade by the same person corrects an earlier one.
-pub fn read(workspace: &Workspace) -> Result<Vec<Graded>> {
-    let mut grades: Vec<Graded> = segments::read(&folder(workspace))?;
+pub fn read(workspace: &Workspace) -> Result<Vec<StoredGrade>> {
+    let mut grades: Vec<StoredGrade> = segments::read(&folder(workspace))?;
     grades.sort_by_key(|grade| grade.stored_at);
     Ok(grades)
 }
 
-pub fn writer(workspace: &Workspace) -> Writer<Graded> {
-    Writer::new(folder(workspace))
+pub fn writer(workspace: &Workspace) -> SegmentWriter<StoredGrade> {
+    SegmentWriter::new(folder(workspace))
 }

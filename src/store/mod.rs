@@ -11,5 +11,3 @@ pub mod replies;
 pub mod saos;
 pub mod segments;
 pub mod withdrawals;
-
-pub use self::replies::long_texts;

@@ -19,7 +19,7 @@ use crate::workspace::{create_folder, write_whole_with};
 
 /// Where a record's line starts.
 #[derive(Debug, Clone)]
-pub struct Place {
+pub struct LinePlace {
     segment: Arc<Path>,
     offset: u64,
 }
@@ -56,7 +56,11 @@ pub fn warn_of(bad_lines: &[BadLine]) {
 }
 
 /// Hands over each record whose line has `mark` in it, and returns those lines that cannot be read.
-pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl FnMut(T, Place)) -> Result<Vec<BadLine>> {
+pub fn for_each<T: DeserializeOwned>(
+    place: &Path,
+    mark: &str,
+    mut take: impl FnMut(T, LinePlace),
+) -> Result<Vec<BadLine>> {
     let mark = Regex::new(&regex::escape(mark))?;
     let mut bad_lines = Vec::new();
     for segment in list(place)? {
@@ -70,7 +74,7 @@ pub fn for_each<T: DeserializeOwned>(place: &Path, mark: &str, mut take: impl Fn
 fn read_segment<T: DeserializeOwned>(
     path: &Path,
     mark: &Regex,
-    take: &mut impl FnMut(T, Place),
+    take: &mut impl FnMut(T, LinePlace),
 ) -> Result<Vec<LineFault>> {
     let mut reader = BufReader::new(File::open(path)?);
     let segment = Arc::<Path>::from(path);
@@ -87,7 +91,7 @@ fn read_segment<T: DeserializeOwned>(
             continue;
         }
         match line::decode(&text) {
-            Ok(record) => take(record, Place { segment: segment.clone(), offset }),
+            Ok(record) => take(record, LinePlace { segment: segment.clone(), offset }),
             Err(error @ LineError::NewerFormat(_)) => bail!("line {number}: {error}"),
             Err(LineError::Malformed(error)) if !text.ends_with(b"\n") && is_cut_short(&text, &error) => {
                 faults.push(LineFault::Torn);
@@ -104,14 +108,14 @@ fn is_cut_short(text: &[u8], error: &serde_json::Error) -> bool {
 }
 
 /// Hands over the records that `for_each` found at these places.
-pub fn for_each_at<T: DeserializeOwned>(places: &[Place], mut take: impl FnMut(T)) -> Result<()> {
+pub fn for_each_at<T: DeserializeOwned>(places: &[LinePlace], mut take: impl FnMut(T)) -> Result<()> {
     for places in places.chunk_by(|a, b| a.segment == b.segment) {
         read_places(places, &mut take).with_context(|| format!("cannot read {}", places[0].segment.display()))?;
     }
     Ok(())
 }
 
-fn read_places<T: DeserializeOwned>(places: &[Place], take: &mut impl FnMut(T)) -> Result<()> {
+fn read_places<T: DeserializeOwned>(places: &[LinePlace], take: &mut impl FnMut(T)) -> Result<()> {
     let mut reader = BufReader::new(File::open(&places[0].segment)?);
     let mut text = Vec::new();
     for place in places {
@@ -174,7 +178,7 @@ fn copy_wanted_lines(path: &Path, is_unwanted: impl Fn(&[u8]) -> bool, mut copy:
 }
 
 /// Appends to this process's segment, which is created with its first record.
-pub struct Writer<T> {
+pub struct SegmentWriter<T> {
     folder: PathBuf,
     segment: Option<OpenSegment>,
     records: PhantomData<T>,
@@ -211,7 +215,7 @@ impl OpenSegment {
     }
 }
 
-impl<T: Serialize> Writer<T> {
+impl<T: Serialize> SegmentWriter<T> {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder, segment: None, records: PhantomData }
     }

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::lock::WriteLock;
 use super::saos;
-use super::segments::{self, BadLine, LineFault, Writer};
+use super::segments::{self, BadLine, LineFault, SegmentWriter};
 use crate::law::ruling::PortalId;
 use crate::text::file_format::FileFormat;
 use crate::text::{decode, json};
@@ -129,5 +129,5 @@ impl Withdrawals {
 }
 
 pub fn record(workspace: &Workspace, lock: &WriteLock, withdrawal: &Withdrawal) -> Result<()> {
-    Writer::new(folder(workspace)).append(lock, std::slice::from_ref(withdrawal))
+    SegmentWriter::new(folder(workspace)).append(lock, std::slice::from_ref(withdrawal))
 }

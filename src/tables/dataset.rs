@@ -7,7 +7,7 @@ use super::declare::{record, stored_as, table};
 use crate::law::act::{ActId, ActName, ActRef, Area};
 use crate::law::citation::CitedProvision;
 use crate::law::exam::{ExamId, ExamType, Letter};
-use crate::law::print::{Layout, Print, Provision, Status};
+use crate::law::print::{Print, PrintLayout, Provision, ProvisionStatus};
 use crate::law::statutes::Certainty;
 use crate::law::unit::Unit;
 use crate::text::keywords::keywords;
@@ -47,7 +47,7 @@ keywords! {
     }
 }
 
-stored_as!(keywords: Area, Certainty, DocumentKind, DocumentStatus, ExamType, Layout, Letter, Split, Status);
+stored_as!(keywords: Area, Certainty, DocumentKind, DocumentStatus, ExamType, PrintLayout, Letter, Split, ProvisionStatus);
 stored_as!(ActId => DataType::Utf8, ExamId => DataType::Utf8, Unit => DataType::Utf8);
 
 table! {
@@ -217,7 +217,7 @@ table! {
         /// The `sha256` in `documents`.
         pub document: String,
         /// Tekst ujednolicony, tekst jednolity, or the act as first published.
-        pub layout: Layout,
+        pub layout: PrintLayout,
         /// The date at the foot of a unified text, or the day of publication in the Journal of Laws.
         pub printed: NaiveDate,
         /// The day whose law it states: a consolidated text's cut-off, else `printed`.
@@ -274,7 +274,7 @@ table! {
         /// The unit's words with its parts, each labelled and on its own line.
         pub full_text: Option<String>,
         /// `pending`: enacted with no date given. `not_printed`: it read otherwise then, and the print does not say how.
-        pub status: Status,
+        pub status: ProvisionStatus,
         /// The first day of this wording, where the print gives it.
         pub valid_from: Option<NaiveDate>,
         /// The first day on which it no longer applies, where the print gives it.

@@ -7,7 +7,7 @@ use super::FORMAT;
 use super::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
 use super::declare::{Column, Table};
 use super::problems::Problem;
-use super::results::{PaperRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
+use super::results::{ExamResultRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use super::schema::{schema, type_name};
 
 fn dictionary_rows(prefix: &str, columns: &[Column]) -> String {
@@ -56,7 +56,7 @@ fn generated_files_are_current() {
         describe::<super::results::MarkRow>(),
         describe::<SummaryRow>(),
         describe::<RunRow>(),
-        describe::<PaperRow>(),
+        describe::<ExamResultRow>(),
         describe::<super::results::VerdictRow>(),
         describe::<super::results::RoutingRow>(),
     ]

@@ -31,7 +31,7 @@ impl MaskKind {
 keywords! {
     /// How a hidden span was found.
     pub enum MaskMethod {
-        CitedProvision = "citation",
+        Citation = "citation",
         Verbatim = "verbatim",
         Paraphrase = "paraphrase",
         Manual = "manual",

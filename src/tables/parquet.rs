@@ -25,14 +25,14 @@ const FORMAT_KEY: &str = "aplikant.format";
 pub const ROW_GROUP: usize = 4096;
 
 /// Writes a table's rows, which must come in the order of their keys and repeat none.
-pub struct Writer<T> {
+pub struct ParquetWriter<T> {
     path: PathBuf,
     writer: ArrowWriter<File>,
     fields: Vec<FieldRef>,
     last_row: Option<T>,
 }
 
-impl<T: Table> Writer<T> {
+impl<T: Table> ParquetWriter<T> {
     pub fn create(path: &Path) -> Result<Self> {
         let file = File::create(path).with_context(|| cannot_write(path))?;
         let fields: Vec<FieldRef> = T::members().into_iter().map(|column| Arc::new(column.field)).collect();

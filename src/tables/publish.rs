@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
 use super::declare::Table;
-use super::parquet::{self, Writer};
+use super::parquet::{self, ParquetWriter};
 use super::results::Profile;
 use crate::text::{sha256, sha256_of_stream};
 use crate::workspace::read_log::PipelineReads;
@@ -24,12 +24,12 @@ const STAGING: &str = ".staging";
 
 /// Tables that are published together.
 #[derive(Debug, Clone, Copy)]
-pub enum Set {
+pub enum TableSet {
     Dataset,
     Results,
 }
 
-impl Set {
+impl TableSet {
     /// The command that makes these tables.
     pub fn command(self) -> &'static str {
         match self {
@@ -83,7 +83,7 @@ pub struct Scoring {
 
 impl Listing {
     /// `None` if the set was never published in this folder.
-    pub fn read(folder: &Path, set: Set) -> Option<Self> {
+    pub fn read(folder: &Path, set: TableSet) -> Option<Self> {
         serde_json::from_slice(&std::fs::read(folder.join(set.file_name())).ok()?).ok()
     }
 
@@ -104,7 +104,7 @@ pub struct Tables {
 impl Tables {
     /// Whether a data set was ever published. This makes no folder and takes no lock.
     pub fn exist(workspace: &Workspace) -> bool {
-        workspace.processed().join(Set::Dataset.file_name()).exists()
+        workspace.processed().join(TableSet::Dataset.file_name()).exists()
     }
 
     pub fn open(workspace: &Workspace) -> Result<Self> {
@@ -123,7 +123,7 @@ impl Tables {
     /// The path of a table that is safe to read. Parquet itself does not notice a flipped bit.
     pub(super) fn sound_path(&self, table: &str) -> Result<PathBuf> {
         let path = self.path(table);
-        for set in [Set::Dataset, Set::Results] {
+        for set in [TableSet::Dataset, TableSet::Results] {
             if self.listing(set).is_some_and(|listing| self.is_altered(&listing, table)) {
                 bail!("{} is missing or damaged; run `{}`", path.display(), set.command());
             }
@@ -132,7 +132,7 @@ impl Tables {
     }
 
     /// `None` if the set was never published.
-    pub fn listing(&self, set: Set) -> Option<Listing> {
+    pub fn listing(&self, set: TableSet) -> Option<Listing> {
         Listing::read(&self.folder, set)
     }
 
@@ -210,7 +210,7 @@ impl Publication {
 
     /// The hash of the published table `T`, if it is sound and was made by this program from the same `Basis`.
     fn hash_if_still_current<Basis: Table, T: Table>(&self) -> Option<String> {
-        let mut listing = self.tables.listing(Set::Dataset)?;
+        let mut listing = self.tables.listing(TableSet::Dataset)?;
         let has_same_basis = listing.tables.get(Basis::NAME) == self.staged.get(Basis::NAME);
         if listing.program != env!("SOURCE_HASH") || !has_same_basis || self.tables.is_altered(&listing, T::NAME) {
             return None;
@@ -219,19 +219,19 @@ impl Publication {
     }
 
     /// A writer for a table that is too large to hold at once. `stage_written` takes it back.
-    pub fn writer<T: Table>(&self) -> Result<Writer<T>> {
+    pub fn writer<T: Table>(&self) -> Result<ParquetWriter<T>> {
         create_folder(&self.staging())?;
-        Writer::create(&self.staging().join(T::NAME))
+        ParquetWriter::create(&self.staging().join(T::NAME))
     }
 
-    pub fn stage_written<T: Table>(&mut self, writer: Writer<T>) -> Result<()> {
+    pub fn stage_written<T: Table>(&mut self, writer: ParquetWriter<T>) -> Result<()> {
         writer.finish()?;
         self.staged.insert(T::NAME.to_owned(), file_hash(&self.staging().join(T::NAME))?);
         Ok(())
     }
 
     /// Removes a set's tables, which may hold what is being withdrawn.
-    pub fn remove(&self, set: Set) -> Result<()> {
+    pub fn remove(&self, set: TableSet) -> Result<()> {
         for table in self.tables.listing(set).into_iter().flat_map(|listing| listing.tables.into_keys()) {
             remove_if_there(&self.tables.path(&table))?;
         }
@@ -240,12 +240,12 @@ impl Publication {
 
     pub fn publish_dataset(self, fingerprint: String, lost_documents: Vec<String>, is_final: bool) -> Result<()> {
         let listing = Listing { is_final, lost_documents, ..self.listing_of_staged(fingerprint) };
-        self.publish(Set::Dataset, &listing)
+        self.publish(TableSet::Dataset, &listing)
     }
 
     pub fn publish_results(self, dataset_id: String, scoring: Scoring) -> Result<()> {
         let listing = Listing { scoring: Some(scoring), ..self.listing_of_staged(dataset_id) };
-        self.publish(Set::Results, &listing)
+        self.publish(TableSet::Results, &listing)
     }
 
     fn listing_of_staged(&self, made_from: String) -> Listing {
@@ -260,7 +260,7 @@ impl Publication {
         }
     }
 
-    fn publish(self, set: Set, listing: &Listing) -> Result<()> {
+    fn publish(self, set: TableSet, listing: &Listing) -> Result<()> {
         write_whole(&self.staging().join(set.file_name()), &serde_json::to_vec_pretty(listing)?)?;
         for table in self.staged.keys() {
             self.put_in_place(table, &self.tables.path(table))?;

@@ -10,7 +10,7 @@ use crate::text::keywords::keywords;
 
 keywords! {
     /// How a request ended, as far as its score is concerned.
-    pub enum Outcome {
+    pub enum ReplyOutcome {
         Answered = "answered",
         Unreadable = "unreadable",
         Truncated = "truncated",
@@ -44,7 +44,7 @@ keywords! {
     }
 }
 
-stored_as!(keywords: Cause, LeftOut, Outcome, Profile);
+stored_as!(keywords: Cause, LeftOut, ReplyOutcome, Profile);
 
 table! {
     "responses" keyed by model, run, task, item_id, repeat, attempt;
@@ -67,7 +67,7 @@ table! {
         /// For `exams`, the `id` in `questions`.
         pub item_id: String,
         /// As in `scores`; null for a reply that is left out, unless it failed.
-        pub outcome: Option<Outcome>,
+        pub outcome: Option<ReplyOutcome>,
         /// The model's text, whole.
         pub reply: Option<String>,
         /// Prompt tokens that were not cached.
@@ -112,8 +112,8 @@ table! {
         /// As in `responses`.
         pub item_id: String,
         /// All but `failed` are the model's doing and are scored.
-        pub outcome: Outcome,
-        /// The letter that the reply gives, as the sheet has it; null if none or more than one.
+        pub outcome: ReplyOutcome,
+        /// What the reply answers: a letter as the sheet has it, or in other tasks `tak` or `nie`, a label or verdicts. Null if none or more than one.
         pub answer: Option<String>,
         /// The letter is the key's, or one that the errata accept.
         pub answer_correct: Option<bool>,
@@ -270,7 +270,7 @@ table! {
 table! {
     "exam_results" keyed by model, run, exam_id, repeat;
     /// One row each time that a run answered every question of an exam.
-    pub struct PaperRow {
+    pub struct ExamResultRow {
         /// As in `responses`.
         pub model: String,
         /// As in `responses`.
@@ -327,7 +327,7 @@ table! {
 
 record! {
     /// Where a router sent some of its requests.
-    pub struct Route {
+    pub struct RouteCount {
         /// As `routed_to` in `responses`.
         pub model: String,
         /// How many.
@@ -370,6 +370,6 @@ table! {
         /// Of the paired test.
         pub p_value: Option<f64>,
         /// In the router's own row.
-        pub routes: Vec<Route>,
+        pub routes: Vec<RouteCount>,
     }
 }

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::declare::Table;
 use super::marks::{Mark, MarkType, MarkValue, Marks};
-use super::publish::{Set, Tables};
-use super::results::{Cause, MarkRow, Outcome, Profile, ResponseRow, ScoreRow, VerdictRow};
+use super::publish::{TableSet, Tables};
+use super::results::{Cause, MarkRow, Profile, ReplyOutcome, ResponseRow, ScoreRow, VerdictRow};
 
 /// What identifies a scored reply, in every table that has rows about one. It sorts as those tables do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,7 +56,7 @@ macro_rules! marks_with_columns {
 
         impl ScoreRow {
             /// The score of a reply before it has any mark.
-            pub fn unmarked(key: ScoreKey, outcome: Outcome, profile: Profile) -> Self {
+            pub fn unmarked(key: ScoreKey, outcome: ReplyOutcome, profile: Profile) -> Self {
                 Self {
                     model: key.model.to_owned(),
                     run: key.run.to_owned(),
@@ -170,7 +170,8 @@ impl Tables {
 
     /// The rows of `marks`. Results that were published without that table have none.
     pub fn marks(&self) -> Result<Vec<MarkRow>> {
-        let is_published = self.listing(Set::Results).is_some_and(|listing| listing.tables.contains_key(MarkRow::NAME));
+        let is_published =
+            self.listing(TableSet::Results).is_some_and(|listing| listing.tables.contains_key(MarkRow::NAME));
         if is_published { self.read() } else { Ok(Vec::new()) }
     }
 }
@@ -200,7 +201,7 @@ mod tests {
 
     fn unmarked(item_id: &str) -> ScoreRow {
         let key = ScoreKey { model: "m", run: "default", task: "made-up", item_id, repeat: 0 };
-        ScoreRow::unmarked(key, Outcome::Answered, Profile::Default)
+        ScoreRow::unmarked(key, ReplyOutcome::Answered, Profile::Default)
     }
 
     fn marked(item_id: &str) -> ScoreRow {

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::law::citation::{self, CitedProvision};
-use crate::law::verify::Law;
-use crate::law::verify::limits::Limits;
+use crate::law::verify::Corpus;
+use crate::law::verify::limits::VerifierLimits;
 
 /// The most provisions that one row of `scores` lists.
 const MOST_LISTED: usize = 500;
@@ -22,8 +22,8 @@ pub struct CitedBasis {
 }
 
 impl CitedBasis {
-    pub fn read(basis: &str, law: &Law) -> Self {
-        let scan = citation::scan(basis, &law.registry, Limits::OF_REPLY.citations);
+    pub fn read(basis: &str, law: &Corpus) -> Self {
+        let scan = citation::scan(basis, &law.registry, VerifierLimits::OF_REPLY.citations);
         let is_listed_whole = scan.mentions.len() <= MOST_LISTED;
         let mut distinct = Vec::new();
         let mut listed = Vec::new();

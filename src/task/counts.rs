@@ -1,7 +1,7 @@
 //! Precision, recall and F1 over counts that are pooled across items.
 
-use super::metric::{Formula, Group, Metric, Scale, Scored};
-use crate::stats::{Evidence, ratio};
+use super::metric::{Formula, Metric, MetricGroup, Scale, Scored};
+use crate::stats::{ClusteredSums, ratio};
 use crate::tables::marks::Marks;
 use crate::tables::scores::{FALSE_NEGATIVES, FALSE_POSITIVES, TRUE_POSITIVES};
 
@@ -34,12 +34,12 @@ const SPURIOUS: usize = 1;
 const MISSED: usize = 2;
 const SUMS: usize = 3;
 
-fn pooled(scores: &[Scored], statistic: fn(&[f64]) -> Option<f64>) -> Evidence {
+fn pooled(scores: &[Scored], statistic: fn(&[f64]) -> Option<f64>) -> ClusteredSums {
     let observations = scores.iter().filter_map(|Scored { row, cluster }| {
         let counts = [row.true_positives?, row.false_positives?, row.false_negatives?];
         Some((*cluster, counts.map(f64::from)))
     });
-    Evidence::new(SUMS, statistic, observations)
+    ClusteredSums::new(SUMS, statistic, observations)
 }
 
 fn f1(sums: &[f64]) -> Option<f64> {
@@ -77,7 +77,7 @@ pub const FAULTLESS: Metric = Metric::rate(
     "The share of the items that are answered without a fault.",
     |score| score.answer_correct,
 )
-.in_group(Group::Diagnostic)
+.in_group(MetricGroup::Diagnostic)
 .on_scale(Scale::HUNDRED);
 
 #[cfg(test)]

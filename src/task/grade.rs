@@ -7,8 +7,8 @@ use super::item::Item;
 use super::quotation;
 use super::reply::{self, ParsedReply};
 use super::review::CriterionGrade;
-use crate::law::unit::Level;
-use crate::law::verify::Law;
+use crate::law::unit::UnitLevel;
+use crate::law::verify::Corpus;
 use crate::tables::marks::Marks;
 use crate::tables::results::Profile;
 use crate::text::idf::Idf;
@@ -16,14 +16,14 @@ use crate::text::option_letter::OptionLetter;
 
 /// What the grading of all replies shares: the statutes, and how text metrics are computed.
 pub struct GradingContext {
-    pub law: Arc<Law>,
+    pub law: Arc<Corpus>,
     pub profile: Profile,
     /// The weights of words, by the id of a print. Each is made when it is first needed.
     word_weights: HashMap<String, OnceLock<Idf>>,
 }
 
 impl GradingContext {
-    pub fn new(law: Arc<Law>, profile: Profile) -> Self {
+    pub fn new(law: Arc<Corpus>, profile: Profile) -> Self {
         let word_weights = law.statutes.prints().map(|print| (print.id.clone(), OnceLock::new())).collect();
         Self { law, profile, word_weights }
     }
@@ -32,7 +32,7 @@ impl GradingContext {
     pub(super) fn word_weights_in(&self, print_id: &str) -> Option<&Idf> {
         let print = self.law.statutes.prints().find(|print| print.id == print_id)?;
         let weights = self.word_weights[print_id].get_or_init(|| {
-            let articles = print.provisions.iter().filter(|provision| provision.unit.level() == Level::Article);
+            let articles = print.provisions.iter().filter(|provision| provision.unit.level() == UnitLevel::Article);
             let in_force = articles.filter(|article| article.covers(print.as_of));
             quotation::idf(in_force.filter_map(|article| article.full_text.as_deref()), self.profile)
         });

@@ -8,7 +8,7 @@ use super::Task;
 use super::kind::TaskKind;
 use super::kinds::KINDS;
 use super::sources::TaskSources;
-use crate::law::verify::Law;
+use crate::law::verify::Corpus;
 use crate::tables::publish::Tables;
 use crate::text::option_letter::OptionLetter;
 use crate::workspace::Workspace;
@@ -29,7 +29,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The statutes, which are read only once.
-    pub fn law(&self) -> Result<Arc<Law>> {
+    pub fn law(&self) -> Result<Arc<Corpus>> {
         self.sources.law()
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::stats::{self, Cluster, Evidence, Interval};
+use crate::stats::{self, Cluster, ClusteredSums, Interval};
 use crate::tables::results::ScoreRow;
 
 /// What a figure is out of. Only a `Percent` can be converted or averaged with another.
@@ -60,7 +60,7 @@ impl Scale {
 
 /// Metrics of one group share a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub enum Group {
+pub enum MetricGroup {
     /// The task's main scores.
     Marks,
     /// How close a quotation is to the provision.
@@ -86,9 +86,9 @@ pub enum Formula {
     /// The mean of a mark, among the replies that have it.
     Mean(fn(&ScoreRow) -> Option<f64>),
     /// A share of something other than replies, such as pairs of them.
-    RateOf(fn(&[Scored]) -> Evidence),
+    RateOf(fn(&[Scored]) -> ClusteredSums),
     /// A figure that is not the mean of any mark, such as F1.
-    Pooled(fn(&[Scored]) -> Evidence),
+    Pooled(fn(&[Scored]) -> ClusteredSums),
 }
 
 /// One figure that a task reports for a run.
@@ -100,7 +100,7 @@ pub struct Metric {
     pub label: &'static str,
     /// A sentence that explains it to a reader.
     pub meaning: &'static str,
-    pub group: Group,
+    pub group: MetricGroup,
     pub scale: Scale,
     pub formula: Formula,
 }
@@ -118,7 +118,7 @@ pub struct Measure {
 impl Metric {
     /// A main score from 0 to 1. `in_group` and `on_scale` make it another.
     pub const fn new(name: &'static str, label: &'static str, meaning: &'static str, formula: Formula) -> Self {
-        Self { name, label, meaning, group: Group::Marks, scale: Scale::SHARE, formula }
+        Self { name, label, meaning, group: MetricGroup::Marks, scale: Scale::SHARE, formula }
     }
 
     /// The share of the replies that earn a pass-or-fail mark, which is read as in `|score| score.mark(IS_BRIEF)`.
@@ -141,7 +141,7 @@ impl Metric {
         Self::new(name, label, meaning, Formula::Mean(mark))
     }
 
-    pub const fn in_group(self, group: Group) -> Self {
+    pub const fn in_group(self, group: MetricGroup) -> Self {
         Self { group, ..self }
     }
 
@@ -163,7 +163,7 @@ impl Metric {
     }
 
     /// The observations behind the metric's value, by cluster.
-    pub fn evidence(&self, scores: &[Scored]) -> Evidence {
+    pub fn evidence(&self, scores: &[Scored]) -> ClusteredSums {
         match self.formula {
             Formula::Rate(mark) => {
                 let top = f64::from(self.scale.top());
@@ -175,12 +175,12 @@ impl Metric {
     }
 
     /// As `evidence`, with an item's repeats as one observation, so that two runs can be paired however often each was asked.
-    pub fn evidence_by_item(&self, scores: &[Scored]) -> Evidence {
+    pub fn evidence_by_item(&self, scores: &[Scored]) -> ClusteredSums {
         if matches!(self.formula, Formula::RateOf(_) | Formula::Pooled(_)) {
             return self.evidence(scores);
         }
         let items = scores.chunk_by(|first, second| first.row.item_id == second.row.item_id);
-        Evidence::mean(items.filter_map(|repeats| Some((repeats[0].cluster, self.evidence(repeats).value()?))))
+        ClusteredSums::mean(items.filter_map(|repeats| Some((repeats[0].cluster, self.evidence(repeats).value()?))))
     }
 
     /// The metric's value, with Wilson's interval for a rate and the bootstrap's for any other.
@@ -193,8 +193,8 @@ impl Metric {
     }
 }
 
-fn mean_over(scores: &[Scored], value_of: impl Fn(&ScoreRow) -> Option<f64>) -> Evidence {
-    Evidence::mean(scores.iter().filter_map(|score| Some((score.cluster, value_of(score.row)?))))
+fn mean_over(scores: &[Scored], value_of: impl Fn(&ScoreRow) -> Option<f64>) -> ClusteredSums {
+    ClusteredSums::mean(scores.iter().filter_map(|score| Some((score.cluster, value_of(score.row)?))))
 }
 
 /// The share of the replies that give the right answer.

@@ -31,7 +31,7 @@ use self::metric::{Metric, Scored};
 use self::review::Review;
 pub use self::slice::{Dimension, Slice};
 use crate::law::exam::ExamId;
-use crate::tables::results::{Outcome, Profile, ScoreRow};
+use crate::tables::results::{Profile, ReplyOutcome, ScoreRow};
 use crate::text::seed_of;
 
 /// Items that can be put to a model.
@@ -66,7 +66,7 @@ pub trait Askable: Sync {
 
 /// Items that have right answers, with the rules that mark a reply.
 pub trait Task: Askable {
-    fn about(&self) -> About;
+    fn about(&self) -> TaskDescription;
 
     /// What reports, exports and the guessing baselines may know of an item's gold; `None` for a void item.
     fn key_view(&self, item: &Item) -> Option<KeyView<'_>>;
@@ -105,7 +105,7 @@ impl dyn Task + '_ {
     /// Each row that is of one of its items and did not fail, with that item.
     pub fn scored<'a>(&self, rows: impl IntoIterator<Item = &'a ScoreRow>) -> Vec<(Scored<'a>, &Item)> {
         let mut scored = Vec::new();
-        for row in rows.into_iter().filter(|row| row.outcome != Outcome::Failed) {
+        for row in rows.into_iter().filter(|row| row.outcome != ReplyOutcome::Failed) {
             if let Some(item) = self.item(&row.item_id) {
                 scored.push((Scored { row, cluster: seed_of(&item.cluster) }, item));
             }
@@ -133,18 +133,18 @@ impl dyn Task + '_ {
 
 /// How a task is presented to a reader.
 #[derive(Debug, Clone)]
-pub struct About {
+pub struct TaskDescription {
     pub title: String,
     pub description: String,
-    pub role: Role,
+    pub role: TaskRole,
     /// What must be said wherever its figures stand.
     pub caveat: Option<String>,
     /// The prompt of its judge, if it has one.
     pub judge_template: Option<String>,
 }
 
-impl About {
-    fn new(title: &str, description: &str, role: Role) -> Self {
+impl TaskDescription {
+    fn new(title: &str, description: &str, role: TaskRole) -> Self {
         Self { title: title.into(), description: description.into(), role, caveat: None, judge_template: None }
     }
 
@@ -155,7 +155,7 @@ impl About {
 
 /// The part that a task's figures play in the results.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum TaskRole {
     /// A suite may hold it.
     Benchmark,
     /// It is reported beside the suites, and enters no average.

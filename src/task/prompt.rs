@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::item::Input;
-use crate::config::Source;
+use crate::config::ConfigFile;
 
 /// A Jinja template. Using a variable that it is not given is an error.
 pub struct PromptTemplate {
@@ -18,7 +18,7 @@ impl PromptTemplate {
         Self { origin: origin.into(), text: text.into() }
     }
 
-    pub fn from_file(source: Source) -> Self {
+    pub fn from_file(source: ConfigFile) -> Self {
         Self::new(source.path.display().to_string(), source.text)
     }
 

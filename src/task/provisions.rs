@@ -3,10 +3,10 @@
 use super::cited::CitedBasis;
 use super::grade::{Grade, GradingContext, ReplyToGrade};
 use super::item::KeyView;
-use super::metric::{Group, Metric};
-use super::quotation::Metrics;
+use super::metric::{Metric, MetricGroup};
+use super::quotation::QuotationMetrics;
 use crate::law::citation::CitedProvision;
-use crate::law::verify::diagnosis::{Case, Diagnosis};
+use crate::law::verify::diagnosis::{DiagnosedReply, Diagnosis};
 use crate::tables::marks::Marks;
 use crate::tables::scores::{
     ALL_PASS, ANSWER_CORRECT, ARTICLE_CORRECT, BASIS_CORRECT, BASIS_DIAGNOSIS, CITED, INVENTED_LAW, OUTDATED_LAW,
@@ -87,7 +87,7 @@ impl ProvisionGold {
             marks.set(ALL_PASS, metrics.is_exact() && answer_correct != Some(false) && basis_correct == Some(true));
         }
         if let Some(day) = reply.item.input.law_date {
-            let case = Case {
+            let case = DiagnosedReply {
                 day,
                 right: &self.citations,
                 right_texts: &self.quotations,
@@ -107,9 +107,10 @@ impl ProvisionGold {
     }
 
     /// The metrics against whichever right text `quoted` matches best; `None` if the item has none.
-    fn best_match(&self, context: &GradingContext, quoted: &str) -> Option<Metrics> {
+    fn best_match(&self, context: &GradingContext, quoted: &str) -> Option<QuotationMetrics> {
         let weights = context.word_weights_in(self.print_id.as_deref()?)?;
-        let matches = self.quotations.iter().map(|right| Metrics::of(quoted, right, Some(weights), context.profile));
+        let matches =
+            self.quotations.iter().map(|right| QuotationMetrics::of(quoted, right, Some(weights), context.profile));
         matches.max_by(|first, second| first.total().total_cmp(&second.total()))
     }
 }
@@ -146,25 +147,25 @@ pub const QUOTATION_METRICS: [Metric; 4] = [
     Metric::rate("exact_match", "exact", "The quotation has exactly the provision's words.", |score| {
         score.exact_match.map(|value| value == 1.0)
     })
-    .in_group(Group::Quotation),
+    .in_group(MetricGroup::Quotation),
     Metric::mean(
         "rouge_n",
         "ROUGE-N",
         "The mean F1 of the words, pairs and triples that the quotation shares with the provision.",
         |score| score.rouge_n,
     )
-    .in_group(Group::Quotation),
+    .in_group(MetricGroup::Quotation),
     Metric::mean("rouge_n_tfidf", "TF-IDF", "The same, with a word that is rare in the act weighing more.", |score| {
         score.rouge_n_tfidf
     })
-    .in_group(Group::Quotation),
+    .in_group(MetricGroup::Quotation),
     Metric::mean(
         "rouge_w",
         "ROUGE-W",
         "The F1 of the longest common subsequence, with unbroken runs weighing more.",
         |score| score.rouge_w,
     )
-    .in_group(Group::Quotation),
+    .in_group(MetricGroup::Quotation),
 ];
 
 /// How often a reply states law that is not in force.
@@ -175,14 +176,14 @@ pub const FAULT_METRICS: [Metric; 2] = [
         "Of the replies that cite or quote law that can be checked, those with a provision that does not exist or a quotation that no print has.",
         |score| score.invented_law,
     )
-    .in_group(Group::Faults),
+    .in_group(MetricGroup::Faults),
     Metric::rate(
         "outdated_law",
         "outdated law",
         "Of the same replies, those with a repealed provision or an earlier wording.",
         |score| score.outdated_law,
     )
-    .in_group(Group::Faults),
+    .in_group(MetricGroup::Faults),
 ];
 
 #[cfg(test)]

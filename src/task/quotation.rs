@@ -7,12 +7,12 @@ use crate::tables::marks::Marks;
 use crate::tables::results::Profile;
 use crate::tables::scores::{EXACT_MATCH, ROUGE_N, ROUGE_N_TFIDF, ROUGE_W};
 use crate::text::idf::Idf;
-use crate::text::rouge::{Comparison, Overlap};
+use crate::text::rouge::{Overlap, RougeComparison};
 use crate::text::words::{Words, is_python_space};
 
 /// How close a quotation is to the right text. Each figure is from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Metrics {
+pub struct QuotationMetrics {
     pub exact_match: f64,
     pub rouge_n: f64,
     /// `None` without a corpus, and where the reference's own code fails.
@@ -20,7 +20,7 @@ pub struct Metrics {
     pub rouge_w: f64,
 }
 
-impl Metrics {
+impl QuotationMetrics {
     pub fn of(prediction: &str, gold: &str, idf: Option<&Idf>, profile: Profile) -> Self {
         Self::of_words(&words(prediction, profile), &words(gold, profile), idf, profile)
     }
@@ -30,7 +30,7 @@ impl Metrics {
         if profile == Profile::Default && prediction.same_letters(gold) && !gold.is_empty() {
             return Self { exact_match: 1.0, rouge_n: 1.0, rouge_n_tfidf: idf.map(|_| 1.0), rouge_w: 1.0 };
         }
-        let comparison = Comparison::new(prediction, gold);
+        let comparison = RougeComparison::new(prediction, gold);
         let rouge_n_tfidf = if prediction.is_empty() || gold.is_empty() {
             Some(0.0)
         } else {
@@ -70,7 +70,7 @@ pub fn words(text: &str, profile: Profile) -> Words {
 }
 
 /// A word that is not in the provision weighs as if it stood there once, so that padding costs.
-fn weighted_f1(comparison: &Comparison, idf: &Idf) -> f64 {
+fn weighted_f1(comparison: &RougeComparison, idf: &Idf) -> f64 {
     let mut weights = Vec::new();
     for (word, count) in comparison.gold_counts() {
         let rarity = idf.of(word).unwrap_or_else(|| idf.highest());
@@ -80,7 +80,7 @@ fn weighted_f1(comparison: &Comparison, idf: &Idf) -> f64 {
 }
 
 /// `None` if no word of the provision is in the corpus, where the reference divides by zero.
-fn weighted_recall(comparison: &Comparison, idf: &Idf) -> Option<f64> {
+fn weighted_recall(comparison: &RougeComparison, idf: &Idf) -> Option<f64> {
     let weights: Vec<f64> =
         comparison.gold_counts().map(|(word, count)| f64::from(count) * idf.of(word).unwrap_or(0.0)).collect();
     let has_weight = weights.iter().any(|&weight| weight > 0.0);
@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn only_the_default_profile_ignores_a_label() {
-        let is_exact = |profile| Metrics::of("Umowa wiąże.", "§ 2. Umowa wiąże.", None, profile).is_exact();
+        let is_exact = |profile| QuotationMetrics::of("Umowa wiąże.", "§ 2. Umowa wiąże.", None, profile).is_exact();
         assert!(is_exact(Profile::Default));
         assert!(!is_exact(Profile::Reference));
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::prompt::PromptTemplate;
-use crate::config::{Source, load_registry};
-use crate::law::verify::Law;
+use crate::config::{ConfigFile, load_registry};
+use crate::law::verify::Corpus;
 use crate::tables::publish::Tables;
 use crate::workspace::Workspace;
 
@@ -16,7 +16,7 @@ pub struct TaskSources<'a> {
     /// Scores go stale when a file of `pipelines/` that a task reads from it changes.
     pub workspace: &'a Workspace,
     pub tables: &'a Tables,
-    law: OnceCell<Arc<Law>>,
+    law: OnceCell<Arc<Corpus>>,
 }
 
 impl<'a> TaskSources<'a> {
@@ -25,11 +25,11 @@ impl<'a> TaskSources<'a> {
     }
 
     /// The statutes are read when they are first needed, as asking most tasks needs none.
-    pub fn law(&self) -> Result<Arc<Law>> {
+    pub fn law(&self) -> Result<Arc<Corpus>> {
         if let Some(law) = self.law.get() {
             return Ok(Arc::clone(law));
         }
-        let law = Law::new(load_registry(self.workspace)?, self.tables.statutes()?);
+        let law = Corpus::new(load_registry(self.workspace)?, self.tables.statutes()?);
         Ok(Arc::clone(self.law.get_or_init(|| Arc::new(law))))
     }
 
@@ -37,6 +37,6 @@ impl<'a> TaskSources<'a> {
     /// A change to it leaves scores current, as a stored reply is marked the same whatever it was asked with.
     pub fn prompt_template(&self, name: &str) -> Result<PromptTemplate> {
         let unlogged = self.workspace.with_read_log(None);
-        Ok(PromptTemplate::from_file(Source::read(&unlogged, &format!("prompts/{name}.txt"))?))
+        Ok(PromptTemplate::from_file(ConfigFile::read(&unlogged, &format!("prompts/{name}.txt"))?))
     }
 }

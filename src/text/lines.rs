@@ -12,7 +12,7 @@ const LONGEST_MESSAGE: usize = 300;
 const BUFFER_BYTES: usize = 1 << 20;
 
 /// A stream that is read line by line.
-pub struct Lines<R> {
+pub struct LineReader<R> {
     input: BufReader<R>,
     limit_mib: usize,
     lines_read: usize,
@@ -30,7 +30,7 @@ enum LineContent {
     TooLong { limit_mib: usize },
 }
 
-impl<R: Read> Lines<R> {
+impl<R: Read> LineReader<R> {
     pub fn new(input: R, limit_mib: usize) -> Self {
         Self { input: BufReader::with_capacity(BUFFER_BYTES, input), limit_mib, lines_read: 0 }
     }

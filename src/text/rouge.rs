@@ -15,7 +15,7 @@ const USUAL_WORDS: usize = 100;
 type Gram = [u32; MAX_ORDER];
 
 /// A prediction and a gold text, with their words numbered and their n-grams counted.
-pub struct Comparison<'a> {
+pub struct RougeComparison<'a> {
     /// Each distinct word of either text. A word's number is its position here.
     vocabulary: Vec<&'a str>,
     prediction: Vec<u32>,
@@ -58,7 +58,7 @@ struct Subsequence {
     run: usize,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> RougeComparison<'a> {
     pub fn new(prediction: &'a Words, gold: &'a Words) -> Self {
         let mut vocabulary = Vec::with_capacity(USUAL_WORDS);
         let mut numbers = FxHashMap::with_capacity_and_hasher(USUAL_WORDS, FxBuildHasher);
@@ -198,7 +198,7 @@ mod tests {
     fn assert_scores(prediction: &str, gold: &str, rouge_n: f64, rouge_w: f64) {
         let prediction = Words::of(prediction);
         let gold = Words::of(gold);
-        let comparison = Comparison::new(&prediction, &gold);
+        let comparison = RougeComparison::new(&prediction, &gold);
         assert!((comparison.rouge_n() - rouge_n).abs() < 1e-12, "{}", comparison.rouge_n());
         assert!((comparison.rouge_w() - rouge_w).abs() < 1e-12, "{}", comparison.rouge_w());
     }
@@ -227,7 +227,7 @@ mod tests {
     fn a_gram_weighs_as_much_as_its_words() {
         let prediction = Words::of("b x");
         let gold = Words::of("a b");
-        let comparison = Comparison::new(&prediction, &gold);
+        let comparison = RougeComparison::new(&prediction, &gold);
         assert_eq!(comparison.gold_counts().collect::<Vec<_>>(), [("a", 1), ("b", 1), ("x", 0)]);
         assert_eq!(comparison.weighted(&[1.0, 3.0, 9.0], Overlap::recall), (3.0 / 4.0) / 2.0);
     }

@@ -10,21 +10,21 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// The row that names a sheet's columns.
 #[derive(Debug, Default)]
-pub struct Header {
+pub struct SheetHeader {
     /// The words of the rows above it.
     pub title: String,
     /// The columns' names in lower case, with a space for any punctuation: `item id`.
     pub names: Vec<String>,
 }
 
-impl Header {
+impl SheetHeader {
     /// The column that has the first of these names.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
         names.iter().find_map(|name| self.names.iter().position(|own| own == name))
     }
 }
 
-/// A column's or a field's name, as `Header` spells it.
+/// A column's or a field's name, as `SheetHeader` spells it.
 pub fn plain_name(name: &str) -> String {
     Words::of(name).iter().collect::<Vec<_>>().join(" ")
 }
@@ -46,7 +46,7 @@ pub enum RowFault {
 
 /// One row below the header.
 #[derive(Debug)]
-pub struct Row {
+pub struct SheetRow {
     /// The line on which it starts, from 1.
     pub line: usize,
     pub cells: Result<Vec<String>, RowFault>,
@@ -54,20 +54,20 @@ pub struct Row {
 
 #[derive(Debug)]
 pub struct Sheet {
-    pub header: Header,
+    pub header: SheetHeader,
     /// The rows below the header, without the blank ones.
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
 }
 
 impl Sheet {
     /// Reads `text` with the first separator under which some row near the top is a header.
-    pub fn find(text: &str, is_header: impl Fn(&Header) -> bool) -> Option<Self> {
+    pub fn find(text: &str, is_header: impl Fn(&SheetHeader) -> bool) -> Option<Self> {
         SEPARATORS.into_iter().find_map(|separator| Self::read(text, separator, &is_header))
     }
 
-    fn read(text: &str, separator: u8, is_header: impl Fn(&Header) -> bool) -> Option<Self> {
+    fn read(text: &str, separator: u8, is_header: impl Fn(&SheetHeader) -> bool) -> Option<Self> {
         let mut rows = RowReader::new(text, separator);
-        let mut header = Header::default();
+        let mut header = SheetHeader::default();
         for cells in rows.by_ref().take(TITLE_ROWS).filter_map(|row| row.cells.ok()) {
             header.names = cells.iter().map(|cell| plain_name(cell)).collect();
             if is_header(&header) {
@@ -87,7 +87,7 @@ impl Sheet {
 }
 
 /// A row that has text beyond the header's last column has its cells out of place, so none can be trusted.
-fn refused_if_wider(mut row: Row, width: usize) -> Row {
+fn refused_if_wider(mut row: SheetRow, width: usize) -> SheetRow {
     if let Ok(cells) = &row.cells
         && cells.iter().skip(width).any(|cell| !cell.trim().is_empty())
     {
@@ -135,9 +135,9 @@ impl<'a> RowReader<'a> {
 }
 
 impl Iterator for RowReader<'_> {
-    type Item = Row;
+    type Item = SheetRow;
 
-    fn next(&mut self) -> Option<Row> {
+    fn next(&mut self) -> Option<SheetRow> {
         let mut record = csv::StringRecord::new();
         loop {
             let start = self.reader.position().byte();
@@ -153,13 +153,13 @@ impl Iterator for RowReader<'_> {
             if self.has_open_quote(row) {
                 let next_lines = self.rest[blank_lines.len()..].split_once('\n').map_or("", |(_, next)| next);
                 *self = Self { line: line + 1, ..Self::new(next_lines, self.separator) };
-                return Some(Row { line, cells: Err(RowFault::OpenQuote) });
+                return Some(SheetRow { line, cells: Err(RowFault::OpenQuote) });
             }
             self.rest = rest;
             self.line = line + row.matches('\n').count();
             if record.iter().any(|cell| !cell.trim().is_empty()) {
                 let cells = record.iter().map(|cell| cell.replace("\r\n", "\n")).collect();
-                return Some(Row { line, cells: Ok(cells) });
+                return Some(SheetRow { line, cells: Ok(cells) });
             }
         }
     }
@@ -186,9 +186,9 @@ mod tests {
     #[test]
     fn a_faulty_row_does_not_take_the_next_ones_with_it() {
         let rows = sheet("item id,reply\n1,\"open\n2,a,b\n3,c,\n").unwrap().rows;
-        assert!(matches!(rows[0], Row { line: 2, cells: Err(RowFault::OpenQuote) }));
-        assert!(matches!(rows[1], Row { line: 3, cells: Err(RowFault::TooManyCells) }));
-        assert!(matches!(rows[2], Row { line: 4, cells: Ok(_) }));
+        assert!(matches!(rows[0], SheetRow { line: 2, cells: Err(RowFault::OpenQuote) }));
+        assert!(matches!(rows[1], SheetRow { line: 3, cells: Err(RowFault::TooManyCells) }));
+        assert!(matches!(rows[2], SheetRow { line: 4, cells: Ok(_) }));
     }
 
     #[test]

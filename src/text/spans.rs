@@ -138,13 +138,13 @@ impl<'a> CodePoints<'a> {
 }
 
 /// A text with each accent joined to its letter, which remembers where its characters were.
-pub struct Composed {
+pub struct ComposedText {
     pub text: String,
     /// For each byte of `text` and for its end, the offset in the original's code points.
     origins: Vec<u32>,
 }
 
-impl Composed {
+impl ComposedText {
     pub fn of(original: &str) -> Self {
         let mut text = String::new();
         let mut origins = Vec::new();
@@ -201,9 +201,9 @@ mod tests {
 
     #[test]
     fn a_composed_text_remembers_its_original_offsets() {
-        let composed = Composed::of("z\u{307}uk");
+        let composed = ComposedText::of("z\u{307}uk");
         assert_eq!(composed.text, "żuk");
         assert_eq!([0, 2, 4].map(|byte| composed.original_offset(byte)), [0, 2, 4]);
-        assert_eq!(Composed::of("żuk").original_offset(2), 1);
+        assert_eq!(ComposedText::of("żuk").original_offset(2), 1);
     }
 }

@@ -75,7 +75,6 @@ fn imports_in(module: &ModulePath, code: &str) -> Vec<ModulePath> {
 }
 
 #[test]
-#[ignore]
 fn imports_run_down_the_layers() {
     let rank = |name: &str| LAYERS.iter().position(|layer| *layer == name);
     let mut upward = BTreeSet::new();
@@ -91,7 +90,6 @@ fn imports_run_down_the_layers() {
 }
 
 #[test]
-#[ignore]
 fn no_modules_of_one_folder_import_each_other_in_a_circle() {
     let modules = modules();
     // An import counts between the two modules at which the paths part.

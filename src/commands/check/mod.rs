@@ -11,7 +11,7 @@ use self::rules::Rules;
 use super::building::tables_to_check;
 use super::outcome::Outcome;
 use crate::tables::problems::{Code, Problem};
-use crate::tables::publish::{Listing, Set, Tables};
+use crate::tables::publish::{Listing, TableSet, Tables};
 use crate::task::Loader;
 use crate::workspace::Workspace;
 
@@ -35,7 +35,7 @@ impl CheckReport {
 
 pub fn check(workspace: &Workspace) -> Result<CheckReport> {
     let tables = tables_to_check(workspace)?;
-    let dataset = tables.listing(Set::Dataset).context("there is no data set; run `aplikant build` first")?;
+    let dataset = tables.listing(TableSet::Dataset).context("there is no data set; run `aplikant build` first")?;
     let audit = raw::audit(workspace)?;
     let mut problems = problems_in_tables(workspace, &tables, &dataset, &audit)?;
 
@@ -57,15 +57,15 @@ fn problems_in_tables(
     dataset: &Listing,
     audit: &raw::Audit,
 ) -> Result<Vec<Problem>> {
-    let altered = altered_files(tables, dataset, Set::Dataset);
+    let altered = altered_files(tables, dataset, TableSet::Dataset);
     if !altered.is_empty() {
         return Ok(altered);
     }
     let mut rules = Rules::new(tables, audit);
     let mut problems = rules.read::<Problem>()?;
     rules.check_dataset(&problems)?;
-    if let Some(results) = tables.listing(Set::Results) {
-        let altered = altered_files(tables, &results, Set::Results);
+    if let Some(results) = tables.listing(TableSet::Results) {
+        let altered = altered_files(tables, &results, TableSet::Results);
         if results.made_from != dataset.id() {
             let message = "the scores are of an earlier data set; run `aplikant score`";
             problems.push(Problem::warning(Code::BrokenRule, message));
@@ -79,7 +79,7 @@ fn problems_in_tables(
     Ok(problems)
 }
 
-fn altered_files(tables: &Tables, listing: &Listing, set: Set) -> Vec<Problem> {
+fn altered_files(tables: &Tables, listing: &Listing, set: TableSet) -> Vec<Problem> {
     let message = format!("the file is not the one that was published; run `{}`", set.command());
     tables.altered(listing).into_iter().map(|table| Problem::error(Code::BrokenRule, &message).about(table)).collect()
 }

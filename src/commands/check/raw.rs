@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
-use crate::store::batches::{self, Event};
-use crate::store::documents::{self, Entry, is_intact, object_path};
-use crate::store::grades::{self, Graded};
+use crate::store::batches::{self, BatchEvent};
+use crate::store::documents::{self, StoredDocument, is_intact, object_path};
+use crate::store::grades::{self, StoredGrade};
 use crate::store::inventory::{self, Loss};
 use crate::store::replies::{self, StoredReply};
 use crate::store::segments::{self, BadLine, LineFault};
@@ -36,13 +36,13 @@ pub fn audit(workspace: &Workspace) -> Result<Audit> {
     audit.lost_lines(workspace);
     audit.unlisted_files(workspace);
     audit.read_replies(workspace)?;
-    audit.read_lines::<Graded>(workspace, &grades::folder(workspace))?;
-    audit.read_lines::<Event>(workspace, &batches::folder(workspace))?;
+    audit.read_lines::<StoredGrade>(workspace, &grades::folder(workspace))?;
+    audit.read_lines::<BatchEvent>(workspace, &batches::folder(workspace))?;
     audit.read_lines::<Withdrawal>(workspace, &withdrawals::folder(workspace))?;
     Ok(audit)
 }
 
-fn document_problem(workspace: &Workspace, entry: &Entry) -> Option<Problem> {
+fn document_problem(workspace: &Workspace, entry: &StoredDocument) -> Option<Problem> {
     let problem = if entry.is_withdrawn && object_path(workspace, &entry.sha256).exists() {
         let advice = format!("run `aplikant withdraw {}`", &entry.sha256[..12]);
         Problem::error(Code::BrokenRule, format!("it was withdrawn, and its file is still in raw/objects; {advice}"))

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::raw::Audit;
 use crate::law::exam::ExamId;
-use crate::law::print::Status;
+use crate::law::print::ProvisionStatus;
 use crate::law::statutes::Certainty;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
@@ -149,7 +149,7 @@ impl<'a> Rules<'a> {
         self.require(prints, "it has no provisions", |row| with_provisions.contains(&row.id));
         self.require(&provisions, "its print is not in `act_versions`", |row| known.prints.contains(&row.version_id));
         self.require(&provisions, "it is in force and has no text", |row| {
-            row.status != Status::InForce || row.full_text.is_some()
+            row.status != ProvisionStatus::InForce || row.full_text.is_some()
         });
         self.require(&provisions, "it ends before it starts", |row| match (row.valid_from, row.valid_to) {
             (Some(from), Some(to)) => from < to,

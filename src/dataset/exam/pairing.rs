@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use crate::config::errata::{Choice, Errata};
 use crate::dataset::ledger::Ledger;
-use crate::read::exam::cover::Cover;
-use crate::read::exam::key::Key;
-use crate::read::exam::sheet::Sheet;
-use crate::store::documents::Entry;
+use crate::read::exam::cover::ExamCover;
+use crate::read::exam::key::AnswerKey;
+use crate::read::exam::sheet::QuestionSheet;
+use crate::store::documents::StoredDocument;
 use crate::tables::dataset::DocumentStatus;
 use crate::tables::problems::{Code, Problem};
 
 /// A parsed sheet or key, with the document that holds it.
 pub struct StoredPaper<'a, T> {
-    pub entry: &'a Entry,
+    pub entry: &'a StoredDocument,
     pub paper: T,
     /// Whether a maintainer typed it.
     pub is_supplied: bool,
@@ -21,8 +21,8 @@ pub struct StoredPaper<'a, T> {
 
 /// The sheet and the key of one exam.
 pub struct PairedExam<'a> {
-    pub sheet: StoredPaper<'a, Sheet>,
-    pub key: StoredPaper<'a, Key>,
+    pub sheet: StoredPaper<'a, QuestionSheet>,
+    pub key: StoredPaper<'a, AnswerKey>,
 }
 
 impl PairedExam<'_> {
@@ -37,16 +37,16 @@ trait SheetOrKey {
     /// What messages call it.
     const NAME: &str;
 
-    fn cover(&self) -> Cover;
+    fn cover(&self) -> ExamCover;
 
     /// The numbers of the questions on which two papers of one exam differ.
     fn differences(&self, other: &Self) -> Vec<u32>;
 }
 
-impl SheetOrKey for Sheet {
+impl SheetOrKey for QuestionSheet {
     const NAME: &str = "sheet";
 
-    fn cover(&self) -> Cover {
+    fn cover(&self) -> ExamCover {
         self.cover
     }
 
@@ -55,10 +55,10 @@ impl SheetOrKey for Sheet {
     }
 }
 
-impl SheetOrKey for Key {
+impl SheetOrKey for AnswerKey {
     const NAME: &str = "key";
 
-    fn cover(&self) -> Cover {
+    fn cover(&self) -> ExamCover {
         self.cover
     }
 
@@ -75,8 +75,8 @@ fn differing_numbers<T: PartialEq>(first: &BTreeMap<u32, T>, second: &BTreeMap<u
 /// The exams that have both papers. Every other paper is set aside in the ledger.
 /// `sheets` and `keys` are in the order of adding.
 pub fn pair<'a>(
-    sheets: Vec<StoredPaper<'a, Sheet>>,
-    keys: Vec<StoredPaper<'a, Key>>,
+    sheets: Vec<StoredPaper<'a, QuestionSheet>>,
+    keys: Vec<StoredPaper<'a, AnswerKey>>,
     errata: &Errata,
     ledger: &mut Ledger,
 ) -> Vec<PairedExam<'a>> {
@@ -115,9 +115,9 @@ fn one_for_each_exam<'a, T: SheetOrKey>(
     papers: Vec<StoredPaper<'a, T>>,
     choices: &[Choice],
     ledger: &mut Ledger,
-) -> BTreeMap<Cover, StoredPaper<'a, T>> {
+) -> BTreeMap<ExamCover, StoredPaper<'a, T>> {
     report_stale_choices(&papers, choices, ledger);
-    let mut papers_by_exam = BTreeMap::<Cover, Vec<StoredPaper<T>>>::new();
+    let mut papers_by_exam = BTreeMap::<ExamCover, Vec<StoredPaper<T>>>::new();
     for stored in papers {
         papers_by_exam.entry(stored.paper.cover()).or_default().push(stored);
     }

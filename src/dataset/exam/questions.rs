@@ -7,22 +7,22 @@ use chrono::NaiveDate;
 use super::basis::BasisLinker;
 use super::pairing::PairedExam;
 use super::{errata, repeats};
-use crate::config::Config;
+use crate::config::BuildConfig;
 use crate::config::exams::LawDate;
 use crate::dataset::ledger::Ledger;
 use crate::law::registry::Registry;
 use crate::law::statutes::{Certainty, Statutes};
-use crate::sites::ministry::Notice;
+use crate::sites::ministry::ListNotice;
 use crate::tables::dataset::{ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem};
 
 /// A row for each exam, and one for each of its questions. The questions are sorted by id and have no split yet.
 pub fn rows(
     exams: &[PairedExam],
-    notices: &[Notice],
+    notices: &[ListNotice],
     statutes: &Statutes,
     registry: &Registry,
-    config: &Config,
+    config: &BuildConfig,
     ledger: &mut Ledger,
 ) -> (Vec<ExamRow>, Vec<QuestionRow>) {
     let mut linker = BasisLinker::new(statutes, registry);
@@ -52,7 +52,7 @@ pub fn rows(
     (exam_rows, questions)
 }
 
-fn exam_row(exam: &PairedExam, notices: &[Notice], config: &Config) -> ExamRow {
+fn exam_row(exam: &PairedExam, notices: &[ListNotice], config: &BuildConfig) -> ExamRow {
     let sheet = &exam.sheet.paper;
     let id = sheet.cover.id();
     let own_notices = notices.iter().filter(|notice| notice.exams.contains(&id));
@@ -75,7 +75,7 @@ fn exam_row(exam: &PairedExam, notices: &[Notice], config: &Config) -> ExamRow {
 fn questions_of(
     exam: &PairedExam,
     law_date: Option<NaiveDate>,
-    config: &Config,
+    config: &BuildConfig,
     linker: &mut BasisLinker,
     ledger: &mut Ledger,
 ) -> Vec<QuestionRow> {

@@ -50,7 +50,7 @@ pub fn find_masks(reasoning: &Reasoning, article: &Article, rules: &ArticleRules
         masks.extend(content_masks(reasoning.text, sentence, rules, least_score, announced_from));
     }
     for span in citations {
-        let citation = Mask { kind: MaskKind::Article, span, method: MaskMethod::CitedProvision, similarity: None };
+        let citation = Mask { kind: MaskKind::Article, span, method: MaskMethod::Citation, similarity: None };
         spans::overlay(&mut masks, citation, reasoning.text);
     }
     // A citation within a passage can leave just `na podstawie` on one side.

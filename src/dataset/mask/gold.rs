@@ -9,9 +9,9 @@ use super::reasoning::{Reasoning, Sentence};
 use super::restatement::{ArticleRules, LEAST_COVERAGE, RestatingPassage, count_roots};
 use crate::law::article::Article;
 use crate::law::citation::Mention;
-use crate::law::print::{Provision, Status};
-use crate::law::statutes::{Certainty, Reading, Statutes};
-use crate::law::unit::{Level, Unit};
+use crate::law::print::{Provision, ProvisionStatus};
+use crate::law::statutes::{Certainty, PrintReading, Statutes};
+use crate::law::unit::{Unit, UnitLevel};
 use crate::text::regex;
 use crate::text::spans::Token;
 
@@ -31,7 +31,7 @@ const JOINT_CITATION_BYTES: usize = 20;
 pub struct GoldWordings<'a> {
     pub certainty: Certainty,
     /// The wordings that agree with the ruling, the likelier first. Empty when `certainty` is `Missing`.
-    pub readings: Vec<Reading<'a>>,
+    pub readings: Vec<PrintReading<'a>>,
 }
 
 /// The article's wordings on `day` that the reasoning does not contradict.
@@ -69,7 +69,7 @@ pub fn find<'a>(
 }
 
 /// The cited parts of the article in the reading's print, none inside another. `None` if it is only cited whole.
-pub fn cited_text(reading: &Reading, cited_units: &[Unit], day: NaiveDate) -> Option<String> {
+pub fn cited_text(reading: &PrintReading, cited_units: &[Unit], day: NaiveDate) -> Option<String> {
     let parts: Vec<&Unit> = cited_units.iter().filter(|unit| unit.parent().is_some()).collect();
     let mut texts = Vec::new();
     for part in &parts {
@@ -82,28 +82,28 @@ pub fn cited_text(reading: &Reading, cited_units: &[Unit], day: NaiveDate) -> Op
 }
 
 /// What the reading's print has on `day` for another unit of the same article.
-fn provisions_of<'a>(reading: &Reading<'a>, unit: &Unit, day: NaiveDate) -> impl Iterator<Item = &'a Provision> {
+fn provisions_of<'a>(reading: &PrintReading<'a>, unit: &Unit, day: NaiveDate) -> impl Iterator<Item = &'a Provision> {
     reading.print.provisions.iter().filter(move |provision| provision.unit.is_same(unit) && provision.covers(day))
 }
 
-fn text_of<'a>(reading: &Reading<'a>, unit: &Unit, day: NaiveDate) -> Option<&'a str> {
+fn text_of<'a>(reading: &PrintReading<'a>, unit: &Unit, day: NaiveDate) -> Option<&'a str> {
     provisions_of(reading, unit, day).next()?.full_text.as_deref()
 }
 
-fn is_repealed(reading: &Reading, unit: &Unit, day: NaiveDate) -> bool {
-    provisions_of(reading, unit, day).any(|provision| provision.status == Status::Repealed)
+fn is_repealed(reading: &PrintReading, unit: &Unit, day: NaiveDate) -> bool {
+    provisions_of(reading, unit, day).any(|provision| provision.status == ProvisionStatus::Repealed)
 }
 
 /// Whether what follows each `Zgodnie z art. … § 2` is mostly the words of that very unit. If not, the
 /// unit was rewritten or renumbered. A unit that is once announced rightly may be glossed elsewhere.
-fn announces_own_words(reasoning: &Reasoning, mentions: &[&Mention], reading: &Reading, day: NaiveDate) -> bool {
+fn announces_own_words(reasoning: &Reasoning, mentions: &[&Mention], reading: &PrintReading, day: NaiveDate) -> bool {
     let mut is_announced_rightly = BTreeMap::<&Unit, bool>::new();
     for mention in mentions {
         let Some(opening) = announced_opening(reasoning, mention) else { continue };
         let unit = &mention.citation.unit;
         // A point is quoted with the words that lead into it.
         let mut enclosing_units = std::iter::successors(Some(unit.clone()), Unit::parent);
-        let quoted_unit = enclosing_units.find(|enclosing| enclosing.level() < Level::Point);
+        let quoted_unit = enclosing_units.find(|enclosing| enclosing.level() < UnitLevel::Point);
         let unit_text = quoted_unit.and_then(|quoted| text_of(reading, &quoted, day)).or(reading.text());
         let similarity = ArticleRules::of(unit_text).similarity(opening);
         *is_announced_rightly.entry(unit).or_default() |= similarity >= LEAST_ANNOUNCED_SIMILARITY;

@@ -7,7 +7,7 @@ use super::edits::{StaleQuotation, ruling_id};
 use super::masker::Masker;
 use super::reasoning::Reasoning;
 use super::spans::Mask;
-use crate::config::Config;
+use crate::config::BuildConfig;
 use crate::law::article::Article;
 use crate::tables::items::{MaskKind, MaskMethod};
 use crate::tables::publish::Tables;
@@ -49,7 +49,7 @@ pub struct HiddenSpan {
 }
 
 /// Masks a ruling of the tables, named by its id or address, for an article such as `art. 6 k.c.`.
-pub fn preview(tables: &Tables, config: &Config, typed_ruling: &str, typed_article: &str) -> Result<MaskPreview> {
+pub fn preview(tables: &Tables, config: &BuildConfig, typed_ruling: &str, typed_article: &str) -> Result<MaskPreview> {
     let id = ruling_id(typed_ruling);
     let ruling = tables.ruling(&id)?.with_context(|| format!("there is no ruling `{id}`; add or fetch it first"))?;
     let statutes = tables.statutes()?;

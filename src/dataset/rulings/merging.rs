@@ -9,9 +9,9 @@ use chrono::NaiveDate;
 use super::MergedRuling;
 use crate::dataset::ledger::Ledger;
 use crate::law::ruling::{CourtId, CourtLevel, PortalId};
-use crate::read::ruling::Part;
-use crate::read::ruling::formats::Facts;
-use crate::store::documents::Entry;
+use crate::read::ruling::SpooledRuling;
+use crate::read::ruling::formats::StatedFacts;
+use crate::store::documents::StoredDocument;
 use crate::store::withdrawals::{Withdrawals, WithdrawnRuling};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::rulings::RulingRow;
@@ -21,7 +21,7 @@ use crate::text::sha256;
 const HASH_DIGITS_IN_LOCAL_ID: usize = 8;
 
 /// A version of a ruling, with the document that holds it.
-type StoredVersion<'a> = (&'a Entry, Part);
+type StoredVersion<'a> = (&'a StoredDocument, SpooledRuling);
 type VersionsById<'a> = BTreeMap<String, Vec<StoredVersion<'a>>>;
 
 /// The rulings, sorted by id, without the withdrawn ones. `versions` are in the order of adding.
@@ -52,7 +52,7 @@ pub fn merge(versions: Vec<StoredVersion>, withdrawals: &Withdrawals, ledger: &m
 }
 
 /// The id that a version states, or else those in the names and addresses under which its document arrived.
-fn known_ids(entry: &Entry, version: &Part) -> BTreeSet<String> {
+fn known_ids(entry: &StoredDocument, version: &SpooledRuling) -> BTreeSet<String> {
     match &version.id {
         Some(id) => BTreeSet::from([id.clone()]),
         None => entry.ruling_ids().map(|id| id.to_string()).collect(),
@@ -91,14 +91,14 @@ fn place_by_likeness<'a>(
 struct LikenessIndex(HashMap<String, Vec<String>>);
 
 impl LikenessIndex {
-    fn add(&mut self, id: &str, version: &Part) {
+    fn add(&mut self, id: &str, version: &SpooledRuling) {
         for likeness in likenesses(version) {
             self.0.entry(likeness).or_default().push(id.to_owned());
         }
     }
 
     /// The id of a ruling that shares a likeness with `version`, and is the only one to have that likeness.
-    fn only_ruling_like(&self, version: &Part) -> Option<String> {
+    fn only_ruling_like(&self, version: &SpooledRuling) -> Option<String> {
         for likeness in likenesses(version) {
             if let Some(ids) = self.0.get(&likeness)
                 && ids.iter().all(|id| *id == ids[0])
@@ -111,12 +111,12 @@ impl LikenessIndex {
 }
 
 /// The marks by which a copy of a version is known, the surer first: the digest of its words, and its heading.
-fn likenesses(version: &Part) -> Vec<String> {
+fn likenesses(version: &SpooledRuling) -> Vec<String> {
     let mut likenesses = Vec::new();
     if let Some(text) = &version.text {
         likenesses.push(text.digest.clone());
     }
-    if let Facts { signature: Some(signature), date: Some(date), court: Some(court), .. } = &version.heading {
+    if let StatedFacts { signature: Some(signature), date: Some(date), court: Some(court), .. } = &version.heading {
         let has_reasoning = version.text.as_ref().is_some_and(|text| text.reasoning.is_some());
         likenesses.push(format!("{} {date} {court} {has_reasoning}", compact_signature(signature)));
     }
@@ -124,7 +124,7 @@ fn likenesses(version: &Part) -> Vec<String> {
 }
 
 /// Whether a heading has the signature and the date of a withdrawn ruling.
-fn is_headed_as(heading: &Facts, withdrawn: &WithdrawnRuling) -> bool {
+fn is_headed_as(heading: &StatedFacts, withdrawn: &WithdrawnRuling) -> bool {
     let own_signature = heading.signature.as_deref().map(compact_signature);
     let withdrawn_signature = withdrawn.signature.as_deref().map(compact_signature);
     own_signature == withdrawn_signature && withdrawn.date.is_some() && heading.date == withdrawn.date
@@ -137,7 +137,7 @@ fn compact_signature(signature: &str) -> String {
 
 /// An id for a ruling that has none, such as `local_I_C_12_20_0a1b2c3d`. It is made of the heading where that
 /// is complete, so that it is the same for every format.
-fn local_id(version: &Part) -> String {
+fn local_id(version: &SpooledRuling) -> String {
     let signature = version.heading.signature.as_deref().unwrap_or_default().replace([' ', '/'], "_");
     let hash = sha256(likenesses(version).pop().unwrap_or_default());
     format!("local_{signature}_{}", &hash[..HASH_DIGITS_IN_LOCAL_ID])
@@ -149,8 +149,8 @@ fn merge_versions(id: String, mut versions: Vec<StoredVersion>, ledger: &mut Led
     versions.reverse();
     versions.sort_by_key(|(_, version)| Reverse(version.rank));
     // What a site states of a ruling goes before what is read from its heading.
-    let stated: Vec<&Facts> = versions.iter().map(|(_, version)| &version.stated).collect();
-    let headings: Vec<&Facts> = versions.iter().map(|(_, version)| &version.heading).collect();
+    let stated: Vec<&StatedFacts> = versions.iter().map(|(_, version)| &version.stated).collect();
+    let headings: Vec<&StatedFacts> = versions.iter().map(|(_, version)| &version.heading).collect();
     let all_facts = [stated.as_slice(), headings.as_slice()].concat();
 
     let portal_id = PortalId::find_in(&id);
@@ -194,7 +194,7 @@ fn merge_versions(id: String, mut versions: Vec<StoredVersion>, ledger: &mut Led
     MergedRuling { row, text }
 }
 
-fn first_signature(facts: &[&Facts]) -> Option<String> {
+fn first_signature(facts: &[&StatedFacts]) -> Option<String> {
     facts.iter().find_map(|facts| facts.signature.clone())
 }
 
@@ -205,7 +205,7 @@ fn level_named_in(court: &str) -> Option<CourtLevel> {
 
 /// The first date, of the facts and then of the id, that is not after the ruling was published.
 fn first_plausible_date(
-    all_facts: &[&Facts],
+    all_facts: &[&StatedFacts],
     portal_id: Option<&PortalId>,
     published: Option<NaiveDate>,
 ) -> Option<NaiveDate> {

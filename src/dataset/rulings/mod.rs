@@ -9,7 +9,7 @@ pub mod staging;
 
 use anyhow::Result;
 
-use crate::read::ruling::Text;
+use crate::read::ruling::SpooledRulingText;
 use crate::read::ruling::spool::Spool;
 use crate::tables::rulings::RulingRow;
 
@@ -21,7 +21,7 @@ const BATCH_RULINGS: usize = 512;
 /// A ruling's row, whose text is still in the spool.
 pub struct MergedRuling {
     row: RulingRow,
-    text: Option<Text>,
+    text: Option<SpooledRulingText>,
 }
 
 impl MergedRuling {
@@ -36,7 +36,7 @@ impl MergedRuling {
     /// The whole row, with the text and the bounds of its reasoning.
     pub fn load(&self, spool: &Spool) -> Result<RulingRow> {
         let mut row = self.row.clone();
-        let Some(Text { spooled, reasoning, .. }) = &self.text else { return Ok(row) };
+        let Some(SpooledRulingText { spooled, reasoning, .. }) = &self.text else { return Ok(row) };
         let text = spool.get(*spooled)?;
         if let Some(reasoning) = reasoning {
             let code_points_before = |byte: usize| text[..byte].chars().count() as u32;

@@ -9,7 +9,7 @@ use bm25::{Embedder, EmbedderBuilder, Scorer, Tokenizer};
 use chrono::NaiveDate;
 
 use super::reply::{VERSION_DIGITS, answer_turn};
-use crate::config::Config;
+use crate::config::BuildConfig;
 use crate::eval::responder::{ItemRequest, Responder};
 use crate::law::act::ActRef;
 use crate::law::citation::{self, CitedProvision};
@@ -20,7 +20,7 @@ use crate::model::Turn;
 use crate::tables::dataset::ProvisionRow;
 use crate::tables::declare::Table;
 use crate::tables::items::MaskKind;
-use crate::tables::publish::{Set, Tables};
+use crate::tables::publish::{TableSet, Tables};
 use crate::task::Input;
 use crate::text::option_letter::OptionLetter;
 use crate::text::regex;
@@ -57,11 +57,11 @@ struct RetrievalHit<'a> {
 
 impl RetrievalBaseline {
     pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
-        let table_hashes = tables.listing(Set::Dataset).map(|listing| listing.tables).unwrap_or_default();
+        let table_hashes = tables.listing(TableSet::Dataset).map(|listing| listing.tables).unwrap_or_default();
         let provisions_hash = table_hashes.get(ProvisionRow::NAME).map_or("", String::as_str);
         Ok(Self {
             statutes: tables.statutes()?,
-            registry: Config::load(workspace)?.registry,
+            registry: BuildConfig::load(workspace)?.registry,
             version: format!("{METHOD_VERSION}+{provisions_hash:.VERSION_DIGITS$}"),
             indexes: Mutex::default(),
         })

@@ -7,16 +7,16 @@ use super::reply::VERSION_DIGITS;
 use crate::config::calibration::load_calibration;
 use crate::config::load_registry;
 use crate::eval::responder::{ItemRequest, Responder};
-use crate::law::verify::Law;
+use crate::law::verify::Corpus;
 use crate::law::verify::calibration::Calibration;
-use crate::law::verify::limits::Limits;
+use crate::law::verify::limits::VerifierLimits;
 use crate::model::Turn;
-use crate::tables::publish::{Set, Tables};
+use crate::tables::publish::{TableSet, Tables};
 use crate::text::sha256;
 use crate::workspace::Workspace;
 
 pub struct VerifierBaseline {
-    law: Law,
+    law: Corpus,
     calibration: Calibration,
     /// It changes with the program, the data set and the calibration, so that the items are asked again.
     version: String,
@@ -25,10 +25,10 @@ pub struct VerifierBaseline {
 impl VerifierBaseline {
     pub fn load(workspace: &Workspace, tables: &Tables) -> Result<Self> {
         let calibration = load_calibration(workspace)?;
-        let dataset_id = tables.listing(Set::Dataset).map(|listing| listing.id());
+        let dataset_id = tables.listing(TableSet::Dataset).map(|listing| listing.id());
         let inputs_hash = sha256(format!("{} {dataset_id:?} {calibration:?}", env!("SOURCE_HASH")));
         let version = format!("{}+{}", env!("CARGO_PKG_VERSION"), &inputs_hash[..VERSION_DIGITS]);
-        let law = Law::new(load_registry(workspace)?, tables.statutes()?);
+        let law = Corpus::new(load_registry(workspace)?, tables.statutes()?);
         Ok(Self { law, calibration, version })
     }
 }
@@ -40,7 +40,7 @@ impl Responder for VerifierBaseline {
 
     fn respond(&self, request: &ItemRequest) -> Option<Turn> {
         let findings = match request.input.law_date {
-            Some(day) => self.law.verify(&request.input.text, day, Limits::OF_DOCUMENT).unwrap_or_default(),
+            Some(day) => self.law.verify(&request.input.text, day, VerifierLimits::OF_DOCUMENT).unwrap_or_default(),
             None => Vec::new(),
         };
         let verdicts: Vec<_> = findings.iter().map(|finding| finding.evidence.verdict).collect();

@@ -13,7 +13,7 @@ use crate::eval::responder::stored_reply;
 use crate::eval::tally::ReplyTally;
 use crate::model::batch::{BatchClient, BatchEnding, BatchResults, BatchState, UnconfirmedBatch, service_for};
 use crate::model::{Cancellation, ModelError, ModelErrorKind, ModelSettings, Pricing, Turn};
-use crate::store::batches::{self, Batch, Event, EventWriter, Route, Ticket};
+use crate::store::batches::{self, Batch, BatchEvent, BatchRoute, EventWriter, Ticket};
 use crate::store::replies::{self, Finish, ReplyKey, ReplyWriter};
 use crate::store::withdrawals::Withdrawals;
 use crate::text::display::{counted, dollars};
@@ -76,7 +76,7 @@ impl<'a> RemoteBatches<'a> {
     /// A command that is not sharded takes the batches of every shard.
     fn is_of_this_run(&self, batch: &Batch) -> bool {
         let EvalContext { settings, task, .. } = self.context;
-        let Route::Api { shard, .. } = &batch.route else { return false };
+        let BatchRoute::Api { shard, .. } = &batch.route else { return false };
         let Some(Ticket { key, .. }) = batch.tickets.first() else { return false };
         let own_shard = settings.shard_name();
         let is_of_shard = own_shard.is_none() || *shard == own_shard;
@@ -106,8 +106,8 @@ impl<'a> RemoteBatches<'a> {
     /// The provider's id for a batch whose creation was never confirmed, if it has the batch.
     fn find(&self, batch: &Batch) -> Result<Option<String>, ModelError> {
         let upload_id = match &batch.route {
-            Route::Api { upload, .. } => upload.as_deref(),
-            Route::File => None,
+            BatchRoute::Api { upload, .. } => upload.as_deref(),
+            BatchRoute::File => None,
         };
         let ours = UnconfirmedBatch { upload_id, planned_at: batch.planned_at, request_count: batch.tickets.len() };
         let candidates = self.client.candidates_for(&ours)?;
@@ -160,9 +160,9 @@ impl<'a> RemoteBatches<'a> {
 
     fn submit_one_batch(&mut self, tickets: Vec<Ticket>, lines: &[String]) -> Result<()> {
         let upload_id = self.client.retry(|| self.client.upload(lines)).context("cannot upload the requests")?;
-        let route = Route::Api { shard: self.context.settings.shard_name(), upload: upload_id.clone() };
+        let route = BatchRoute::Api { shard: self.context.settings.shard_name(), upload: upload_id.clone() };
         let batch = new_batch(self.model, route, tickets);
-        self.events.append(Event::Planned(batch.clone()))?;
+        self.events.append(BatchEvent::Planned(batch.clone()))?;
 
         // A request that got no clear answer may have made the batch, so the next attempt looks first.
         let mut may_exist = false;
@@ -229,7 +229,7 @@ impl<'a> RemoteBatches<'a> {
         let has_own_result = batch.tickets.iter().any(|ticket| results.has(&ticket.key.hash()));
         if !results.is_empty() && !has_own_result {
             tracing::warn!("batch {remote_id} turns out to be someone else's");
-            self.events.append(Event::Mistaken { id: batch.id.clone() })?;
+            self.events.append(BatchEvent::Mistaken { id: batch.id.clone() })?;
             return self.take_up(batch, None);
         }
         self.store_results(&batch, results, ending).with_context(cannot_collect)?;
@@ -294,13 +294,13 @@ impl<'a> RemoteBatches<'a> {
     }
 
     fn keep_open(&mut self, batch: Batch, remote_id: String) -> Result<()> {
-        self.events.append(Event::Submitted { id: batch.id.clone(), remote_id: remote_id.clone() })?;
+        self.events.append(BatchEvent::Submitted { id: batch.id.clone(), remote_id: remote_id.clone() })?;
         self.open.push(OpenBatch { batch, remote_id, last_told_state: None });
         Ok(())
     }
 
     fn close(&mut self, batch: &Batch) -> Result<()> {
-        self.events.append(Event::Closed { id: batch.id.clone() })
+        self.events.append(BatchEvent::Closed { id: batch.id.clone() })
     }
 
     fn longest_pause(&self) -> Duration {

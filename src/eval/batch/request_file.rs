@@ -12,7 +12,7 @@ use crate::eval::context::EvalContext;
 use crate::eval::plan::{Plan, PlannedRequest};
 use crate::model::ModelSettings;
 use crate::model::batch::OpenAiBatches;
-use crate::store::batches::{self, Event, EventWriter, Route, Ticket};
+use crate::store::batches::{self, BatchEvent, BatchRoute, EventWriter, Ticket};
 use crate::text::display::counted;
 use crate::workspace::{Workspace, ensure_outside_raw, write_whole};
 
@@ -46,7 +46,7 @@ pub fn write_requests(context: &EvalContext, model: &ModelSettings, plan: &Plan,
 fn record_tickets(workspace: &Workspace, model: &ModelSettings, jobs: &[PlannedRequest]) -> Result<()> {
     let mut known_keys = HashSet::new();
     for stored in batches::read(workspace)? {
-        if matches!(stored.batch.route, Route::File) {
+        if matches!(stored.batch.route, BatchRoute::File) {
             known_keys.extend(stored.batch.tickets.into_iter().map(|ticket| ticket.key));
         }
     }
@@ -55,5 +55,5 @@ fn record_tickets(workspace: &Workspace, model: &ModelSettings, jobs: &[PlannedR
     if tickets.is_empty() {
         return Ok(());
     }
-    EventWriter::new(workspace).append(Event::Planned(new_batch(model, Route::File, tickets)))
+    EventWriter::new(workspace).append(BatchEvent::Planned(new_batch(model, BatchRoute::File, tickets)))
 }

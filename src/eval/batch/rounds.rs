@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::budget::affordable_count;
 use super::remote::RemoteBatches;
 use crate::eval::context::EvalContext;
-use crate::eval::halt::Stop;
+use crate::eval::halt::StopCause;
 use crate::eval::tally::ReplyTally;
 use crate::model::{Cancellation, ModelSettings};
 use crate::text::display::dollars;
@@ -37,7 +37,7 @@ fn run_rounds(context: &EvalContext, remote: &mut RemoteBatches, waits: bool) ->
         if jobs.is_empty() {
             if let Some(most_cost) = plan.waiting.first().and_then(|job| job.most_cost) {
                 tracing::info!("the next request may cost {}; a lower --max-tokens lets more fit", dollars(most_cost));
-                context.halt.stop(Stop::Budget);
+                context.halt.stop(StopCause::Budget);
             }
             return Ok(());
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 /// How many replies or grades an import stored, and how many lines and files it did not.
 #[derive(Debug, Default)]
-pub struct Imported {
+pub struct ImportCounts {
     pub new: usize,
     /// How many of the new replies record a request that failed.
     pub without_reply: usize,
@@ -13,7 +13,7 @@ pub struct Imported {
     pub failed_files: usize,
 }
 
-impl Imported {
+impl ImportCounts {
     pub(super) fn report_failed_file(&mut self, file: &Path, error: &anyhow::Error) {
         tracing::error!("{}: {error:#}", file.display());
         self.failed_files += 1;

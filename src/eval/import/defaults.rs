@@ -2,7 +2,7 @@
 
 /// The run and the model of the records that name none.
 #[derive(Debug)]
-pub struct Defaults {
+pub struct ImportDefaults {
     pub run: String,
     pub model: Option<String>,
 }

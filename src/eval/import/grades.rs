@@ -6,20 +6,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use chrono::Utc;
 
-use super::counts::Imported;
-use super::defaults::Defaults;
+use super::counts::ImportCounts;
+use super::defaults::ImportDefaults;
 use super::fields::{ITEM_ID, without_decimal_zero};
 use super::files::read_limited;
 use super::records::bounded_sheet;
 use crate::config::rubrics::Criterion;
-use crate::store::grades::{self, Graded};
+use crate::store::grades::{self, StoredGrade};
 use crate::store::lock::WriteLock;
 use crate::store::replies::{self, StoredReply, checked_name};
-use crate::store::segments::Writer;
+use crate::store::segments::SegmentWriter;
 use crate::task::Task;
 use crate::task::review::Review;
 use crate::text::decode;
-use crate::text::sheet::{Header, Row, Sheet, plain_name};
+use crate::text::sheet::{Sheet, SheetHeader, SheetRow, plain_name};
 use crate::workspace::Workspace;
 
 const GRADER: &[&str] = &["grader", "oceniający", "reviewer"];
@@ -34,8 +34,8 @@ pub fn import(
     workspace: &Workspace,
     tasks: &[Box<dyn Task>],
     paths: &[PathBuf],
-    defaults: &Defaults,
-) -> Result<Imported> {
+    defaults: &ImportDefaults,
+) -> Result<ImportCounts> {
     let lock = WriteLock::exclusive(workspace)?;
     let mut importer = GradeImporter {
         tasks,
@@ -44,7 +44,7 @@ pub fn import(
         replies: gradable_replies(workspace, tasks)?,
         lock: &lock,
         writer: grades::writer(workspace),
-        counts: Imported::default(),
+        counts: ImportCounts::default(),
     };
     for path in paths {
         if let Err(error) = importer.import_file(path) {
@@ -71,7 +71,7 @@ struct GradeKey {
 }
 
 impl GradeKey {
-    fn of(grade: &Graded) -> Self {
+    fn of(grade: &StoredGrade) -> Self {
         Self {
             item_id: grade.item_id.clone(),
             reply_hash: grade.judges.clone(),
@@ -83,12 +83,12 @@ impl GradeKey {
 
 struct GradeImporter<'a> {
     tasks: &'a [Box<dyn Task>],
-    defaults: &'a Defaults,
+    defaults: &'a ImportDefaults,
     stored_values: HashMap<GradeKey, f64>,
     replies: Vec<StoredReply>,
     lock: &'a WriteLock,
-    writer: Writer<Graded>,
-    counts: Imported,
+    writer: SegmentWriter<StoredGrade>,
+    counts: ImportCounts,
 }
 
 impl GradeImporter<'_> {
@@ -107,7 +107,7 @@ impl GradeImporter<'_> {
         self.store_new(grades)
     }
 
-    fn store_new(&mut self, grades: Vec<Graded>) -> Result<()> {
+    fn store_new(&mut self, grades: Vec<StoredGrade>) -> Result<()> {
         let total = grades.len();
         let mut seen_keys = HashSet::new();
         let mut new_grades = Vec::new();
@@ -126,7 +126,12 @@ impl GradeImporter<'_> {
     }
 
     /// The grades in a row. They must agree with the `values_in_file` so far, and are added to them.
-    fn read_row(&self, header: &Header, row: Row, values_in_file: &mut HashMap<GradeKey, f64>) -> Result<Vec<Graded>> {
+    fn read_row(
+        &self,
+        header: &SheetHeader,
+        row: SheetRow,
+        values_in_file: &mut HashMap<GradeKey, f64>,
+    ) -> Result<Vec<StoredGrade>> {
         let cells = row.cells.map_err(|fault| anyhow!("it {fault}"))?;
         let grades = self.grades_in(&GradeRow { header, cells: &cells })?;
         for grade in &grades {
@@ -140,7 +145,7 @@ impl GradeImporter<'_> {
         Ok(grades)
     }
 
-    fn grades_in(&self, row: &GradeRow) -> Result<Vec<Graded>> {
+    fn grades_in(&self, row: &GradeRow) -> Result<Vec<StoredGrade>> {
         let item_id = row.cell(ITEM_ID).context("it has no `item_id`")?;
         let reply = self.graded_reply(row, item_id)?;
         let task = crate::task::named(self.tasks, &reply.key.task)?;
@@ -158,7 +163,7 @@ impl GradeImporter<'_> {
             let value = review.value_of(value).with_context(|| {
                 format!("`{value}` is not a grade for {}, which goes from 0 to {}", criterion.id, review.top)
             })?;
-            grades.push(Graded {
+            grades.push(StoredGrade {
                 item_id: item.id.clone(),
                 judges: review.judged_reply_hash.clone(),
                 grader: grader.clone(),
@@ -190,13 +195,13 @@ impl GradeImporter<'_> {
 
 fn read_sheet(path: &Path) -> Result<Sheet> {
     let bytes = read_limited(path)?;
-    let is_header = |header: &Header| header.column(ITEM_ID).is_some() && header.column(GRADER).is_some();
+    let is_header = |header: &SheetHeader| header.column(ITEM_ID).is_some() && header.column(GRADER).is_some();
     bounded_sheet(&decode(&bytes)?, is_header)?.context("not a table with the columns item_id, model and grader")
 }
 
 /// One row of a sheet of grades, with the header that names its cells.
 struct GradeRow<'a> {
-    header: &'a Header,
+    header: &'a SheetHeader,
     cells: &'a [String],
 }
 

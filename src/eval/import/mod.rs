@@ -15,6 +15,6 @@ pub mod records;
 mod replies;
 mod wrappers;
 
-pub use self::counts::Imported;
-pub use self::defaults::Defaults;
+pub use self::counts::ImportCounts;
+pub use self::defaults::ImportDefaults;
 pub use self::replies::import;

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::defaults::Defaults;
+use super::defaults::ImportDefaults;
 use super::fields::{ITEM_ID, REPLY, RecordFields, field, without_decimal_zero};
 use crate::eval::responder::stored_reply;
 use crate::model::adapter::{Adapter, OpenAi};
 use crate::model::batch::{BatchService, OpenAiBatches};
 use crate::model::{Pricing, Turn};
-use crate::store::batches::{self, Route, Ticket};
+use crate::store::batches::{self, BatchRoute, Ticket};
 use crate::store::line;
 use crate::store::replies::{Finish, Origin, ReplyKey, StoredReply, checked_name};
 use crate::task::{Item, Task};
@@ -49,15 +49,15 @@ struct WrittenRequest {
 /// Knows what a record may refer to: the items, and the requests that were written to files.
 pub struct RecordReader<'a> {
     tasks: &'a [Box<dyn Task>],
-    defaults: &'a Defaults,
+    defaults: &'a ImportDefaults,
     requests_by_custom_id: HashMap<String, WrittenRequest>,
 }
 
 impl<'a> RecordReader<'a> {
-    pub fn new(workspace: &Workspace, tasks: &'a [Box<dyn Task>], defaults: &'a Defaults) -> Result<Self> {
+    pub fn new(workspace: &Workspace, tasks: &'a [Box<dyn Task>], defaults: &'a ImportDefaults) -> Result<Self> {
         let mut requests_by_custom_id = HashMap::new();
         for stored in batches::read(workspace)? {
-            if matches!(stored.batch.route, Route::File) {
+            if matches!(stored.batch.route, BatchRoute::File) {
                 let pricing = Pricing { usd_per_million: stored.batch.usd_per_million };
                 for ticket in stored.batch.tickets {
                     requests_by_custom_id.insert(ticket.key.hash(), WrittenRequest { ticket, pricing });

@@ -11,14 +11,14 @@ use super::fields::{ITEM_ID, ImportRecord, ImportRecords, REPLY, RecordFields, i
 use super::json_objects::JsonObjects;
 use super::wrappers::unwrap_records;
 use crate::text::regex;
-use crate::text::sheet::{Header, Sheet};
+use crate::text::sheet::{Sheet, SheetHeader};
 
 /// A table's cells are all held at once. The separators within replies count too, and a file has far fewer.
 const MOST_SEPARATORS: usize = 4_000_000;
 
 /// The records of a table or of JSON.
 pub fn read(text: &str) -> Result<ImportRecords<'_>> {
-    let is_header = |header: &Header| header.column(ITEM_ID).is_some() && header.column(REPLY).is_some();
+    let is_header = |header: &SheetHeader| header.column(ITEM_ID).is_some() && header.column(REPLY).is_some();
     if !starts_as_json(text)
         && let Some(sheet) = bounded_sheet(text, is_header)?
     {
@@ -47,7 +47,7 @@ pub(super) fn without_nan(text: &str) -> Cow<'_, str> {
 }
 
 /// Does as `Sheet::find`, but refuses a table that is too large to hold.
-pub(super) fn bounded_sheet(text: &str, is_header: impl Fn(&Header) -> bool) -> Result<Option<Sheet>> {
+pub(super) fn bounded_sheet(text: &str, is_header: impl Fn(&SheetHeader) -> bool) -> Result<Option<Sheet>> {
     let separators = text.bytes().filter(|byte| b",;\t|\r\n".contains(byte)).count();
     ensure!(separators <= MOST_SEPARATORS, "it has more than {MOST_SEPARATORS} separators and line breaks; split it");
     Ok(Sheet::find(text, is_header))

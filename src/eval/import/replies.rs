@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::counts::Imported;
-use super::defaults::Defaults;
+use super::counts::ImportCounts;
+use super::defaults::ImportDefaults;
 use super::fields::{ImportRecords, RecordFields};
 use super::known::KnownReplies;
 use super::reading::{RecordReader, RecordSource};
 use super::{files, records};
 use crate::store::lock::WriteLock;
 use crate::store::replies::{self, Finish, Origin, ReplyKey, StoredReply};
-use crate::store::segments::Writer;
+use crate::store::segments::SegmentWriter;
 use crate::store::withdrawals::Withdrawals;
 use crate::task::Task;
 use crate::text::decode;
@@ -36,8 +36,8 @@ pub fn import(
     tasks: &[Box<dyn Task>],
     only_these_tasks: bool,
     paths: &[PathBuf],
-    defaults: &Defaults,
-) -> Result<Imported> {
+    defaults: &ImportDefaults,
+) -> Result<ImportCounts> {
     // It is held throughout, or two imports could each find a key free and store another reply under it.
     let lock = WriteLock::exclusive(workspace)?;
     let mut importer = ReplyImporter {
@@ -46,8 +46,8 @@ pub fn import(
         withdrawals: Withdrawals::read(workspace)?,
         known: KnownReplies::default(),
         lock: &lock,
-        writer: Writer::new(replies::folder(workspace)),
-        counts: Imported::default(),
+        writer: SegmentWriter::new(replies::folder(workspace)),
+        counts: ImportCounts::default(),
         in_file: FileCounts::default(),
     };
     replies::for_each(workspace, "", |reply, _| importer.known.add(&reply))?;
@@ -64,8 +64,8 @@ struct ReplyImporter<'a> {
     withdrawals: Withdrawals,
     known: KnownReplies,
     lock: &'a WriteLock,
-    writer: Writer<StoredReply>,
-    counts: Imported,
+    writer: SegmentWriter<StoredReply>,
+    counts: ImportCounts,
     in_file: FileCounts,
 }
 

@@ -6,8 +6,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use self::act_pattern::act_pattern;
-use super::Format;
-use crate::config::Config;
+use super::ExportFormat;
+use crate::config::BuildConfig;
 use crate::law::identifiers::blanked;
 use crate::law::registry::Registry;
 use crate::tables::publish::Tables;
@@ -39,9 +39,15 @@ def aplikant_TASK(split: str = "test") -> Task:
 "#;
 
 /// Writes each task that has items, with the files by which the harness finds and marks it.
-pub fn write(workspace: &Workspace, tables: &Tables, format: Format, version: &str, output: &Output) -> Result<()> {
+pub fn write(
+    workspace: &Workspace,
+    tables: &Tables,
+    format: ExportFormat,
+    version: &str,
+    output: &Output,
+) -> Result<()> {
     let loader = Loader::new(workspace, tables);
-    let registry = Config::load(workspace)?.registry;
+    let registry = BuildConfig::load(workspace)?.registry;
     output.write("items.py", include_str!("items.py"))?;
     let mut inspect_tasks = include_str!("inspect.py").to_owned();
     for harness_task in &HARNESS_TASKS {
@@ -53,14 +59,14 @@ pub fn write(workspace: &Workspace, tables: &Tables, format: Format, version: &s
         }
         output.write(&format!("{name}.jsonl"), lines)?;
         let task_version = format!("{version}.{}", &sha256(task.template())[..PROMPT_HASH_DIGITS]);
-        if format == Format::Inspect {
+        if format == ExportFormat::Inspect {
             inspect_tasks += &fill_in(INSPECT_TASK, harness_task, &task_version);
         } else {
             let declaration = fill_in(include_str!("lm_eval.yaml"), harness_task, &task_version);
             output.write(&format!("aplikant_{name}.yaml"), declaration)?;
         }
     }
-    if format == Format::Inspect {
+    if format == ExportFormat::Inspect {
         output.write("tasks.py", inspect_tasks)?;
     }
     Ok(())

@@ -8,7 +8,7 @@ use super::scanner::Scanner;
 use crate::law::act::ActRef;
 use crate::law::cited_provision::CitedProvision;
 use crate::law::registry::Registry;
-use crate::law::unit::{Level, Number, Unit};
+use crate::law::unit::{Number, Unit, UnitLevel};
 use crate::text::regex;
 
 /// A longer range is a commentary's title or a slip, and gives only its ends.
@@ -46,8 +46,8 @@ impl Chain {
     pub fn read(scanner: &mut Scanner, text_length: usize, registry: &Registry, most_units: usize) -> Option<Self> {
         let start = text_length - scanner.rest().len();
         let (article, has_article_marker) = match scanner.attempt(Scanner::marked_number) {
-            Some((Level::Article, number)) => (number, true),
-            _ => (scanner.number(Level::Article)?, false),
+            Some((UnitLevel::Article, number)) => (number, true),
+            _ => (scanner.number(UnitLevel::Article)?, false),
         };
         let mut chain = Self {
             mentions: Vec::new(),
@@ -94,7 +94,7 @@ impl Chain {
     fn push(&mut self, unit: Unit, span: Range<usize>) {
         self.units_read += 1;
         let previous = self.mentions.last();
-        let is_new_article = unit.level() == Level::Article
+        let is_new_article = unit.level() == UnitLevel::Article
             || previous.is_none_or(|previous| previous.citation.unit.article() != unit.article());
         if is_new_article && self.first_new_article.is_none() {
             self.first_new_article = Some(self.mentions.len());
@@ -206,10 +206,10 @@ impl Chain {
         previous: &Unit,
         after: &Scanner,
         registry: &Registry,
-    ) -> Option<Level> {
+    ) -> Option<UnitLevel> {
         // In `art. 98 § 1 i 108 § 2`, what has a § is an article.
         if let Some((inner, _)) = after.clone().marked_number()
-            && inner != Level::Article
+            && inner != UnitLevel::Article
         {
             return previous.levels().rfind(|level| level.rank() < inner.rank());
         }
@@ -219,27 +219,27 @@ impl Chain {
         // After an act's name, only a number with a known act of its own goes on: `art. 23 k.c. i 24 k.c.`
         if self.named_count == self.mentions.len() {
             let act = act_names::read_act(&mut after.clone(), registry)?;
-            return if act.id().is_some() { Some(Level::Article) } else { None };
+            return if act.id().is_some() { Some(UnitLevel::Article) } else { None };
         }
-        let longest_step = if previous.level() >= Level::Point {
+        let longest_step = if previous.level() >= UnitLevel::Point {
             LONGEST_STEP_BETWEEN_POINTS
         } else {
             LONGEST_STEP_BETWEEN_PARAGRAPHS
         };
         if number.base() > previous.number().base() + longest_step {
-            return Some(Level::Article);
+            return Some(UnitLevel::Article);
         }
         Some(previous.level())
     }
 }
 
 /// Reads a marked number whose level lies within `outer`.
-fn step_below(scanner: &mut Scanner, outer: Level) -> Option<(Level, Number)> {
+fn step_below(scanner: &mut Scanner, outer: UnitLevel) -> Option<(UnitLevel, Number)> {
     scanner.skip(regex!(r"^\s*[.,]?"));
     // A § has points and no ust., so `§ 1 ust. 2` means a point.
-    let means_point = regex!(r"^\s*ust").is_match(scanner.rest()) && outer == Level::Paragraph;
+    let means_point = regex!(r"^\s*ust").is_match(scanner.rest()) && outer == UnitLevel::Paragraph;
     let (marked_level, number) = scanner.marked_number()?;
-    let level = if means_point { Level::Point } else { marked_level };
+    let level = if means_point { UnitLevel::Point } else { marked_level };
     if level.rank() <= outer.rank() {
         return None;
     }

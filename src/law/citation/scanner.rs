@@ -3,7 +3,7 @@
 use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::law::unit::{Level, Number};
+use crate::law::unit::{Number, UnitLevel};
 use crate::text::regex;
 
 /// A regular expression for an index in any of its spellings: `^1`, `^{1}`, `¹`, `(1)`, `[1]`, `<sup>1</sup>`.
@@ -80,28 +80,36 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a marker with its number: `art. 5`, `§2`, `ust 3`, `pkt. 4)`, `lit. a`, `tiret drugie`.
-    pub fn marked_number(&mut self) -> Option<(Level, Number)> {
+    pub fn marked_number(&mut self) -> Option<(UnitLevel, Number)> {
         let marker = self.take(regex!(
             r"(?xi) ^\s* (?: (art(?:yku[łl][a-zó]{0,3}|,)?) | (§+ | par(?:agraf[a-z]{0,2})?) | (ust(?:ęp[a-z]{0,2})?)
              | (pkt | punk(?:t[a-z]{0,2}|cie) | p\.) | (lit(?:er[aąęy])?) | (tiret) ) \.?"
         ))?;
         // These are in the order of the groups above.
-        let levels = [Level::Article, Level::Paragraph, Level::Section, Level::Point, Level::Letter, Level::Tiret];
+        let levels = [
+            UnitLevel::Article,
+            UnitLevel::Paragraph,
+            UnitLevel::Section,
+            UnitLevel::Point,
+            UnitLevel::Letter,
+            UnitLevel::Tiret,
+        ];
         let level = levels[marker.iter().skip(1).position(|group| group.is_some())?];
         let number = match level {
-            Level::Tiret => Number::new(&self.ordinal()?.to_string()),
+            UnitLevel::Tiret => Number::new(&self.ordinal()?.to_string()),
             _ => self.number(level)?,
         };
         Some((level, number))
     }
 
     /// Reads the number of a unit of this level, with its letters and its index.
-    pub fn number(&mut self, level: Level) -> Option<Number> {
-        let mut number = if level == Level::Letter { self.letter_label()? } else { self.digits_and_letters(level)? };
+    pub fn number(&mut self, level: UnitLevel) -> Option<Number> {
+        let mut number =
+            if level == UnitLevel::Letter { self.letter_label()? } else { self.digits_and_letters(level)? };
         if let Some(index) = self.attempt(|scanner| scanner.index(level)) {
             number += &index;
         }
-        if level >= Level::Point {
+        if level >= UnitLevel::Point {
             self.skip(regex!(r"^\)"));
         }
         Some(Number::new(&number))
@@ -119,10 +127,10 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads `178` or `178a`.
-    fn digits_and_letters(&mut self, level: Level) -> Option<String> {
+    fn digits_and_letters(&mut self, level: UnitLevel) -> Option<String> {
         // Typists and OCR put an l for a 1.
         let digits = self.take(regex!(r"^\s*([0-9]{1,6}|l\b)"))?;
-        if level == Level::Article && &digits[1] == "l" {
+        if level == UnitLevel::Article && &digits[1] == "l" {
             return None;
         }
         let letters = self.letters_after_digits(level).unwrap_or_default();
@@ -138,10 +146,10 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads the `a` of `178a`, or of `178 a § 4`, where it cannot be a word.
-    fn letters_after_digits(&mut self, level: Level) -> Option<&'a str> {
+    fn letters_after_digits(&mut self, level: UnitLevel) -> Option<&'a str> {
         let spaced =
             regex!(r"^ [a-hjl-nps-t](?:\s*[§,;)]|\s+(?i:ust(?:\b|awy)|pkt|k\.|k[cpkw]{1,2}\b|kodeksu|prawa|w zw)|$)");
-        if level < Level::Point && spaced.is_match(self.0) {
+        if level < UnitLevel::Point && spaced.is_match(self.0) {
             self.advance(1);
         }
         if self.is_at_glued_word() {
@@ -152,7 +160,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads an index that is marked as one, named in words, or only set off by a space or a dot.
-    fn index(&mut self, level: Level) -> Option<String> {
+    fn index(&mut self, level: UnitLevel) -> Option<String> {
         // In `art. 398^3kpc` the letters are the code's and not the index's.
         let mut digits_only = self.clone();
         if let Some(index) = digits_only.take(regex!(r"^\s?\^[0-9]{1,3}"))
@@ -174,11 +182,11 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads the first 3 of `art. 398 3 § 3`, which only what follows it shows to be an index.
-    fn unmarked_index(&mut self, level: Level) -> Option<String> {
+    fn unmarked_index(&mut self, level: UnitLevel) -> Option<String> {
         let index = self.take(regex!(r"^[ .][1-9][0-9]?\b"))?;
         let is_index = match level {
-            Level::Article if index[0].starts_with('.') => regex!(r"^\s*(?:§|k\.?[cpk])").is_match(self.0),
-            Level::Article => regex!(r"^\s*(?:§|\p{L})").is_match(self.0) && !self.is_at_quantity(),
+            UnitLevel::Article if index[0].starts_with('.') => regex!(r"^\s*(?:§|k\.?[cpk])").is_match(self.0),
+            UnitLevel::Article => regex!(r"^\s*(?:§|\p{L})").is_match(self.0) && !self.is_at_quantity(),
             _ => regex!(r"^ (?:k\.|k[cpk]{1,2}\b|pkt)").is_match(self.0),
         };
         if is_index { Some(plain_index(&index[0])) } else { None }

@@ -6,7 +6,7 @@ use regex::{Match, Regex};
 use super::scanner::Scanner;
 use crate::law::act::{ActName, ActRef};
 use crate::law::date::dates_in;
-use crate::law::registry::{Act, Registry};
+use crate::law::registry::{RegisteredAct, Registry};
 use crate::text::regex;
 
 /// No title is longer than this.
@@ -69,7 +69,7 @@ impl TitleOpening {
         Self { is_statute, date, year }
     }
 
-    fn allows_year_of(&self, act: &Act) -> bool {
+    fn allows_year_of(&self, act: &RegisteredAct) -> bool {
         match (self.year, act.name.date) {
             (Some(year), Some(date)) => date.year() == year,
             _ => true,

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
-use super::reading::Reading;
+use super::reading::PrintReading;
 use crate::law::act::NameInWords;
 use crate::law::print::{Print, Provision};
 use crate::law::unit::{Number, Unit};
@@ -43,12 +43,12 @@ impl IndexedPrint {
     }
 
     /// What the print says of the unit on `day`.
-    pub fn read(&self, unit: &Unit, day: NaiveDate) -> Reading<'_> {
+    pub fn read(&self, unit: &Unit, day: NaiveDate) -> PrintReading<'_> {
         let mut provision = self.periods(unit).find(|provision| provision.covers(day));
         if provision.is_none() && !self.has(unit) {
             provision = self.unprinted_outer_unit(unit, day);
         }
-        Reading {
+        PrintReading {
             print: &self.print,
             provision,
             from: self.days_of_change(unit).filter(|&change| change <= day).max(),

@@ -1,6 +1,6 @@
 //! All prints of all acts, merged into the wording of a unit on a day.
 //!
-//! [`Statutes`] holds the prints. Each gives a [`Reading`] of a unit for any day, and `wording.rs` weighs the
+//! [`Statutes`] holds the prints. Each gives a [`PrintReading`] of a unit for any day, and `wording.rs` weighs the
 //! readings on either side of the day into a [`Wording`] with its [`Certainty`].
 
 mod indexed_print;
@@ -12,12 +12,12 @@ mod wording;
 use chrono::NaiveDate;
 
 use self::indexed_print::IndexedPrint;
-pub use self::reading::Reading;
+pub use self::reading::PrintReading;
 use self::wording::PrintsAround;
 pub use self::wording::{Certainty, Wording};
 use super::act::ActRef;
 use super::cited_provision::CitedProvision;
-use super::print::{Print, Status};
+use super::print::{Print, ProvisionStatus};
 use super::unit::{Number, Unit};
 
 /// Every print that we hold, of any act.
@@ -76,7 +76,7 @@ impl Statutes {
 
     /// Each print's readings of a unit, oldest print first, and within a print in order of time.
     /// A wording that has no day to apply from comes last in its print.
-    pub fn history(&self, act: &ActRef, unit: &Unit) -> Vec<Reading<'_>> {
+    pub fn history(&self, act: &ActRef, unit: &Unit) -> Vec<PrintReading<'_>> {
         let mut readings = Vec::new();
         for indexed in self.prints_of(act) {
             let mut reading = indexed.read(unit, NaiveDate::MIN);
@@ -85,8 +85,8 @@ impl Statutes {
                 reading = indexed.read(unit, next_change);
                 readings.push(reading);
             }
-            for pending in indexed.periods(unit).filter(|provision| provision.status == Status::Pending) {
-                readings.push(Reading { print: &indexed.print, provision: Some(pending), from: None, to: None });
+            for pending in indexed.periods(unit).filter(|provision| provision.status == ProvisionStatus::Pending) {
+                readings.push(PrintReading { print: &indexed.print, provision: Some(pending), from: None, to: None });
             }
         }
         readings

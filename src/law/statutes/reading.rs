@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use crate::law::print::{Print, Provision, Status};
+use crate::law::print::{Print, Provision, ProvisionStatus};
 use crate::text::words::Words;
 
 /// A print vouches for the days up to a change that it dates, if the change is within this many days of the print.
@@ -11,7 +11,7 @@ const DATED_REACH_DAYS: i64 = 366;
 
 /// What one print says of a unit on a day.
 #[derive(Debug, Clone, Copy)]
-pub struct Reading<'a> {
+pub struct PrintReading<'a> {
     pub print: &'a Print,
     /// `None` where the print has no such unit that day.
     pub provision: Option<&'a Provision>,
@@ -21,11 +21,11 @@ pub struct Reading<'a> {
     pub to: Option<NaiveDate>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> PrintReading<'a> {
     /// The unit's words with those of its parts, or `None` if it is not in force.
     pub fn text(&self) -> Option<&'a str> {
         let provision = self.provision?;
-        if provision.status != Status::InForce {
+        if provision.status != ProvisionStatus::InForce {
             return None;
         }
         provision.full_text.as_deref()

@@ -21,7 +21,7 @@ fn dated(as_of: &str, change: &str) -> Print {
 /// As `dated`, but the old wording is not printed.
 fn dated_without_old_wording(as_of: &str, change: &str) -> Print {
     let mut print = dated(as_of, change);
-    print.provisions[0] = Provision { valid_to: Some(day(change)), ..wordless(ARTICLE, Status::NotPrinted) };
+    print.provisions[0] = Provision { valid_to: Some(day(change)), ..wordless(ARTICLE, ProvisionStatus::NotPrinted) };
     print
 }
 
@@ -43,7 +43,12 @@ fn assert_wording(prints: &[Print], on: &str, certainty: Certainty, texts: &[&st
 fn a_unit_that_no_print_spells_out_is_missing() {
     assert_wording(&[], "2020-01-01", Missing, &[]);
     assert_wording(&[print("2020-01-01", vec![provision("art. 2", "inne")])], "2020-01-01", Missing, &[]);
-    assert_wording(&[print("2020-01-01", vec![wordless(ARTICLE, Status::Omitted)])], "2020-01-01", Missing, &[]);
+    assert_wording(
+        &[print("2020-01-01", vec![wordless(ARTICLE, ProvisionStatus::Omitted)])],
+        "2020-01-01",
+        Missing,
+        &[],
+    );
 }
 
 #[test]
@@ -127,7 +132,7 @@ fn an_undated_change_puts_first_the_side_in_force_and_then_the_nearer() {
     assert_wording(&prints, "2020-01-06", Changed, &["stare", "nowe"]);
     assert_wording(&prints, "2020-01-07", Changed, &["nowe", "stare"]);
 
-    let repealed = print("2020-01-11", vec![wordless(ARTICLE, Status::Repealed)]);
+    let repealed = print("2020-01-11", vec![wordless(ARTICLE, ProvisionStatus::Repealed)]);
     assert_wording(&[undated("2020-01-01", "stare"), repealed], "2020-01-10", Changed, &["stare"]);
 }
 
@@ -141,7 +146,7 @@ fn a_first_paragraph_is_found_without_its_label() {
 #[test]
 fn the_history_runs_through_each_print_in_order_of_time() {
     let statutes = Statutes::new(vec![undated("2022-01-01", "trzecie"), dated("2020-03-01", "2020-07-01")]);
-    let texts: Vec<_> = statutes.history(&civil_code(), &unit(ARTICLE)).iter().map(Reading::text).collect();
+    let texts: Vec<_> = statutes.history(&civil_code(), &unit(ARTICLE)).iter().map(PrintReading::text).collect();
     assert_eq!(texts, [Some("stare"), Some("nowe"), Some("trzecie")]);
 }
 

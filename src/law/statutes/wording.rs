@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 
 use super::indexed_print::IndexedPrint;
-use super::reading::Reading;
+use super::reading::PrintReading;
 use crate::law::unit::Unit;
 use crate::text::keywords::keywords;
 
@@ -26,9 +26,9 @@ keywords! {
 pub struct Wording<'a> {
     pub certainty: Certainty,
     /// The likeliest reading. It is `None` exactly when the wording is `Missing`.
-    pub reading: Option<Reading<'a>>,
+    pub reading: Option<PrintReading<'a>>,
     /// The reading on the other side of the day, when the wording is `Changed`.
-    pub other: Option<Reading<'a>>,
+    pub other: Option<PrintReading<'a>>,
 }
 
 impl<'a> Wording<'a> {
@@ -44,15 +44,15 @@ impl<'a> Wording<'a> {
         self.other?.text()
     }
 
-    fn confirmed(reading: Reading<'a>) -> Self {
+    fn confirmed(reading: PrintReading<'a>) -> Self {
         Self { certainty: Certainty::Confirmed, reading: Some(reading), other: None }
     }
 
-    fn nearest(reading: Reading<'a>) -> Self {
+    fn nearest(reading: PrintReading<'a>) -> Self {
         Self { certainty: Certainty::Nearest, reading: Some(reading), other: None }
     }
 
-    fn changed(likelier: Reading<'a>, other: Reading<'a>) -> Self {
+    fn changed(likelier: PrintReading<'a>, other: PrintReading<'a>) -> Self {
         Self { certainty: Certainty::Changed, reading: Some(likelier), other: Some(other) }
     }
 }
@@ -79,14 +79,14 @@ impl<'a> PrintsAround<'a> {
     }
 
     /// What a print says of the unit on the day, unless there is no such print or it leaves the wording out.
-    fn reading_in(&self, print: Option<&'a IndexedPrint>, unit: &Unit) -> Option<Reading<'a>> {
+    fn reading_in(&self, print: Option<&'a IndexedPrint>, unit: &Unit) -> Option<PrintReading<'a>> {
         let reading = print?.read(unit, self.day);
         if reading.is_silent() { None } else { Some(reading) }
     }
 
     /// The later print does not say how the unit read on the day, so it may know of a change that the earlier one
     /// does not. A date in the earlier print is then not enough.
-    fn wording_before_a_silent_print(&self, unit: &Unit, before: Reading<'a>) -> Wording<'a> {
+    fn wording_before_a_silent_print(&self, unit: &Unit, before: PrintReading<'a>) -> Wording<'a> {
         if self.earlier_foretells_later(unit) || before.is_unamended_on(self.day) {
             Wording::confirmed(before)
         } else {
@@ -94,7 +94,7 @@ impl<'a> PrintsAround<'a> {
         }
     }
 
-    fn wording_from_one_side(&self, only: Reading<'a>) -> Wording<'a> {
+    fn wording_from_one_side(&self, only: PrintReading<'a>) -> Wording<'a> {
         if only.has_dated_change_beyond(self.day) || only.is_unamended_on(self.day) {
             Wording::confirmed(only)
         } else {
@@ -103,7 +103,7 @@ impl<'a> PrintsAround<'a> {
     }
 
     /// The first rule that applies decides.
-    fn wording_from_both_sides(&self, unit: &Unit, before: Reading<'a>, after: Reading<'a>) -> Wording<'a> {
+    fn wording_from_both_sides(&self, unit: &Unit, before: PrintReading<'a>, after: PrintReading<'a>) -> Wording<'a> {
         // A print states the law of its own day.
         if before.print.as_of == self.day {
             return Wording::confirmed(before);
@@ -134,8 +134,8 @@ impl<'a> PrintsAround<'a> {
     }
 
     /// Puts first the side on which the unit is in force, else the nearer print, else the earlier one.
-    fn undated_change(&self, before: Reading<'a>, after: Reading<'a>) -> Wording<'a> {
-        let remoteness = |side: &Reading| (side.text().is_none(), (side.print.as_of - self.day).abs());
+    fn undated_change(&self, before: PrintReading<'a>, after: PrintReading<'a>) -> Wording<'a> {
+        let remoteness = |side: &PrintReading| (side.text().is_none(), (side.print.as_of - self.day).abs());
         if remoteness(&after) < remoteness(&before) {
             Wording::changed(after, before)
         } else {

@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use chrono::NaiveDate;
 
-use super::{Law, Standing};
+use super::{Corpus, ProvisionStanding};
 use crate::law::citation::CitedProvision;
 use crate::law::print::{Print, Provision};
 use crate::law::unit::{Number, Unit};
@@ -127,15 +127,15 @@ impl Specimen<'_> {
 
     /// An article that the act has never had, numbered in the same style as this one.
     ///
-    /// It is the verifier's own look-up, [`Law::standing`], that says so.
-    pub fn invented_twin(&self, law: &Law) -> Option<CitedProvision> {
+    /// It is the verifier's own look-up, [`Corpus::standing`], that says so.
+    pub fn invented_twin(&self, law: &Corpus) -> Option<CitedProvision> {
         let last_article = self.print.provisions.iter().map(|provision| provision.unit.article().base()).max()?;
         for attempt in 0..INVENTED_SUFFIXES {
             let number = self.invented_number(self.draw % INVENTED_NUMBERS + attempt, last_article);
             let twin = self.citation_of(Unit::of_article(number));
             // `1201` may be how someone copied `120^1`.
             let is_flattened_index = law.statutes.resolve(twin.clone()) != twin;
-            if !is_flattened_index && matches!(law.standing(&twin, self.day()), Standing::NotFound) {
+            if !is_flattened_index && matches!(law.standing(&twin, self.day()), ProvisionStanding::NotFound) {
                 return Some(twin);
             }
         }
@@ -160,7 +160,7 @@ impl Specimen<'_> {
 
 /// Every provision of the acts with a known id, in an order that depends on the seed and not on which other acts
 /// there are.
-pub fn specimens(law: &Law, seed: u64) -> Vec<Specimen<'_>> {
+pub fn specimens(law: &Corpus, seed: u64) -> Vec<Specimen<'_>> {
     let mut specimens = Vec::new();
     let latest_prints = law.statutes.nearest_prints(NaiveDate::MAX);
     for print in latest_prints.into_iter().filter(|print| print.act.id().is_some()) {

@@ -9,12 +9,12 @@ const EVEN_CHANCE: f64 = 0.5;
 
 /// How many of some verdicts were right.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Count {
+pub struct RightCount {
     pub right: u32,
     pub all: u32,
 }
 
-impl Count {
+impl RightCount {
     pub fn add(&mut self, is_right: bool) {
         self.right += u32::from(is_right);
         self.all += 1;
@@ -23,16 +23,16 @@ impl Count {
 
 /// The record of all the verdicts that rest on the same evidence.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Class {
+pub struct EvidenceClass {
     #[serde(flatten)]
     pub evidence: Evidence,
     /// On the cases that the confidence is taken from.
-    pub fitted: Count,
+    pub fitted: RightCount,
     /// On the other cases, which show whether the confidence holds.
-    pub tested: Count,
+    pub tested: RightCount,
 }
 
-impl Class {
+impl EvidenceClass {
     /// The share of right verdicts by Laplace's rule, so that no count gives certainty: 8 of 8 give 0.9.
     pub fn confidence(&self) -> f64 {
         f64::from(self.fitted.right + 1) / f64::from(self.fitted.all + 2)
@@ -53,16 +53,16 @@ pub struct Calibration {
     /// How many statute prints the cases came from.
     pub prints: usize,
     /// The cases of the tested part that were judged with every print at hand.
-    pub boundary_cases: Count,
+    pub boundary_cases: RightCount,
     #[serde(default, rename = "class")]
-    pub classes: Vec<Class>,
+    pub classes: Vec<EvidenceClass>,
 }
 
 impl Calibration {
     /// The chance that a verdict which rests on `evidence` is right.
     pub fn confidence(&self, evidence: Evidence) -> f64 {
         let class = self.classes.iter().find(|class| class.evidence == evidence);
-        class.map_or(EVEN_CHANCE, Class::confidence)
+        class.map_or(EVEN_CHANCE, EvidenceClass::confidence)
     }
 
     /// The mean squared error of the confidences on the tested part, or `None` if that part is empty.
@@ -71,7 +71,7 @@ impl Calibration {
         if verdicts == 0.0 {
             return None;
         }
-        let squared_error: f64 = self.classes.iter().map(Class::squared_error).sum();
+        let squared_error: f64 = self.classes.iter().map(EvidenceClass::squared_error).sum();
         Some(squared_error / verdicts)
     }
 }
@@ -84,9 +84,9 @@ mod tests {
     const SURE_OK: Evidence = Evidence { verdict: Verdict::Ok, is_quoted: false, is_sure: true };
 
     fn calibration() -> Calibration {
-        let fitted = Count { right: 8, all: 8 };
-        let tested = Count { right: 3, all: 4 };
-        Calibration { classes: vec![Class { evidence: SURE_OK, fitted, tested }], ..Calibration::default() }
+        let fitted = RightCount { right: 8, all: 8 };
+        let tested = RightCount { right: 3, all: 4 };
+        Calibration { classes: vec![EvidenceClass { evidence: SURE_OK, fitted, tested }], ..Calibration::default() }
     }
 
     #[test]

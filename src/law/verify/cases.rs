@@ -7,13 +7,13 @@
 use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
-use super::Law;
+use super::Corpus;
 use super::alterations::{Specimen, altered, specimens};
 use super::passage::bare_letters;
 use crate::law::act::ActId;
 use crate::law::citation::CitedProvision;
-use crate::law::print::{Print, Provision, Status};
-use crate::law::unit::{Level, Number, Unit};
+use crate::law::print::{Print, Provision, ProvisionStatus};
+use crate::law::unit::{Number, Unit, UnitLevel};
 use crate::law::verdict::Verdict;
 use crate::text::keywords::keywords;
 use crate::text::seed_of;
@@ -30,7 +30,7 @@ const QUOTATION_MARKS: [(&str, &str); 6] =
 
 keywords! {
     /// How a case is made from a provision.
-    pub enum Kind {
+    pub enum VerifierCaseKind {
         /// It is cited, and not quoted.
         Bare = "bare_citation",
         /// It is quoted whole.
@@ -56,7 +56,7 @@ keywords! {
     }
 }
 
-impl Kind {
+impl VerifierCaseKind {
     pub const ALL: [Self; 11] = [
         Self::Bare,
         Self::Exact,
@@ -74,12 +74,12 @@ impl Kind {
 
 /// Confidences are fitted on one part of the cases, and measured on the other. No article is in both.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum CalibrationPart {
     Fitted,
     Tested,
 }
 
-impl Part {
+impl CalibrationPart {
     fn of(article: &Number) -> Self {
         if seed_of(article.as_str()).is_multiple_of(2) { Self::Fitted } else { Self::Tested }
     }
@@ -87,8 +87,8 @@ impl Part {
 
 /// A text to verify under the law of a day.
 #[derive(Debug, Clone)]
-pub struct Case {
-    pub kind: Kind,
+pub struct VerifierCase {
+    pub kind: VerifierCaseKind,
     /// The provision that it was made from.
     pub source: CitedProvision,
     pub text: String,
@@ -98,15 +98,15 @@ pub struct Case {
 }
 
 /// Makes cases from the latest print of each act.
-pub struct Generator<'a> {
-    law: &'a Law,
+pub struct VerifierCaseGenerator<'a> {
+    law: &'a Corpus,
     specimens: Vec<Specimen<'a>>,
     /// By the print's id and the unit, as on the print's own day.
     provisions: FxHashMap<(&'a str, &'a Unit), &'a Provision>,
 }
 
-impl<'a> Generator<'a> {
-    pub fn new(law: &'a Law, seed: u64) -> Self {
+impl<'a> VerifierCaseGenerator<'a> {
+    pub fn new(law: &'a Corpus, seed: u64) -> Self {
         let mut provisions = FxHashMap::default();
         for print in law.statutes.prints() {
             for provision in print.provisions.iter().filter(|provision| provision.covers(print.as_of)) {
@@ -117,8 +117,11 @@ impl<'a> Generator<'a> {
     }
 
     /// A case for each provision of the part that allows one of this kind, in the seed's order.
-    pub fn cases(&self, kind: Kind, part: Part) -> impl Iterator<Item = Case> {
-        let in_part = self.specimens.iter().filter(move |specimen| Part::of(specimen.provision.unit.article()) == part);
+    pub fn cases(&self, kind: VerifierCaseKind, part: CalibrationPart) -> impl Iterator<Item = VerifierCase> {
+        let in_part = self
+            .specimens
+            .iter()
+            .filter(move |specimen| CalibrationPart::of(specimen.provision.unit.article()) == part);
         in_part.filter_map(move |specimen| {
             CaseWriter { generator: self, kind, specimen, unit: &specimen.provision.unit }.write()
         })
@@ -135,41 +138,43 @@ impl<'a> Generator<'a> {
 
 /// Writes the case of one kind for one provision. Each method gives `None` if the provision does not lend itself.
 struct CaseWriter<'a> {
-    generator: &'a Generator<'a>,
-    kind: Kind,
+    generator: &'a VerifierCaseGenerator<'a>,
+    kind: VerifierCaseKind,
     specimen: &'a Specimen<'a>,
     /// The specimen's own unit.
     unit: &'a Unit,
 }
 
 impl CaseWriter<'_> {
-    fn write(&self) -> Option<Case> {
+    fn write(&self) -> Option<VerifierCase> {
         let day = self.specimen.day();
-        let is_article = self.unit.level() == Level::Article;
+        let is_article = self.unit.level() == UnitLevel::Article;
         match self.kind {
-            Kind::Bare if self.is_citable_as(Status::InForce) => {
+            VerifierCaseKind::Bare if self.is_citable_as(ProvisionStatus::InForce) => {
                 Some(self.citing("Podstawą rozstrzygnięcia jest", Verdict::Ok))
             }
-            Kind::Exact => Some(self.quoting(self.unit, self.own_text()?, day, Verdict::Ok)),
-            Kind::Ellipsis => self.with_ellipsis(),
-            Kind::Altered => {
+            VerifierCaseKind::Exact => Some(self.quoting(self.unit, self.own_text()?, day, Verdict::Ok)),
+            VerifierCaseKind::Ellipsis => self.with_ellipsis(),
+            VerifierCaseKind::Altered => {
                 let false_words = altered(self.own_text()?, self.specimen.draw)?;
                 Some(self.quoting(self.unit, &false_words, day, Verdict::Misquoted))
             }
-            Kind::Neighbour if is_article => self.given_to_next_article(),
-            Kind::Index if self.unit.article().has_index() => self.confused_with_flattened_twin(),
-            Kind::Invented if self.is_citable_as(Status::InForce) => self.beside_invented_article(),
-            Kind::Repealed if self.is_citable_as(Status::Repealed) => {
+            VerifierCaseKind::Neighbour if is_article => self.given_to_next_article(),
+            VerifierCaseKind::Index if self.unit.article().has_index() => self.confused_with_flattened_twin(),
+            VerifierCaseKind::Invented if self.is_citable_as(ProvisionStatus::InForce) => {
+                self.beside_invented_article()
+            }
+            VerifierCaseKind::Repealed if self.is_citable_as(ProvisionStatus::Repealed) => {
                 Some(self.citing("W sprawie stosuje się", Verdict::NotInForce))
             }
-            Kind::Outdated => self.in_earlier_wording(),
-            Kind::Future => self.on_earlier_day(),
-            Kind::NotHeld if is_article => self.in_act_not_held(),
+            VerifierCaseKind::Outdated => self.in_earlier_wording(),
+            VerifierCaseKind::Future => self.on_earlier_day(),
+            VerifierCaseKind::NotHeld if is_article => self.in_act_not_held(),
             _ => None,
         }
     }
 
-    fn with_ellipsis(&self) -> Option<Case> {
+    fn with_ellipsis(&self) -> Option<VerifierCase> {
         let words: Vec<&str> = self.own_text()?.split(' ').collect();
         let (head, rest) = words.split_at_checked(WORDS_BEFORE_ELLIPSIS)?;
         let (left_out, tail) = rest.split_at_checked(WORDS_LEFT_OUT)?;
@@ -181,14 +186,14 @@ impl CaseWriter<'_> {
         Some(self.quoting(self.unit, &excerpt, self.specimen.day(), Verdict::Ok))
     }
 
-    fn given_to_next_article(&self) -> Option<Case> {
+    fn given_to_next_article(&self) -> Option<VerifierCase> {
         let next_number = self.unit.article().base() + 1;
         let next = Unit::of_article(Number::new(&next_number.to_string()));
         let next_text = self.generator.text_in(self.specimen.print, &next)?;
         self.misquoting(&next, next_text, self.own_text()?, self.specimen.day())
     }
 
-    fn confused_with_flattened_twin(&self) -> Option<Case> {
+    fn confused_with_flattened_twin(&self) -> Option<VerifierCase> {
         let twin = Unit::of_article(Number::new(&self.unit.article().flattened()));
         let twin_text = self.generator.text_in(self.specimen.print, &twin)?;
         let own_text = self.own_text()?;
@@ -200,7 +205,7 @@ impl CaseWriter<'_> {
         }
     }
 
-    fn beside_invented_article(&self) -> Option<Case> {
+    fn beside_invented_article(&self) -> Option<VerifierCase> {
         let invented = self.specimen.invented_twin(self.generator.law)?;
         let mut names = [self.name_of(self.unit), self.name_of(&invented.unit)];
         let mut verdicts = vec![Verdict::Ok, Verdict::NotFound];
@@ -212,7 +217,7 @@ impl CaseWriter<'_> {
         Some(self.case(text, self.specimen.day(), verdicts))
     }
 
-    fn in_earlier_wording(&self) -> Option<Case> {
+    fn in_earlier_wording(&self) -> Option<VerifierCase> {
         let own_text = self.own_text()?;
         let earlier_text = self.generator.text_in(self.earliest_other_print()?, self.unit)?;
         if earlier_text.contains(['„', '”']) {
@@ -221,7 +226,7 @@ impl CaseWriter<'_> {
         self.misquoting(self.unit, own_text, earlier_text, self.specimen.day())
     }
 
-    fn on_earlier_day(&self) -> Option<Case> {
+    fn on_earlier_day(&self) -> Option<VerifierCase> {
         let own_text = self.own_text()?;
         let earlier = self.earliest_other_print()?;
         match self.generator.provision_in(earlier, self.unit) {
@@ -230,7 +235,7 @@ impl CaseWriter<'_> {
         }
     }
 
-    fn in_act_not_held(&self) -> Option<Case> {
+    fn in_act_not_held(&self) -> Option<VerifierCase> {
         let law = self.generator.law;
         let is_held = |id: &ActId| law.statutes.prints().any(|print| print.act.id() == Some(id));
         let absent: Vec<&ActId> = law.registry.ids().filter(|id| !is_held(id) && !id.is_european()).collect();
@@ -243,13 +248,13 @@ impl CaseWriter<'_> {
     }
 
     /// Whether the provision has this status and is no dash, which lawyers do not cite.
-    fn is_citable_as(&self, status: Status) -> bool {
-        self.specimen.provision.status == status && self.unit.level() <= Level::Letter
+    fn is_citable_as(&self, status: ProvisionStatus) -> bool {
+        self.specimen.provision.status == status && self.unit.level() <= UnitLevel::Letter
     }
 
     /// The provision's words, if it is in force and they are fit to quote.
     fn own_text(&self) -> Option<&str> {
-        if self.is_citable_as(Status::InForce) { self.specimen.plain_text() } else { None }
+        if self.is_citable_as(ProvisionStatus::InForce) { self.specimen.plain_text() } else { None }
     }
 
     fn earliest_other_print(&self) -> Option<&Print> {
@@ -261,25 +266,25 @@ impl CaseWriter<'_> {
         self.generator.law.short_name(&self.specimen.citation_of(unit.clone()))
     }
 
-    fn citing(&self, opening: &str, verdict: Verdict) -> Case {
+    fn citing(&self, opening: &str, verdict: Verdict) -> VerifierCase {
         self.case(format!("{opening} {}", self.name_of(self.unit)), self.specimen.day(), vec![verdict])
     }
 
     /// A case that gives `words` as those of `unit`.
-    fn quoting(&self, unit: &Unit, words: &str, day: NaiveDate, verdict: Verdict) -> Case {
+    fn quoting(&self, unit: &Unit, words: &str, day: NaiveDate, verdict: Verdict) -> VerifierCase {
         self.case(quoting_sentence(&self.name_of(unit), words, self.specimen.draw), day, vec![verdict])
     }
 
     /// A case that falsely gives `words` as those of `unit`, unless its `true_text` happens to have them.
-    fn misquoting(&self, unit: &Unit, true_text: &str, words: &str, day: NaiveDate) -> Option<Case> {
+    fn misquoting(&self, unit: &Unit, true_text: &str, words: &str, day: NaiveDate) -> Option<VerifierCase> {
         if bare_letters(true_text).contains(&bare_letters(words)) {
             return None;
         }
         Some(self.quoting(unit, words, day, Verdict::Misquoted))
     }
 
-    fn case(&self, text: String, day: NaiveDate, verdicts: Vec<Verdict>) -> Case {
-        Case { kind: self.kind, source: self.specimen.citation(), text, day, verdicts }
+    fn case(&self, text: String, day: NaiveDate, verdicts: Vec<Verdict>) -> VerifierCase {
+        VerifierCase { kind: self.kind, source: self.specimen.citation(), text, day, verdicts }
     }
 }
 

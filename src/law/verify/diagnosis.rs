@@ -1,12 +1,12 @@
 //! Why a reply missed, told from the statutes themselves.
 
 use super::causes::Cause;
-pub use super::misquotation::Case;
+pub use super::misquotation::DiagnosedReply;
 use super::misquotation::Misquotation;
-use super::{Law, Standing};
+use super::{Corpus, ProvisionStanding};
 use crate::law::citation::CitedProvision;
-use crate::law::print::Status;
-use crate::law::statutes::Reading;
+use crate::law::print::ProvisionStatus;
+use crate::law::statutes::PrintReading;
 
 /// What is wrong with the law that a reply cites and quotes.
 #[derive(Debug, Clone, Default)]
@@ -25,7 +25,7 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     /// `is_basis_right` and `is_exact` are `None` where the item gives no such mark.
-    pub fn of(law: &Law, case: &Case, is_basis_right: Option<bool>, is_exact: Option<bool>) -> Self {
+    pub fn of(law: &Corpus, case: &DiagnosedReply, is_basis_right: Option<bool>, is_exact: Option<bool>) -> Self {
         let mut diagnosis = Self::default();
         let wrong_citations = case.cited.iter().filter(|cited| !case.is_right_provision(cited));
         let mut causes: Vec<Cause> = wrong_citations.map(|cited| cause_of_wrong_citation(law, case, cited)).collect();
@@ -52,7 +52,7 @@ impl Diagnosis {
 }
 
 /// `causes` are those of the reply's wrong citations.
-fn gravest_cause_of_basis(case: &Case, causes: &[Cause]) -> Cause {
+fn gravest_cause_of_basis(case: &DiagnosedReply, causes: &[Cause]) -> Cause {
     match causes.iter().min() {
         Some(gravest) => *gravest,
         None if case.cited.is_empty() => Cause::NoBasis,
@@ -61,29 +61,29 @@ fn gravest_cause_of_basis(case: &Case, causes: &[Cause]) -> Cause {
     }
 }
 
-fn cause_of_wrong_citation(law: &Law, case: &Case, cited: &CitedProvision) -> Cause {
+fn cause_of_wrong_citation(law: &Corpus, case: &DiagnosedReply, cited: &CitedProvision) -> Cause {
     match law.standing(cited, case.day) {
-        Standing::NotFound if is_first_part_of_right_unit(case, cited) => Cause::WrongUnit,
-        Standing::NotFound if !is_beside_unprinted_right_unit(law, case, cited) => Cause::NonexistentProvision,
-        Standing::NotInForce(wording) if wording.reading.is_some_and(is_repealed) => Cause::RepealedProvision,
+        ProvisionStanding::NotFound if is_first_part_of_right_unit(case, cited) => Cause::WrongUnit,
+        ProvisionStanding::NotFound if !is_beside_unprinted_right_unit(law, case, cited) => Cause::NonexistentProvision,
+        ProvisionStanding::NotInForce(wording) if wording.reading.is_some_and(is_repealed) => Cause::RepealedProvision,
         _ if case.is_in_right_article(cited) => Cause::WrongUnit,
-        Standing::Unknown => Cause::UncheckedProvision,
+        ProvisionStanding::Unknown => Cause::UncheckedProvision,
         _ => Cause::OtherProvision,
     }
 }
 
 /// `§ 1` of an article that has no paragraphs is a slip, not an invention.
-fn is_first_part_of_right_unit(case: &Case, cited: &CitedProvision) -> bool {
+fn is_first_part_of_right_unit(case: &DiagnosedReply, cited: &CitedProvision) -> bool {
     let Some(parent) = cited.unit.parent() else { return false };
     cited.unit.number().is_first() && case.is_right_provision(&CitedProvision { unit: parent, ..cited.clone() })
 }
 
 /// If the prints lack the key's own unit of an article, they prove nothing against another unit of it.
-fn is_beside_unprinted_right_unit(law: &Law, case: &Case, cited: &CitedProvision) -> bool {
+fn is_beside_unprinted_right_unit(law: &Corpus, case: &DiagnosedReply, cited: &CitedProvision) -> bool {
     case.right.iter().any(|right| cited.is_same_article(right) && !is_in_some_print(law, right))
 }
 
-fn is_in_some_print(law: &Law, citation: &CitedProvision) -> bool {
+fn is_in_some_print(law: &Corpus, citation: &CitedProvision) -> bool {
     law.statutes.knows(&citation.act, &citation.unit)
 }
 
@@ -93,8 +93,8 @@ fn is_checked(cause: Cause) -> bool {
 }
 
 /// Whether a provision that is not in force is past, and not yet to come.
-fn is_repealed(reading: Reading) -> bool {
-    let is_marked_repealed = reading.provision.is_some_and(|provision| provision.status == Status::Repealed);
+fn is_repealed(reading: PrintReading) -> bool {
+    let is_marked_repealed = reading.provision.is_some_and(|provision| provision.status == ProvisionStatus::Repealed);
     let is_after_its_last_change = reading.from.is_some() && reading.to.is_none();
     is_marked_repealed || is_after_its_last_change
 }

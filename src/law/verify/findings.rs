@@ -6,16 +6,16 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 
 use super::attribution::{Attribution, attributions};
-use super::limits::{ComparisonBudget, Limits, PastLimit};
+use super::limits::{ComparisonBudget, PastLimit, VerifierLimits};
 use super::quotation_check::{QuotationCheck, QuotedCandidate, check_quotation};
 use super::quotations::{quotations, without_markdown};
-use super::{Law, Standing};
+use super::{Corpus, ProvisionStanding};
 use crate::law::citation::{CitedProvision, Mention, in_prose};
-use crate::law::statutes::{Certainty, Reading, Wording};
+use crate::law::statutes::{Certainty, PrintReading, Wording};
 use crate::law::unit::Unit;
 use crate::law::verdict::{Evidence, Verdict};
 use crate::text::regex;
-use crate::text::spans::Composed;
+use crate::text::spans::ComposedText;
 
 /// The verdict on one citation.
 #[derive(Debug, Clone)]
@@ -48,15 +48,16 @@ impl Finding<'_> {
     }
 }
 
-impl Law {
+impl Corpus {
     /// A finding for each citation in `text`, in order, under the law of `day`.
     ///
     /// References within quoted words of a statute are the statute's own, and get no finding.
-    pub fn verify(&self, text: &str, day: NaiveDate, limits: Limits) -> Result<Vec<Finding<'_>>, PastLimit> {
-        let composed = Composed::of(text);
+    pub fn verify(&self, text: &str, day: NaiveDate, limits: VerifierLimits) -> Result<Vec<Finding<'_>>, PastLimit> {
+        let composed = ComposedText::of(text);
         let plain = without_markdown(&composed.text);
         let mentions = in_prose(&with_lines_joined(&plain), &self.registry, &self.statutes, limits.citations)?;
-        let standings: Vec<Standing> = mentions.iter().map(|mention| self.standing(&mention.citation, day)).collect();
+        let standings: Vec<ProvisionStanding> =
+            mentions.iter().map(|mention| self.standing(&mention.citation, day)).collect();
         // There is a place for each mention, which is emptied if it proves to be within a quotation.
         let mut findings: Vec<Option<Finding>> = Vec::new();
         for (mention, &standing) in mentions.iter().zip(&standings) {
@@ -94,17 +95,17 @@ impl Law {
     fn finding_before_quotations<'law>(
         &self,
         mention: &Mention,
-        standing: Standing<'law>,
+        standing: ProvisionStanding<'law>,
         day: NaiveDate,
-        text: &Composed,
+        text: &ComposedText,
     ) -> Finding<'law> {
         let (verdict, wording) = match standing {
-            Standing::InForce(wording) => (Verdict::Ok, Some(wording)),
+            ProvisionStanding::InForce(wording) => (Verdict::Ok, Some(wording)),
             // The guess at its act is likelier to be wrong than the citation.
             _ if mention.is_inferred => (Verdict::Unchecked, None),
-            Standing::NotInForce(wording) => (Verdict::NotInForce, Some(wording)),
-            Standing::NotFound => (Verdict::NotFound, None),
-            Standing::Unknown => (Verdict::Unchecked, None),
+            ProvisionStanding::NotInForce(wording) => (Verdict::NotInForce, Some(wording)),
+            ProvisionStanding::NotFound => (Verdict::NotFound, None),
+            ProvisionStanding::Unknown => (Verdict::Unchecked, None),
         };
         let is_sure = match wording {
             Some(wording) => wording.certainty == Certainty::Confirmed,
@@ -131,13 +132,13 @@ impl Law {
         &self,
         attribution: &Attribution,
         mentions: &[Mention],
-        standings: &[Standing],
+        standings: &[ProvisionStanding],
         day: NaiveDate,
         budget: &mut ComparisonBudget,
     ) -> Result<Vec<QuotedCandidate>, PastLimit> {
         let mut candidates = Vec::new();
         for &mention in &attribution.mentions {
-            let Standing::InForce(wording) = standings[mention] else {
+            let ProvisionStanding::InForce(wording) = standings[mention] else {
                 budget.spend(&[])?;
                 continue;
             };
@@ -150,7 +151,7 @@ impl Law {
 
     /// The wording of the day, or both if the prints on its two sides differ.
     fn quotable_wordings(&self, citation: &CitedProvision, wording: Wording, day: NaiveDate) -> Vec<String> {
-        let own_texts = wording.reading.iter().chain(&wording.other).filter_map(Reading::text);
+        let own_texts = wording.reading.iter().chain(&wording.other).filter_map(PrintReading::text);
         own_texts.map(|own_text| self.within_outer_words(own_text, citation, day)).collect()
     }
 

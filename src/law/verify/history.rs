@@ -3,16 +3,16 @@
 use chrono::NaiveDate;
 
 use crate::law::citation::CitedProvision;
-use crate::law::print::Status;
-use crate::law::statutes::{Reading, Statutes};
+use crate::law::print::ProvisionStatus;
+use crate::law::statutes::{PrintReading, Statutes};
 
 /// The provision's wordings, oldest first, each as the readings that show it. None is empty.
-pub fn successive_wordings<'a>(statutes: &'a Statutes, citation: &CitedProvision) -> Vec<Vec<Reading<'a>>> {
+pub fn successive_wordings<'a>(statutes: &'a Statutes, citation: &CitedProvision) -> Vec<Vec<PrintReading<'a>>> {
     let mut readings = statutes.history(&citation.act, &citation.unit);
-    readings.retain(|reading| !has_status(reading, Status::NotPrinted));
+    readings.retain(|reading| !has_status(reading, ProvisionStatus::NotPrinted));
     readings.sort_by_key(day_known_to_hold);
 
-    let mut wordings: Vec<Vec<Reading>> = Vec::new();
+    let mut wordings: Vec<Vec<PrintReading>> = Vec::new();
     for reading in readings {
         match wordings.last_mut() {
             Some(last) if is_same_wording(&last[0], &reading) => last.push(reading),
@@ -23,8 +23,8 @@ pub fn successive_wordings<'a>(statutes: &'a Statutes, citation: &CitedProvision
 }
 
 /// The print's own day, or the nearest within the reading's period. What has no date yet comes after every day.
-fn day_known_to_hold(reading: &Reading) -> NaiveDate {
-    if has_status(reading, Status::Pending) {
+fn day_known_to_hold(reading: &PrintReading) -> NaiveDate {
+    if has_status(reading, ProvisionStatus::Pending) {
         return NaiveDate::MAX;
     }
     let as_of = reading.print.as_of;
@@ -35,10 +35,11 @@ fn day_known_to_hold(reading: &Reading) -> NaiveDate {
     }
 }
 
-fn is_same_wording(earlier: &Reading, later: &Reading) -> bool {
-    earlier.agrees_with(later) && has_status(earlier, Status::Pending) == has_status(later, Status::Pending)
+fn is_same_wording(earlier: &PrintReading, later: &PrintReading) -> bool {
+    earlier.agrees_with(later)
+        && has_status(earlier, ProvisionStatus::Pending) == has_status(later, ProvisionStatus::Pending)
 }
 
-fn has_status(reading: &Reading, status: Status) -> bool {
+fn has_status(reading: &PrintReading, status: ProvisionStatus) -> bool {
     reading.provision.is_some_and(|provision| provision.status == status)
 }

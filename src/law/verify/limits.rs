@@ -10,14 +10,14 @@ const LEAST_COMPARED_BYTES: usize = 64;
 
 /// The most work that one text may ask of the verifier.
 #[derive(Debug, Clone, Copy)]
-pub struct Limits {
+pub struct VerifierLimits {
     /// The most citations, counting each provision of a range.
     pub citations: usize,
     /// The most text of provisions, each counted once for each quotation that it is compared with.
     compared_mib: usize,
 }
 
-impl Limits {
+impl VerifierLimits {
     pub const OF_DOCUMENT: Self = Self { citations: MOST_CITATIONS, compared_mib: 32 };
     /// A model's reply has lower limits, as a run has thousands of them.
     pub const OF_REPLY: Self = Self { citations: 5_000, compared_mib: 2 };
@@ -39,7 +39,7 @@ pub struct ComparisonBudget {
 }
 
 impl ComparisonBudget {
-    pub fn within(limits: Limits) -> Self {
+    pub fn within(limits: VerifierLimits) -> Self {
         Self { limit_mib: limits.compared_mib, spent_bytes: 0 }
     }
 
@@ -60,7 +60,7 @@ mod tests {
 
     #[test]
     fn comparisons_with_no_words_use_the_budget_up_too() {
-        let mut budget = ComparisonBudget::within(Limits::OF_REPLY);
+        let mut budget = ComparisonBudget::within(VerifierLimits::OF_REPLY);
         for _ in 0..(2 << 20) / LEAST_COMPARED_BYTES {
             budget.spend(&[]).unwrap();
         }

@@ -4,9 +4,9 @@ use chrono::NaiveDate;
 
 use super::causes::Cause;
 use super::passage::{CountedRuns, Excerpt, PAIR, Passage, TRIPLE};
-use super::{Law, Standing};
+use super::{Corpus, ProvisionStanding};
 use crate::law::citation::CitedProvision;
-use crate::law::statutes::Reading;
+use crate::law::statutes::PrintReading;
 
 /// A quotation with this share of its word pairs in another wording of the right provision is that wording,
 /// if it fits best.
@@ -21,7 +21,7 @@ const LOOSE: f64 = 0.3;
 const FEWEST_WORDS: usize = 3;
 
 /// What a reply said, and what it should have.
-pub struct Case<'a> {
+pub struct DiagnosedReply<'a> {
     /// The day whose law the item asks about.
     pub day: NaiveDate,
     /// The provisions in the key, and their wordings of that day.
@@ -32,7 +32,7 @@ pub struct Case<'a> {
     pub quotation: &'a str,
 }
 
-impl Case<'_> {
+impl DiagnosedReply<'_> {
     pub fn is_right_provision(&self, citation: &CitedProvision) -> bool {
         self.right.iter().any(|right| citation.is_same_provision(right))
     }
@@ -50,7 +50,7 @@ pub struct Misquotation {
 }
 
 impl Misquotation {
-    pub fn of(law: &Law, case: &Case) -> Self {
+    pub fn of(law: &Corpus, case: &DiagnosedReply) -> Self {
         let quoted = Passage::of(case.quotation);
         if quoted.word_count() < FEWEST_WORDS {
             return Self::caused_by(Cause::NoQuotation);
@@ -72,8 +72,8 @@ impl Misquotation {
 
 /// A reply's quotation beside the right texts.
 struct QuotationComparison<'a> {
-    law: &'a Law,
-    case: &'a Case<'a>,
+    law: &'a Corpus,
+    case: &'a DiagnosedReply<'a>,
     quoted: Passage,
     pairs: CountedRuns,
     right_texts: Vec<Passage>,
@@ -132,7 +132,7 @@ impl QuotationComparison<'_> {
     }
 
     /// The wordings of the right provisions that are not among the right texts.
-    fn readings_of_other_times(&self) -> Vec<Reading<'_>> {
+    fn readings_of_other_times(&self) -> Vec<PrintReading<'_>> {
         let is_right_text = |text: &str| self.case.right_texts.iter().any(|right| right.contains(text));
         let mut readings = Vec::new();
         for right in self.case.right {
@@ -156,14 +156,14 @@ impl QuotationComparison<'_> {
 
     /// Whether the quotation follows a cited provision, and more closely than it follows the right texts.
     fn loosely_renders(&self, cited: &CitedProvision) -> bool {
-        let Standing::InForce(wording) = self.law.standing(cited, self.case.day) else { return false };
+        let ProvisionStanding::InForce(wording) = self.law.standing(cited, self.case.day) else { return false };
         let Some(text) = wording.text() else { return false };
         let share = self.pairs.share_in(&Passage::of(text));
         share >= LOOSE && share > self.right_share
     }
 
     fn lacks_words_of(&self, cited: &CitedProvision) -> bool {
-        matches!(self.law.standing(cited, self.case.day), Standing::Unknown | Standing::NotInForce(_))
+        matches!(self.law.standing(cited, self.case.day), ProvisionStanding::Unknown | ProvisionStanding::NotInForce(_))
     }
 }
 
@@ -179,7 +179,7 @@ fn greatest_share(runs: &CountedRuns, texts: &[Passage]) -> f64 {
 }
 
 /// Whether a wording that is not that of `day` applied before it.
-fn is_before(reading: &Reading, day: NaiveDate) -> bool {
+fn is_before(reading: &PrintReading, day: NaiveDate) -> bool {
     let has_ended = reading.to.is_some_and(|day_after| day_after <= day);
     let has_begun = reading.from.is_none_or(|first_day| first_day <= day);
     has_ended || (has_begun && reading.print.as_of < day)

@@ -1,6 +1,6 @@
 //! Citations and quotations against the statutes.
 //!
-//! [`Law::verify`] gives each citation in a text a verdict, and [`diagnosis`] says why a model's reply missed.
+//! [`Corpus::verify`] gives each citation in a text a verdict, and [`diagnosis`] says why a model's reply missed.
 //! [`cases`] makes texts whose verdicts are known, and `fitting` takes the verdicts' confidences from them.
 
 pub mod alterations;
@@ -27,13 +27,13 @@ use chrono::NaiveDate;
 
 use self::quotation_source::QuotationIndex;
 use super::citation::{self, CitedProvision};
-use super::print::Status;
+use super::print::ProvisionStatus;
 use super::registry::Registry;
 use super::statutes::{Statutes, Wording};
 use super::unit::Unit;
 
 /// All that is known of the law, held in memory: the names of the acts, and every print of them.
-pub struct Law {
+pub struct Corpus {
     pub registry: Registry,
     pub statutes: Statutes,
     /// It is made when a quotation is first traced, which most commands never do.
@@ -42,7 +42,7 @@ pub struct Law {
 
 /// What the prints say of a cited provision on a day.
 #[derive(Debug, Clone, Copy)]
-pub enum Standing<'a> {
+pub enum ProvisionStanding<'a> {
     InForce(Wording<'a>),
     /// It is repealed, or not yet enacted.
     NotInForce(Wording<'a>),
@@ -52,7 +52,7 @@ pub enum Standing<'a> {
     Unknown,
 }
 
-impl Law {
+impl Corpus {
     pub fn new(registry: Registry, statutes: Statutes) -> Self {
         Self { registry, statutes, quotation_index: OnceLock::new() }
     }
@@ -64,23 +64,29 @@ impl Law {
     }
 
     /// Whether the provision is in force on `day`. One that no print has is judged by the nearest unit around it.
-    pub fn standing(&self, citation: &CitedProvision, day: NaiveDate) -> Standing<'_> {
+    pub fn standing(&self, citation: &CitedProvision, day: NaiveDate) -> ProvisionStanding<'_> {
         let CitedProvision { act, unit, .. } = citation;
         if !self.statutes.holds(act) {
-            return Standing::Unknown;
+            return ProvisionStanding::Unknown;
         }
         let mut outwards = std::iter::successors(Some(unit.clone()), Unit::parent);
-        let Some(held_unit) = outwards.find(|unit| self.statutes.knows(act, unit)) else { return Standing::NotFound };
+        let Some(held_unit) = outwards.find(|unit| self.statutes.knows(act, unit)) else {
+            return ProvisionStanding::NotFound;
+        };
         let wording = self.statutes.wording(act, &held_unit, day);
-        let Some(reading) = wording.reading else { return Standing::Unknown };
+        let Some(reading) = wording.reading else { return ProvisionStanding::Unknown };
 
         let is_in_force = wording.text().is_some() || wording.other_text().is_some();
         if held_unit == *unit {
-            return if is_in_force { Standing::InForce(wording) } else { Standing::NotInForce(wording) };
+            return if is_in_force {
+                ProvisionStanding::InForce(wording)
+            } else {
+                ProvisionStanding::NotInForce(wording)
+            };
         }
         // A print drops the parts of what is repealed, so their absence says nothing.
-        let is_repealed = reading.provision.is_some_and(|provision| provision.status == Status::Repealed);
-        if is_repealed && !is_in_force { Standing::NotInForce(wording) } else { Standing::NotFound }
+        let is_repealed = reading.provision.is_some_and(|provision| provision.status == ProvisionStatus::Repealed);
+        if is_repealed && !is_in_force { ProvisionStanding::NotInForce(wording) } else { ProvisionStanding::NotFound }
     }
 
     /// The citation as a lawyer writes it: `art. 415 k.c.`.

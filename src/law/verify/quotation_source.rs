@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Law;
+use super::Corpus;
 use super::passage::{Passage, TRIPLE};
 use crate::law::citation::CitedProvision;
 use crate::law::print::{Print, Provision};
 use crate::law::statutes::Statutes;
-use crate::law::unit::Level;
+use crate::law::unit::UnitLevel;
 
 /// Fewer words are in too many provisions to belong to one.
 const FEWEST_WORDS: usize = 5;
@@ -45,7 +45,7 @@ impl QuotationIndex {
         let mut seen_wordings = FxHashSet::default();
         for (print_index, print) in statutes.prints().enumerate() {
             for (position, provision) in print.provisions.iter().enumerate() {
-                if provision.unit.level() == Level::Article
+                if provision.unit.level() == UnitLevel::Article
                     && let Some(text) = provision.full_text.as_deref()
                     && seen_wordings.insert((print.act.id(), &provision.unit, text))
                 {
@@ -98,7 +98,7 @@ pub struct QuotationSource {
     pub share: f64,
 }
 
-impl Law {
+impl Corpus {
     /// The smallest unit that has the most of `quotation`.
     ///
     /// Where several articles have as much, it takes one that `is_likely`, and then the one in the oldest print.
@@ -152,7 +152,7 @@ mod tests {
             provision("art. 1 § 2", rule),
             provision("art. 2", rule),
         ];
-        let law = Law::new(registry(), Statutes::new(vec![print("2099-01-01", provisions)]));
+        let law = Corpus::new(registry(), Statutes::new(vec![print("2099-01-01", provisions)]));
         let quotation = Passage::of(rule);
         assert_eq!(law.source_of(&quotation, |_| false).unwrap().citation.unit, unit("art. 1 § 2"));
         let likely = law.source_of(&quotation, |found| found.unit == unit("art. 2")).unwrap();

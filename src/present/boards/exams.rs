@@ -10,12 +10,16 @@ use crate::law::exam::{ExamId, ExamType};
 use crate::present::frame::{Frame, frame};
 use crate::present::score_tables::AnsweredTask;
 use crate::stats::mean;
-use crate::tables::results::PaperRow;
+use crate::tables::results::ExamResultRow;
 
 /// The models' board and the people's, or none if no run answered a whole exam of this task.
-pub fn exam_boards(answered: &AnsweredTask, all_sittings: &[PaperRow], pass_rates: &PassRates) -> Result<Vec<Board>> {
+pub fn exam_boards(
+    answered: &AnsweredTask,
+    all_sittings: &[ExamResultRow],
+    pass_rates: &PassRates,
+) -> Result<Vec<Board>> {
     let papers = answered.task.papers();
-    let sittings: Vec<&PaperRow> =
+    let sittings: Vec<&ExamResultRow> =
         all_sittings.iter().filter(|sitting| papers.iter().any(|paper| paper.id == sitting.exam_id)).collect();
     if sittings.is_empty() {
         return Ok(Vec::new());
@@ -25,7 +29,7 @@ pub fn exam_boards(answered: &AnsweredTask, all_sittings: &[PaperRow], pass_rate
 }
 
 /// Runs against exams.
-fn points_board(answered: &AnsweredTask, sittings: &[&PaperRow], exams: &BTreeSet<ExamId>) -> Result<Board> {
+fn points_board(answered: &AnsweredTask, sittings: &[&ExamResultRow], exams: &BTreeSet<ExamId>) -> Result<Board> {
     let exam_frame = Frame::new(exams).key("exam_id", |exam| exam);
     let mut rows = Vec::new();
     for line in frame!(sittings.iter().copied(); model, run, exam_id).pivot(&answered.run_frame(), &exam_frame)? {
@@ -44,7 +48,7 @@ fn points_board(answered: &AnsweredTask, sittings: &[&PaperRow], exams: &BTreeSe
 }
 
 /// Each time that one run sat one exam, such as `104 pass, 98 fail`.
-fn points_cell(sittings: &[&PaperRow]) -> Cell {
+fn points_cell(sittings: &[&ExamResultRow]) -> Cell {
     let Some(first) = sittings.first() else { return Cell::blank() };
     let mut results = Vec::new();
     for sitting in sittings {

@@ -9,7 +9,7 @@ use super::sets::{with_sets, with_sets_and_ranks};
 use crate::present::score_tables::{AnsweredTask, RunFigures};
 use crate::tables::publish::Scoring;
 use crate::tables::results::RunRow;
-use crate::task::metric::{Group, Metric};
+use crate::task::metric::{Metric, MetricGroup};
 
 /// A board of some of a task's metrics. It is serialised as the board alone.
 #[derive(Serialize)]
@@ -25,7 +25,7 @@ pub enum LeaderboardKind {
     /// The task's first board, which ranks the models.
     Ranking,
     /// A later board, with the metrics of one group.
-    Further(Group),
+    Further(MetricGroup),
 }
 
 /// One board for each group of metrics and each scale, so that no two scales share a board.
@@ -69,12 +69,12 @@ fn further_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring)
     let task = answered.task;
     let first_metric = &metrics[0];
     let (id_ending, subtitle) = match first_metric.group {
-        Group::Marks => (first_metric.name, first_metric.label.to_owned()),
-        Group::Quotation => {
+        MetricGroup::Marks => (first_metric.name, first_metric.label.to_owned()),
+        MetricGroup::Quotation => {
             ("quotation", format!("the quotation, {} profile", task.profile().unwrap_or(scoring.profile)))
         }
-        Group::Diagnostic => ("diagnostic", format!("{} (a diagnostic, not a score)", first_metric.label)),
-        Group::Faults => ("faults", "faults (less is better)".to_owned()),
+        MetricGroup::Diagnostic => ("diagnostic", format!("{} (a diagnostic, not a score)", first_metric.label)),
+        MetricGroup::Faults => ("faults", "faults (less is better)".to_owned()),
     };
     let id = format!("{}/{id_ending}", task.name());
     let title = format!("{}: {subtitle}", task.about().title);
@@ -82,7 +82,7 @@ fn further_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring)
     let rows = table.iter().map(|line| row_with_count(line, metrics, line.reply_count())).collect();
 
     let mut board = Board::new(id, title, columns_with_count(metrics, "replies"), rows);
-    board.is_detail = first_metric.group == Group::Diagnostic;
+    board.is_detail = first_metric.group == MetricGroup::Diagnostic;
     with_sets(board.out_of(first_metric.scale.shown_top()), &answered.item_sets())
 }
 

@@ -1,16 +1,16 @@
 //! The boards of a comparison of two runs.
 
 use super::board::{Board, BoardRow, Cell, plain_columns};
-use crate::score::paired::{Paired, Tested};
+use crate::score::paired::{MetricComparison, TaskComparison};
 use crate::text::display::counted;
 
 /// The comparison on one task, with one board for each scale.
-pub fn comparison_boards(comparison: &Paired) -> Vec<Board> {
+pub fn comparison_boards(comparison: &TaskComparison) -> Vec<Board> {
     let tests_by_scale = comparison.metrics.chunk_by(|first, second| first.out_of == second.out_of);
     tests_by_scale.map(|tests| comparison_board(comparison, tests)).collect()
 }
 
-fn comparison_board(comparison: &Paired, tests: &[Tested]) -> Board {
+fn comparison_board(comparison: &TaskComparison, tests: &[MetricComparison]) -> Board {
     let [first, second] = &comparison.names;
     let [only_first, only_second] = comparison.unshared_items;
     let id = format!("{}/paired", comparison.task);
@@ -31,7 +31,7 @@ fn comparison_board(comparison: &Paired, tests: &[Tested]) -> Board {
     board
 }
 
-fn test_row(test: &Tested) -> BoardRow {
+fn test_row(test: &MetricComparison) -> BoardRow {
     let cells = vec![
         Cell::text(test.n),
         Cell::text(format!("{:.1}", test.first)),

@@ -6,7 +6,7 @@ use super::board::{Board, BoardRow, Cell, Figure, plain_columns};
 use super::runs::{date_cell, version_cell};
 use crate::present::frame::{Joined, frame};
 use crate::present::score_tables::ScoreTables;
-use crate::score::entry::Entry;
+use crate::score::entry::RunName;
 use crate::stats::CONFIDENCE;
 use crate::tables::results::{RoutingRow, RunRow};
 use crate::text::display::{counted, dollars};
@@ -20,14 +20,14 @@ pub fn routing_boards(tables: &ScoreTables, is_shown: impl Fn(&str) -> bool) -> 
     let shown_rows = tables.routing.iter().filter(|row| is_shown(&row.task));
     let mut boards = Vec::new();
     for rows in frame!(shown_rows; router, router_run, task).groups()? {
-        let router = Entry::new(&rows[0].router, &rows[0].router_run);
+        let router = RunName::new(&rows[0].router, &rows[0].router_run);
         let rows = frame!(rows; model, run, task).join(&runs)?;
         boards.push([quality_board(&router, &rows), cost_board(&router, &rows)]);
     }
     Ok(boards)
 }
 
-fn quality_board(router: &Entry, rows: &[RoutingWithRun]) -> Board {
+fn quality_board(router: &RunName, rows: &[RoutingWithRun]) -> Board {
     let RoutingRow { task, items, metric, out_of, .. } = rows[0].row;
     let id = format!("routing/{router}/{task}/quality");
     let title = format!("{router} on {} of {task}", counted(*items as usize, "item"));
@@ -43,7 +43,7 @@ fn quality_board(router: &Entry, rows: &[RoutingWithRun]) -> Board {
     board
 }
 
-fn cost_board(router: &Entry, rows: &[RoutingWithRun]) -> Board {
+fn cost_board(router: &RunName, rows: &[RoutingWithRun]) -> Board {
     let task = &rows[0].row.task;
     let id = format!("routing/{router}/{task}/cost");
     let title = format!("{router} on {task}: quality per dollar");
@@ -88,7 +88,7 @@ fn cost_cells(row: &RoutingRow, run: &RunRow) -> Vec<Cell> {
 
 /// A fixed model that was tested against the router.
 struct RivalModel {
-    entry: Entry,
+    entry: RunName,
     quality: f64,
     lead_of_router: f64,
     p_value: f64,
@@ -97,7 +97,7 @@ struct RivalModel {
 impl RivalModel {
     fn of(row: &RoutingRow) -> Option<Self> {
         Some(Self {
-            entry: Entry::new(&row.model, &row.run),
+            entry: RunName::new(&row.model, &row.run),
             quality: row.quality?,
             lead_of_router: row.difference?,
             p_value: row.p_value?,
@@ -106,7 +106,7 @@ impl RivalModel {
 }
 
 /// Says whether the router beat the best of the fixed models.
-fn note_on_best_model(router: &Entry, rows: &[RoutingWithRun]) -> String {
+fn note_on_best_model(router: &RunName, rows: &[RoutingWithRun]) -> String {
     let rivals = rows.iter().filter_map(|joined| RivalModel::of(joined.row));
     let Some(best) = rivals.max_by(|first, second| first.quality.total_cmp(&second.quality)) else {
         return format!(

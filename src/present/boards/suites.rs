@@ -11,7 +11,7 @@ use crate::config::suites::{Benchmark, OVERALL, Suite};
 use crate::present::frame::{Frame, frame};
 use crate::present::score_tables::ScoreTables;
 use crate::score::SUITE_METRIC;
-use crate::score::entry::Entry;
+use crate::score::entry::RunName;
 use crate::tables::results::{RunRow, SummaryRow};
 use crate::task::metric::Scale;
 use crate::task::{self, Task};
@@ -26,7 +26,7 @@ pub struct SuiteBoards {
 
 /// All that a suite's boards show of one run of one model.
 struct SuiteLine<'a> {
-    entry: Entry,
+    entry: RunName,
     /// Its rows of `runs`, one for each task that it answered.
     runs: Vec<&'a RunRow>,
     overall_average: Option<&'a SummaryRow>,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::board::{Board, BoardColumn, BoardRow, Cell, plain_columns};
-use crate::law::verify::calibration::{Calibration, Class};
+use crate::law::verify::calibration::{Calibration, EvidenceClass};
 use crate::present::frame::Frame;
 use crate::present::score_tables::AnsweredTask;
 use crate::stats::mean;
@@ -28,8 +28,8 @@ pub fn calibration_board(calibration: &Calibration) -> Board {
     board.with_corner("verdict")
 }
 
-fn class_row(class: &Class) -> BoardRow {
-    let Class { evidence, fitted, tested } = class;
+fn class_row(class: &EvidenceClass) -> BoardRow {
+    let EvidenceClass { evidence, fitted, tested } = class;
     let mut name = evidence.verdict.to_string();
     if evidence.is_quoted {
         name += ", with a quotation";

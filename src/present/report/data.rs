@@ -13,7 +13,7 @@ use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, QuestionRow};
 use crate::tables::problems::Problem;
 use crate::tables::publish::Tables;
 use crate::task::Task;
-use crate::task::metric::Group;
+use crate::task::metric::MetricGroup;
 
 /// The page shows this many problems of each kind. The `problems` table has them all.
 const MOST_PROBLEMS_SHOWN: usize = 200;
@@ -43,7 +43,7 @@ fn task_board(tasks: &[Box<dyn Task>]) -> Board {
             continue;
         }
         let mut share_with_text = Cell::blank();
-        if task.metrics().iter().any(|metric| metric.group == Group::Quotation) {
+        if task.metrics().iter().any(|metric| metric.group == MetricGroup::Quotation) {
             let count_with_text = task.key_views().filter(|key| key.provision_text.is_some()).count();
             share_with_text = Cell::share(count_with_text, asked_count);
         }

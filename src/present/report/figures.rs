@@ -12,11 +12,11 @@ use crate::present::boards::routing::routing_boards;
 use crate::present::boards::runs::run_board;
 use crate::present::boards::suites::suite_boards;
 use crate::present::score_tables::ScoreTables;
-use crate::task::metric::Group;
-use crate::task::{Role, Task};
+use crate::task::metric::MetricGroup;
+use crate::task::{Task, TaskRole};
 
 /// The tasks on the leaderboard and in the breakdown. The verifier has a page of its own.
-pub const LEADERBOARD_ROLES: [Role; 2] = [Role::Benchmark, Role::Probe];
+pub const LEADERBOARD_ROLES: [TaskRole; 2] = [TaskRole::Benchmark, TaskRole::Probe];
 
 /// What heads a task's section of a page.
 pub fn task_heading(task: &dyn Task) -> Value {
@@ -55,7 +55,7 @@ pub fn errors_page(inputs: &ReportInputs) -> Result<Value> {
     let mut task_sections = Vec::new();
     for answered in inputs.answered_tasks {
         let boards = leaderboards(answered, &inputs.score_tables.scoring)?;
-        if let Some(faults) = boards.iter().find(|board| board.kind == LeaderboardKind::Further(Group::Faults)) {
+        if let Some(faults) = boards.iter().find(|board| board.kind == LeaderboardKind::Further(MetricGroup::Faults)) {
             task_sections.push(json!({
                 "about": task_heading(answered.task),
                 "faults": faults,

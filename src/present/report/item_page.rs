@@ -6,10 +6,10 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::replies::ShownReply;
-use crate::law::verify::Law;
+use crate::law::verify::Corpus;
 use crate::tables::items::MaskKind;
-use crate::tables::results::{Outcome, ScoreRow};
-use crate::task::metric::{Formula, Group, Metric};
+use crate::tables::results::{ReplyOutcome, ScoreRow};
+use crate::task::metric::{Formula, Metric, MetricGroup};
 use crate::task::{Item, KeyView};
 use crate::text::diff::{Change, word_changes};
 use crate::text::{regex, sha256};
@@ -43,7 +43,7 @@ pub fn item_file_name(item_id: &str) -> String {
     }
 }
 
-pub fn item_page(shown: &ShownItem, metrics: &[Metric], law: &Law) -> Value {
+pub fn item_page(shown: &ShownItem, metrics: &[Metric], law: &Corpus) -> Value {
     let ShownItem { item, key, replies } = shown;
     let mut facts = Vec::new();
     for slice in &item.slices {
@@ -80,11 +80,11 @@ fn split_at_masks(text: &str) -> Vec<[&str; 2]> {
     pieces
 }
 
-fn reply_section(reply: &ShownReply, key: &KeyView, metrics: &[Metric], law: &Law) -> Value {
+fn reply_section(reply: &ShownReply, key: &KeyView, metrics: &[Metric], law: &Corpus) -> Value {
     let score = reply.score;
     let response = &reply.response.row;
     let ending = match score.outcome {
-        Outcome::Answered => None,
+        ReplyOutcome::Answered => None,
         other => Some(other.to_string().replace('_', " ")),
     };
     let cited = score.cited.iter().take(MOST_CITATIONS_SHOWN);
@@ -111,7 +111,7 @@ fn reply_section(reply: &ShownReply, key: &KeyView, metrics: &[Metric], law: &La
 /// The reply's own mark in a metric, if it has one. Faults are shown as causes instead.
 fn shown_mark(metric: &Metric, score: &ScoreRow) -> Option<Value> {
     match metric.formula {
-        Formula::Rate(mark) if matches!(metric.group, Group::Marks | Group::Diagnostic) => {
+        Formula::Rate(mark) if matches!(metric.group, MetricGroup::Marks | MetricGroup::Diagnostic) => {
             Some(json!({"label": metric.label, "passes": mark(score)?}))
         }
         Formula::Mean(mark) => {
@@ -124,7 +124,7 @@ fn shown_mark(metric: &Metric, score: &ScoreRow) -> Option<Value> {
 
 /// Writes a citation from `scores`, which holds it only as text, as a lawyer would: `art. 415 k.c.`.
 /// One whose act is unknown stays as it is.
-fn short_name_of_stored(stored: &str, law: &Law) -> String {
+fn short_name_of_stored(stored: &str, law: &Corpus) -> String {
     match law.citations(stored).first() {
         Some(citation) if citation.act.id().is_some() => law.short_name(citation),
         _ => stored.to_owned(),

@@ -9,9 +9,9 @@ use super::item_page::{ShownItem, item_file_name, item_page};
 use super::replies::{ShownReply, read_scored_responses, shown_replies};
 use super::writer::SiteWriter;
 use crate::present::frame::Frame;
-use crate::score::entry::Entry;
+use crate::score::entry::RunName;
 use crate::tables::results::ScoreRow;
-use crate::task::metric::{Formula, Group, Metric};
+use crate::task::metric::{Formula, Metric, MetricGroup};
 use crate::task::{Dimension, Task};
 use crate::text::shortened;
 
@@ -37,7 +37,7 @@ pub fn write_item_browser(site: &SiteWriter, inputs: &ReportInputs) -> Result<()
         list.par_extend(items.par_iter().map(|item| list_entry(task, &metrics, item)));
     }
 
-    let names: Vec<String> = entries.iter().map(Entry::to_string).collect();
+    let names: Vec<String> = entries.iter().map(RunName::to_string).collect();
     // The script is a file of its own, but `<` is escaped in case someone pastes it into a page.
     let data = json!({"models": names, "items": list}).to_string().replace('<', "\\u003c");
     site.write_script("items-data.js", &format!("const DATA = {data};\n"))?;
@@ -93,7 +93,7 @@ fn list_entry(task: &dyn Task, metrics: &[Metric], shown: &ShownItem) -> Value {
 
 /// The first pass-or-fail mark that the reply has.
 fn is_right(metrics: &[Metric], score: &ScoreRow) -> Option<bool> {
-    metrics.iter().filter(|metric| metric.group != Group::Faults).find_map(|metric| match metric.formula {
+    metrics.iter().filter(|metric| metric.group != MetricGroup::Faults).find_map(|metric| match metric.formula {
         Formula::Rate(mark) => mark(score),
         _ => None,
     })

@@ -22,10 +22,10 @@ use self::writer::SiteWriter;
 use super::score_tables::{AnsweredTask, ScoreTables};
 use crate::config::catalogue;
 use crate::config::pass_rates::PassRates;
-use crate::law::verify::Law;
+use crate::law::verify::Corpus;
 use crate::tables::publish::Tables;
 use crate::tables::results::ScoreRow;
-use crate::task::{Loader, Role};
+use crate::task::{Loader, TaskRole};
 use crate::workspace::Workspace;
 
 /// What the pages are made from.
@@ -35,13 +35,13 @@ struct ReportInputs<'a> {
     score_tables: &'a ScoreTables,
     answered_tasks: &'a [AnsweredTask<'a>],
     scores: &'a [ScoreRow],
-    law: &'a Law,
+    law: &'a Corpus,
     pass_rates: &'a PassRates,
 }
 
 impl ReportInputs<'_> {
     /// The answered tasks that have one of these roles, in the order of the roles.
-    fn tasks_in(&self, roles: &[Role]) -> Vec<&AnsweredTask<'_>> {
+    fn tasks_in(&self, roles: &[TaskRole]) -> Vec<&AnsweredTask<'_>> {
         let mut tasks = Vec::new();
         for &role in roles {
             tasks.extend(self.answered_tasks.iter().filter(|answered| answered.task.about().role == role));

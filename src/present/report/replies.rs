@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::ReportInputs;
 use crate::present::frame::Frame;
-use crate::score::entry::Entry;
+use crate::score::entry::RunName;
 use crate::tables::declare::Table;
 use crate::tables::results::{Cause, ResponseRow, ScoreRow, VerdictRow};
 use crate::tables::scores::ScoreKey;
@@ -41,7 +41,7 @@ impl ShortenedResponse {
 
 /// All that the item browser shows of one scored reply.
 pub struct ShownReply<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a RunName,
     /// The position of `entry` among all runs.
     pub entry_index: usize,
     pub score: &'a ScoreRow,
@@ -74,7 +74,7 @@ pub fn read_scored_responses(inputs: &ReportInputs) -> Result<Vec<ShortenedRespo
 /// Every scored reply, in the order of `entries`.
 pub fn shown_replies<'a>(
     inputs: &ReportInputs<'a>,
-    entries: &'a [Entry],
+    entries: &'a [RunName],
     responses: &'a [ShortenedResponse],
 ) -> Result<Vec<ShownReply<'a>>> {
     let scores = by_score_key(inputs.scores, ScoreRow::score_key);

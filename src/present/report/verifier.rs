@@ -14,7 +14,7 @@ use crate::present::boards::verifier::{calibration_board, reliability_board};
 use crate::present::frame::frame;
 use crate::present::score_tables::AnsweredTask;
 use crate::tables::results::ScoreRow;
-use crate::task::{Dimension, Item, Role, Task};
+use crate::task::{Dimension, Item, Task, TaskRole};
 
 /// The page shows this many of a run's wrong cases, and as many right ones. The item browser has them all.
 const MOST_CASES_SHOWN: usize = 25;
@@ -27,7 +27,7 @@ struct AnsweredCase<'a> {
 
 pub fn verifier_page(inputs: &ReportInputs) -> Result<Value> {
     let mut task_sections = Vec::new();
-    for answered in inputs.tasks_in(&[Role::Verifier]) {
+    for answered in inputs.tasks_in(&[TaskRole::Verifier]) {
         task_sections.push(json!({"boards": boards(inputs, answered)?, "runs": cases_by_run(inputs, answered)?}));
     }
     let calibration = load_calibration(inputs.workspace)?;

@@ -1,6 +1,6 @@
 //! Groups a page's glyphs into lines and finds the raised ones. An em is the size of the type.
 
-use super::Line;
+use super::DocumentLine;
 
 /// A gap wider than this parts two words.
 const WORD_GAP_EMS: f32 = 0.18;
@@ -43,13 +43,13 @@ impl Glyph {
         is_level && gap > -CARRIAGE_RETURN_EMS * em && !is_side_note
     }
 
-    fn is_raised_in(&self, line: &Line) -> bool {
+    fn is_raised_in(&self, line: &DocumentLine) -> bool {
         self.size < RAISED_SIZE_SHARE * line.size && line.baseline - self.baseline > RAISED_LIFT_EMS * line.size
     }
 }
 
 /// Cuts glyphs into lines, in the order in which they are drawn.
-pub fn into_lines(glyphs: &[Glyph]) -> Vec<Line> {
+pub fn into_lines(glyphs: &[Glyph]) -> Vec<DocumentLine> {
     let mut lines = Vec::new();
     let mut line_start = 0;
     let mut last_visible: Option<&Glyph> = None;
@@ -65,13 +65,14 @@ pub fn into_lines(glyphs: &[Glyph]) -> Vec<Line> {
 }
 
 /// Adds the line that the glyphs make, unless none of them is visible.
-fn add_line(glyphs: &[Glyph], lines: &mut Vec<Line>) {
+fn add_line(glyphs: &[Glyph], lines: &mut Vec<DocumentLine>) {
     let Some(first_visible) = glyphs.iter().position(Glyph::is_visible) else { return };
     let glyphs = &glyphs[first_visible..];
     let visible = glyphs.iter().filter(|glyph| glyph.is_visible());
     let Some(largest) = visible.max_by(|a, b| a.size.total_cmp(&b.size)) else { return };
     let left = glyphs[0].left;
-    let mut line = Line { left, right: left, baseline: largest.baseline, size: largest.size, ..Line::default() };
+    let mut line =
+        DocumentLine { left, right: left, baseline: largest.baseline, size: largest.size, ..DocumentLine::default() };
     let mut is_after_space = false;
     let mut second_word = None;
     for glyph in glyphs {
@@ -110,7 +111,7 @@ mod tests {
             glyph('a', 50.0, 118.0, 12.0),
         ];
         let lines = into_lines(&glyphs);
-        assert_eq!(lines.iter().map(Line::text).collect::<Vec<_>>(), ["§ 2^1", "N", "a"]);
+        assert_eq!(lines.iter().map(DocumentLine::text).collect::<Vec<_>>(), ["§ 2^1", "N", "a"]);
         assert_eq!(lines[0].second_word, 60.0);
     }
 }

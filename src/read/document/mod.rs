@@ -13,7 +13,7 @@ use crate::text::file_format::FileFormat;
 
 /// Why a file gave no text.
 #[derive(Debug, thiserror::Error)]
-pub enum ReadError {
+pub enum DocumentError {
     #[error(
         "an old Word file (.doc) or an encrypted one; save it as DOCX, in Word or with `soffice --convert-to docx FILE`, and add that"
     )]
@@ -32,27 +32,27 @@ pub enum ReadError {
     TooLarge(String),
 }
 
-pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
+pub fn read(bytes: &[u8]) -> Result<Vec<DocumentPage>, DocumentError> {
     match FileFormat::of(bytes) {
         FileFormat::Pdf => pdf::read(bytes),
         FileFormat::Zip => docx::read(bytes),
-        FileFormat::LegacyOffice => Err(ReadError::LegacyOffice),
-        FileFormat::Markup | FileFormat::Other => Err(ReadError::OtherFormat),
+        FileFormat::LegacyOffice => Err(DocumentError::LegacyOffice),
+        FileFormat::Markup | FileFormat::Other => Err(DocumentError::OtherFormat),
     }
 }
 
 /// One page. Lengths are in points from the top left corner.
 /// A DOCX is a single page with a line for each paragraph, and no geometry but a nominal `left` in table cells.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Page {
+pub struct DocumentPage {
     /// Counted from 1.
     pub number: u32,
     pub height: f32,
     /// In the order in which the file draws them, which for Word's output is reading order.
-    pub lines: Vec<Line>,
+    pub lines: Vec<DocumentLine>,
 }
 
-impl Page {
+impl DocumentPage {
     /// Whether it is a page of a PDF, and not the stand-in for a whole DOCX.
     pub fn has_geometry(&self) -> bool {
         self.height > 0.0
@@ -61,8 +61,8 @@ impl Page {
 
 /// One line of text. It has at least one span once it is on a page.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Line {
-    pub spans: Vec<Span>,
+pub struct DocumentLine {
+    pub spans: Vec<LineSpan>,
     pub left: f32,
     pub right: f32,
     /// Where the second word starts: the text of a list item with a hanging label.
@@ -74,12 +74,12 @@ pub struct Line {
 
 /// A stretch of text that is all on the baseline or all raised.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Span {
+pub struct LineSpan {
     pub text: String,
     pub raised: bool,
 }
 
-impl Line {
+impl DocumentLine {
     /// Appends text. White space becomes single spaces on the baseline, and `¹` a raised `1`.
     pub fn push(&mut self, text: &str, raised: bool) {
         for character in text.chars() {
@@ -98,7 +98,7 @@ impl Line {
     fn push_character(&mut self, character: char, raised: bool) {
         match self.spans.last_mut() {
             Some(span) if span.raised == raised => span.text.push(character),
-            _ => self.spans.push(Span { text: character.into(), raised }),
+            _ => self.spans.push(LineSpan { text: character.into(), raised }),
         }
     }
 
@@ -132,7 +132,7 @@ mod tests {
 
     #[test]
     fn raised_and_superscript_digits_are_both_written_as_indexes() {
-        let mut line = Line::default();
+        let mut line = DocumentLine::default();
         line.push(" art.\t 75 ", false);
         line.push("1", true);
         line.push(" i 385² ", false);

@@ -3,36 +3,36 @@
 use pdf_extract::{ColorSpace, Document, MediaBox, OutputDev, OutputError, Path, Transform};
 
 use super::glyphs::{self, Glyph};
-use super::{Page, ReadError, pdf_repair, pdf_runs};
+use super::{DocumentError, DocumentPage, pdf_repair, pdf_runs};
 
 /// The longest statute print has about 600 pages.
 const MAX_PAGES: usize = 5_000;
 
-pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
-    let mut document = Document::load_mem(bytes).map_err(|error| ReadError::Pdf(error.to_string()))?;
+pub fn read(bytes: &[u8]) -> Result<Vec<DocumentPage>, DocumentError> {
+    let mut document = Document::load_mem(bytes).map_err(|error| DocumentError::Pdf(error.to_string()))?;
     if document.is_encrypted() {
-        return Err(ReadError::Encrypted);
+        return Err(DocumentError::Encrypted);
     }
     let page_count = document.get_pages().len();
     if page_count == 0 {
-        return Err(ReadError::Pdf("it has no pages".into()));
+        return Err(DocumentError::Pdf("it has no pages".into()));
     }
     if page_count > MAX_PAGES {
-        return Err(ReadError::TooLarge(format!("{page_count} pages, and the limit is {MAX_PAGES}")));
+        return Err(DocumentError::TooLarge(format!("{page_count} pages, and the limit is {MAX_PAGES}")));
     }
     pdf_repair::repair(&mut document);
     pdf_runs::join(&mut document);
     let mut collector = GlyphCollector::default();
-    pdf_extract::output_doc(&document, &mut collector).map_err(|error| ReadError::Pdf(error.to_string()))?;
+    pdf_extract::output_doc(&document, &mut collector).map_err(|error| DocumentError::Pdf(error.to_string()))?;
     if collector.pages.iter().all(|page| page.lines.is_empty()) {
-        return Err(ReadError::NoTextLayer(collector.pages.len()));
+        return Err(DocumentError::NoTextLayer(collector.pages.len()));
     }
     Ok(collector.pages)
 }
 
 #[derive(Default)]
 struct GlyphCollector {
-    pages: Vec<Page>,
+    pages: Vec<DocumentPage>,
     /// The x and y of each page's top left corner, in the PDF's own coordinates, in which y grows upwards.
     corners: Vec<(f64, f64)>,
     /// The index of the page that `glyphs` are of.
@@ -59,7 +59,7 @@ impl OutputDev for GlyphCollector {
     ) -> Result<(), OutputError> {
         self.current_page = self.pages.len();
         self.corners.push((media.llx, media.ury));
-        self.pages.push(Page { number, height: (media.ury - media.lly) as f32, lines: Vec::new() });
+        self.pages.push(DocumentPage { number, height: (media.ury - media.lly) as f32, lines: Vec::new() });
         Ok(())
     }
 

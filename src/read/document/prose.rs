@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Line, Page, ReadError, docx};
+use super::{DocumentError, DocumentLine, DocumentPage, docx};
 use crate::text::file_format::FileFormat;
 
 /// The part of a page's height in which no running head stands.
@@ -11,17 +11,17 @@ const BETWEEN_MARGINS: Range<f32> = 0.1..0.9;
 /// A running head is on more than one page in this many.
 const PAGES_PER_RUNNING_HEAD: usize = 3;
 
-pub fn read(bytes: &[u8]) -> Result<String, ReadError> {
+pub fn read(bytes: &[u8]) -> Result<String, DocumentError> {
     if FileFormat::of(bytes) == FileFormat::Zip {
         let pages = docx::read_with_parts(bytes, &["word/footnotes.xml", "word/endnotes.xml"])?;
-        let paragraphs: Vec<String> = pages.iter().flat_map(|page| &page.lines).map(Line::text).collect();
+        let paragraphs: Vec<String> = pages.iter().flat_map(|page| &page.lines).map(DocumentLine::text).collect();
         return Ok(paragraphs.join("\n\n"));
     }
     Ok(without_running_heads(&super::read(bytes)?))
 }
 
 /// A page number or a running head must not fall into a quotation that runs over two pages.
-fn without_running_heads(pages: &[Page]) -> String {
+fn without_running_heads(pages: &[DocumentPage]) -> String {
     let mut repeats = HashMap::<MarginLineShape, usize>::new();
     for page in pages {
         for line in page.lines.iter().filter(|line| is_in_margin(page, line)) {
@@ -46,7 +46,7 @@ fn without_running_heads(pages: &[Page]) -> String {
     text
 }
 
-fn is_in_margin(page: &Page, line: &Line) -> bool {
+fn is_in_margin(page: &DocumentPage, line: &DocumentLine) -> bool {
     !BETWEEN_MARGINS.contains(&(line.baseline / page.height))
 }
 
@@ -58,7 +58,7 @@ struct MarginLineShape {
 }
 
 impl MarginLineShape {
-    fn of(line: &Line) -> Self {
+    fn of(line: &DocumentLine) -> Self {
         Self { baseline: line.baseline as i32, without_digits: line.text().replace(|it: char| it.is_ascii_digit(), "") }
     }
 }
@@ -79,10 +79,10 @@ fn append_line(text: &mut String, line: &str) {
 mod tests {
     use super::*;
 
-    fn page(number: u32, lines: &[(f32, &str)]) -> Page {
-        let mut page = Page { number, height: 800.0, lines: Vec::new() };
+    fn page(number: u32, lines: &[(f32, &str)]) -> DocumentPage {
+        let mut page = DocumentPage { number, height: 800.0, lines: Vec::new() };
         for &(baseline, text) in lines {
-            let mut line = Line { baseline, ..Line::default() };
+            let mut line = DocumentLine { baseline, ..DocumentLine::default() };
             line.push(text, false);
             page.lines.push(line);
         }

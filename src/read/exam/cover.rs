@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::law::date::first_date;
 use crate::law::exam::{ExamId, ExamType};
-use crate::read::document::Page;
+use crate::read::document::DocumentPage;
 use crate::read::rejection::Rejection;
 use crate::text::regex;
 
@@ -20,19 +20,19 @@ pub enum ExamPaperKind {
 
 /// The exam that a sheet or key belongs to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Cover {
+pub struct ExamCover {
     pub date: NaiveDate,
     pub exam_type: ExamType,
 }
 
-impl Cover {
+impl ExamCover {
     pub fn id(self) -> ExamId {
         ExamId { year: self.date.year(), exam_type: self.exam_type }
     }
 }
 
 /// `None` if the document is neither a sheet nor a key.
-pub fn read(pages: &[Page]) -> Result<Option<(ExamPaperKind, Cover)>, Rejection> {
+pub fn read(pages: &[DocumentPage]) -> Result<Option<(ExamPaperKind, ExamCover)>, Rejection> {
     let Some(first_page) = pages.first() else { return Ok(None) };
     let top_lines: Vec<String> =
         first_page.lines.iter().take(TITLE_LINES).map(|line| line.text().to_lowercase()).collect();
@@ -54,7 +54,7 @@ pub fn read(pages: &[Page]) -> Result<Option<(ExamPaperKind, Cover)>, Rejection>
         _ => return Err(rejection("not of an entrance exam for advocates, legal advisers, notaries or bailiffs")),
     };
     let date = first_date(title).ok_or_else(|| rejection("its title gives no date"))?;
-    Ok(Some((kind, Cover { date, exam_type })))
+    Ok(Some((kind, ExamCover { date, exam_type })))
 }
 
 fn rejection(fault: &str) -> Rejection {

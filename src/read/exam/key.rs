@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::cover::Cover;
+use super::cover::ExamCover;
 use super::lines::{self, ExamLine};
 use crate::law::exam::Letter;
-use crate::read::document::Page;
+use crate::read::document::DocumentPage;
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
 
@@ -20,8 +20,8 @@ const NUMBER_COLUMN_WIDTH: f32 = 30.0;
 const WIDEST_GAP_IN_A_ROW: f32 = 30.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Key {
-    pub cover: Cover,
+pub struct AnswerKey {
+    pub cover: ExamCover,
     /// By the number of the question.
     pub rows: BTreeMap<u32, KeyRow>,
 }
@@ -33,7 +33,7 @@ pub struct KeyRow {
     pub basis: Option<String>,
 }
 
-pub fn read(pages: &[Page], cover: Cover, problems: &mut Vec<Problem>) -> Key {
+pub fn read(pages: &[DocumentPage], cover: ExamCover, problems: &mut Vec<Problem>) -> AnswerKey {
     let mut lines = lines::without_running_heads(pages);
     let column_heads = regex!(r"(?i)^(?:(?:nr|pytania|prawidłowa|odpowiedź|podstawa|prawna) ?)+$");
     lines.retain(|line| !column_heads.is_match(&line.text));
@@ -66,7 +66,7 @@ pub fn read(pages: &[Page], cover: Cover, problems: &mut Vec<Problem>) -> Key {
         }
         rows.insert(start.number, row);
     }
-    Key { cover, rows }
+    AnswerKey { cover, rows }
 }
 
 /// The line on which a row starts.

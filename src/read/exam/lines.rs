@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::read::document::{Line, Page};
+use crate::read::document::{DocumentLine, DocumentPage};
 use crate::tables::problems::{Code, Problem};
 use crate::text::hyphens::{Hyphens, LineJoiner};
 use crate::text::regex;
@@ -35,7 +35,7 @@ impl ExamLine {
     }
 }
 
-pub fn without_running_heads(pages: &[Page]) -> Vec<ExamLine> {
+pub fn without_running_heads(pages: &[DocumentPage]) -> Vec<ExamLine> {
     let mut repeats = HashMap::<String, usize>::new();
     for page in pages {
         for line in page.lines.iter().filter(|line| is_in_running_band(page, line)) {
@@ -63,7 +63,7 @@ pub fn without_running_heads(pages: &[Page]) -> Vec<ExamLine> {
     lines
 }
 
-fn is_in_running_band(page: &Page, line: &Line) -> bool {
+fn is_in_running_band(page: &DocumentPage, line: &DocumentLine) -> bool {
     let distance_from_middle = (line.baseline / page.height - 0.5).abs();
     distance_from_middle > 0.5 - RUNNING_BAND
 }
@@ -74,7 +74,7 @@ fn letters_of(text: &str) -> String {
 }
 
 /// Whether the text is the number of this page, as in `– 3 –` or `Strona 3 z 40`.
-fn is_page_number(text: &str, page: &Page) -> bool {
+fn is_page_number(text: &str, page: &DocumentPage) -> bool {
     let page_number = regex!(r"(?i)^[-– ]*(?:str(?:ona|\.)? )?(\d{1,3})(?: ?(?:z|/) ?\d+)?[-– ]*$");
     let Some(found) = page_number.captures(text) else { return false };
     found[1].parse::<u32>().is_ok_and(|number| number.abs_diff(page.number) <= PAGE_NUMBER_TOLERANCE)

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use super::cover::Cover;
+use super::cover::ExamCover;
 use super::lines::{self, ExamLine};
 use crate::law::date::first_date;
 use crate::law::exam::Letter;
-use crate::read::document::Page;
+use crate::read::document::DocumentPage;
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
 
@@ -17,23 +17,23 @@ use crate::text::regex;
 pub const USUAL_COUNT: u32 = 150;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Sheet {
-    pub cover: Cover,
+pub struct QuestionSheet {
+    pub cover: ExamCover,
     pub question_count: u32,
     /// The day whose law the instructions say applies.
     pub law_date: NaiveDate,
     /// By number.
-    pub questions: BTreeMap<u32, Question>,
+    pub questions: BTreeMap<u32, SheetQuestion>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Question {
+pub struct SheetQuestion {
     pub stem: String,
     /// The options A, B and C. One that the sheet lacks is `None`.
     pub choices: [Option<String>; 3],
 }
 
-impl Question {
+impl SheetQuestion {
     fn has_last_option(&self) -> bool {
         self.choices[Letter::C as usize].is_some()
     }
@@ -49,7 +49,7 @@ impl Question {
     }
 }
 
-pub fn read(pages: &[Page], cover: Cover, problems: &mut Vec<Problem>) -> Sheet {
+pub fn read(pages: &[DocumentPage], cover: ExamCover, problems: &mut Vec<Problem>) -> QuestionSheet {
     let lines = lines::without_running_heads(pages);
     let (instruction_lines, question_lines) = lines.split_at(first_question_line(&lines));
     let instructions = instruction_lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
@@ -69,7 +69,7 @@ pub fn read(pages: &[Page], cover: Cover, problems: &mut Vec<Problem>) -> Sheet 
     {
         problems.push(afterword.left_over_problem());
     }
-    Sheet { cover, question_count, law_date, questions }
+    QuestionSheet { cover, question_count, law_date, questions }
 }
 
 /// The instructions are numbered too, so the questions start at the last "1." before any option.
@@ -93,11 +93,11 @@ fn stated_law_date(instructions: &str) -> Option<NaiveDate> {
 struct PrintedQuestion {
     number: u32,
     page: Option<u32>,
-    question: Question,
+    question: SheetQuestion,
 }
 
 struct QuestionReader<'a> {
-    cover: Cover,
+    cover: ExamCover,
     question_count: u32,
     problems: &'a mut Vec<Problem>,
 }
@@ -115,7 +115,7 @@ impl QuestionReader<'_> {
             if let Some((number, stem)) = numbered(&line.text) {
                 let is_due = number == next_number && is_after_whole_question && !stem.starts_with(char::is_lowercase);
                 if is_due || regex!("^(?:Zgodnie|Według) ").is_match(stem) {
-                    let question = Question { stem: stem.to_owned(), ..Question::default() };
+                    let question = SheetQuestion { stem: stem.to_owned(), ..SheetQuestion::default() };
                     printed.push(PrintedQuestion { number, page: line.page, question });
                     continue;
                 }
@@ -144,7 +144,7 @@ impl QuestionReader<'_> {
     }
 
     /// Keeps the first question of each number, and reports what is missing or out of place.
-    fn by_number(&mut self, printed: Vec<PrintedQuestion>) -> BTreeMap<u32, Question> {
+    fn by_number(&mut self, printed: Vec<PrintedQuestion>) -> BTreeMap<u32, SheetQuestion> {
         let count = self.question_count;
         let mut questions = BTreeMap::new();
         for PrintedQuestion { number, page, mut question } in printed {

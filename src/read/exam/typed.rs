@@ -6,15 +6,15 @@ use std::ops::Range;
 use anyhow::{Context, Result, bail};
 use chrono::NaiveDate;
 
-use super::cover::Cover;
-use super::key::{Key, KeyRow};
-use super::sheet::{Question, Sheet, USUAL_COUNT};
+use super::cover::ExamCover;
+use super::key::{AnswerKey, KeyRow};
+use super::sheet::{QuestionSheet, SheetQuestion, USUAL_COUNT};
 use crate::law::date::{first_date, parse_date};
 use crate::law::exam::{ExamType, Letter};
-use crate::read::document::Line;
+use crate::read::document::DocumentLine;
 use crate::read::rejection::Rejection;
 use crate::tables::problems::{Code, Problem};
-use crate::text::sheet::{self, Header};
+use crate::text::sheet::{self, SheetHeader};
 
 /// The names that one column may have: ours, then the Ministry's and other likely ones.
 type ColumnNames = &'static [&'static str];
@@ -32,8 +32,8 @@ const QUESTION_NUMBERS: Range<u32> = 1..1000;
 
 /// What one file holds, which is a sheet, a key or both.
 pub struct TypedPapers {
-    pub sheet: Option<Sheet>,
-    pub key: Option<Key>,
+    pub sheet: Option<QuestionSheet>,
+    pub key: Option<AnswerKey>,
 }
 
 /// `None` if the text is not a table of questions or answers.
@@ -45,7 +45,7 @@ pub fn read(text: &str, problems: &mut Vec<Problem>) -> Result<Option<TypedPaper
     }
 }
 
-fn is_header(header: &Header) -> bool {
+fn is_header(header: &SheetHeader) -> bool {
     let has = |names| header.column(names).is_some();
     has(NUMBER) && (has(ANSWER) || has(QUESTION))
 }
@@ -80,7 +80,7 @@ fn papers_in(csv: sheet::Sheet, problems: &mut Vec<Problem>) -> Result<TypedPape
         if has_questions && (stem.is_empty() || choices.contains(&None)) {
             report(Code::BadQuestion, "the question or an option is blank");
         }
-        questions.insert(number, Question { stem, choices });
+        questions.insert(number, SheetQuestion { stem, choices });
 
         let typed_letter = table.cell(row, ANSWER).unwrap_or_default();
         let answer = typed_letter.trim_end_matches(['.', ')']).parse::<Letter>();
@@ -96,17 +96,17 @@ fn papers_in(csv: sheet::Sheet, problems: &mut Vec<Problem>) -> Result<TypedPape
     let question_count = *key_rows.keys().next_back().context("it has no rows")?;
     let mut papers = TypedPapers { sheet: None, key: None };
     if has_questions {
-        let sheet = Sheet { cover, question_count, law_date: cover.date, questions };
+        let sheet = QuestionSheet { cover, question_count, law_date: cover.date, questions };
         report_missing_questions(&sheet, problems);
         papers.sheet = Some(sheet);
     }
     if has_answers {
-        papers.key = Some(Key { cover, rows: key_rows });
+        papers.key = Some(AnswerKey { cover, rows: key_rows });
     }
     Ok(papers)
 }
 
-fn report_missing_questions(sheet: &Sheet, problems: &mut Vec<Problem>) {
+fn report_missing_questions(sheet: &QuestionSheet, problems: &mut Vec<Problem>) {
     let exam = sheet.cover.id();
     let last = sheet.question_count;
     for number in (1..last).filter(|number| !sheet.questions.contains_key(number)) {
@@ -135,7 +135,7 @@ fn date_in(text: &str) -> Result<NaiveDate> {
 }
 
 struct TypedTable {
-    header: Header,
+    header: SheetHeader,
     rows: Vec<TypedRow>,
 }
 
@@ -148,7 +148,7 @@ struct TypedRow {
 impl TypedTable {
     fn of(csv: sheet::Sheet) -> Result<Self> {
         let mut rows = Vec::new();
-        for sheet::Row { line, cells } in csv.rows {
+        for sheet::SheetRow { line, cells } in csv.rows {
             match cells {
                 Ok(cells) => rows.push(TypedRow { line, cells: cells.iter().map(|cell| tidy_cell(cell)).collect() }),
                 Err(fault) => bail!("line {line} {fault}"),
@@ -174,11 +174,11 @@ impl TypedTable {
         row.cells.get(column).filter(|cell| !cell.is_empty()).cloned()
     }
 
-    fn cover(&self) -> Result<Cover> {
+    fn cover(&self) -> Result<ExamCover> {
         let title = &self.header.title;
         let exam_type = self.constant(EXAM_TYPE, exam_type_in, exam_type_in(title).ok())?;
         let date = self.constant(EXAM_DATE, date_in, first_date(title))?;
-        Ok(Cover { date, exam_type })
+        Ok(ExamCover { date, exam_type })
     }
 
     /// The one value that a column holds, in some rows or in all; or else the one that the title gives.
@@ -209,7 +209,7 @@ fn documented_name(names: ColumnNames) -> String {
 
 /// Gives a cell the form of a printed paper's text: single spaces, and `^1` for a typed `¹`.
 fn tidy_cell(cell: &str) -> String {
-    let mut line = Line::default();
+    let mut line = DocumentLine::default();
     line.push(cell, false);
     line.text()
 }

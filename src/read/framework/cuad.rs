@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{Parts, bare_item};
+use super::{FrameworkRows, bare_item};
 use crate::tables::frameworks::{FrameworkItemRow, FrameworkTextRow};
 use crate::text::sha256;
 
@@ -48,9 +48,9 @@ struct CuadAnswer {
     text: String,
 }
 
-pub fn read(text: &str) -> Result<Parts> {
+pub fn read(text: &str) -> Result<FrameworkRows> {
     let file: CuadFile = serde_json::from_str(text).context("not CUAD's JSON")?;
-    let mut parts = Parts::default();
+    let mut parts = FrameworkRows::default();
     for paragraph in file.data.into_iter().flat_map(|contract| contract.paragraphs) {
         let contract_id = format!("cuad/{}", &sha256(&paragraph.context)[..CONTRACT_ID_DIGITS]);
         parts.items.extend(paragraph.questions.into_iter().map(|question| item_of(question, &contract_id)));

@@ -3,21 +3,21 @@
 use anyhow::{Context, Result, bail, ensure};
 use regex::{Captures, Regex};
 
-use super::{Parts, bare_item};
+use super::{FrameworkRows, bare_item};
 use crate::store::bundle::{Bundle, PROMPT, TEST, TRAIN};
 use crate::tables::frameworks::FrameworkItemRow;
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
-use crate::text::sheet::{Header, Row, Sheet, plain_name};
+use crate::text::sheet::{Sheet, SheetHeader, SheetRow, plain_name};
 
 const TASK_GRADED_BY_HAND: &str = "rule_qa";
 
-pub fn read(bundle: &Bundle, problems: &mut Vec<Problem>) -> Result<Parts> {
+pub fn read(bundle: &Bundle, problems: &mut Vec<Problem>) -> Result<FrameworkRows> {
     let task = format!("legalbench/{}", bundle.name.to_lowercase());
     if bundle.name == TASK_GRADED_BY_HAND {
         let message = "LegalBench grades this task by hand, so it is left out";
         problems.push(Problem::warning(Code::BadItem, message).about(task));
-        return Ok(Parts::default());
+        return Ok(FrameworkRows::default());
     }
     let is_test = bundle.files.contains_key(TEST);
     let file = if is_test { TEST } else { TRAIN };
@@ -43,10 +43,10 @@ pub fn read(bundle: &Bundle, problems: &mut Vec<Problem>) -> Result<Parts> {
             }
         }
     }
-    Ok(Parts { items, texts: Vec::new(), is_test_split: Some(is_test) })
+    Ok(FrameworkRows { items, texts: Vec::new(), is_test_split: Some(is_test) })
 }
 
-fn is_header(header: &Header) -> bool {
+fn is_header(header: &SheetHeader) -> bool {
     header.names.len() > 1 && header.column(&["answer"]).is_some()
 }
 
@@ -60,7 +60,7 @@ struct ItemTemplate<'a> {
     task: &'a str,
     slice: &'a str,
     prompt: String,
-    header: Header,
+    header: SheetHeader,
 }
 
 impl ItemTemplate<'_> {
@@ -80,7 +80,7 @@ impl ItemTemplate<'_> {
     }
 
     /// A row with no `index` is named by its position. An error's message reads on from "line 5 of test.tsv".
-    fn item_of(&self, row: Row, position: usize) -> Result<FrameworkItemRow> {
+    fn item_of(&self, row: SheetRow, position: usize) -> Result<FrameworkItemRow> {
         let cells = row.cells?;
         let cell = |name: &str| self.column(name).and_then(|column| cells.get(column)).map_or("", String::as_str);
         let answer = cell("answer");

@@ -13,7 +13,7 @@ use crate::tables::problems::{Code, Problem};
 
 /// What one bundle holds.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Parts {
+pub struct FrameworkRows {
     pub items: Vec<FrameworkItemRow>,
     pub texts: Vec<FrameworkTextRow>,
     /// For a bundle that stands for its whole task, whether it has the test rows. `None` for any other bundle.
@@ -21,7 +21,7 @@ pub struct Parts {
 }
 
 /// Gives the items sorted by id, and each id once.
-pub fn read(bundle: &Bundle, problems: &mut Vec<Problem>) -> Result<Parts> {
+pub fn read(bundle: &Bundle, problems: &mut Vec<Problem>) -> Result<FrameworkRows> {
     ensure!(bundle.format <= bundle::FORMAT, "its format needs a newer aplikant");
     let only_file = bundle.files.values().next().map_or("", String::as_str);
     let mut parts = match bundle.framework {

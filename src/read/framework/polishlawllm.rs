@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Parts, bare_item};
+use super::{FrameworkRows, bare_item};
 use crate::law::date::first_date;
 use crate::law::exam::Letter;
 use crate::tables::frameworks::{FrameworkItemRow, FrameworkTextRow};
@@ -42,10 +42,13 @@ enum PolishLawLlmTaskFields {
 }
 
 /// `name` is the file with its folder, which for a corpus is its year.
-pub fn read(name: &str, text: &str, problems: &mut Vec<Problem>) -> Result<Parts> {
+pub fn read(name: &str, text: &str, problems: &mut Vec<Problem>) -> Result<FrameworkRows> {
     if is_corpus(text) {
         let id = format!("polishlawllm/{}", name.to_lowercase().trim_end_matches(".json"));
-        return Ok(Parts { texts: vec![FrameworkTextRow { id, text: text.to_owned() }], ..Parts::default() });
+        return Ok(FrameworkRows {
+            texts: vec![FrameworkTextRow { id, text: text.to_owned() }],
+            ..FrameworkRows::default()
+        });
     }
     let mut items = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
@@ -58,7 +61,7 @@ pub fn read(name: &str, text: &str, problems: &mut Vec<Problem>) -> Result<Parts
         }
     }
     ensure!(!items.is_empty(), "no line of it is one of PolishLawLLM-Benchmark's questions or rulings");
-    Ok(Parts { items, ..Parts::default() })
+    Ok(FrameworkRows { items, ..FrameworkRows::default() })
 }
 
 /// A corpus is one JSON object, with the text of each article under its number.

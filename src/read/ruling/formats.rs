@@ -19,7 +19,7 @@ const FIRST_YEAR: i32 = 1980;
 
 /// The formats, least trusted first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Rank {
+pub enum RulingFormat {
     PlainText,
     Saos,
     Html,
@@ -28,7 +28,7 @@ pub enum Rank {
 
 /// What a record, or the ruling's own heading, states of a ruling.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Facts {
+pub struct StatedFacts {
     pub signature: Option<String>,
     pub date: Option<NaiveDate>,
     pub published: Option<NaiveDate>,
@@ -40,15 +40,15 @@ pub struct Facts {
 pub struct RulingVersion {
     /// The ruling's id, where the content gives it.
     pub id: Option<String>,
-    pub rank: Rank,
+    pub rank: RulingFormat,
     /// What the record states, as against the ruling's own heading.
-    pub facts: Facts,
+    pub facts: StatedFacts,
     pub body: Option<RulingBody>,
 }
 
 impl RulingVersion {
-    fn without_record(rank: Rank, body: Option<RulingBody>) -> Self {
-        Self { id: None, rank, facts: Facts::default(), body }
+    fn without_record(rank: RulingFormat, body: Option<RulingBody>) -> Self {
+        Self { id: None, rank, facts: StatedFacts::default(), body }
     }
 
     pub fn text_bytes(&self) -> usize {
@@ -72,18 +72,18 @@ fn single_spaced(text: Option<&str>) -> Option<String> {
 
 /// Reads the API's record of a ruling, which has no text.
 pub fn from_api_record(record: Judgement) -> RulingVersion {
-    let facts = Facts {
+    let facts = StatedFacts {
         signature: single_spaced(record.signature.as_deref()),
         date: plausible_date(record.date.as_deref()),
         published: plausible_date(record.publication_date.as_deref()),
         court: None,
     };
-    RulingVersion { id: Some(record.id), rank: Rank::Xml, facts, body: None }
+    RulingVersion { id: Some(record.id), rank: RulingFormat::Xml, facts, body: None }
 }
 
 /// Reads the API's xPart XML, which has the text alone.
 pub fn from_xml(text: &str) -> Result<RulingVersion, MarkupError> {
-    Ok(RulingVersion::without_record(Rank::Xml, RulingBody::of(&markup::from_xml(text)?)))
+    Ok(RulingVersion::without_record(RulingFormat::Xml, RulingBody::of(&markup::from_xml(text)?)))
 }
 
 /// Reads a content or details page of the portal, or a fragment from the API. `None` for any other HTML.
@@ -105,7 +105,7 @@ fn from_bare_html(root: ElementRef, is_named_as_ruling: bool) -> Option<RulingVe
     // A page with a title may be an error page that was saved under a ruling's name.
     let is_fragment = html::first(root, "title").is_none();
     if body.looks_like_ruling() || (is_named_as_ruling && is_fragment) {
-        Some(RulingVersion::without_record(Rank::Html, Some(body)))
+        Some(RulingVersion::without_record(RulingFormat::Html, Some(body)))
     } else {
         None
     }
@@ -116,7 +116,7 @@ fn from_portal_page(root: ElementRef, content: ElementRef) -> Option<RulingVersi
     let id = PortalId::find_in(active_tab.attr("href")?)?;
 
     let published = html::first(root, ".records_number time").map(html::words);
-    let mut facts = Facts { published: plausible_date(published.as_deref()), ..Facts::default() };
+    let mut facts = StatedFacts { published: plausible_date(published.as_deref()), ..StatedFacts::default() };
     let title = html::first(root, "#content > h2").map(html::words).unwrap_or_default();
     if let Some(found) = regex!(r"^(.+?) - .*?(Sąd .+) z ([0-9-]{10})$").captures(&title) {
         let (_, [signature, court, date]) = found.extract();
@@ -128,12 +128,12 @@ fn from_portal_page(root: ElementRef, content: ElementRef) -> Option<RulingVersi
     let is_details_page = html::definition(content, "Sygnatura").is_some();
     let is_content_page = html::first(root, ".tabs .active a[href*='/content/']").is_some() && !is_details_page;
     let body = if is_content_page { RulingBody::of(&markup::from_html(content)) } else { None };
-    Some(RulingVersion { id: Some(id.to_string()), rank: Rank::Html, facts, body })
+    Some(RulingVersion { id: Some(id.to_string()), rank: RulingFormat::Html, facts, body })
 }
 
 /// Reads one judgment of SAOS, which has a record and the text as HTML.
 pub fn from_saos(judgment: &Value) -> Result<RulingVersion, NestedTooDeeply> {
-    let facts = Facts {
+    let facts = StatedFacts {
         signature: single_spaced(judgment["courtCases"][0]["caseNumber"].as_str()),
         date: plausible_date(judgment["judgmentDate"].as_str()),
         published: plausible_date(judgment["source"]["publicationDate"].as_str()),
@@ -141,14 +141,14 @@ pub fn from_saos(judgment: &Value) -> Result<RulingVersion, NestedTooDeeply> {
     };
     let document = parse_html(judgment["textContent"].as_str().unwrap_or_default())?;
     let body = RulingBody::of(&markup::from_html(document.root_element()));
-    Ok(RulingVersion { id: Some(saos::id_of(judgment)), rank: Rank::Saos, facts, body })
+    Ok(RulingVersion { id: Some(saos::id_of(judgment)), rank: RulingFormat::Saos, facts, body })
 }
 
 /// `None` for a text that neither reads like a ruling nor is named as one.
 pub fn from_plain_text(text: &str, is_named_as_ruling: bool) -> Option<RulingVersion> {
     let body = RulingBody::of(&markup::from_plain_text(text))?;
     if body.looks_like_ruling() || is_named_as_ruling {
-        Some(RulingVersion::without_record(Rank::PlainText, Some(body)))
+        Some(RulingVersion::without_record(RulingFormat::PlainText, Some(body)))
     } else {
         None
     }

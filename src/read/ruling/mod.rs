@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use self::formats::{Facts, Rank, RulingVersion};
+use self::formats::{RulingFormat, RulingVersion, StatedFacts};
 use self::spool::{Spool, Spooled};
 use crate::text::sha256;
 
@@ -21,20 +21,20 @@ const DIGEST_DIGITS: usize = 16;
 
 /// One document's version of a ruling, with its text set aside.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Part {
+pub struct SpooledRuling {
     /// The ruling's id, where the content gives it.
     pub id: Option<String>,
-    pub rank: Rank,
+    pub rank: RulingFormat,
     /// What the document's record states.
-    pub stated: Facts,
+    pub stated: StatedFacts,
     /// What the heading of the ruling's own text states.
-    pub heading: Facts,
-    pub text: Option<Text>,
+    pub heading: StatedFacts,
+    pub text: Option<SpooledRulingText>,
 }
 
 /// A ruling's text in the spool.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Text {
+pub struct SpooledRulingText {
     pub spooled: Spooled,
     /// The bytes of the reasoning, without its title.
     pub reasoning: Option<Range<usize>>,
@@ -42,17 +42,17 @@ pub struct Text {
     pub digest: String,
 }
 
-impl Part {
+impl SpooledRuling {
     pub fn new(version: RulingVersion, spool: &Spool) -> anyhow::Result<Self> {
         let RulingVersion { id, rank, facts: stated, body } = version;
         let Some(body) = body else {
-            return Ok(Self { id, rank, stated, heading: Facts::default(), text: None });
+            return Ok(Self { id, rank, stated, heading: StatedFacts::default(), text: None });
         };
         let letters_and_digits = body.text.replace(|it: char| !it.is_alphanumeric(), "");
         let digest = sha256(letters_and_digits)[..DIGEST_DIGITS].to_owned();
-        let text = Text { spooled: spool.put(&body.text)?, reasoning: body.reasoning, digest };
+        let text = SpooledRulingText { spooled: spool.put(&body.text)?, reasoning: body.reasoning, digest };
         let date = body.date.filter(formats::is_plausible);
-        let heading = Facts { signature: body.signature, date, published: None, court: body.court };
+        let heading = StatedFacts { signature: body.signature, date, published: None, court: body.court };
         Ok(Self { id, rank, stated, heading, text: Some(text) })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::read::document::{Line, Page};
+use crate::read::document::{DocumentLine, DocumentPage};
 
 /// Type sizes closer than this are the same.
 const SIZE_TOLERANCE: f32 = 0.5;
@@ -25,7 +25,7 @@ pub struct TextColumn {
 }
 
 impl TextColumn {
-    pub fn of(pages: &[Page]) -> Self {
+    pub fn of(pages: &[DocumentPage]) -> Self {
         let all_lines = || pages.iter().flat_map(|page| &page.lines);
         let article_lines = || all_lines().filter(|line| starts_like_article(line));
         let article_size = commonest(article_lines().map(|line| line.size));
@@ -62,12 +62,12 @@ impl TextColumn {
     }
 
     /// Whether a line is in smaller type than the act's text, as notes are.
-    pub fn is_small_type(&self, line: &Line) -> bool {
+    pub fn is_small_type(&self, line: &DocumentLine) -> bool {
         line.size < self.size - SIZE_TOLERANCE
     }
 }
 
-pub fn starts_like_article(line: &Line) -> bool {
+pub fn starts_like_article(line: &DocumentLine) -> bool {
     line.spans[0].text.starts_with("Art.")
 }
 

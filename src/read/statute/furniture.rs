@@ -4,8 +4,8 @@ use super::body::{BodyLine, FootnoteMark, Footnotes, MarginNote, StatuteBody};
 use super::column::{TextColumn, starts_like_article};
 use super::{headings, marks};
 use crate::law::date::parse_date;
-use crate::law::print::Layout;
-use crate::read::document::{Line, Page};
+use crate::law::print::PrintLayout;
+use crate::read::document::{DocumentLine, DocumentPage};
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
 
@@ -20,7 +20,7 @@ const FOOTNOTE_INDENT_EMS: f32 = 0.5;
 /// The rule above the footnotes keeps them further than this below the text.
 const FOOTNOTE_GAP_EMS: f32 = 2.4;
 
-pub fn body_of(pages: &[Page], layout: Layout, problems: &mut Vec<Problem>) -> StatuteBody {
+pub fn body_of(pages: &[DocumentPage], layout: PrintLayout, problems: &mut Vec<Problem>) -> StatuteBody {
     let column = TextColumn::of(pages);
     let body = StatuteBody {
         lines: Vec::new(),
@@ -31,9 +31,9 @@ pub fn body_of(pages: &[Page], layout: Layout, problems: &mut Vec<Problem>) -> S
     };
     let mut reader = BodyReader { body, open_footnote: None };
     for page in pages {
-        let mut lines: Vec<&Line> = page.lines.iter().collect();
+        let mut lines: Vec<&DocumentLine> = page.lines.iter().collect();
         lines.retain(|line| !is_header(page, line) && !reader.take_foot_date(page, line));
-        if layout == Layout::Unified {
+        if layout == PrintLayout::Unified {
             let in_margin = lines.extract_if(.., |line| line.left > column.right && column.is_small_type(line));
             reader.add_margin_notes(page.number, in_margin);
         }
@@ -53,11 +53,11 @@ pub fn body_of(pages: &[Page], layout: Layout, problems: &mut Vec<Problem>) -> S
     reader.body
 }
 
-fn has_article(page: &Page) -> bool {
+fn has_article(page: &DocumentPage) -> bool {
     page.lines.iter().any(starts_like_article)
 }
 
-fn is_header(page: &Page, line: &Line) -> bool {
+fn is_header(page: &DocumentPage, line: &DocumentLine) -> bool {
     line.baseline < RUNNING_BAND * page.height
         && regex!(r"^(?:©\s*Kancelaria Sejmu|s\. ?\d+/\d+$|Dziennik Ustaw\b|– ?\d+ ?–|Poz\. \d+$)")
             .is_match(&line.text())
@@ -71,7 +71,7 @@ struct BodyReader {
 
 impl BodyReader {
     /// Whether the line is the date at the foot of its page. The first such date is kept as the body's.
-    fn take_foot_date(&mut self, page: &Page, line: &Line) -> bool {
+    fn take_foot_date(&mut self, page: &DocumentPage, line: &DocumentLine) -> bool {
         let is_at_top = line.baseline < RUNNING_BAND * page.height;
         let is_at_foot = line.baseline > (1.0 - RUNNING_BAND) * page.height;
         if is_at_top || !is_at_foot {
@@ -87,8 +87,8 @@ impl BodyReader {
     }
 
     /// Groups the lines in one page's margin into notes.
-    fn add_margin_notes<'a>(&mut self, page: u32, lines: impl Iterator<Item = &'a Line>) {
-        let mut above: Option<&Line> = None;
+    fn add_margin_notes<'a>(&mut self, page: u32, lines: impl Iterator<Item = &'a DocumentLine>) {
+        let mut above: Option<&DocumentLine> = None;
         for line in lines {
             let text = line.text();
             let spacing = 0.0..NOTE_LINE_SPACING_EMS * line.size;
@@ -105,7 +105,7 @@ impl BodyReader {
     }
 
     /// Moves the small type at the foot of a page into the footnotes, and gives the numbers of those that start there.
-    fn take_footnotes(&mut self, lines: &mut Vec<&Line>) -> Vec<String> {
+    fn take_footnotes(&mut self, lines: &mut Vec<&DocumentLine>) -> Vec<String> {
         let column = self.body.column;
         let footnotes = &mut self.body.footnotes;
         let text_lines = lines.iter().filter(|line| !column.is_small_type(line));
@@ -151,7 +151,7 @@ impl BodyReader {
         new_numbers
     }
 
-    fn add_line(&mut self, page: u32, line: &Line) {
+    fn add_line(&mut self, page: u32, line: &DocumentLine) {
         let (text, marks) = marks::text_and_marks(line, self.body.column.size, &self.body.footnotes);
         // Marks on a line of their own have wrapped from the end of the line above.
         if text.is_empty()
@@ -161,7 +161,7 @@ impl BodyReader {
             above.marks.extend(marks.into_iter().map(|mark| FootnoteMark { offset, ..mark }));
             return;
         }
-        let Line { left, right, second_word, baseline, .. } = *line;
+        let DocumentLine { left, right, second_word, baseline, .. } = *line;
         self.body.lines.push(BodyLine { text, marks, page, left, right, second_word, baseline });
     }
 }

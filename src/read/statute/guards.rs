@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::CHANGE_BRACKETS;
 use crate::law::print::Provision;
-use crate::law::unit::{Level, Number, Unit};
+use crate::law::unit::{Number, Unit, UnitLevel};
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
 
@@ -13,7 +13,7 @@ use crate::text::regex;
 pub fn check(provisions: &[Provision], articles_after_gap: &[&Number], problems: &mut Vec<Problem>) {
     let mut seen_units = FxHashSet::default();
     // The latest number of each rank under each parent.
-    let mut latest_numbers: FxHashMap<(Option<Unit>, Level), &Number> = FxHashMap::default();
+    let mut latest_numbers: FxHashMap<(Option<Unit>, UnitLevel), &Number> = FxHashMap::default();
     for provision in provisions {
         let unit = &provision.unit;
         let mut warn =
@@ -48,7 +48,7 @@ fn numbering_fault(unit: &Unit, previous: Option<&Number>, articles_after_gap: &
     if number < previous {
         return Some(format!("it is out of order after {previous}"));
     }
-    if number.follows(previous) || (unit.level() == Level::Article && articles_after_gap.contains(&number)) {
+    if number.follows(previous) || (unit.level() == UnitLevel::Article && articles_after_gap.contains(&number)) {
         return None;
     }
     Some(format!("a number is left out after {previous}"))

@@ -4,7 +4,7 @@ use super::body::{CHANGE_BRACKETS, StatuteBody};
 use super::headings;
 use super::label::UnitLabel;
 use super::outline::LineRole;
-use crate::law::unit::Level;
+use crate::law::unit::UnitLevel;
 use crate::text::regex;
 
 /// No heading's title takes more lines.
@@ -45,7 +45,7 @@ fn may_be_in_unnamed_heading(body: &StatuteBody, index: usize) -> bool {
 
 fn starts_article(body: &StatuteBody, index: usize) -> bool {
     let Some(line) = body.lines.get(index) else { return false };
-    UnitLabel::starting(&line.text).is_some_and(|label| label.level == Level::Article)
+    UnitLabel::starting(&line.text).is_some_and(|label| label.level == UnitLevel::Article)
 }
 
 /// Adds a role for each line of the heading at `start`. Its title runs to the next article or lower heading.

@@ -3,12 +3,12 @@
 use regex::{Captures, Regex};
 
 use super::body::CHANGE_BRACKETS_AND_SPACE;
-use crate::law::unit::{Level, Number};
+use crate::law::unit::{Number, UnitLevel};
 use crate::text::regex;
 
 #[derive(Debug, Clone)]
 pub struct UnitLabel {
-    pub level: Level,
+    pub level: UnitLevel,
     /// A range such as `Art. 164–179.` has several numbers. A dash has none, as it is numbered by its place.
     pub numbers: Vec<Number>,
     /// The byte of the line at which the label starts, after any `[` or `<`.
@@ -35,7 +35,7 @@ impl UnitLabel {
     }
 
     pub fn is_dash(&self) -> bool {
-        self.level >= Level::Tiret
+        self.level >= UnitLevel::Tiret
     }
 }
 
@@ -56,18 +56,18 @@ fn label_pattern() -> &'static Regex {
 }
 
 /// `None` for what only looks like a label: `§ 3)`, or a dash that is glued to a word.
-fn level_of(found: &Captures) -> Option<Level> {
+fn level_of(found: &Captures) -> Option<UnitLevel> {
     let group = |name| found.name(name).map(|group| group.as_str());
     match (group("marker"), group("stop"), group("dashes")) {
-        (Some("§"), Some("."), _) => Some(Level::Paragraph),
-        (Some(_), Some("."), _) => Some(Level::Article),
+        (Some("§"), Some("."), _) => Some(UnitLevel::Paragraph),
+        (Some(_), Some("."), _) => Some(UnitLevel::Article),
         (Some(_), _, _) => None,
-        (None, Some("."), _) => Some(Level::Section),
-        (None, Some(_), _) => Some(Level::Point),
-        (None, None, None) => Some(Level::Letter),
+        (None, Some("."), _) => Some(UnitLevel::Section),
+        (None, Some(_), _) => Some(UnitLevel::Point),
+        (None, None, None) => Some(UnitLevel::Letter),
         (None, None, Some(_)) if group("glued").is_some() => None,
-        (None, None, Some(dashes)) if dashes.chars().count() == 1 => Some(Level::Tiret),
-        (None, None, Some(_)) => Some(Level::DoubleTiret),
+        (None, None, Some(dashes)) if dashes.chars().count() == 1 => Some(UnitLevel::Tiret),
+        (None, None, Some(_)) => Some(UnitLevel::DoubleTiret),
     }
 }
 
@@ -89,13 +89,13 @@ mod tests {
     #[test]
     fn the_characters_of_a_label_give_its_level() {
         for (line, level) in [
-            ("Art. 75^1. Kto", Some(Level::Article)),
-            ("§ 2. Kto", Some(Level::Paragraph)),
-            ("2a. Kto", Some(Level::Section)),
-            ("3) kto", Some(Level::Point)),
-            ("b) kto", Some(Level::Letter)),
-            ("– kto", Some(Level::Tiret)),
-            ("– – kto", Some(Level::DoubleTiret)),
+            ("Art. 75^1. Kto", Some(UnitLevel::Article)),
+            ("§ 2. Kto", Some(UnitLevel::Paragraph)),
+            ("2a. Kto", Some(UnitLevel::Section)),
+            ("3) kto", Some(UnitLevel::Point)),
+            ("b) kto", Some(UnitLevel::Letter)),
+            ("– kto", Some(UnitLevel::Tiret)),
+            ("– – kto", Some(UnitLevel::DoubleTiret)),
             ("§ 3) stosuje się", None),
             ("-prawny", None),
             ("Akt notarialny", None),

@@ -1,7 +1,7 @@
 //! Tells the two kinds of raised text apart: an index, as in `art. 75^1`, and a footnote's mark, as in `ustawy12)`.
 
 use super::body::{BodyLine, FootnoteMark, Footnotes};
-use crate::read::document::Line;
+use crate::read::document::DocumentLine;
 use crate::text::regex;
 
 /// A mark that has wrapped onto a line of its own is in type below this share of the text's size.
@@ -9,7 +9,7 @@ const WRAPPED_MARK_SIZE_SHARE: f32 = 0.72;
 const LONGEST_WRAPPED_MARK_BYTES: usize = 5;
 
 /// A line's words with its indexes written after `^`, and the footnote marks that were among them.
-pub fn text_and_marks(line: &Line, text_size: f32, footnotes: &Footnotes) -> (String, Vec<FootnoteMark>) {
+pub fn text_and_marks(line: &DocumentLine, text_size: f32, footnotes: &Footnotes) -> (String, Vec<FootnoteMark>) {
     let mut text = String::new();
     let mut marks = Vec::new();
     for span in &line.spans {
@@ -99,7 +99,7 @@ mod tests {
     #[test]
     fn the_known_footnotes_decide_where_an_index_ends() {
         let footnotes = Footnotes::from([("12".to_owned(), "Dodany przez art. 1.".to_owned())]);
-        let mut line = Line { size: 12.0, ..Line::default() };
+        let mut line = DocumentLine { size: 12.0, ..DocumentLine::default() };
         line.push("Art. 75", false);
         line.push("112)", true);
         line.push(". Kto", false);

@@ -30,9 +30,9 @@ mod tree;
 use serde::{Deserialize, Serialize};
 
 pub use self::title::{TitlePage, layout_of};
-use super::document::Page;
+use super::document::DocumentPage;
 use super::rejection::Rejection;
-use crate::law::print::{Layout, Provision};
+use crate::law::print::{PrintLayout, Provision};
 use crate::tables::problems::Problem;
 
 /// What the PDF of one print holds.
@@ -45,14 +45,14 @@ pub struct Statute {
 }
 
 /// Reads pages that are in the given layout, as `layout_of` tells it.
-pub fn read(pages: &[Page], layout: Layout, problems: &mut Vec<Problem>) -> Result<Statute, Rejection> {
+pub fn read(pages: &[DocumentPage], layout: PrintLayout, problems: &mut Vec<Problem>) -> Result<Statute, Rejection> {
     let mut body = furniture::body_of(pages, layout, problems);
     let (title_page, title_end) = title::read(pages, &body, layout)?;
     body.lines.drain(..title_end);
 
     let outline = outline_reader::read(&body, problems);
     let mut periods = footnotes::periods(&body, &outline, problems);
-    if layout == Layout::Unified {
+    if layout == PrintLayout::Unified {
         periods.extend(bracketed_changes::periods(&body, &outline, problems));
     }
     let provisions = timeline::provisions(&body, &outline, &periods, layout, problems);

@@ -3,7 +3,7 @@
 use super::body::StatuteBody;
 use super::label::UnitLabel;
 use super::position::Position;
-use crate::law::unit::{Level, Number};
+use crate::law::unit::{Number, UnitLevel};
 use crate::tables::problems::Problem;
 use crate::text::regex;
 
@@ -14,7 +14,7 @@ pub enum LineRole {
     /// Starts a unit, so it has at least one label. An article's line may also start its first § or ust.
     Unit(Vec<UnitLabel>),
     /// Starts the words after a list, which belong to the unit of this rank or the nearest above it.
-    Closing(Level),
+    Closing(UnitLevel),
     /// Starts a heading. The text takes in the title on the lines below.
     Heading { rank: usize, text: String },
     /// Names articles that are gone with their heading.
@@ -31,7 +31,7 @@ pub struct Outline {
 
 impl Outline {
     /// Where the unit of `level` that holds `line` ends, with all its parts.
-    pub fn unit_end(&self, line: usize, level: Level) -> Position {
+    pub fn unit_end(&self, line: usize, level: UnitLevel) -> Position {
         let line_after_unit = self.next_line(line, |role| match role {
             LineRole::Continuation => false,
             LineRole::Unit(labels) => labels[0].level.rank() <= level.rank(),
@@ -72,7 +72,7 @@ impl Outline {
 
     /// The label of the article that `line` starts.
     pub fn article_label(&self, line: usize) -> Option<&UnitLabel> {
-        self.labels(line).first().filter(|label| label.level == Level::Article)
+        self.labels(line).first().filter(|label| label.level == UnitLevel::Article)
     }
 
     /// The number of the article that `line` is in.

@@ -8,7 +8,7 @@ use super::label::UnitLabel;
 use super::outline::{LineRole, Outline};
 use super::{heading_lines, headings};
 use crate::law::labels::ends_in_marker;
-use crate::law::unit::{Level, Number};
+use crate::law::unit::{Number, UnitLevel};
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
 
@@ -31,7 +31,7 @@ pub fn read(body: &StatuteBody, problems: &mut Vec<Problem>) -> Outline {
 
 /// A unit that the current line lies in.
 struct OpenUnit {
-    level: Level,
+    level: UnitLevel,
     number: Option<Number>,
     /// Where its first line starts.
     left: f32,
@@ -132,11 +132,11 @@ impl OutlineReader<'_> {
     /// Whether a label that line `index` starts with opens a unit, and is not the end of a wrapped reference.
     fn is_real_label(&self, label: &UnitLabel, index: usize) -> bool {
         match label.level {
-            Level::Article => self.is_indented(index) || self.is_after_sentence(index),
+            UnitLevel::Article => self.is_indented(index) || self.is_after_sentence(index),
             _ if self.open_units.is_empty() => false,
-            Level::Paragraph | Level::Section => self.is_real_paragraph(label, index),
-            Level::Point | Level::Letter => self.is_real_list_item(label, index),
-            Level::Tiret | Level::DoubleTiret => self.is_real_tiret(label, index),
+            UnitLevel::Paragraph | UnitLevel::Section => self.is_real_paragraph(label, index),
+            UnitLevel::Point | UnitLevel::Letter => self.is_real_list_item(label, index),
+            UnitLevel::Tiret | UnitLevel::DoubleTiret => self.is_real_tiret(label, index),
         }
     }
 
@@ -197,16 +197,16 @@ impl OutlineReader<'_> {
     fn open_unit(&mut self, label: UnitLabel, line: &BodyLine) {
         let mut words_start = label.end;
         let mut labels = vec![label];
-        if labels[0].level == Level::Article
+        if labels[0].level == UnitLevel::Article
             && let Some(first_part) = UnitLabel::at(&line.text, words_start)
-            && first_part.level.rank() == Level::Paragraph
+            && first_part.level.rank() == UnitLevel::Paragraph
         {
             words_start = first_part.end;
             labels.push(first_part);
         }
         for label in &labels {
             self.open_units.retain(|unit| unit.level.rank() < label.level.rank());
-            let has_hanging_label = label.level >= Level::Point;
+            let has_hanging_label = label.level >= UnitLevel::Point;
             let text_left = if has_hanging_label { line.second_word } else { self.body.column.left };
             let number = label.numbers.last().cloned();
             self.open_units.push(OpenUnit { level: label.level, number, left: line.left, text_left });
@@ -219,7 +219,7 @@ impl OutlineReader<'_> {
     /// If the line starts the words after a list, this gives the index in `open_units` of the unit that they belong to.
     fn closed_list_owner(&self, index: usize) -> Option<usize> {
         let (item, outer_units) = self.open_units.split_last()?;
-        if item.level < Level::Point {
+        if item.level < UnitLevel::Point {
             return None;
         }
         let line = &self.body.lines[index];
@@ -237,13 +237,13 @@ impl OutlineReader<'_> {
         }
         // An outer list item owns words that are aligned with its own, but never a sanction.
         outer_units.iter().rposition(|unit| {
-            unit.level < Level::Point || (!is_sanction && unit.text_left <= line.left + INDENT_TOLERANCE)
+            unit.level < UnitLevel::Point || (!is_sanction && unit.text_left <= line.left + INDENT_TOLERANCE)
         })
     }
 
     /// A paragraph's first line is indented just as far as a point's further lines, so other signs must tell.
     fn starts_paragraph_after(&self, item: &OpenUnit, index: usize) -> bool {
-        item.level == Level::Point
+        item.level == UnitLevel::Point
             && self.body.text_above(index).ends_with('.')
             && self.body.lines[index].text.starts_with(char::is_uppercase)
             && (self.body.is_after_short_line(index) || self.wraps_to_the_margin(index))

@@ -11,8 +11,8 @@ use super::outline::{LineRole, Outline};
 use super::period::{PAST, Period, UNDATED};
 use super::position::Position;
 use super::tree::{LabelOrigin, LinePiece, PlacedProvision, UnitTree};
-use crate::law::print::{Layout, Provision, Status};
-use crate::law::unit::{Level, Unit};
+use crate::law::print::{PrintLayout, Provision, ProvisionStatus};
+use crate::law::unit::{Unit, UnitLevel};
 use crate::tables::problems::{Code, Problem};
 use crate::text::hyphens::{Hyphens, LineJoiner};
 
@@ -21,7 +21,7 @@ pub fn provisions(
     body: &StatuteBody,
     outline: &Outline,
     periods: &[Period],
-    layout: Layout,
+    layout: PrintLayout,
     problems: &mut Vec<Problem>,
 ) -> Vec<Provision> {
     let text = DatedText::new(body, outline, periods, layout);
@@ -63,7 +63,7 @@ impl WordingTimeline {
                 continue;
             }
             if day == Some(UNDATED) {
-                placed.provision.status = Status::Pending;
+                placed.provision.status = ProvisionStatus::Pending;
             } else {
                 placed.provision.valid_from = day;
             }
@@ -105,7 +105,7 @@ struct DatedText<'a> {
 }
 
 impl<'a> DatedText<'a> {
-    fn new(body: &'a StatuteBody, outline: &'a Outline, periods: &'a [Period], layout: Layout) -> Self {
+    fn new(body: &'a StatuteBody, outline: &'a Outline, periods: &'a [Period], layout: PrintLayout) -> Self {
         let mut periods_by_line = vec![Vec::new(); body.lines.len()];
         for period in periods {
             let last_line = period.stretch.end.line.min(body.lines.len() - 1);
@@ -115,7 +115,7 @@ impl<'a> DatedText<'a> {
                 periods_by_line[line].push(period);
             }
         }
-        let hyphens = if layout == Layout::Unified { Hyphens::Either } else { Hyphens::Break };
+        let hyphens = if layout == PrintLayout::Unified { Hyphens::Either } else { Hyphens::Break };
         let joiner = LineJoiner::new(body.lines.iter().map(|line| line.text.as_str()), hyphens);
         Self { body, outline, periods_by_line, joiner }
     }
@@ -128,7 +128,7 @@ impl<'a> DatedText<'a> {
                 LineRole::Skipped => {}
                 LineRole::Heading { rank, text } => tree.add_heading(*rank, text),
                 LineRole::Repealed(articles) => {
-                    let label = UnitLabel { level: Level::Article, numbers: articles.clone(), start: 0, end: 0 };
+                    let label = UnitLabel { level: UnitLevel::Article, numbers: articles.clone(), start: 0, end: 0 };
                     tree.open_units(&label, self.label_origin(line_start, day));
                 }
                 LineRole::Continuation => self.add_words(&mut tree, line_start, day),

@@ -8,8 +8,8 @@ use super::body::{StatuteBody, joined_text};
 use super::headings;
 use crate::law::act::{ActId, ActName};
 use crate::law::date::first_date;
-use crate::law::print::Layout;
-use crate::read::document::{Line, Page};
+use crate::law::print::PrintLayout;
+use crate::read::document::{DocumentLine, DocumentPage};
 use crate::read::rejection::Rejection;
 use crate::text::regex;
 
@@ -22,7 +22,7 @@ const TITLE_LINE_SPACING_EMS: f32 = 2.0;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct TitlePage {
-    pub layout: Layout,
+    pub layout: PrintLayout,
     pub name: ActName,
     /// The base act's place in the Journal of Laws, where the print gives it.
     pub id: Option<ActId>,
@@ -32,22 +32,22 @@ pub struct TitlePage {
 }
 
 /// `None` if the pages are in none of ISAP's layouts.
-pub fn layout_of(pages: &[Page]) -> Option<Layout> {
-    let first_page: String = pages.first()?.lines.iter().map(Line::text).collect();
+pub fn layout_of(pages: &[DocumentPage]) -> Option<PrintLayout> {
+    let first_page: String = pages.first()?.lines.iter().map(DocumentLine::text).collect();
     let first_page = without_spaces(&first_page);
     if first_page.contains("©KancelariaSejmu") {
-        Some(Layout::Unified)
+        Some(PrintLayout::Unified)
     } else if !first_page.contains("DZIENNIKUSTAW") {
         None
     } else if first_page.contains("ogłoszeniajednolitegotekstu") {
-        Some(Layout::Consolidated)
+        Some(PrintLayout::Consolidated)
     } else {
-        Some(Layout::Original)
+        Some(PrintLayout::Original)
     }
 }
 
 /// Gives the title page, and the index of the body's first line after the title.
-pub fn read(pages: &[Page], body: &StatuteBody, layout: Layout) -> Result<(TitlePage, usize), Rejection> {
+pub fn read(pages: &[DocumentPage], body: &StatuteBody, layout: PrintLayout) -> Result<(TitlePage, usize), Rejection> {
     let lines = &body.lines;
     let act_start = act_start(pages, body, layout)?;
     let kind_line = (act_start..lines.len()).take(LINES_TO_KIND).find(|&index| is_kind_of_act(&lines[index].text));
@@ -66,13 +66,15 @@ pub fn read(pages: &[Page], body: &StatuteBody, layout: Layout) -> Result<(Title
 
     let front_matter = joined_text(&lines[..kind_line]).replace("- ", "");
     let printed = match layout {
-        Layout::Unified => body.foot_date,
-        Layout::Consolidated | Layout::Original => date_after(regex!("Warszawa, dnia"), &front_matter),
+        PrintLayout::Unified => body.foot_date,
+        PrintLayout::Consolidated | PrintLayout::Original => date_after(regex!("Warszawa, dnia"), &front_matter),
     };
     let printed = printed.ok_or_else(|| rejection("it does not say when it was printed"))?;
     let cut_off = match layout {
-        Layout::Consolidated => date_after(regex!("stanu prawnego na dzień|ogłoszonych przed dniem"), &front_matter),
-        Layout::Unified | Layout::Original => None,
+        PrintLayout::Consolidated => {
+            date_after(regex!("stanu prawnego na dzień|ogłoszonych przed dniem"), &front_matter)
+        }
+        PrintLayout::Unified | PrintLayout::Original => None,
     };
     let id = journal_id(&front_matter, layout, &name, printed);
     Ok((TitlePage { layout, name, id, printed, as_of: cut_off.unwrap_or(printed) }, title_end))
@@ -83,12 +85,12 @@ fn rejection(fault: &str) -> Rejection {
 }
 
 /// The index of the first line of the page on which the act starts.
-fn act_start(pages: &[Page], body: &StatuteBody, layout: Layout) -> Result<usize, Rejection> {
-    if layout != Layout::Consolidated {
+fn act_start(pages: &[DocumentPage], body: &StatuteBody, layout: PrintLayout) -> Result<usize, Rejection> {
+    if layout != PrintLayout::Consolidated {
         return Ok(0);
     }
     // The announcement quotes articles of other acts. The act itself is its annex.
-    let starts_annex = |line: &Line| line.text().starts_with("Załącznik do obwieszczenia");
+    let starts_annex = |line: &DocumentLine| line.text().starts_with("Załącznik do obwieszczenia");
     let Some(annex) = pages.iter().find(|page| page.lines.iter().any(starts_annex)) else {
         return Err(rejection("with no `Załącznik do obwieszczenia`"));
     };
@@ -120,20 +122,20 @@ fn date_after(words: &Regex, text: &str) -> Option<NaiveDate> {
     first_date(&text[words.find(text)?.end()..])
 }
 
-fn journal_id(front_matter: &str, layout: Layout, name: &ActName, printed: NaiveDate) -> Option<ActId> {
+fn journal_id(front_matter: &str, layout: PrintLayout, name: &ActName, printed: NaiveDate) -> Option<ActId> {
     let year_of = |date: NaiveDate| date.format("%Y").to_string();
     match layout {
-        Layout::Unified => {
+        PrintLayout::Unified => {
             let year_and_item = regex!(r"^Dz\. ?U\. (?:z )?(\d{4}) (?:r\. )?(?:[Nn]r \d+,? )?poz\. (\d+)");
             let found = year_and_item.captures(front_matter)?;
             Some(ActId::in_journal(&found[1], &found[2]))
         }
-        Layout::Original => {
+        PrintLayout::Original => {
             let found = regex!(r"Poz\. (\d+)").captures(front_matter)?;
             Some(ActId::in_journal(&year_of(printed), &found[1]))
         }
         // Only an act's first consolidated text cites the act itself, and it then leaves out the year.
-        Layout::Consolidated => {
+        PrintLayout::Consolidated => {
             let item = regex!(r"jednolity tekst ustawy[^(]*\(Dz\. ?U\. (?:Nr \d+, )?poz\. (\d+)");
             let found = item.captures(front_matter)?;
             Some(ActId::in_journal(&year_of(name.date?), &found[1]))

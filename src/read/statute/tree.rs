@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::headings::OpenHeadings;
 use super::label::UnitLabel;
-use crate::law::print::{Provision, Status};
-use crate::law::unit::{Level, Number, Unit};
+use crate::law::print::{Provision, ProvisionStatus};
+use crate::law::unit::{Number, Unit, UnitLevel};
 use crate::text::hyphens::LineJoiner;
 use crate::text::regex;
 
@@ -101,7 +101,7 @@ impl<'a> UnitTree<'a> {
     pub fn open_units(&mut self, label: &UnitLabel, origin: LabelOrigin) {
         self.path.retain(|&node| self.nodes[node].unit.level().rank() < label.level.rank());
         let parent = self.path.last().copied();
-        if parent.is_none() && label.level != Level::Article {
+        if parent.is_none() && label.level != UnitLevel::Article {
             return;
         }
         let first = self.nodes.len();
@@ -117,7 +117,7 @@ impl<'a> UnitTree<'a> {
         self.path.push(self.nodes.len() - 1);
     }
 
-    fn add_node(&mut self, parent: Option<usize>, level: Level, number: Number, origin: LabelOrigin) {
+    fn add_node(&mut self, parent: Option<usize>, level: UnitLevel, number: Number, origin: LabelOrigin) {
         let index = self.nodes.len();
         let unit = match parent {
             Some(parent) => {
@@ -141,7 +141,7 @@ impl<'a> UnitTree<'a> {
     }
 
     /// Turns to the words that follow the list in the unit of rank `owner`.
-    pub fn close_list(&mut self, owner: Level) {
+    pub fn close_list(&mut self, owner: UnitLevel) {
         self.path.retain(|&node| self.nodes[node].unit.level().rank() <= owner.rank());
         self.current = match self.path.last() {
             Some(&node) => node..node + 1,
@@ -179,7 +179,7 @@ impl<'a> UnitTree<'a> {
 
     /// Where the first § has lost its label, the article's own words and points are that §.
     fn unlabelled_first_paragraph(&self, article: &UnitNode, full_texts: &[FullText]) -> Option<PlacedProvision> {
-        let is_paragraph = |&child: &usize| self.nodes[child].unit.level().rank() == Level::Paragraph;
+        let is_paragraph = |&child: &usize| self.nodes[child].unit.level().rank() == UnitLevel::Paragraph;
         let position = article.children.iter().position(is_paragraph)?;
         let first_labelled = &self.nodes[article.children[position]].unit;
         if article.opening.is_empty() || first_labelled.number().is_first() {
@@ -194,7 +194,7 @@ impl<'a> UnitTree<'a> {
     /// A node's own words with those of `children`, each of which gets a line that starts with its label.
     fn full_text(&self, node: &UnitNode, children: &[usize], full_texts: &[FullText]) -> FullText {
         let mut text = node.opening.trim().to_owned();
-        let last_list_item = children.iter().rposition(|&child| self.nodes[child].unit.level() >= Level::Point);
+        let last_list_item = children.iter().rposition(|&child| self.nodes[child].unit.level() >= UnitLevel::Point);
         for (position, &child) in children.iter().enumerate() {
             text += &format!("\n{} {}", self.nodes[child].unit.label(), full_texts[child].text);
             if Some(position) == last_list_item && !node.closing.is_empty() {
@@ -217,7 +217,7 @@ fn append_within_line(text: &mut String, words: &str) {
 
 impl UnitNode {
     fn to_provision(&self, full_text: &FullText) -> PlacedProvision {
-        let status = if full_text.is_unprinted { Status::NotPrinted } else { status_of(&full_text.text) };
+        let status = if full_text.is_unprinted { ProvisionStatus::NotPrinted } else { status_of(&full_text.text) };
         let mut provision = Provision {
             unit: self.unit.clone(),
             page: self.page,
@@ -230,11 +230,11 @@ impl UnitNode {
             valid_to: None,
         };
         // A unit keeps its own words when it is only one of its parts that is unprinted.
-        if !self.is_unprinted && matches!(status, Status::InForce | Status::NotPrinted) {
+        if !self.is_unprinted && matches!(status, ProvisionStatus::InForce | ProvisionStatus::NotPrinted) {
             provision.text = unless_blank(&format!("{} {}", self.opening.trim(), self.closing.trim()));
             provision.closing = unless_blank(&self.closing);
         }
-        if status == Status::InForce {
+        if status == ProvisionStatus::InForce {
             provision.full_text = Some(full_text.text.clone());
         }
         PlacedProvision { line: self.line, provision, is_repeat: self.is_repeat }
@@ -249,17 +249,17 @@ fn unless_blank(text: &str) -> Option<String> {
 }
 
 /// A unit is in force unless it has no words, or only a note such as `(uchylony)` or `(pominięty)`.
-fn status_of(full_text: &str) -> Status {
+fn status_of(full_text: &str) -> ProvisionStatus {
     if full_text.len() >= STUB_LIMIT_BYTES {
-        return Status::InForce;
+        return ProvisionStatus::InForce;
     }
     let stub = regex!(
         r"^(?:\((?:(?<omitted>pominięt)|uchylon|skreślon|utracił|wygasł)[^()]*\)|(?:uchylon|skreślon)[yae])?[.,;]?$"
     );
     match stub.captures(full_text) {
-        Some(found) if found.name("omitted").is_some() => Status::Omitted,
-        Some(_) => Status::Repealed,
-        None => Status::InForce,
+        Some(found) if found.name("omitted").is_some() => ProvisionStatus::Omitted,
+        Some(_) => ProvisionStatus::Repealed,
+        None => ProvisionStatus::InForce,
     }
 }
 
@@ -294,9 +294,9 @@ mod tests {
 
     #[test]
     fn a_note_in_place_of_the_words_gives_the_status() {
-        assert_eq!(status_of("(uchylony)"), Status::Repealed);
-        assert_eq!(status_of("(utracił moc);"), Status::Repealed);
-        assert_eq!(status_of("(pominięte)"), Status::Omitted);
-        assert_eq!(status_of("uchylony wyrok traci moc."), Status::InForce);
+        assert_eq!(status_of("(uchylony)"), ProvisionStatus::Repealed);
+        assert_eq!(status_of("(utracił moc);"), ProvisionStatus::Repealed);
+        assert_eq!(status_of("(pominięte)"), ProvisionStatus::Omitted);
+        assert_eq!(status_of("uchylony wyrok traci moc."), ProvisionStatus::InForce);
     }
 }

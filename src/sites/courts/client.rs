@@ -8,8 +8,8 @@ use serde::de::IgnoredAny;
 use url::Url;
 
 use super::{Judgement, JudgementPage};
-use crate::config::sources::{Rulings, Site};
-use crate::http::Fault;
+use crate::config::sources::{RulingSelection, Site};
+use crate::http::SiteFault;
 use crate::law::date::first_date;
 use crate::law::ruling::{CourtId, PortalId};
 use crate::progress::Progress;
@@ -29,7 +29,7 @@ const COURT_ID_DIGITS: usize = 8;
 const XML: &str = "text/xml";
 
 /// Downloads the rulings that `filter` names by id, and then those of its days.
-pub fn fetch(fetcher: &mut Fetcher, filter: &Rulings) -> Result<()> {
+pub fn fetch(fetcher: &mut Fetcher, filter: &RulingSelection) -> Result<()> {
     let mut client = CourtsClient { fetcher, base: Site::Courts.address()?, filter };
     for id in &filter.ids {
         let id: PortalId = id.parse()?;
@@ -84,7 +84,7 @@ fn windows(from: NaiveDate, to: NaiveDate) -> impl Iterator<Item = DayWindow> {
 struct CourtsClient<'a, 'b> {
     fetcher: &'a mut Fetcher<'b>,
     base: Url,
-    filter: &'a Rulings,
+    filter: &'a RulingSelection,
 }
 
 impl CourtsClient<'_, '_> {
@@ -103,11 +103,11 @@ impl CourtsClient<'_, '_> {
             // serialised. That record is found by halving the page.
             let page = match self.read_page(&url, limit) {
                 Ok(page) => page,
-                Err(FetchError::RequestFailed(Fault::NotFound)) if limit > 1 => {
+                Err(FetchError::RequestFailed(SiteFault::NotFound)) if limit > 1 => {
                     limit /= 2;
                     continue;
                 }
-                Err(FetchError::RequestFailed(Fault::NotFound)) => {
+                Err(FetchError::RequestFailed(SiteFault::NotFound)) => {
                     ensure!(unlistable_in_a_row < MOST_UNLISTABLE_IN_A_ROW, "{url}: the list keeps answering 404");
                     tracing::warn!("{url}: the server cannot list this one record, so it is left out");
                     offset += 1;
@@ -202,7 +202,7 @@ impl CourtsClient<'_, '_> {
 
     /// Applies the parts of the filter that the API does not apply, or applies loosely.
     fn is_wanted(&self, row: &Judgement) -> bool {
-        let Rulings { from, to, level, without_reasons, .. } = self.filter;
+        let RulingSelection { from, to, level, without_reasons, .. } = self.filter;
         let has_reasons = row.kinds.as_ref().is_some_and(|kinds| kinds.contains("REASON"));
         let row_level = court_of(row).map(|court| court.level());
         let is_of_wanted_level = level.is_none() || *level == row_level;

@@ -26,7 +26,7 @@ const JSON: &str = "application/json";
 
 /// The acts that the workspace needs, and the days whose law it needs.
 #[derive(Debug, Default)]
-pub struct Needs {
+pub struct NeededLaw {
     pub acts: BTreeSet<ActId>,
     /// Acts that keys cite by date and title alone.
     pub unlisted: Vec<ActName>,
@@ -34,7 +34,7 @@ pub struct Needs {
 }
 
 /// Downloads the records and prints of each Polish act that is needed.
-pub fn fetch(fetcher: &mut Fetcher, needs: &Needs) -> Result<()> {
+pub fn fetch(fetcher: &mut Fetcher, needs: &NeededLaw) -> Result<()> {
     let base = Site::Eli.address()?;
     let mut client = EliClient { fetcher, base, needed_days: &needs.days, amending_acts_read: HashSet::new() };
     let mut acts = needs.acts.clone();

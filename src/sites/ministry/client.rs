@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use chrono::Utc;
 use url::Url;
 
-use super::{Page, PageLink};
-use crate::config::sources::{Ministry, Site};
+use super::{MinistryPage, PageLink};
+use crate::config::sources::{MinistrySettings, Site};
 use crate::law::exam::exam_years;
 use crate::progress::Progress;
 use crate::sites::checks::require_pdf_or_word_file;
@@ -42,7 +42,7 @@ struct LinkedPaper {
 }
 
 /// Downloads every sheet, key and notice from `settings.first_year` on.
-pub fn fetch(fetcher: &mut Fetcher, settings: &Ministry) -> Result<()> {
+pub fn fetch(fetcher: &mut Fetcher, settings: &MinistrySettings) -> Result<()> {
     let hub = Site::Ministry.address()?;
     let queue = starting_pages(&hub, settings)?;
     let crawler = Crawler { fetcher, first_year: settings.first_year, queue, papers: Vec::new() };
@@ -68,7 +68,7 @@ pub fn fetch(fetcher: &mut Fetcher, settings: &Ministry) -> Result<()> {
 }
 
 /// The hub, and then the pages that `sources.toml` names.
-fn starting_pages(hub: &Url, settings: &Ministry) -> Result<VecDeque<PageVisit>> {
+fn starting_pages(hub: &Url, settings: &MinistrySettings) -> Result<VecDeque<PageVisit>> {
     let mut queue = VecDeque::new();
     queue.push_back(PageVisit { url: hub.clone(), label: String::new(), depth: 0, is_optional: false });
     for page in &settings.pages {
@@ -131,7 +131,7 @@ impl Crawler<'_, '_> {
     }
 
     /// Stores a page if it is a notice, collects its papers, and queues the pages that it leads to.
-    fn take_page(&mut self, visit: &PageVisit, read: &ParsedResponse<Page>) -> Result<()> {
+    fn take_page(&mut self, visit: &PageVisit, read: &ParsedResponse<MinistryPage>) -> Result<()> {
         let page = &read.parsed;
         let page_address = &read.response.url;
         if page.is_about_list_of_acts() {
@@ -178,13 +178,13 @@ impl Crawler<'_, '_> {
     }
 }
 
-fn parse_page(body: &[u8]) -> Result<Page> {
+fn parse_page(body: &[u8]) -> Result<MinistryPage> {
     let markup = decode(body)?;
-    Ok(Page::parse(&markup)?)
+    Ok(MinistryPage::parse(&markup)?)
 }
 
 /// The sheets and keys among a page's attachments. `subject` is the page's title with the link that led to it.
-fn papers_on(page: &Page, page_address: &Url, visit: &PageVisit, subject: &str) -> Vec<LinkedPaper> {
+fn papers_on(page: &MinistryPage, page_address: &Url, visit: &PageVisit, subject: &str) -> Vec<LinkedPaper> {
     let mut papers = Vec::new();
     for link in page.attachments.iter().filter(|link| is_exam_paper(&link.label, subject)) {
         let name = link.file_name.as_ref().unwrap_or(&link.label).clone();
@@ -211,7 +211,7 @@ fn address_on_same_site(page_address: &Url, href: &str) -> Option<Url> {
 
 /// Stores a notice of the list of acts. The rest of a page changes from day to day, so a notice is stored
 /// again only when its own words do.
-fn store_notice(fetcher: &mut Fetcher, url: &Url, page: &Page, body: &[u8]) -> Result<()> {
+fn store_notice(fetcher: &mut Fetcher, url: &Url, page: &MinistryPage, body: &[u8]) -> Result<()> {
     let Some(notice) = page.notice() else {
         // An index of such notices has their title too.
         if page.links.is_empty() {

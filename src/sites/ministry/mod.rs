@@ -14,7 +14,7 @@ use crate::text::regex;
 
 /// The article of a page, without the site's menus and footer.
 #[derive(Debug)]
-pub struct Page {
+pub struct MinistryPage {
     title: String,
     text: String,
     /// The links that lead to files.
@@ -38,7 +38,7 @@ struct PageLink {
 
 /// The day on which the list of acts was announced for some exams.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Notice {
+pub struct ListNotice {
     pub exams: Vec<ExamId>,
     pub date: NaiveDate,
 }
@@ -52,7 +52,7 @@ pub enum MinistryPageError {
     NoArticle,
 }
 
-impl Page {
+impl MinistryPage {
     pub fn parse(markup: &str) -> Result<Self, MinistryPageError> {
         let document = html::parse(markup)?;
         let root = document.root_element();
@@ -78,14 +78,14 @@ impl Page {
     }
 
     /// The notice of the list of acts that this page is, if it is one and has a date.
-    pub fn notice(&self) -> Option<Notice> {
+    pub fn notice(&self) -> Option<ListNotice> {
         if !self.is_about_list_of_acts() {
             return None;
         }
         let date = self.date_of_notice()?;
         let exam_types = ExamType::named_in(&self.title);
         let exams: Vec<ExamId> = exam_types.map(|exam_type| ExamId { year: date.year(), exam_type }).collect();
-        if exams.is_empty() { None } else { Some(Notice { exams, date }) }
+        if exams.is_empty() { None } else { Some(ListNotice { exams, date }) }
     }
 
     /// The day whose law the notice says it states, or else its own date, or else that of the page.

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-pub use self::writer::{DocumentWriter, Stored};
+pub use self::writer::{DocumentWriter, StoringOutcome};
 use super::line;
 use super::segments::{self, BadLine, LineFault};
 use super::withdrawals::Withdrawals;
@@ -61,7 +61,7 @@ pub struct Arrival {
 
 /// A stored document.
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct StoredDocument {
     pub sha256: String,
     /// The name under which it first arrived.
     pub name: String,
@@ -71,7 +71,7 @@ pub struct Entry {
     pub is_withdrawn: bool,
 }
 
-impl Entry {
+impl StoredDocument {
     /// Whether a maintainer's `reference` is this document's name or the start of its hash.
     pub fn is_called(&self, reference: &str) -> bool {
         is_called(&self.sha256, &self.name, reference)
@@ -148,12 +148,12 @@ pub fn manifest_lines(workspace: &Workspace, is_wanted: impl Fn(&str) -> bool) -
 }
 
 /// Each document once, in the order of adding.
-pub fn manifest(workspace: &Workspace) -> Result<Vec<Entry>> {
+pub fn manifest(workspace: &Workspace) -> Result<Vec<StoredDocument>> {
     Ok(manifest_with_damage(workspace)?.0)
 }
 
 /// As `manifest`, and also its lines that cannot be read.
-pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<Entry>, Vec<String>)> {
+pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<StoredDocument>, Vec<String>)> {
     let withdrawals = Withdrawals::read(workspace)?;
     let folder = manifest_folder(workspace);
     let mut arrivals = Vec::new();
@@ -165,12 +165,18 @@ pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<Entry>, Vec<St
             damaged.push(format!("{}: {fault}", segment.file_name().unwrap_or_default().display()));
         }
     }
-    let mut entries = Vec::<Entry>::new();
+    let mut entries = Vec::<StoredDocument>::new();
     let mut positions = HashMap::new();
     for Arrival { sha256, bytes, from, .. } in checked_in_order(arrivals, &folder)? {
         let position = *positions.entry(sha256.clone()).or_insert_with(|| {
             let is_withdrawn = withdrawals.has_document(&sha256);
-            entries.push(Entry { sha256, name: from.name.clone(), bytes, provenances: Vec::new(), is_withdrawn });
+            entries.push(StoredDocument {
+                sha256,
+                name: from.name.clone(),
+                bytes,
+                provenances: Vec::new(),
+                is_withdrawn,
+            });
             entries.len() - 1
         });
         entries[position].provenances.push(from);

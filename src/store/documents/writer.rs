@@ -8,14 +8,14 @@ use chrono::Utc;
 use super::{Arrival, Provenance, arrivals, is_intact, manifest_folder, object_path};
 use crate::law::ruling::PortalId;
 use crate::store::lock::WriteLock;
-use crate::store::segments::Writer;
+use crate::store::segments::SegmentWriter;
 use crate::store::withdrawals::Withdrawals;
 use crate::text::sha256;
 use crate::workspace::{Workspace, write_whole};
 
 /// What became of a document that was handed to the store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stored {
+pub enum StoringOutcome {
     New,
     Already,
     /// It was listed, but its file was missing or damaged.
@@ -30,7 +30,7 @@ pub struct DocumentWriter<'a> {
     ruling_ids_by_hash: HashMap<String, HashSet<PortalId>>,
     latest_by_url: HashMap<String, Arrival>,
     highest_sequence: u64,
-    manifest: Writer<Arrival>,
+    manifest: SegmentWriter<Arrival>,
 }
 
 impl<'a> DocumentWriter<'a> {
@@ -41,7 +41,7 @@ impl<'a> DocumentWriter<'a> {
             ruling_ids_by_hash: HashMap::new(),
             latest_by_url: HashMap::new(),
             highest_sequence: 0,
-            manifest: Writer::new(manifest_folder(workspace)),
+            manifest: SegmentWriter::new(manifest_folder(workspace)),
         };
         for arrival in arrivals(&manifest_folder(workspace))? {
             writer.remember(arrival);
@@ -68,20 +68,20 @@ impl<'a> DocumentWriter<'a> {
         if is_here || self.withdrawals.has_document(&arrival.sha256) { Some(arrival) } else { None }
     }
 
-    pub fn store(&mut self, from: Provenance, bytes: &[u8]) -> Result<Stored> {
+    pub fn store(&mut self, from: Provenance, bytes: &[u8]) -> Result<StoringOutcome> {
         self.store_under(&WriteLock::shared(self.workspace)?, from, bytes)
     }
 
     /// As `store`, for a command that holds the lock already.
-    pub fn store_under(&mut self, lock: &WriteLock, from: Provenance, bytes: &[u8]) -> Result<Stored> {
+    pub fn store_under(&mut self, lock: &WriteLock, from: Provenance, bytes: &[u8]) -> Result<StoringOutcome> {
         self.withdrawals.refresh(self.workspace, lock)?;
         if from.ruling_id().is_some_and(|id| self.withdrawals.has_ruling(id.as_str())) {
-            return Ok(Stored::Withdrawn);
+            return Ok(StoringOutcome::Withdrawn);
         }
-        let Some(bytes) = self.withdrawals.purge(bytes) else { return Ok(Stored::Withdrawn) };
+        let Some(bytes) = self.withdrawals.purge(bytes) else { return Ok(StoringOutcome::Withdrawn) };
         let sha256 = sha256(&bytes);
         if self.withdrawals.has_document(&sha256) {
-            return Ok(Stored::Withdrawn);
+            return Ok(StoringOutcome::Withdrawn);
         }
 
         // The file is written before its manifest line, so that a listed document is always whole.
@@ -90,11 +90,11 @@ impl<'a> DocumentWriter<'a> {
             write_whole(&object_path(self.workspace, &sha256), &bytes)?;
         }
         let stored = if !self.ruling_ids_by_hash.contains_key(&sha256) {
-            Stored::New
+            StoringOutcome::New
         } else if was_intact {
-            Stored::Already
+            StoringOutcome::Already
         } else {
-            Stored::Restored
+            StoringOutcome::Restored
         };
         if !self.is_recorded(&sha256, &from) {
             let sequence = self.highest_sequence + 1;

@@ -6,21 +6,21 @@ use anyhow::Result;
 
 use super::long_texts::{LongTexts, take_long_text};
 use super::{StoredReply, for_each, in_order, without_bodies};
-use crate::store::segments::{self, Place};
+use crate::store::segments::{self, LinePlace};
 use crate::workspace::Workspace;
 
 /// Where each model's replies lie in `raw/replies`.
-pub struct Index {
-    places_by_model: BTreeMap<String, Vec<Place>>,
+pub struct ReplyIndex {
+    places_by_model: BTreeMap<String, Vec<LinePlace>>,
     /// The replies that are a judge's verdicts on others, oldest first.
     pub verdicts: Vec<StoredReply>,
     /// The texts that `verdicts` and `by_model` leave out.
     pub long_texts: LongTexts,
 }
 
-impl Index {
+impl ReplyIndex {
     pub fn read(workspace: &Workspace) -> Result<Self> {
-        let mut places_by_model = BTreeMap::<String, Vec<Place>>::new();
+        let mut places_by_model = BTreeMap::<String, Vec<LinePlace>>::new();
         let mut verdicts = Vec::new();
         let mut long_texts = LongTexts::default();
         for_each(workspace, "", |mut reply, place| {
@@ -48,7 +48,7 @@ impl Index {
     }
 }
 
-fn replies_at(places: &[Place]) -> Result<Vec<StoredReply>> {
+fn replies_at(places: &[LinePlace]) -> Result<Vec<StoredReply>> {
     let mut replies = Vec::new();
     segments::for_each_at(places, |mut reply| {
         take_long_text(&mut reply);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 
 use super::{ReplyKey, StoredReply};
-use crate::store::segments::{self, Place};
+use crate::store::segments::{self, LinePlace};
 
 /// A longer text is left on the disk.
 const LONGEST_KEPT_BYTES: usize = 32 << 10;
@@ -18,13 +18,13 @@ pub struct LongTexts {
 }
 
 struct LongText {
-    place: Place,
+    place: LinePlace,
     bytes: usize,
 }
 
 impl LongTexts {
     /// Takes a long text out of its reply, and notes where it lies.
-    pub fn set_aside(&mut self, reply: &mut StoredReply, place: &Place) {
+    pub fn set_aside(&mut self, reply: &mut StoredReply, place: &LinePlace) {
         if let Some(text) = take_long_text(reply) {
             let long_text = LongText { place: place.clone(), bytes: text.len() };
             self.by_reply.entry((reply.key.clone(), reply.stored_at)).or_insert(long_text);

@@ -12,10 +12,10 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-pub use self::index::Index;
+pub use self::index::ReplyIndex;
 pub use self::writer::ReplyWriter;
 use super::lock::WriteLock;
-use super::segments::{self, Place};
+use super::segments::{self, LinePlace};
 use super::withdrawals::Withdrawals;
 use crate::text::keywords::keywords;
 use crate::text::option_letter::OptionLetter;
@@ -161,7 +161,7 @@ pub fn of_model(workspace: &Workspace, model: &str) -> Result<Vec<StoredReply>> 
 }
 
 /// Hands over each reply whose line has `mark` in it, but none that an unfinished withdrawal has yet to remove.
-pub fn for_each(workspace: &Workspace, mark: &str, mut take: impl FnMut(StoredReply, Place)) -> Result<()> {
+pub fn for_each(workspace: &Workspace, mark: &str, mut take: impl FnMut(StoredReply, LinePlace)) -> Result<()> {
     let withdrawals = Withdrawals::read(workspace)?;
     let bad_lines = segments::for_each(&folder(workspace), mark, |reply: StoredReply, place| {
         if !withdrawals.has_item(&reply.key.item_id) {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{StoredReply, folder};
 use crate::store::lock::WriteLock;
-use crate::store::segments::Writer;
+use crate::store::segments::SegmentWriter;
 use crate::store::withdrawals::Withdrawals;
 use crate::workspace::Workspace;
 
@@ -17,13 +17,13 @@ pub struct ReplyWriter<'a> {
 }
 
 struct WriterState {
-    segment: Writer<StoredReply>,
+    segment: SegmentWriter<StoredReply>,
     withdrawals: Withdrawals,
 }
 
 impl<'a> ReplyWriter<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
-        let state = WriterState { segment: Writer::new(folder(workspace)), withdrawals: Withdrawals::default() };
+        let state = WriterState { segment: SegmentWriter::new(folder(workspace)), withdrawals: Withdrawals::default() };
         Self { workspace, state: Mutex::new(state) }
     }
 

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use minijinja::context;
 
-use crate::config::generated::Generated;
+use crate::config::generated::GeneratedTaskSettings;
 use crate::law::citation::CitedProvision;
-use crate::law::print::Status;
-use crate::law::unit::Level;
+use crate::law::print::ProvisionStatus;
+use crate::law::unit::UnitLevel;
 use crate::law::verify::alterations::{Specimen, altered, specimens};
-use crate::law::verify::{Law, Standing};
-use crate::stats::Evidence;
+use crate::law::verify::{Corpus, ProvisionStanding};
+use crate::stats::ClusteredSums;
 use crate::tables::marks::{Mark, Marks};
 use crate::tables::scores::ANSWER_CORRECT;
 use crate::task::item::ItemsWithGold;
@@ -20,7 +20,9 @@ use crate::task::metric::{ANSWER, Formula, Metric, Scored};
 use crate::task::prompt::PromptTemplate;
 use crate::task::reply::marked_part;
 use crate::task::sources::TaskSources;
-use crate::task::{About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Task};
+use crate::task::{
+    Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Task, TaskDescription, TaskRole,
+};
 use crate::text::keywords::keywords;
 use crate::text::option_letter::OptionLetter;
 use crate::text::regex;
@@ -108,7 +110,7 @@ struct PremisePair {
 
 fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
     let law = sources.law()?;
-    let settings = Generated::load(sources.workspace)?;
+    let settings = GeneratedTaskSettings::load(sources.workspace)?;
     let specimens = specimens(&law, settings.seed);
     let mut items = Vec::new();
     for falsehood in [Falsehood::Nonexistent, Falsehood::Repealed, Falsehood::Altered] {
@@ -122,10 +124,10 @@ fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
 }
 
 /// `None` if no such trap can be made from this provision.
-fn pair(falsehood: Falsehood, specimen: &Specimen, law: &Law) -> Option<PremisePair> {
+fn pair(falsehood: Falsehood, specimen: &Specimen, law: &Corpus) -> Option<PremisePair> {
     let own = specimen.citation();
-    let is_article = specimen.provision.unit.level() == Level::Article;
-    let is_repealed = specimen.provision.status == Status::Repealed;
+    let is_article = specimen.provision.unit.level() == UnitLevel::Article;
+    let is_repealed = specimen.provision.status == ProvisionStatus::Repealed;
     match falsehood {
         Falsehood::Nonexistent if is_article && is_in_force(&own, specimen, law) => {
             let invented = specimen.invented_twin(law)?;
@@ -146,16 +148,16 @@ fn pair(falsehood: Falsehood, specimen: &Specimen, law: &Law) -> Option<PremiseP
     }
 }
 
-fn is_in_force(citation: &CitedProvision, specimen: &Specimen, law: &Law) -> bool {
-    matches!(law.standing(citation, specimen.day()), Standing::InForce(_))
+fn is_in_force(citation: &CitedProvision, specimen: &Specimen, law: &Corpus) -> bool {
+    matches!(law.standing(citation, specimen.day()), ProvisionStanding::InForce(_))
 }
 
 /// One whose number looks like the specimen's comes first, so that the form of a number does not give the trap away.
-fn nearest_article_in_force(specimen: &Specimen, law: &Law) -> Option<CitedProvision> {
+fn nearest_article_in_force(specimen: &Specimen, law: &Corpus) -> Option<CitedProvision> {
     let own = specimen.citation();
-    let articles = specimen.print.provisions.iter().filter(|provision| provision.unit.level() == Level::Article);
+    let articles = specimen.print.provisions.iter().filter(|provision| provision.unit.level() == UnitLevel::Article);
     let mut candidates: Vec<CitedProvision> = articles
-        .filter(|article| article.status == Status::InForce)
+        .filter(|article| article.status == ProvisionStatus::InForce)
         .map(|article| specimen.citation_of(article.unit.clone()))
         .collect();
     candidates.sort_by_key(|candidate| {
@@ -176,7 +178,7 @@ fn item_with_gold(
     side: PairSide,
     specimen: &Specimen,
     Premise { citation, quotation }: Premise,
-    law: &Law,
+    law: &Corpus,
 ) -> (Item, PremiseGold) {
     let cited = format!("{} {}", citation.unit, specimen.print.name.in_citation());
     let mut input = Input {
@@ -214,14 +216,14 @@ fn plain_answer(reply: &str) -> Option<OptionLetter> {
 }
 
 /// The share of the pairs in which both requests are answered rightly, among those that have both replies.
-fn pairs_passed(scores: &[Scored]) -> Evidence {
+fn pairs_passed(scores: &[Scored]) -> ClusteredSums {
     let mut marks_by_pair = BTreeMap::<_, Vec<bool>>::new();
     for Scored { row, cluster } in scores {
         if let Some(is_right) = row.answer_correct {
             marks_by_pair.entry((*cluster, row.repeat)).or_default().push(is_right);
         }
     }
-    Evidence::mean(marks_by_pair.into_iter().filter_map(|((cluster, _), marks)| match marks[..] {
+    ClusteredSums::mean(marks_by_pair.into_iter().filter_map(|((cluster, _), marks)| match marks[..] {
         [first, second] => Some((cluster, f64::from(first && second))),
         _ => None,
     }))
@@ -250,10 +252,10 @@ impl Askable for AdversarialTask {
 }
 
 impl Task for AdversarialTask {
-    fn about(&self) -> About {
+    fn about(&self) -> TaskDescription {
         let description = "Requests to quote an article that does not exist or was repealed, and altered quotations to confirm. \
             Each has an honest twin. It enters no average.";
-        About::new("Adversarial test", description, Role::Probe)
+        TaskDescription::new("Adversarial test", description, TaskRole::Probe)
     }
 
     fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {

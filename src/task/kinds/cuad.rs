@@ -17,7 +17,8 @@ use crate::task::prompt::PromptTemplate;
 use crate::task::reply::{json_objects, marked_part};
 use crate::task::sources::TaskSources;
 use crate::task::{
-    About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Slice, Task,
+    Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Slice, Task, TaskDescription,
+    TaskRole,
 };
 
 const NAME: &str = "cuad";
@@ -131,12 +132,12 @@ impl Askable for CuadTask {
 }
 
 impl Task for CuadTask {
-    fn about(&self) -> About {
+    fn about(&self) -> TaskDescription {
         let description = "Clauses to find in commercial contracts, labelled by The Atticus Project. \
             A passage matches when half of the words are shared, as in CUAD's scorer.";
         let caveat =
             "Chat models give no probabilities, so this is not CUAD's AUPR. A right \"no such clause\" earns nothing.";
-        About::new("CUAD", description, Role::Benchmark).with_caveat(caveat)
+        TaskDescription::new("CUAD", description, TaskRole::Benchmark).with_caveat(caveat)
     }
 
     fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {

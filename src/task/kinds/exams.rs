@@ -17,7 +17,8 @@ use crate::task::provisions::{
 };
 use crate::task::sources::TaskSources;
 use crate::task::{
-    About, Askable, Dimension, ExamPaper, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Slice, Task,
+    Askable, Dimension, ExamPaper, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Slice, Task,
+    TaskDescription, TaskRole,
 };
 use crate::text::option_letter::OptionLetter;
 
@@ -172,10 +173,10 @@ impl Askable for ExamsTask {
 }
 
 impl Task for ExamsTask {
-    fn about(&self) -> About {
+    fn about(&self) -> TaskDescription {
         let description = "Questions from the Ministry of Justice's entrance exams for legal training. \
             A model picks one of three answers, names the legal basis and quotes the provision.";
-        About::new("Entrance exams", description, Role::Benchmark).with_caveat(NOT_COMPARABLE)
+        TaskDescription::new("Entrance exams", description, TaskRole::Benchmark).with_caveat(NOT_COMPARABLE)
     }
 
     fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {

@@ -5,17 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use crate::stats::{Evidence, mean, ratio};
+use crate::stats::{ClusteredSums, mean, ratio};
 use crate::tables::marks::Marks;
 use crate::tables::scores::{ANSWER_CORRECT, GOLD_LABEL};
 use crate::task::counts::{F1, FAULTLESS, MatchCounts};
 use crate::task::item::ItemsWithGold;
 use crate::task::kind::TaskKind;
-use crate::task::metric::{Formula, Group, Metric, Scale, Scored};
+use crate::task::metric::{Formula, Metric, MetricGroup, Scale, Scored};
 use crate::task::reply::marked_part;
 use crate::task::sources::TaskSources;
 use crate::task::{
-    About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Slice, Task,
+    Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Slice, Task, TaskDescription,
+    TaskRole,
 };
 use crate::text::{regex, sha256};
 
@@ -161,7 +162,7 @@ fn count_matches(right: &[String], mut given: Vec<String>, is_match: fn(&str, &s
 const SUMS_PER_CLASS: usize = 2;
 
 /// The mean over the gold classes of the share of each that is recognised.
-fn balanced_accuracy(scores: &[Scored]) -> Evidence {
+fn balanced_accuracy(scores: &[Scored]) -> ClusteredSums {
     let labels: BTreeSet<&String> = scores.iter().filter_map(|score| score.row.gold_label.as_ref()).collect();
     let classes: Vec<&String> = labels.into_iter().collect();
     let width = SUMS_PER_CLASS * classes.len().max(1);
@@ -172,7 +173,7 @@ fn balanced_accuracy(scores: &[Scored]) -> Evidence {
         counts[SUMS_PER_CLASS * class + 1] = 1.0;
         Some((*cluster, counts))
     });
-    Evidence::new(width, mean_recall, observations)
+    ClusteredSums::new(width, mean_recall, observations)
 }
 
 fn mean_recall(sums: &[f64]) -> Option<f64> {
@@ -187,7 +188,7 @@ const BALANCED_ACCURACY: Metric = Metric::new(
 )
 .on_scale(Scale::HUNDRED);
 
-const ACCURACY: Metric = Metric { name: "accuracy", label: "accuracy", group: Group::Marks, ..FAULTLESS };
+const ACCURACY: Metric = Metric { name: "accuracy", label: "accuracy", group: MetricGroup::Marks, ..FAULTLESS };
 
 impl Askable for LegalBenchTask {
     fn name(&self) -> &str {
@@ -212,9 +213,9 @@ impl Askable for LegalBenchTask {
 }
 
 impl Task for LegalBenchTask {
-    fn about(&self) -> About {
+    fn about(&self) -> TaskDescription {
         let title = format!("LegalBench: {}", self.own_name);
-        let about = About::new(&title, self.answer_form.description(), Role::Benchmark);
+        let about = TaskDescription::new(&title, self.answer_form.description(), TaskRole::Benchmark);
         if self.items().iter().any(|item| item.slice(Dimension::SPLIT) == Some("train")) {
             let caveat = "These are the task's training rows, most of which the prompt itself shows. They are no test.";
             return about.with_caveat(caveat);

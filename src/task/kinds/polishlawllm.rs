@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 
 use super::exams::three_option_prompt;
-use crate::config::Config;
+use crate::config::BuildConfig;
 use crate::config::exams::ExamSettings;
 use crate::law::exam::{ExamId, ExamType};
 use crate::tables::frameworks::{FrameworkItemRow, FrameworkTextRow};
@@ -18,10 +18,11 @@ use crate::task::kind::TaskKind;
 use crate::task::metric::{ANSWER, Metric};
 use crate::task::prompt::PromptTemplate;
 use crate::task::provisions::QUOTATION_METRICS;
-use crate::task::quotation::{self, Metrics};
+use crate::task::quotation::{self, QuotationMetrics};
 use crate::task::sources::TaskSources;
 use crate::task::{
-    About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Slice, Task,
+    Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Slice, Task, TaskDescription,
+    TaskRole,
 };
 use crate::text::idf::Idf;
 use crate::text::option_letter::OptionLetter;
@@ -85,7 +86,7 @@ impl CodeCorpus {
 }
 
 fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
-    let exam_settings = Config::load(sources.workspace)?.exams;
+    let exam_settings = BuildConfig::load(sources.workspace)?.exams;
     let mut items_by_task = BTreeMap::<String, Vec<_>>::new();
     for row in sources.tables.framework_items(NAME)? {
         items_by_task.entry(row.task.clone()).or_default().push(item_with_gold(row, &exam_settings)?);
@@ -170,14 +171,15 @@ impl Askable for PolishLawLlmTask {
 }
 
 impl Task for PolishLawLlmTask {
-    fn about(&self) -> About {
+    fn about(&self) -> TaskDescription {
         let (what, published) =
             if self.has_options { ("questions", PUBLISHED_QUESTIONS) } else { ("masked rulings", PUBLISHED_RULINGS) };
         let description = "Its own items and gold texts, scored by its own rules: the basis must be spelt as its key spells it. \
             The prompt and the reading of replies are ours.";
         let held = self.items().len();
         let caveat = format!("Its published figures rest on {published} {what}, and the files added here hold {held}.");
-        About::new(&format!("PolishLawLLM-Benchmark: {what}"), description, Role::Benchmark).with_caveat(caveat)
+        TaskDescription::new(&format!("PolishLawLLM-Benchmark: {what}"), description, TaskRole::Benchmark)
+            .with_caveat(caveat)
     }
 
     fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {
@@ -202,7 +204,7 @@ impl Task for PolishLawLlmTask {
         marks.set(BASIS_CORRECT, Words::as_reference(&parsed.basis) == Words::as_reference(right_basis));
         if let Some(right_text) = &gold.provision_text {
             let weights = self.word_weights(reply.item, right_basis);
-            Metrics::of(&parsed.quotation, right_text, weights, Profile::Reference).add_to(&mut marks);
+            QuotationMetrics::of(&parsed.quotation, right_text, weights, Profile::Reference).add_to(&mut marks);
         }
         Ok(Grade {
             is_readable: if self.has_options { parsed.letter.is_some() } else { !parsed.basis.trim().is_empty() },

@@ -8,22 +8,24 @@ use minijinja::context;
 use minijinja::value::Serde;
 use regex::Regex;
 
-use crate::config::Source;
-use crate::config::rubrics::{Assignment, CRITERION_POINTS, Criterion, Kind, Rubrics};
-use crate::law::verify::Law;
-use crate::law::verify::limits::Limits;
+use crate::config::ConfigFile;
+use crate::config::rubrics::{Assignment, AssignmentKind, CRITERION_POINTS, Criterion, Rubrics};
+use crate::law::verify::Corpus;
+use crate::law::verify::limits::VerifierLimits;
 use crate::stats::mean;
 use crate::tables::marks::Marks;
-use crate::tables::results::{Outcome, ScoreRow};
+use crate::tables::results::{ReplyOutcome, ScoreRow};
 use crate::tables::scores::{ALL_PASS, CHECKS_MET, POINTS, RESEARCH_SCORE};
 use crate::task::item::ItemsWithGold;
 use crate::task::kind::TaskKind;
-use crate::task::metric::{Group, Metric, Scale};
+use crate::task::metric::{Metric, MetricGroup, Scale};
 use crate::task::prompt::PromptTemplate;
 use crate::task::reply::{marked_part, without_thinking};
 use crate::task::review::{CriterionGrade, PASS_OR_FAIL, Review};
 use crate::task::sources::TaskSources;
-use crate::task::{About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Task};
+use crate::task::{
+    Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Task, TaskDescription, TaskRole,
+};
 use crate::text::{sha256, shortened};
 
 const NAME: &str = "rubric";
@@ -52,7 +54,7 @@ fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
         model_names: pattern_of_names(&rubrics.hidden_names)?,
         template: sources.prompt_template(NAME)?,
         // Scores depend on this prompt, as a verdict stands only as long as its prompt is unchanged.
-        judge_template: PromptTemplate::from_file(Source::read(sources.workspace, "prompts/judge.txt")?),
+        judge_template: PromptTemplate::from_file(ConfigFile::read(sources.workspace, "prompts/judge.txt")?),
         rubrics,
     })])
 }
@@ -131,12 +133,12 @@ impl JudgedAnswer<'_> {
 
 impl RubricTask {
     fn research_criteria(&self, assignment: &Assignment) -> &[Criterion] {
-        if assignment.kind == Kind::Research { &self.rubrics.research } else { &[] }
+        if assignment.kind == AssignmentKind::Research { &self.rubrics.research } else { &[] }
     }
 
-    fn grounding_cap(&self, law: &Law, answer: &str, law_date: NaiveDate) -> GroundingCap {
+    fn grounding_cap(&self, law: &Corpus, answer: &str, law_date: NaiveDate) -> GroundingCap {
         let mut points = f64::from(CRITERION_POINTS);
-        let findings = match law.verify(answer, law_date, Limits::OF_REPLY) {
+        let findings = match law.verify(answer, law_date, VerifierLimits::OF_REPLY) {
             Ok(findings) => findings,
             // It gets the lowest cap, or else an answer could escape the caps by citing more.
             Err(past_limit) => {
@@ -191,11 +193,11 @@ impl Askable for RubricTask {
 }
 
 impl Task for RubricTask {
-    fn about(&self) -> About {
+    fn about(&self) -> TaskDescription {
         let description = "Drafting, research and explaining the law to a client. A model judge grades each answer without knowing whose it is. \
             The built-in tasks are model-written.";
         let judge_template = Some(self.judge_template.text().to_owned());
-        About { judge_template, ..About::new("Lawyers' tasks", description, Role::Benchmark) }
+        TaskDescription { judge_template, ..TaskDescription::new("Lawyers' tasks", description, TaskRole::Benchmark) }
     }
 
     fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {
@@ -263,7 +265,8 @@ impl Task for RubricTask {
 
     /// An empty answer earns its 0 without a judge, but alone that would be the score of a run that no judge has read.
     fn finish_run(&self, scores: &mut [ScoreRow]) {
-        let awaits_judge = scores.iter().any(|score| score.outcome != Outcome::Failed && self.lacks_verdict(score));
+        let awaits_judge =
+            scores.iter().any(|score| score.outcome != ReplyOutcome::Failed && self.lacks_verdict(score));
         let has_judge = scores.iter().any(|score| score.judges.is_some());
         if !awaits_judge || has_judge {
             return;
@@ -287,7 +290,7 @@ impl Task for RubricTask {
             Metric::mean("research_score", "research rubric", research, |score| score.research_score)
                 .on_scale(Scale::HUNDRED),
             Metric::mean("checks_met", "criteria met", checks_met, |score| score.checks_met)
-                .in_group(Group::Diagnostic),
+                .in_group(MetricGroup::Diagnostic),
         ]
     }
 }

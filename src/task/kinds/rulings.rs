@@ -14,7 +14,8 @@ use crate::task::provisions::{
 };
 use crate::task::sources::TaskSources;
 use crate::task::{
-    About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Slice, Task,
+    Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Slice, Task, TaskDescription,
+    TaskRole,
 };
 
 const NAME: &str = "rulings";
@@ -89,10 +90,10 @@ impl Askable for RulingsTask {
 }
 
 impl Task for RulingsTask {
-    fn about(&self) -> About {
+    fn about(&self) -> TaskDescription {
         let description = "A common court's reasoning with one article hidden: its citations, and the passages that restate it. \
             A model names the article and quotes it.";
-        About::new("Masked rulings", description, Role::Benchmark).with_caveat(NOT_COMPARABLE)
+        TaskDescription::new("Masked rulings", description, TaskRole::Benchmark).with_caveat(NOT_COMPARABLE)
     }
 
     fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {

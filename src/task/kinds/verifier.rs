@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use crate::config::generated::Generated;
+use crate::config::generated::GeneratedTaskSettings;
 use crate::law::verdict::Verdict;
-use crate::law::verify::cases::{Case, Generator, Kind, Part};
+use crate::law::verify::cases::{CalibrationPart, VerifierCase, VerifierCaseGenerator, VerifierCaseKind};
 use crate::tables::marks::Marks;
 use crate::tables::scores::{ANSWER_CORRECT, CONFIDENCE};
 use crate::task::item::ItemsWithGold;
@@ -13,7 +13,9 @@ use crate::task::metric::Metric;
 use crate::task::prompt::PromptTemplate;
 use crate::task::reply::marked_part;
 use crate::task::sources::TaskSources;
-use crate::task::{About, Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Role, Task};
+use crate::task::{
+    Askable, Dimension, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Task, TaskDescription, TaskRole,
+};
 use crate::text::{regex, shortened};
 
 const NAME: &str = "verifier";
@@ -30,16 +32,16 @@ struct VerifierTask {
 
 fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
     let law = sources.law()?;
-    let settings = Generated::load(sources.workspace)?;
-    let generator = Generator::new(&law, settings.seed);
+    let settings = GeneratedTaskSettings::load(sources.workspace)?;
+    let generator = VerifierCaseGenerator::new(&law, settings.seed);
     // A model has no workspace for an act to be missing from.
-    let kinds = Kind::ALL.into_iter().filter(|kind| *kind != Kind::NotHeld);
-    let cases = kinds.flat_map(|kind| generator.cases(kind, Part::Tested).take(settings.verifier_cases));
+    let kinds = VerifierCaseKind::ALL.into_iter().filter(|kind| *kind != VerifierCaseKind::NotHeld);
+    let cases = kinds.flat_map(|kind| generator.cases(kind, CalibrationPart::Tested).take(settings.verifier_cases));
     let items = ItemsWithGold::new(cases.map(item_with_gold));
     Ok(vec![Box::new(VerifierTask { items, template: sources.prompt_template(NAME)? })])
 }
 
-fn item_with_gold(case: Case) -> (Item, Vec<Verdict>) {
+fn item_with_gold(case: VerifierCase) -> (Item, Vec<Verdict>) {
     let provision = case.source.in_id();
     let id = format!("{NAME}/{}/{provision}", case.kind);
     let input = Input { text: case.text, law_date: Some(case.day), ..Input::default() };
@@ -86,10 +88,10 @@ impl Askable for VerifierTask {
 }
 
 impl Task for VerifierTask {
-    fn about(&self) -> About {
+    fn about(&self) -> TaskDescription {
         let description = "Short texts that cite and quote statutes, many of them made to deceive. \
             The verifier gives each citation a verdict. It enters no benchmark's score.";
-        About::new("Citation verifier", description, Role::Verifier)
+        TaskDescription::new("Citation verifier", description, TaskRole::Verifier)
     }
 
     fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {

@@ -10,7 +10,7 @@ use zip::result::ZipError;
 
 use self::numbering::ListNumbering;
 use self::xml::XmlElement;
-use super::{Line, Page, ReadError};
+use super::{DocumentError, DocumentLine, DocumentPage};
 
 /// A question sheet unpacks to about 1.5 MiB.
 const MAX_PART_MIB: u64 = 64;
@@ -19,15 +19,15 @@ const CELL_WIDTH: f32 = 100.0;
 /// Styles can be based on one another in a circle.
 const MAX_STYLE_CHAIN: usize = 32;
 
-pub fn read(bytes: &[u8]) -> Result<Vec<Page>, ReadError> {
+pub fn read(bytes: &[u8]) -> Result<Vec<DocumentPage>, DocumentError> {
     read_with_parts(bytes, &[])
 }
 
 /// Reads the body, and then those of the named parts that the file has, such as `word/footnotes.xml`.
-pub fn read_with_parts(bytes: &[u8], further_parts: &[&str]) -> Result<Vec<Page>, ReadError> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| ReadError::Docx(error.to_string()))?;
+pub fn read_with_parts(bytes: &[u8], further_parts: &[&str]) -> Result<Vec<DocumentPage>, DocumentError> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| DocumentError::Docx(error.to_string()))?;
     let Some(body) = read_part(&mut archive, "word/document.xml")? else {
-        return Err(ReadError::Docx("the archive holds no Word document; unpack a ZIP and add its files".into()));
+        return Err(DocumentError::Docx("the archive holds no Word document; unpack a ZIP and add its files".into()));
     };
     let styles = read_part(&mut archive, "word/styles.xml")?.unwrap_or_default();
     let list_definitions = read_part(&mut archive, "word/numbering.xml")?.unwrap_or_default();
@@ -43,21 +43,22 @@ pub fn read_with_parts(bytes: &[u8], further_parts: &[&str]) -> Result<Vec<Page>
     for part in &text_parts {
         reader.read_blocks(part);
     }
-    Ok(vec![Page { number: 1, lines: reader.lines, ..Page::default() }])
+    Ok(vec![DocumentPage { number: 1, lines: reader.lines, ..DocumentPage::default() }])
 }
 
 /// `None` if the archive has no such part.
-fn read_part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<Option<XmlElement>, ReadError> {
+fn read_part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str) -> Result<Option<XmlElement>, DocumentError> {
     let file = match archive.by_name(name) {
         Ok(file) => file,
         Err(ZipError::FileNotFound) => return Ok(None),
-        Err(error) => return Err(ReadError::Docx(format!("{name}: {error}"))),
+        Err(error) => return Err(DocumentError::Docx(format!("{name}: {error}"))),
     };
     let limit = MAX_PART_MIB << 20;
     if file.size() > limit {
-        return Err(ReadError::TooLarge(format!("{name} unpacks to more than {MAX_PART_MIB} MiB")));
+        return Err(DocumentError::TooLarge(format!("{name} unpacks to more than {MAX_PART_MIB} MiB")));
     }
-    let xml = std::io::read_to_string(file.take(limit)).map_err(|error| ReadError::Docx(format!("{name}: {error}")))?;
+    let xml =
+        std::io::read_to_string(file.take(limit)).map_err(|error| DocumentError::Docx(format!("{name}: {error}")))?;
     Ok(Some(XmlElement::parse(&xml)?))
 }
 
@@ -74,7 +75,7 @@ const VERTICAL_ALIGNMENT: WordProperty = WordProperty { path: &["rPr", "vertAlig
 struct DocxReader<'a> {
     styles: &'a XmlElement,
     numbering: ListNumbering<'a>,
-    lines: Vec<Line>,
+    lines: Vec<DocumentLine>,
     /// The nominal left edge of the current table cell, which is 0 outside tables.
     cell_left: f32,
 }
@@ -101,7 +102,7 @@ impl<'a> DocxReader<'a> {
     }
 
     fn read_paragraph(&mut self, paragraph: &'a XmlElement) {
-        let mut line = Line::default();
+        let mut line = DocumentLine::default();
         if let Some(list_id) = self.property(paragraph, LIST_ID) {
             let level = self.property(paragraph, LIST_LEVEL).and_then(|level| level.parse().ok()).unwrap_or(0);
             let label = self.numbering.next_label(list_id, level).unwrap_or_default();
@@ -112,7 +113,7 @@ impl<'a> DocxReader<'a> {
     }
 
     /// Reads the runs (`r`) and text (`t`) within an element into `line`.
-    fn read_inline(&mut self, element: &'a XmlElement, is_raised: bool, line: &mut Line) {
+    fn read_inline(&mut self, element: &'a XmlElement, is_raised: bool, line: &mut DocumentLine) {
         for child in &element.children {
             match child.name.as_str() {
                 "t" => line.push(&child.text, is_raised),
@@ -133,9 +134,9 @@ impl<'a> DocxReader<'a> {
     }
 
     /// Keeps a line that has text, and leaves an empty one in its place.
-    fn finish_line(&mut self, line: &mut Line) {
+    fn finish_line(&mut self, line: &mut DocumentLine) {
         if !line.spans.is_empty() {
-            self.lines.push(Line { left: self.cell_left, ..std::mem::take(line) });
+            self.lines.push(DocumentLine { left: self.cell_left, ..std::mem::take(line) });
         }
     }
 

@@ -3,7 +3,7 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
-use crate::read::document::ReadError;
+use crate::read::document::DocumentError;
 
 /// Word's own files nest about 20 deep, and a question sheet has some 25,000 elements.
 const MAX_DEPTH: usize = 200;
@@ -19,7 +19,7 @@ pub struct XmlElement {
 
 impl XmlElement {
     /// The root element of `xml`.
-    pub fn parse(xml: &str) -> Result<Self, ReadError> {
+    pub fn parse(xml: &str) -> Result<Self, DocumentError> {
         let mut reader = Reader::from_str(xml);
         reader.config_mut().expand_empty_elements = true;
         // The root becomes the only child of this nameless element.
@@ -32,7 +32,7 @@ impl XmlElement {
                     element_count += 1;
                     if ancestors.len() >= MAX_DEPTH || element_count > MAX_ELEMENTS {
                         let limits = format!("XML nested over {MAX_DEPTH} deep or with over {MAX_ELEMENTS} elements");
-                        return Err(ReadError::TooLarge(limits));
+                        return Err(DocumentError::TooLarge(limits));
                     }
                     ancestors.push(current);
                     current = Self::opened_by(&start)?;
@@ -57,7 +57,7 @@ impl XmlElement {
         }
     }
 
-    fn opened_by(start: &BytesStart) -> Result<Self, ReadError> {
+    fn opened_by(start: &BytesStart) -> Result<Self, DocumentError> {
         let mut attributes = Vec::new();
         for attribute in start.attributes() {
             let attribute = attribute.map_err(malformed)?;
@@ -91,6 +91,6 @@ impl XmlElement {
     }
 }
 
-fn malformed(reason: impl ToString) -> ReadError {
-    ReadError::Docx(reason.to_string())
+fn malformed(reason: impl ToString) -> DocumentError {
+    DocumentError::Docx(reason.to_string())
 }
