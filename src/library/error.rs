@@ -28,7 +28,7 @@ pub enum LawError {
         /// The file at fault.
         path: PathBuf,
         /// How to mend it, such as ``run `aplikant build` ``.
-        remedy: &'static str,
+        remedy: String,
     },
 
     /// A file could not be read: it is forbidden, say, or needs a newer aplikant. The message names it.

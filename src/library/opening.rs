@@ -95,13 +95,13 @@ impl PublishedTables {
     /// Parquet itself does not notice a flipped bit, so the file that is held is hashed.
     fn open_table(&self, table: &str) -> Result<TableFile, LawError> {
         let Some(listed_hash) = self.hashes.get(table) else {
-            return Err(LawError::Damaged { path: self.listing_path.clone(), remedy: self.remedy });
+            return Err(LawError::Damaged { path: self.listing_path.clone(), remedy: self.remedy.into() });
         };
         let path = self.path_of(table);
         let file = TableFile::open(&path).map_err(|error| file_error(error, &path, self.remedy))?;
         let hash = file.sha256().map_err(|error| file_error(error, &path, self.remedy))?;
         if hash != *listed_hash {
-            return Err(LawError::Damaged { path, remedy: self.remedy });
+            return Err(LawError::Damaged { path, remedy: self.remedy.into() });
         }
         Ok(file)
     }
@@ -109,7 +109,7 @@ impl PublishedTables {
 
 fn file_error(error: io::Error, path: &Path, remedy: &'static str) -> LawError {
     if error.kind() == ErrorKind::NotFound {
-        return LawError::Damaged { path: path.to_owned(), remedy };
+        return LawError::Damaged { path: path.to_owned(), remedy: remedy.into() };
     }
     LawError::unreadable(anyhow::Error::new(error).context(format!("cannot read {}", path.display())))
 }

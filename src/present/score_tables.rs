@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::frame::{Frame, PivotLine, frame};
 use crate::config::models::is_router;
 use crate::config::suites::{ALL, Suite};
-use crate::score::entry::RunName;
 use crate::score::freshness::current_scoring;
+use crate::score::run_name::RunName;
 use crate::score::{Scores, SmallResultTables};
 use crate::store::replies::DEFAULT_RUN;
 use crate::tables::publish::Scoring;
@@ -65,10 +65,10 @@ impl ScoreTables {
     }
 
     /// Each run of each model once, whatever its tasks.
-    pub fn entries(&self) -> Vec<RunName> {
-        let mut entries: Vec<RunName> = self.runs.iter().map(RunRow::entry).collect();
-        entries.dedup();
-        entries
+    pub fn run_names(&self) -> Vec<RunName> {
+        let mut run_names: Vec<RunName> = self.runs.iter().map(RunRow::run_name).collect();
+        run_names.dedup();
+        run_names
     }
 
     /// The tasks that some model has answered. Routers do not count, as they have boards of their own.

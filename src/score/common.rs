@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
-use super::entry::RunName;
+use super::run_name::RunName;
 use super::selection::{self, SelectedReply};
 use super::verdicts::Verdicts;
 use crate::store::replies::{Finish, ReplyIndex};
@@ -24,7 +24,7 @@ impl CommonItems {
         let mut answered_by_task = BTreeMap::<String, BTreeMap<RunName, ItemIds>>::new();
         for replies_of_model in index.by_model() {
             let selected = selection::select(replies_of_model?, tasks);
-            known_runs.extend(selection::entries(&selected));
+            known_runs.extend(selection::run_names(&selected));
             for mut one in selected {
                 let may_count = one.has_latest_setup() || !names.is_empty();
                 if !may_count || one.left_out.is_some() || one.reply.finish == Finish::Failed {
@@ -34,17 +34,18 @@ impl CommonItems {
                 if verdicts.is_awaited_by(&one.reply, tasks) {
                     continue;
                 }
-                let entry = one.entry();
+                let run_name = one.run_name();
                 let key = one.reply.key;
-                answered_by_task.entry(key.task).or_default().entry(entry).or_default().insert(key.item_id);
+                answered_by_task.entry(key.task).or_default().entry(run_name).or_default().insert(key.item_id);
             }
         }
 
         let named_runs = names.iter().map(|name| RunName::named(name, &known_runs)).collect::<Result<Vec<_>>>()?;
         let mut common = BTreeMap::new();
         for (task, mut runs) in answered_by_task {
-            runs.retain(|entry, _| named_runs.is_empty() || named_runs.contains(entry));
-            let counts: Vec<String> = runs.iter().map(|(entry, items)| format!("{entry} ({})", items.len())).collect();
+            runs.retain(|run_name, _| named_runs.is_empty() || named_runs.contains(run_name));
+            let counts: Vec<String> =
+                runs.iter().map(|(run_name, items)| format!("{run_name} ({})", items.len())).collect();
             let Some(shared) = runs.into_values().reduce(|shared, items| &shared & &items) else { continue };
             ensure!(
                 !shared.is_empty(),

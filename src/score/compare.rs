@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::entry::RunName;
 use super::grading::Grader;
 use super::paired::{RunScores, TaskComparison, paired};
+use super::run_name::RunName;
 use super::selection::{self, SelectedReply};
 use super::verdicts::{Verdicts, panel};
 use crate::progress::Progress;
@@ -62,12 +62,12 @@ fn find_runs(names: [&str; 2], index: &replies::ReplyIndex, tasks: &[Box<dyn Tas
     let mut replies = Vec::new();
     for replies_of_model in index.by_model() {
         let selected = selection::select(replies_of_model?, tasks);
-        let entries = selection::entries(&selected);
+        let run_names = selection::run_names(&selected);
         // A name can be resolved only once every run is known. Until then the replies of any likely model are kept.
-        if entries.iter().any(|entry| names.iter().any(|name| entry.may_be_named(name))) {
+        if run_names.iter().any(|run_name| names.iter().any(|name| run_name.may_be_named(name))) {
             replies.extend(selected);
         }
-        known_runs.extend(entries);
+        known_runs.extend(run_names);
     }
     let first = RunName::named(names[0], &known_runs)?;
     let second = RunName::named(names[1], &known_runs)?;

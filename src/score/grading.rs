@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::entry::RunName;
 use super::responses::response_row;
+use super::run_name::RunName;
 use super::selection::SelectedReply;
 use super::verdicts::{Verdicts, judges_column};
 use crate::progress::Progress;
@@ -187,8 +187,8 @@ fn warn_of_left_out(selected: &[SelectedReply]) {
         *counts.entry((&reply.key.model, run, reason)).or_default() += 1;
     }
     for ((model, run, reason), count) in counts {
-        let entry = RunName::new(model, run);
-        tracing::warn!("{entry}: {} not scored, as {reason}", counted(count, "reply"));
+        let run_name = RunName::new(model, run);
+        tracing::warn!("{run_name}: {} not scored, as {reason}", counted(count, "reply"));
     }
 }
 

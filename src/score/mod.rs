@@ -5,13 +5,13 @@
 
 mod common;
 pub mod compare;
-pub mod entry;
 pub mod freshness;
 mod grading;
 pub mod metrics;
 pub mod paired;
 mod responses;
 mod routing;
+pub mod run_name;
 mod runs;
 mod selection;
 mod suite;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::entry::RunName;
+use super::run_name::RunName;
 use crate::stats::{ClusteredSums, PairedDifference, TestMethod};
 use crate::tables::results::{ReplyOutcome, ScoreRow};
 use crate::task::Task;
@@ -48,16 +48,16 @@ pub struct MetricComparison {
 
 /// One run's scores on one task, without those that failed.
 pub struct RunScores<'a> {
-    entry: &'a RunName,
+    run_name: &'a RunName,
     pub scores: Vec<&'a ScoreRow>,
 }
 
 impl<'a> RunScores<'a> {
     /// Picks them out of `scores`, which may be of any runs and tasks.
-    pub fn on(task: &dyn Task, entry: &'a RunName, scores: impl IntoIterator<Item = &'a ScoreRow>) -> Self {
-        let is_own = |score: &&ScoreRow| entry.is(&score.model, &score.run) && score.task == task.name();
+    pub fn on(task: &dyn Task, run_name: &'a RunName, scores: impl IntoIterator<Item = &'a ScoreRow>) -> Self {
+        let is_own = |score: &&ScoreRow| run_name.is(&score.model, &score.run) && score.task == task.name();
         let scores = scores.into_iter().filter(is_own).filter(|score| score.outcome != ReplyOutcome::Failed).collect();
-        Self { entry, scores }
+        Self { run_name, scores }
     }
 
     fn item_ids(&self) -> HashSet<&'a String> {
@@ -68,10 +68,10 @@ impl<'a> RunScores<'a> {
         self.scores.iter().filter(|score| metric.applies_to(score)).map(|score| &score.item_id).collect()
     }
 
-    fn evidence(&self, task: &dyn Task, metric: &Metric, item_ids: &HashSet<&String>) -> ClusteredSums {
+    fn clustered_sums(&self, task: &dyn Task, metric: &Metric, item_ids: &HashSet<&String>) -> ClusteredSums {
         let on_items = self.scores.iter().copied().filter(|score| item_ids.contains(&score.item_id));
         let scored: Vec<Scored> = task.scored(on_items).into_iter().map(|(score, _)| score).collect();
-        metric.evidence_by_item(&scored)
+        metric.clustered_sums_by_item(&scored)
     }
 }
 
@@ -85,7 +85,7 @@ pub fn paired(task: &dyn Task, first: &RunScores, second: &RunScores) -> Option<
     }
     Some(TaskComparison {
         task: task.name().to_owned(),
-        names: [first.entry.to_string(), second.entry.to_string()],
+        names: [first.run_name.to_string(), second.run_name.to_string()],
         shared_items,
         unshared_items: [first_items.len() - shared_items, second_items.len() - shared_items],
         metrics: task.metrics().iter().filter_map(|metric| test(task, metric, first, second)).collect(),
@@ -95,13 +95,13 @@ pub fn paired(task: &dyn Task, first: &RunScores, second: &RunScores) -> Option<
 /// `None` if there is no item on which both runs have the metric.
 fn test(task: &dyn Task, metric: &Metric, first: &RunScores, second: &RunScores) -> Option<MetricComparison> {
     let shared_items = &first.item_ids_with(metric) & &second.item_ids_with(metric);
-    let first_evidence = first.evidence(task, metric, &shared_items);
-    let second_evidence = second.evidence(task, metric, &shared_items);
+    let first_evidence = first.clustered_sums(task, metric, &shared_items);
+    let second_evidence = second.clustered_sums(task, metric, &shared_items);
     let difference = PairedDifference::between(&first_evidence, &second_evidence)?;
 
     let is_first_higher = difference.value > 0.0;
     let is_first_better = if metric.group == MetricGroup::Faults { !is_first_higher } else { is_first_higher };
-    let leader = if is_first_better { first.entry } else { second.entry };
+    let leader = if is_first_better { first.run_name } else { second.run_name };
     let better = if difference.is_clear() { Some(leader.to_string()) } else { None };
     let verdict = match &better {
         Some(name) => format!("{name} is better"),

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::entry::RunName;
 use super::paired::{RunScores, paired};
+use super::run_name::RunName;
 use super::verdicts::panel;
 use crate::config::models::{is_baseline, is_router};
 use crate::stats::{mean, ratio};
@@ -38,7 +38,7 @@ pub fn priced_scores(scores: &[ScoreRow], responses: &[ResponseRow]) -> Vec<Pric
 
 /// One run's replies to one task.
 struct PricedRun<'a> {
-    entry: RunName,
+    run_name: RunName,
     replies: Vec<&'a PricedScore>,
 }
 
@@ -55,7 +55,7 @@ impl<'a> PricedRun<'a> {
     fn on_items_of(&self, router: &Self) -> Option<Self> {
         let item_ids = router.item_ids();
         let replies = self.replies.iter().copied().filter(|reply| item_ids.contains(&reply.score.item_id)).collect();
-        let shared = Self { entry: self.entry.clone(), replies };
+        let shared = Self { run_name: self.run_name.clone(), replies };
         let is_comparable = shared.item_ids() == item_ids && panel(shared.scores()) == panel(router.scores());
         if is_comparable { Some(shared) } else { None }
     }
@@ -86,9 +86,11 @@ pub fn routing(replies: &[PricedScore], tasks: &[Box<dyn Task>]) -> Result<Vec<R
     for (task_name, by_run) in by_task {
         let task = task::named(tasks, task_name)?;
         let Some(&metric) = task.metrics().first() else { continue };
-        let runs: Vec<PricedRun> = by_run.into_iter().map(|(entry, replies)| PricedRun { entry, replies }).collect();
-        for router in runs.iter().filter(|run| is_router(&run.entry.model)) {
-            let shown = runs.iter().filter(|run| run.entry == router.entry || is_fixed_model(&run.entry.model));
+        let runs: Vec<PricedRun> =
+            by_run.into_iter().map(|(run_name, replies)| PricedRun { run_name, replies }).collect();
+        for router in runs.iter().filter(|run| is_router(&run.run_name.model)) {
+            let shown =
+                runs.iter().filter(|run| run.run_name == router.run_name || is_fixed_model(&run.run_name.model));
             for run in shown.filter_map(|run| run.on_items_of(router)) {
                 rows.push(routing_row(task, &metric, router, &run));
             }
@@ -104,14 +106,14 @@ fn is_fixed_model(model: &str) -> bool {
 /// `run` is the router itself, or a fixed model on the router's items.
 fn routing_row(task: &dyn Task, metric: &Metric, router: &PricedRun, run: &PricedRun) -> RoutingRow {
     let scored: Vec<Scored> = task.scored(run.scores()).into_iter().map(|(score, _)| score).collect();
-    let quality = metric.evidence_by_item(&scored).value().map(|value| metric.scale.shown(value));
+    let quality = metric.clustered_sums_by_item(&scored).value().map(|value| metric.scale.shown(value));
     let cost_usd = run.mean_cost();
     let mut row = RoutingRow {
-        router: router.entry.model.clone(),
-        router_run: router.entry.run.clone(),
+        router: router.run_name.model.clone(),
+        router_run: router.run_name.run.clone(),
         task: task.name().to_owned(),
-        model: run.entry.model.clone(),
-        run: run.entry.run.clone(),
+        model: run.run_name.model.clone(),
+        run: run.run_name.run.clone(),
         items: router.item_ids().len() as u32,
         metric: metric.name.to_owned(),
         out_of: metric.scale.shown_top(),
@@ -124,8 +126,8 @@ fn routing_row(task: &dyn Task, metric: &Metric, router: &PricedRun, run: &Price
         p_value: None,
         routes: run.routes(),
     };
-    let [first, second] = [router, run].map(|side| RunScores::on(task, &side.entry, side.scores()));
-    if run.entry != router.entry
+    let [first, second] = [router, run].map(|side| RunScores::on(task, &side.run_name, side.scores()));
+    if run.run_name != router.run_name
         && let Some(tests) = paired(task, &first, &second)
         && let Some(test) = tests.metrics.iter().find(|test| test.metric == metric.name)
     {

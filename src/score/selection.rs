@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::entry::RunName;
+use super::run_name::RunName;
 use crate::store::replies::{Finish, Origin, ReplyKey, StoredReply};
 use crate::tables::results::LeftOut;
 use crate::tables::scores::ScoreKey;
@@ -23,7 +23,7 @@ pub struct SelectedReply {
 }
 
 impl SelectedReply {
-    pub fn entry(&self) -> RunName {
+    pub fn run_name(&self) -> RunName {
         RunName::new(&self.reply.key.model, &self.run)
     }
 
@@ -39,8 +39,8 @@ impl SelectedReply {
 }
 
 /// The runs that have replies of their own, and not only verdicts on others'.
-pub fn entries(selected: &[SelectedReply]) -> BTreeSet<RunName> {
-    selected.iter().filter(|selected| !is_verdict(&selected.reply)).map(SelectedReply::entry).collect()
+pub fn run_names(selected: &[SelectedReply]) -> BTreeSet<RunName> {
+    selected.iter().filter(|selected| !is_verdict(&selected.reply)).map(SelectedReply::run_name).collect()
 }
 
 /// Of the replies to one item, the latest that did not fail is scored. `replies` are oldest first;

@@ -110,7 +110,7 @@ impl<'a> SuiteCell<'a> {
             n,
             ..BLANK
         };
-        Some(FilledCell { group: &benchmark.group, measure, percent, evidence: metric.evidence(&members) })
+        Some(FilledCell { group: &benchmark.group, measure, percent, evidence: metric.clustered_sums(&members) })
     }
 }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::json;
 
-use super::entry::RunName;
 use super::grading::Grader;
 use super::paired::{RunScores, paired};
+use super::run_name::RunName;
 use super::suite::SuiteGrid;
 use super::verdicts::Verdicts;
 use super::{selection, summary};
@@ -145,8 +145,8 @@ fn two_runs_are_compared_on_a_mark_of_its_own() {
     let tasks = tasks();
     let task = tasks[0].as_ref();
     let all = [scores("terse", ["Tak.", "Nie."], &tasks), scores("wordy", ["Tak.", "To zależy."], &tasks)].concat();
-    let entries = ["terse", "wordy"].map(|model| RunName::new(model, "default"));
-    let [terse, wordy] = entries.each_ref().map(|entry| RunScores::on(task, entry, &all));
+    let run_names = ["terse", "wordy"].map(|model| RunName::new(model, "default"));
+    let [terse, wordy] = run_names.each_ref().map(|run_name| RunScores::on(task, run_name, &all));
     let test = &paired(task, &terse, &wordy).unwrap().metrics[0];
     assert_eq!((test.metric, test.first, test.second), ("is_brief", 100.0, 50.0));
 }

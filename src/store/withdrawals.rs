@@ -13,6 +13,7 @@ use super::lock::WriteLock;
 use super::saos;
 use super::segments::{self, BadLine, LineFault, SegmentWriter};
 use crate::law::ruling::PortalId;
+use crate::tables::items::MaskedItemId;
 use crate::text::file_format::FileFormat;
 use crate::text::{decode, json};
 use crate::workspace::Workspace;
@@ -95,7 +96,7 @@ impl Withdrawals {
 
     /// Whether the item was made of a withdrawn ruling.
     pub fn has_item(&self, item_id: &str) -> bool {
-        item_id.split_once('/').is_some_and(|(ruling, _)| self.has_ruling(ruling))
+        MaskedItemId::ruling_in(item_id).is_some_and(|ruling_id| self.has_ruling(ruling_id))
     }
 
     /// Whether the first ruling's id in a text, such as a saved page, is that of a withdrawn ruling.

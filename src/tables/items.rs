@@ -1,5 +1,7 @@
 //! The items that `build` makes by masking rulings.
 
+use std::fmt;
+
 use chrono::NaiveDate;
 
 use super::dataset::Split;
@@ -40,9 +42,24 @@ keywords! {
 
 stored_as!(keywords: MaskKind, MaskMethod);
 
-/// The id of the item that hides this article in this ruling, such as `RULING/DU/1964/93/415`.
-pub fn item_id(ruling_id: &str, article: &Article) -> String {
-    format!("{ruling_id}/{}/{}", article.act, article.number)
+/// The id of the item that hides one article in one ruling, written as `RULING/DU/1964/93/415`.
+pub struct MaskedItemId<'a> {
+    pub ruling_id: &'a str,
+    pub article: &'a Article,
+}
+
+impl MaskedItemId<'_> {
+    /// The ruling's id within a stored item's id. For an item of another task it is no ruling's id, or `None`.
+    pub fn ruling_in(item_id: &str) -> Option<&str> {
+        let (ruling_id, _article) = item_id.split_once('/')?;
+        Some(ruling_id)
+    }
+}
+
+impl fmt::Display for MaskedItemId<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}/{}/{}", self.ruling_id, self.article.act, self.article.number)
+    }
 }
 
 table! {

@@ -163,7 +163,7 @@ impl Metric {
     }
 
     /// The observations behind the metric's value, by cluster.
-    pub fn evidence(&self, scores: &[Scored]) -> ClusteredSums {
+    pub fn clustered_sums(&self, scores: &[Scored]) -> ClusteredSums {
         match self.formula {
             Formula::Rate(mark) => {
                 let top = f64::from(self.scale.top());
@@ -175,17 +175,19 @@ impl Metric {
     }
 
     /// As `evidence`, with an item's repeats as one observation, so that two runs can be paired however often each was asked.
-    pub fn evidence_by_item(&self, scores: &[Scored]) -> ClusteredSums {
+    pub fn clustered_sums_by_item(&self, scores: &[Scored]) -> ClusteredSums {
         if matches!(self.formula, Formula::RateOf(_) | Formula::Pooled(_)) {
-            return self.evidence(scores);
+            return self.clustered_sums(scores);
         }
         let items = scores.chunk_by(|first, second| first.row.item_id == second.row.item_id);
-        ClusteredSums::mean(items.filter_map(|repeats| Some((repeats[0].cluster, self.evidence(repeats).value()?))))
+        ClusteredSums::mean(
+            items.filter_map(|repeats| Some((repeats[0].cluster, self.clustered_sums(repeats).value()?))),
+        )
     }
 
     /// The metric's value, with Wilson's interval for a rate and the bootstrap's for any other.
     pub fn measure(&self, scores: &[Scored]) -> Measure {
-        let evidence = self.evidence(scores);
+        let evidence = self.clustered_sums(scores);
         let top = self.scale.top().into();
         let interval =
             if self.is_rate() { evidence.wilson(top) } else { stats::bootstrap(&[&evidence], top, |values| values[0]) };

@@ -15,6 +15,7 @@ use crate::store::inventory::{self, Loss};
 use crate::store::replies::{self, StoredReply};
 use crate::store::segments::{self, BadLine, LineFault};
 use crate::store::withdrawals::{self, Withdrawal, Withdrawals};
+use crate::tables::items::MaskedItemId;
 use crate::tables::problems::{Code, Problem};
 use crate::text::display::counted;
 use crate::workspace::Workspace;
@@ -91,7 +92,7 @@ impl Audit {
             }
         })?;
         self.report_lines(workspace, bad_lines);
-        if let Some((ruling, _)) = withdrawn_items.first().and_then(|item_id| item_id.split_once('/')) {
+        if let Some(ruling) = withdrawn_items.first().and_then(|item_id| MaskedItemId::ruling_in(item_id)) {
             let count = counted(withdrawn_items.len(), "reply");
             let message = format!("it still has {count} to withdrawn rulings; run `aplikant withdraw {ruling}` again");
             self.problems.push(Problem::error(Code::BrokenRule, message).about("raw/replies"));

@@ -10,7 +10,7 @@ use crate::dataset::split;
 use crate::law::article::Article;
 use crate::law::citation::Mention;
 use crate::law::unit::Unit;
-use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow, item_id};
+use crate::tables::items::{MaskKind, MaskRow, MaskedItemId, MaskedRulingRow};
 use crate::tables::rulings::RulingRow;
 use crate::text::spans::CodePoints;
 
@@ -56,7 +56,7 @@ pub fn rows(masker: &Masker, ruling: &RulingRow, article: &Article) -> Result<It
     let gold = gold::find(&reasoning, article, &units, masker.statutes, day);
     let likelier = gold.readings.first();
     let other = gold.readings.get(1);
-    let id = item_id(&ruling.id, article);
+    let id = MaskedItemId { ruling_id: &ruling.id, article }.to_string();
     let masks = mask_rows(&id, &masked.masks, reasoning.text);
     let item = MaskedRulingRow {
         id,

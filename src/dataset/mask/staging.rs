@@ -10,7 +10,7 @@ use super::selection::{self, ChosenItem};
 use crate::dataset::ledger::Ledger;
 use crate::dataset::rulings::batches;
 use crate::read::ruling::spool::Spool;
-use crate::tables::items::item_id;
+use crate::tables::items::MaskedItemId;
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::Publication;
 
@@ -24,7 +24,9 @@ pub fn stage(
 ) -> Result<()> {
     let mut chosen =
         selection::select(offers, &masker.edits.pins, masker.settings, |item| is_sound(item, spool, masker, ledger))?;
-    chosen.sort_by_cached_key(|item| item_id(item.offer.ruling.id(), item.article));
+    chosen.sort_by_cached_key(|item| {
+        MaskedItemId { ruling_id: item.offer.ruling.id(), article: item.article }.to_string()
+    });
 
     let mut item_writer = publication.writer()?;
     let mut mask_writer = publication.writer()?;
@@ -50,7 +52,10 @@ fn is_sound(item: ChosenItem, spool: &Spool, masker: &Masker, ledger: &mut Ledge
         Ok(()) => Ok(true),
         Err(UnfitItem::Leak(words)) if !masker.edits.is_pinned(&ruling.id, item.article) => {
             let message = format!("left out, as `{words}` would give the article away");
-            ledger.report(Problem::warning(Code::LeakingItem, message).about(item_id(&ruling.id, item.article)));
+            ledger.report(
+                Problem::warning(Code::LeakingItem, message)
+                    .about(MaskedItemId { ruling_id: &ruling.id, article: item.article }.to_string()),
+            );
             Ok(false)
         }
         Err(_) => Ok(false),

@@ -10,7 +10,7 @@ use crate::dataset::ledger::Ledger;
 use crate::dataset::rulings::MergedRuling;
 use crate::law::article::Article;
 use crate::read::ruling::spool::Spool;
-use crate::tables::items::{MaskKind, item_id};
+use crate::tables::items::{MaskKind, MaskedItemId};
 use crate::tables::problems::{Code, Problem};
 use crate::text::keywords::keywords;
 
@@ -47,7 +47,7 @@ enum StaleEntry {
 pub fn report(rulings: &[MergedRuling], spool: &Spool, masker: &Masker, ledger: &mut Ledger) -> Result<()> {
     for entry in subjects_of(&masker.edits) {
         let record = match entry.article {
-            Some(article) => item_id(entry.ruling_id, article),
+            Some(article) => MaskedItemId { ruling_id: entry.ruling_id, article }.to_string(),
             None => entry.ruling_id.to_owned(),
         };
         for fault in faults_of(&entry, rulings, spool, masker)? {

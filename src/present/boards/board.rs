@@ -119,7 +119,7 @@ impl BoardRow {
     }
 
     pub fn of_run(run: &RunRow, cells: Vec<Cell>) -> Self {
-        Self { name: run.entry().to_string(), is_imported: run.imported, cells }
+        Self { name: run.run_name().to_string(), is_imported: run.imported, cells }
     }
 
     /// The name, with a star if the row rests on imported replies.

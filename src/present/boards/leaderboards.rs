@@ -120,9 +120,10 @@ fn notes_on_runs(answered: &AnsweredTask) -> Result<Vec<String>> {
         let judged = line.reply_count();
         let answers = scored_reply_count(line.run);
         if judged < answers {
-            let entry = line.run.entry();
-            notes
-                .push(format!("{entry}: {judged} of {answers} answers have a readable verdict, and only those count."));
+            let run_name = line.run.run_name();
+            notes.push(format!(
+                "{run_name}: {judged} of {answers} answers have a readable verdict, and only those count."
+            ));
         }
     }
     Ok(notes)
@@ -140,5 +141,5 @@ fn note_on_endings(run: &RunRow) -> Option<String> {
         return None;
     }
     let unscored = if run.failed > 0 { " (not scored)" } else { "" };
-    Some(format!("{}: {}{unscored}.", run.entry(), counts.join(", ")))
+    Some(format!("{}: {}{unscored}.", run.run_name(), counts.join(", ")))
 }

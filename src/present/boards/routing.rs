@@ -6,7 +6,7 @@ use super::board::{Board, BoardRow, Cell, Figure, plain_columns};
 use super::runs::{date_cell, version_cell};
 use crate::present::frame::{Joined, frame};
 use crate::present::score_tables::ScoreTables;
-use crate::score::entry::RunName;
+use crate::score::run_name::RunName;
 use crate::stats::CONFIDENCE;
 use crate::tables::results::{RoutingRow, RunRow};
 use crate::text::display::{counted, dollars};
@@ -88,7 +88,7 @@ fn cost_cells(row: &RoutingRow, run: &RunRow) -> Vec<Cell> {
 
 /// A fixed model that was tested against the router.
 struct RivalModel {
-    entry: RunName,
+    run_name: RunName,
     quality: f64,
     lead_of_router: f64,
     p_value: f64,
@@ -97,7 +97,7 @@ struct RivalModel {
 impl RivalModel {
     fn of(row: &RoutingRow) -> Option<Self> {
         Some(Self {
-            entry: RunName::new(&row.model, &row.run),
+            run_name: RunName::new(&row.model, &row.run),
             quality: row.quality?,
             lead_of_router: row.difference?,
             p_value: row.p_value?,
@@ -115,10 +115,10 @@ fn note_on_best_model(router: &RunName, rows: &[RoutingWithRun]) -> String {
     };
     let is_clear = best.p_value < 1.0 - CONFIDENCE;
     if !is_clear {
-        format!("The router did not beat the best single model, {}: there is no clear difference.", best.entry)
+        format!("The router did not beat the best single model, {}: there is no clear difference.", best.run_name)
     } else if best.lead_of_router > 0.0 {
-        format!("The router beat the best single model, {}.", best.entry)
+        format!("The router beat the best single model, {}.", best.run_name)
     } else {
-        format!("The router did not beat the best single model, {}: it did worse.", best.entry)
+        format!("The router did not beat the best single model, {}: it did worse.", best.run_name)
     }
 }

@@ -11,7 +11,7 @@ use crate::config::suites::{Benchmark, OVERALL, Suite};
 use crate::present::frame::{Frame, frame};
 use crate::present::score_tables::ScoreTables;
 use crate::score::SUITE_METRIC;
-use crate::score::entry::RunName;
+use crate::score::run_name::RunName;
 use crate::tables::results::{RunRow, SummaryRow};
 use crate::task::metric::Scale;
 use crate::task::{self, Task};
@@ -26,7 +26,7 @@ pub struct SuiteBoards {
 
 /// All that a suite's boards show of one run of one model.
 struct SuiteLine<'a> {
-    entry: RunName,
+    run_name: RunName,
     /// Its rows of `runs`, one for each task that it answered.
     runs: Vec<&'a RunRow>,
     overall_average: Option<&'a SummaryRow>,
@@ -62,13 +62,13 @@ fn suite_lines<'a>(tables: &'a ScoreTables, suite: &Suite) -> Result<Vec<SuiteLi
         slices.push(group.to_owned());
         slices.extend(benchmarks.iter().map(Benchmark::id));
     }
-    let entries = tables.entries();
-    let entries = frame!(&entries; model, run);
-    let entries_by_slice = figures.pivot(&entries, &Frame::new(&slices).key("slice", |slice| slice))?;
-    let runs_of_entries = entries.join(&frame!(&tables.runs; model, run))?;
+    let run_names = tables.run_names();
+    let run_names = frame!(&run_names; model, run);
+    let run_names_by_slice = figures.pivot(&run_names, &Frame::new(&slices).key("slice", |slice| slice))?;
+    let runs_of_run_names = run_names.join(&frame!(&tables.runs; model, run))?;
 
     let mut lines = Vec::new();
-    for (line, runs) in entries_by_slice.into_iter().zip(runs_of_entries) {
+    for (line, runs) in run_names_by_slice.into_iter().zip(runs_of_run_names) {
         if line.cells.iter().all(Vec::is_empty) {
             continue;
         }
@@ -84,7 +84,7 @@ fn suite_lines<'a>(tables: &'a ScoreTables, suite: &Suite) -> Result<Vec<SuiteLi
             }
             groups.push(GroupFigures { average, cells });
         }
-        lines.push(SuiteLine { entry: line.heading.clone(), runs: runs.matches, overall_average, groups });
+        lines.push(SuiteLine { run_name: line.heading.clone(), runs: runs.matches, overall_average, groups });
     }
     Ok(lines)
 }
@@ -108,7 +108,7 @@ impl SuiteLine<'_> {
     /// This line's row in a board of these benchmarks.
     fn row(&self, benchmarks: &[Benchmark], cells: Vec<Cell>) -> BoardRow {
         let is_imported = self.runs_behind(benchmarks).any(|run| run.imported);
-        BoardRow { name: self.entry.to_string(), is_imported, cells }
+        BoardRow { name: self.run_name.to_string(), is_imported, cells }
     }
 }
 

@@ -22,7 +22,7 @@ const MOST_CITATIONS_SHOWN: usize = 20;
 const HASH_DIGITS_IN_FILE_NAME: usize = 16;
 
 /// Matches the placeholder of any kind of mask.
-static MASK: LazyLock<Regex> = LazyLock::new(|| {
+pub(super) static MASK: LazyLock<Regex> = LazyLock::new(|| {
     let placeholders = MaskKind::ALL.map(|kind| regex::escape(&kind.placeholder()));
     Regex::new(&placeholders.join("|")).expect("escaped texts make a valid pattern")
 });
@@ -89,7 +89,7 @@ fn reply_section(reply: &ShownReply, key: &KeyView, metrics: &[Metric], law: &Co
     };
     let cited = score.cited.iter().take(MOST_CITATIONS_SHOWN);
     json!({
-        "name": reply.entry.to_string(),
+        "name": reply.run_name.to_string(),
         "repeat": score.repeat,
         "is_imported": response.prompt_hash.is_none(),
         "ending": ending,

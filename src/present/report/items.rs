@@ -9,7 +9,7 @@ use super::item_page::{ShownItem, item_file_name, item_page};
 use super::replies::{ShownReply, read_scored_responses, shown_replies};
 use super::writer::SiteWriter;
 use crate::present::frame::Frame;
-use crate::score::entry::RunName;
+use crate::score::run_name::RunName;
 use crate::tables::results::ScoreRow;
 use crate::task::metric::{Formula, Metric, MetricGroup};
 use crate::task::{Dimension, Task};
@@ -17,15 +17,13 @@ use crate::text::shortened;
 
 /// The list shows this much of an item's text.
 const EXCERPT_CHARACTERS: usize = 160;
-/// An excerpt of a masked ruling starts this far before the ending of its first mask.
-const BYTES_BEFORE_MASK: usize = 80;
-/// The placeholder of every kind of mask ends in this.
-const MASK_ENDING: &str = "_MASK>";
+/// An excerpt of a masked ruling starts this far before the end of its first mask.
+const BYTES_BEFORE_MASK: usize = 86;
 
 pub fn write_item_browser(site: &SiteWriter, inputs: &ReportInputs) -> Result<()> {
-    let entries = inputs.score_tables.entries();
+    let run_names = inputs.score_tables.run_names();
     let responses = read_scored_responses(inputs)?;
-    let replies = shown_replies(inputs, &entries, &responses)?;
+    let replies = shown_replies(inputs, &run_names, &responses)?;
 
     let tasks = Frame::new(inputs.answered_tasks).key("task", |answered| answered.task.name());
     let mut list = Vec::new();
@@ -34,10 +32,10 @@ pub fn write_item_browser(site: &SiteWriter, inputs: &ReportInputs) -> Result<()
         let items = answered_items(task, replies_to_task.matches)?;
         write_item_pages(site, inputs, task, &items)?;
         let metrics = task.metrics();
-        list.par_extend(items.par_iter().map(|item| list_entry(task, &metrics, item)));
+        list.par_extend(items.par_iter().map(|item| list_run_name(task, &metrics, item)));
     }
 
-    let names: Vec<String> = entries.iter().map(RunName::to_string).collect();
+    let names: Vec<String> = run_names.iter().map(RunName::to_string).collect();
     // The script is a file of its own, but `<` is escaped in case someone pastes it into a page.
     let data = json!({"models": names, "items": list}).to_string().replace('<', "\\u003c");
     site.write_script("items-data.js", &format!("const DATA = {data};\n"))?;
@@ -74,10 +72,10 @@ fn write_item_pages(site: &SiteWriter, inputs: &ReportInputs, task: &dyn Task, i
 }
 
 /// What `items.js` needs to list an item and to filter by it.
-fn list_entry(task: &dyn Task, metrics: &[Metric], shown: &ShownItem) -> Value {
+fn list_run_name(task: &dyn Task, metrics: &[Metric], shown: &ShownItem) -> Value {
     let mut answers = Vec::new();
     for reply in &shown.replies {
-        answers.push(json!([reply.entry_index, is_right(metrics, reply.score), reply.causes()]));
+        answers.push(json!([reply.run_name_index, is_right(metrics, reply.score), reply.causes()]));
     }
     let item = shown.item;
     json!({
@@ -101,7 +99,7 @@ fn is_right(metrics: &[Metric], score: &ScoreRow) -> Option<bool> {
 
 /// The opening words of a text, or of a masked ruling those around its first mask.
 fn excerpt(text: &str) -> String {
-    let first_mask = text.find(MASK_ENDING).unwrap_or(0);
+    let first_mask = super::item_page::MASK.find(text).map_or(0, |mask| mask.end());
     let start = text.floor_char_boundary(first_mask.saturating_sub(BYTES_BEFORE_MASK));
     if start == 0 {
         return shortened(text, EXCERPT_CHARACTERS);

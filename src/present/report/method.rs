@@ -20,7 +20,7 @@ fn describe_task(answered: &AnsweredTask) -> Value {
     let mut settings_by_run = Vec::new();
     for run in &answered.runs {
         if let Some(settings) = &run.settings {
-            settings_by_run.push(json!([run.entry().to_string(), settings]));
+            settings_by_run.push(json!([run.run_name().to_string(), settings]));
         }
     }
     json!({

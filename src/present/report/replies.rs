@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::ReportInputs;
 use crate::present::frame::Frame;
-use crate::score::entry::RunName;
+use crate::score::run_name::RunName;
 use crate::tables::declare::Table;
 use crate::tables::results::{Cause, ResponseRow, ScoreRow, VerdictRow};
 use crate::tables::scores::ScoreKey;
@@ -41,9 +41,9 @@ impl ShortenedResponse {
 
 /// All that the item browser shows of one scored reply.
 pub struct ShownReply<'a> {
-    pub entry: &'a RunName,
-    /// The position of `entry` among all runs.
-    pub entry_index: usize,
+    pub run_name: &'a RunName,
+    /// The position of `run_name` among all runs.
+    pub run_name_index: usize,
     pub score: &'a ScoreRow,
     pub response: &'a ShortenedResponse,
     pub verdicts: Vec<&'a VerdictRow>,
@@ -71,17 +71,20 @@ pub fn read_scored_responses(inputs: &ReportInputs) -> Result<Vec<ShortenedRespo
     Ok(responses)
 }
 
-/// Every scored reply, in the order of `entries`.
+/// Every scored reply, in the order of `run_names`.
 pub fn shown_replies<'a>(
     inputs: &ReportInputs<'a>,
-    entries: &'a [RunName],
+    run_names: &'a [RunName],
     responses: &'a [ShortenedResponse],
 ) -> Result<Vec<ShownReply<'a>>> {
     let scores = by_score_key(inputs.scores, ScoreRow::score_key);
     let responses = by_score_key(responses, |response| response.row.score_key());
     let verdicts = by_score_key(&inputs.score_tables.verdicts, VerdictRow::score_key);
-    let entry_indexes: HashMap<(&str, &str), usize> =
-        entries.iter().enumerate().map(|(index, entry)| ((entry.model.as_str(), entry.run.as_str()), index)).collect();
+    let run_name_indexes: HashMap<(&str, &str), usize> = run_names
+        .iter()
+        .enumerate()
+        .map(|(index, run_name)| ((run_name.model.as_str(), run_name.run.as_str()), index))
+        .collect();
 
     let mut replies = Vec::new();
     for (with_response, with_verdicts) in scores.join(&responses)?.into_iter().zip(scores.join(&verdicts)?) {
@@ -89,12 +92,12 @@ pub fn shown_replies<'a>(
         let Some(&response) = with_response.matches.first() else {
             bail!("the score {} has no response", score.key_text());
         };
-        if let Some(&entry_index) = entry_indexes.get(&(score.model.as_str(), score.run.as_str())) {
-            let entry = &entries[entry_index];
-            replies.push(ShownReply { entry, entry_index, score, response, verdicts: with_verdicts.matches });
+        if let Some(&run_name_index) = run_name_indexes.get(&(score.model.as_str(), score.run.as_str())) {
+            let run_name = &run_names[run_name_index];
+            replies.push(ShownReply { run_name, run_name_index, score, response, verdicts: with_verdicts.matches });
         }
     }
-    replies.sort_by_key(|reply| reply.entry_index);
+    replies.sort_by_key(|reply| reply.run_name_index);
     Ok(replies)
 }
 

@@ -62,7 +62,7 @@ fn cases_by_run(inputs: &ReportInputs, answered: &AnsweredTask) -> Result<Vec<Va
             }
         }
         runs.push(json!({
-            "name": scores_of_run.row.entry().to_string(),
+            "name": scores_of_run.row.run_name().to_string(),
             "wrong": sample_of_cases(task, &wrong_cases),
             "right": sample_of_cases(task, &right_cases),
         }));

@@ -27,18 +27,18 @@ impl RunName {
     /// The run that a user means by a name that a board shows, by `MODEL@RUN`, or by `MODEL` for its default or only run.
     pub fn named(name: &str, known: &BTreeSet<Self>) -> Result<Self> {
         let name = name.trim();
-        let shown = |entry: &Self| entry.to_string();
-        let in_full = |entry: &Self| format!("{}@{}", entry.model, entry.run);
+        let shown = |run_name: &Self| run_name.to_string();
+        let in_full = |run_name: &Self| format!("{}@{}", run_name.model, run_name.run);
         // From the surest reading to the loosest. The first that fits any run decides.
         let readings: [&dyn Fn(&Self) -> bool; 5] = [
-            &|entry| shown(entry) == name,
-            &|entry| in_full(entry) == name,
-            &|entry| shown(entry).eq_ignore_ascii_case(name) || in_full(entry).eq_ignore_ascii_case(name),
-            &|entry| entry.model.eq_ignore_ascii_case(name) && entry.run == DEFAULT_RUN,
-            &|entry| entry.model.eq_ignore_ascii_case(name),
+            &|run_name| shown(run_name) == name,
+            &|run_name| in_full(run_name) == name,
+            &|run_name| shown(run_name).eq_ignore_ascii_case(name) || in_full(run_name).eq_ignore_ascii_case(name),
+            &|run_name| run_name.model.eq_ignore_ascii_case(name) && run_name.run == DEFAULT_RUN,
+            &|run_name| run_name.model.eq_ignore_ascii_case(name),
         ];
         for fits in readings {
-            let fitting: Vec<&Self> = known.iter().filter(|entry| fits(entry)).collect();
+            let fitting: Vec<&Self> = known.iter().filter(|run_name| fits(run_name)).collect();
             match fitting[..] {
                 [] => continue,
                 [only] => return Ok(only.clone()),
@@ -54,8 +54,8 @@ impl RunName {
     }
 }
 
-fn listed<'a>(entries: impl IntoIterator<Item = &'a RunName>) -> String {
-    entries.into_iter().map(RunName::to_string).collect::<Vec<_>>().join(", ")
+fn listed<'a>(run_names: impl IntoIterator<Item = &'a RunName>) -> String {
+    run_names.into_iter().map(RunName::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// No two runs are shown alike. The run `2025` of `claude` is `claude@2025`, so a model that is itself called that
@@ -74,7 +74,7 @@ impl fmt::Display for RunName {
 }
 
 impl RunRow {
-    pub fn entry(&self) -> RunName {
+    pub fn run_name(&self) -> RunName {
         RunName::new(&self.model, &self.run)
     }
 }
