@@ -35,6 +35,8 @@ fn spaced(value: &Value) -> String {
 pub static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("real-data");
     let _ = std::fs::remove_dir_all(root.join("raw"));
+    // `check` would take the last run's `raw/` for lost.
+    let _ = std::fs::remove_file(root.join("processed/.inventory.json"));
     run_in(&root, &["add", data("sources/exams").to_str().unwrap(), data("sources/acts").to_str().unwrap()]).exits(0);
     run_in(&root, &["build"]).exits(0);
     root
