@@ -14,6 +14,12 @@ use crate::law::date::first_date;
 const CONSOLIDATION_HEADINGS: &[&str] = &["Inf. o tekście jednolitym"];
 /// The headings under which a record lists what changes or repeals the act.
 const AMENDMENT_HEADINGS: &[&str] = &["Akty zmieniające", "Akty uchylające", "Uchylenia wynikające z"];
+/// The headings under which a record lists the Constitutional Tribunal's judgments on the act.
+const JUDGMENT_HEADINGS: &[&str] = &["Orzeczenie TK"];
+/// The headings under which a record lists the notices that correct errors in the act's published text.
+const CORRECTION_HEADINGS: &[&str] = &["Sprostowanie"];
+/// The headings under which a record lists the separate acts that bring the act into force.
+const INTRODUCTION_HEADINGS: &[&str] = &["Przepisy wprowadzające"];
 
 /// What ELI knows of an act or of a consolidated text. Any field but the id and title can be missing.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -97,13 +103,33 @@ impl ActRecord {
 
     /// Each act or judgment that changes this one.
     pub fn amendments(&self) -> Vec<ListedAmendment> {
-        let references = self.references_under(AMENDMENT_HEADINGS);
-        references.map(|reference| ListedAmendment { act: reference.act(), day: day_in(&reference.date) }).collect()
+        self.listed_under(AMENDMENT_HEADINGS)
+    }
+
+    /// The Constitutional Tribunal's judgments on this act. They are listed with no day, which their own
+    /// records give, and some are among the amendments too.
+    pub fn judgments(&self) -> Vec<ListedAmendment> {
+        self.listed_under(JUDGMENT_HEADINGS)
+    }
+
+    /// The notices that correct this act's published text. They are listed with no day.
+    pub fn corrections(&self) -> Vec<ListedAmendment> {
+        self.listed_under(CORRECTION_HEADINGS)
+    }
+
+    /// The acts that bring this one into force, as a code's introductory provisions do.
+    pub fn introducing_acts(&self) -> Vec<ListedAmendment> {
+        self.listed_under(INTRODUCTION_HEADINGS)
     }
 
     /// Whether the record has its references. Without them, it cannot show that there were no amendments.
     pub fn lists_references(&self) -> bool {
         self.references.is_some()
+    }
+
+    fn listed_under(&self, headings: &[&str]) -> Vec<ListedAmendment> {
+        let references = self.references_under(headings);
+        references.map(|reference| ListedAmendment { act: reference.act(), day: day_in(&reference.date) }).collect()
     }
 
     fn references_under(&self, headings: &[&str]) -> impl Iterator<Item = &RawReference> {
