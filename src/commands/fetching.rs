@@ -1,5 +1,6 @@
 //! `fetch`: exams and rulings, a build, and then the acts that they need.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -8,11 +9,11 @@ use url::Url;
 use super::building::current_tables;
 use super::outcome::{Outcome, further_counts};
 use crate::config::BuildConfig;
-use crate::config::sources::{RulingSelection, SourceSettings};
-use crate::law::act::ActRef;
+use crate::config::sources::{CellarSettings, RulingSelection, SourceSettings};
+use crate::law::act::{ActId, ActRef};
 use crate::sites::eli::client::NeededLaw;
 use crate::sites::fetcher::{DryRunListener, FetchTally, Fetcher};
-use crate::sites::{courts, eli, lock, ministry};
+use crate::sites::{cellar, courts, eli, lock, ministry};
 use crate::store::documents::manifest;
 use crate::tables::dataset::{ExamRow, QuestionRow};
 use crate::text::display::counted;
@@ -20,7 +21,7 @@ use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
 keywords! {
-    /// What one site gives, in the order of fetching.
+    /// The kinds of document, in the order of fetching.
     pub enum FetchKind {
         Exams = "exams",
         Rulings = "rulings",
@@ -51,7 +52,7 @@ pub fn fetch(
     let mut fetcher = Fetcher::new(workspace, &sources, dry_run_listener)?;
     if let Some(manifest) = &settings.lock {
         let result = lock::fetch(&mut fetcher, manifest);
-        return Ok(Outcome::with_failures(log_tally("manifest", result, &mut fetcher, settings)));
+        return Ok(Outcome::with_failures(log_tally("manifest", result, &mut fetcher)));
     }
     let mut failures = 0;
     let kinds = match settings.kind {
@@ -59,26 +60,49 @@ pub fn fetch(
         None => vec![FetchKind::Exams, FetchKind::Rulings, FetchKind::Acts],
     };
     for kind in kinds {
-        let result = match kind {
-            FetchKind::Exams => ministry::client::fetch(&mut fetcher, &sources.ministry),
-            FetchKind::Rulings => {
-                courts::client::fetch(&mut fetcher, &chosen_rulings(&settings.rulings, &sources.rulings))
+        failures += match kind {
+            FetchKind::Exams => {
+                let result = ministry::client::fetch(&mut fetcher, &sources.ministry);
+                log_tally(kind, result, &mut fetcher)
             }
-            FetchKind::Acts => needs(workspace).and_then(|needs| eli::client::fetch(&mut fetcher, &needs)),
+            FetchKind::Rulings => {
+                let result = courts::client::fetch(&mut fetcher, &chosen_rulings(&settings.rulings, &sources.rulings));
+                log_tally(kind, result, &mut fetcher)
+            }
+            FetchKind::Acts => match needs(workspace) {
+                Ok(needs) => fetch_acts(&mut fetcher, &needs, &sources.cellar),
+                Err(error) => log_tally(kind, Err(error), &mut fetcher),
+            },
         };
-        failures += log_tally(&kind.to_string(), result, &mut fetcher, settings);
     }
     Ok(Outcome::with_failures(failures))
 }
 
+/// Fetches the Polish acts from ELI and the EU's from Cellar, and gives the number of failures.
+fn fetch_acts(fetcher: &mut Fetcher, needs: &NeededLaw, cellar_settings: &CellarSettings) -> usize {
+    let result = eli::client::fetch(fetcher, needs);
+    let failures = log_tally(FetchKind::Acts, result, fetcher);
+
+    let eu_acts: Vec<&ActId> = needs.acts.iter().filter(|act| act.is_european()).collect();
+    if eu_acts.is_empty() {
+        return failures;
+    }
+    if let Some(reason) = cellar_settings.reason_to_skip() {
+        tracing::info!("EU acts: Cellar is not asked, as {reason}");
+        return failures;
+    }
+    let result = cellar::client::fetch(fetcher, &eu_acts, cellar_settings);
+    failures + log_tally("EU acts", result, fetcher)
+}
+
 /// Says how a site went, and gives its number of failures.
-fn log_tally(what: &str, result: Result<()>, fetcher: &mut Fetcher, settings: &FetchSettings) -> usize {
+fn log_tally(what: impl Display, result: Result<()>, fetcher: &mut Fetcher) -> usize {
     let FetchTally { new, unchanged, withdrawn, mut failed } = std::mem::take(&mut fetcher.tally);
     if let Err(error) = result {
         tracing::error!("{error:#}");
         failed += 1;
     }
-    let verb = if settings.dry_run { "would fetch" } else { "fetched" };
+    let verb = if fetcher.is_dry_run() { "would fetch" } else { "fetched" };
     let rest = further_counts([(unchanged, "unchanged"), (withdrawn, "withdrawn"), (failed, "failed")]);
     tracing::info!("{what}: {verb} {}{rest}", counted(new, "document"));
     failed

@@ -1,7 +1,9 @@
 //! `sources.toml`: where `fetch` looks, and how gently.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -11,7 +13,10 @@ use url::Url;
 use super::ConfigFile;
 use super::values::{Day, one_or_more};
 use crate::http::SiteLimits;
+use crate::law::act::ActId;
 use crate::law::ruling::{CourtId, CourtLevel};
+use crate::text::keywords::{ParseError, serde_as_text};
+use crate::text::regex;
 use crate::workspace::Workspace;
 
 /// The contents of `sources.toml`.
@@ -20,6 +25,7 @@ use crate::workspace::Workspace;
 pub struct SourceSettings {
     pub ministry: MinistrySettings,
     pub rulings: RulingSelection,
+    pub cellar: CellarSettings,
     http: HttpSettings,
 }
 
@@ -58,6 +64,67 @@ pub struct RulingSelection {
     #[serde(deserialize_with = "one_or_more")]
     pub ids: Vec<String>,
 }
+
+/// Whether EU acts are fetched from Cellar, and by which numbers.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct CellarSettings {
+    enabled: Option<bool>,
+    /// The CELEX numbers that do not follow from an act's id, as a directive's does not.
+    pub celex: HashMap<ActId, CelexNumber>,
+}
+
+/// Why Cellar is not asked.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum CellarSkipped {
+    #[error("sources.toml does not have `enabled = true` under [cellar]")]
+    NotEnabled,
+    #[error("{} is set and {} is not", Site::Eli.variable(), Site::Cellar.variable())]
+    OnlyEliRedirected,
+}
+
+impl CellarSettings {
+    /// Why Cellar is not to be asked in this run, or `None` if it is.
+    pub fn reason_to_skip(&self) -> Option<CellarSkipped> {
+        self.reason_to_skip_given(|site| site.replacement().is_some())
+    }
+
+    /// Nobody's set-up may reach the real Cellar unawares: neither a `sources.toml` that does not mention it,
+    /// nor a run that takes its statutes from a mirror or a stand-in.
+    fn reason_to_skip_given(&self, is_redirected: impl Fn(Site) -> bool) -> Option<CellarSkipped> {
+        if !self.enabled.unwrap_or(is_redirected(Site::Cellar)) {
+            Some(CellarSkipped::NotEnabled)
+        } else if is_redirected(Site::Eli) && !is_redirected(Site::Cellar) {
+            Some(CellarSkipped::OnlyEliRedirected)
+        } else {
+            None
+        }
+    }
+}
+
+/// The number of an EU act as the Official Journal published it, such as `32016R0679` or `12016E/TXT`.
+/// It has only digits, capitals and a slash, so it is safe within a query.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CelexNumber(String);
+
+impl FromStr for CelexNumber {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        if !regex!("^[1-9][0-9]{4}[A-Z]{1,2}(?:[0-9]{4,5}|/TXT)$").is_match(text) {
+            return Err(ParseError::new(text, "a CELEX number such as 32011L0083 or 12016E/TXT"));
+        }
+        Ok(Self(text.to_owned()))
+    }
+}
+
+impl fmt::Display for CelexNumber {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+serde_as_text!(CelexNumber);
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -125,30 +192,67 @@ impl SourceSettings {
 }
 
 /// A site that `fetch` takes documents from.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Site {
     Ministry,
     Eli,
     Courts,
+    Cellar,
 }
 
 impl Site {
     /// The site's own address, unless the environment gives another.
     pub fn address(self) -> Result<Url> {
-        let (variable, default) = match self {
-            Self::Ministry => {
-                ("APLIKANT_MINISTRY_URL", "https://www.gov.pl/web/sprawiedliwosc/zestawy-pytan-testowych")
-            }
-            Self::Eli => ("APLIKANT_ELI_URL", "https://api.sejm.gov.pl/eli"),
-            Self::Courts => ("APLIKANT_COURTS_URL", "https://apiorzeczenia.wroclaw.sa.gov.pl/ncourt-api"),
-        };
-        let address = match std::env::var(variable) {
-            Ok(address) if !address.is_empty() => address,
-            _ => default.to_owned(),
-        };
+        let address = self.replacement().unwrap_or_else(|| self.own_address().to_owned());
         match Url::parse(&address) {
             Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-            _ => bail!("{variable}: `{address}` is not an http or https address"),
+            _ => bail!("{}: `{address}` is not an http or https address", self.variable()),
+        }
+    }
+
+    fn own_address(self) -> &'static str {
+        match self {
+            Self::Ministry => "https://www.gov.pl/web/sprawiedliwosc/zestawy-pytan-testowych",
+            Self::Eli => "https://api.sejm.gov.pl/eli",
+            Self::Courts => "https://apiorzeczenia.wroclaw.sa.gov.pl/ncourt-api",
+            Self::Cellar => "https://publications.europa.eu",
+        }
+    }
+
+    /// The environment variable that replaces the site's address.
+    fn variable(self) -> &'static str {
+        match self {
+            Self::Ministry => "APLIKANT_MINISTRY_URL",
+            Self::Eli => "APLIKANT_ELI_URL",
+            Self::Courts => "APLIKANT_COURTS_URL",
+            Self::Cellar => "APLIKANT_CELLAR_URL",
+        }
+    }
+
+    fn replacement(self) -> Option<String> {
+        std::env::var(self.variable()).ok().filter(|address| !address.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cellar_is_asked_only_where_that_is_meant() {
+        use CellarSkipped::{NotEnabled, OnlyEliRedirected};
+        let cases: [(Option<bool>, &[Site], Option<CellarSkipped>); 6] = [
+            (None, &[], Some(NotEnabled)),
+            (None, &[Site::Cellar], None),
+            (Some(true), &[], None),
+            (Some(true), &[Site::Eli], Some(OnlyEliRedirected)),
+            (Some(true), &[Site::Eli, Site::Cellar], None),
+            (Some(false), &[Site::Cellar], Some(NotEnabled)),
+        ];
+        for (enabled, redirected, expected) in cases {
+            let settings = CellarSettings { enabled, ..CellarSettings::default() };
+            let reason = settings.reason_to_skip_given(|site| redirected.contains(&site));
+            assert_eq!(reason, expected, "{enabled:?}, {redirected:?}");
         }
     }
 }

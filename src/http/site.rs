@@ -59,8 +59,11 @@ pub struct SiteRequest<'a> {
     pub url: &'a Url,
     /// The `Accept` header, such as `application/pdf`.
     pub accept: &'static str,
+    /// The `Accept-Language` header, for a site that has one address for every language.
+    pub language: Option<&'a str>,
     pub validators: Validators,
-    /// Says what is wrong with a body that is not the document asked for.
+    /// Says what is wrong with a body that is not the document asked for. It gives [`SiteFault::NotFound`]
+    /// for a body by which the site says that it has no such document.
     pub check: &'a (dyn Fn(&[u8]) -> anyhow::Result<()> + Sync),
     /// Whether HTTP 404 is worth another attempt, as on a route that answers so in passing.
     pub retries_not_found: bool,
@@ -164,6 +167,9 @@ impl SiteClient {
 
     fn get_once(&self, request: &SiteRequest) -> Result<Option<SiteResponse>, SiteFault> {
         let mut builder = self.transport.request(Method::GET, request.url).header(header::ACCEPT, request.accept);
+        if let Some(language) = request.language {
+            builder = builder.header(header::ACCEPT_LANGUAGE, language);
+        }
         if let Some(etag) = &request.validators.etag {
             builder = builder.header(header::IF_NONE_MATCH, etag);
         }
@@ -179,10 +185,9 @@ impl SiteClient {
             return Ok(None);
         }
         match response.status {
-            StatusCode::OK if response.body.trim_ascii().is_empty() => {
-                Err(SiteFault::WrongBody("the reply is empty".into()))
-            }
             StatusCode::OK => match (request.check)(&response.body) {
+                Err(error) if matches!(error.downcast_ref(), Some(SiteFault::NotFound)) => Err(SiteFault::NotFound),
+                _ if response.body.trim_ascii().is_empty() => Err(SiteFault::WrongBody("the reply is empty".into())),
                 Ok(()) => Ok(Some(response.into())),
                 Err(complaint) => Err(SiteFault::of_wrong_body(&response.body, format!("{complaint:#}"))),
             },

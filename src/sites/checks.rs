@@ -1,25 +1,37 @@
 //! Tells a whole document from what a site sends in its place.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, bail, ensure};
 
 use crate::text::file_format::FileFormat;
 
-/// A whole PDF has this marker within its last `PDF_TAIL_BYTES`.
-const PDF_END_MARKER: &[u8] = b"%%EOF";
-const PDF_TAIL_BYTES: usize = 4096;
+/// A whole PDF or web page has its end marker within this many bytes of its end.
+const TAIL_BYTES: usize = 4096;
 
 /// Accepts a whole PDF, or a Word file.
 pub(super) fn require_pdf_or_word_file(body: &[u8]) -> Result<()> {
     match FileFormat::of(body) {
         FileFormat::Pdf => {
-            let tail = &body[body.len().saturating_sub(PDF_TAIL_BYTES)..];
-            let has_end_marker = tail.windows(PDF_END_MARKER.len()).any(|window| window == PDF_END_MARKER);
-            ensure!(has_end_marker, "the PDF is cut short");
+            ensure!(has_end_marker(body, b"%%EOF"), "the PDF is cut short");
             Ok(())
         }
         FileFormat::Zip | FileFormat::LegacyOffice => Ok(()),
         _ => bail!("the reply is neither a PDF nor a Word file"),
     }
+}
+
+/// Accepts a whole web page, and gives its markup.
+pub(super) fn require_whole_page(body: &[u8]) -> Result<Cow<'_, str>> {
+    let page = String::from_utf8_lossy(body);
+    ensure!(page.trim_start_matches('\u{feff}').trim_start().starts_with('<'), "the reply is not a web page");
+    ensure!(has_end_marker(body, b"</html>"), "the page is cut short");
+    Ok(page)
+}
+
+fn has_end_marker(body: &[u8], marker: &[u8]) -> bool {
+    let tail = &body[body.len().saturating_sub(TAIL_BYTES)..];
+    tail.windows(marker.len()).any(|window| window.eq_ignore_ascii_case(marker))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Downloads from the Ministry, ISAP and the courts into `raw/`. Each document is stored as it
+//! Downloads from the sites into `raw/`. Each document is stored as it
 //! arrives, so a killed run resumes, and a second run asks only for what is new or changed.
 
 use std::fmt::Display;
@@ -6,6 +6,7 @@ use std::fmt::Display;
 use anyhow::{Result, anyhow};
 use url::Url;
 
+use super::address::language_of;
 use crate::config::sources::SourceSettings;
 use crate::http::{SiteClient, SiteFault, SiteRequest, SiteResponse, Validators};
 use crate::store::documents::{DocumentWriter, Provenance, StoringOutcome, read_object};
@@ -20,14 +21,33 @@ pub type DryRunListener<'a> = &'a mut dyn FnMut(&Url, &str) -> Result<()>;
 /// A document to keep in `raw/`.
 pub(super) struct WantedDocument<'a> {
     pub(super) url: Url,
-    /// The name to store it under if the server gives none.
     pub(super) name: String,
+    pub(super) naming: Naming,
     /// The value of the `Accept` header.
     pub(super) accept: &'static str,
     pub(super) check: BodyCheck<'a>,
     pub(super) refresh: Refresh,
     /// What the site's listing says of the current version, such as the time of its last change.
     pub(super) revision: Option<String>,
+}
+
+/// Which name a document is stored under when the server gives one too.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Naming {
+    ServersFirst,
+    /// Ours says what the document's content does not, such as which act it is.
+    Ours,
+}
+
+/// How the request for a document that a site lists has ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Delivery {
+    /// The document is held, or a dry run has listed it.
+    Held,
+    /// The site says that it does not have it.
+    NotOffered,
+    /// The request failed, and that has been reported.
+    Failed,
 }
 
 /// When a document that is already held is asked for again.
@@ -96,7 +116,7 @@ impl<'a> Fetcher<'a> {
         Ok(Self { workspace, client, documents, dry_run_listener, tally: FetchTally::default() })
     }
 
-    pub(super) fn is_dry_run(&self) -> bool {
+    pub fn is_dry_run(&self) -> bool {
         self.dry_run_listener.is_some()
     }
 
@@ -136,6 +156,7 @@ impl<'a> Fetcher<'a> {
         let request = SiteRequest {
             url,
             accept,
+            language: language_of(url),
             validators: Validators::default(),
             check: &|body| parse(body).map(drop),
             retries_not_found: on_not_found == OnNotFound::Retry,
@@ -149,21 +170,32 @@ impl<'a> Fetcher<'a> {
 
     /// Gets a document unless it is held and current. A failed request is reported, and the work goes on.
     pub(super) fn download(&mut self, wanted: &WantedDocument) -> Result<()> {
+        self.download_excusing(wanted, |_| false).map(drop)
+    }
+
+    /// As `download`, for a document that a site lists but may not have. Nobody here can mend that, so it is no failure.
+    pub(super) fn download_if_offered(&mut self, wanted: &WantedDocument) -> Result<Delivery> {
+        self.download_excusing(wanted, says_not_offered)
+    }
+
+    fn download_excusing(&mut self, wanted: &WantedDocument, is_excused: fn(&SiteFault) -> bool) -> Result<Delivery> {
         if self.is_dry_run() {
             if self.is_current(wanted) {
                 self.tally.unchanged += 1;
-                return Ok(());
+            } else {
+                self.announce(&wanted.url, &wanted.name)?;
             }
-            return self.announce(&wanted.url, &wanted.name);
+            return Ok(Delivery::Held);
         }
         match self.bring_up_to_date(wanted) {
-            Ok(_) => {}
+            Ok(_) => Ok(Delivery::Held),
+            Err(FetchError::RequestFailed(fault)) if is_excused(&fault) => Ok(Delivery::NotOffered),
             Err(FetchError::RequestFailed(fault)) => {
                 self.report_failure(format_args!("{} ({})", wanted.name, wanted.url), fault);
+                Ok(Delivery::Failed)
             }
-            Err(FetchError::SiteStopped(error)) => return Err(error),
+            Err(FetchError::SiteStopped(error)) => Err(error),
         }
-        Ok(())
     }
 
     /// Whether the document is held in the wanted revision.
@@ -191,6 +223,7 @@ impl<'a> Fetcher<'a> {
         let request = SiteRequest {
             url,
             accept: wanted.accept,
+            language: language_of(url),
             validators: validators.clone(),
             check: wanted.check,
             retries_not_found: false,
@@ -208,8 +241,9 @@ impl<'a> Fetcher<'a> {
             return Err(FetchError::wrong_body(error));
         };
 
+        let servers_name = response.file_name.filter(|_| wanted.naming == Naming::ServersFirst);
         let provenance = Provenance {
-            name: response.file_name.unwrap_or_else(|| wanted.name.clone()),
+            name: servers_name.unwrap_or_else(|| wanted.name.clone()),
             url: Some(url.to_string()),
             etag: response.validators.etag,
             last_modified: response.validators.last_modified,
@@ -220,7 +254,7 @@ impl<'a> Fetcher<'a> {
     }
 
     /// Whether what last came from `url` has been withdrawn.
-    fn is_withdrawn(&self, url: &Url) -> bool {
+    pub(super) fn is_withdrawn(&self, url: &Url) -> bool {
         let held = self.documents.latest_from(url.as_str());
         held.is_some_and(|held| self.documents.withdrawals.has_document(&held.sha256))
     }
@@ -252,22 +286,11 @@ impl FetchError {
     }
 }
 
-/// `base` with more path segments, each escaped.
-pub(super) fn address_under<'a>(base: &Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
-    let mut url = base.clone();
-    if let Ok(mut path) = url.path_segments_mut() {
-        path.pop_if_empty().extend(segments);
-    }
-    url
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_segment_cannot_leave_the_base_address() {
-        let base = Url::parse("http://localhost/eli/").unwrap();
-        assert_eq!(address_under(&base, ["acts", "a/b?c"]).as_str(), "http://localhost/eli/acts/a%2Fb%3Fc");
+/// Whether the site has no such document: none at all, none in the wanted form (406), or only one in several parts (300).
+fn says_not_offered(fault: &SiteFault) -> bool {
+    match fault {
+        SiteFault::NotFound => true,
+        SiteFault::Status { status, .. } => matches!(status.as_u16(), 300 | 406),
+        _ => false,
     }
 }

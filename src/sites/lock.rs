@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use url::Url;
 
+use super::cellar::XHTML;
 use super::courts::root_of;
 use super::fetcher::{FetchError, Fetcher, OnNotFound};
 use crate::http::SiteFault;
@@ -63,7 +64,11 @@ fn download(fetcher: &mut Fetcher, arrival: &Arrival) -> Result<(), FetchError> 
     if fetcher.is_dry_run() {
         return fetcher.announce(&url, &arrival.from.name).map_err(FetchError::SiteStopped);
     }
-    let accept = if arrival.from.name.ends_with(".xml") { "text/xml" } else { "*/*" };
+    let accept = match extension_of(arrival) {
+        Some("xml") => "text/xml",
+        Some("xhtml") => XHTML,
+        _ => "*/*",
+    };
     let read = fetcher.read(&url, accept, OnNotFound::GiveUp, |body| refuse_stray_web_page(body, arrival))?;
     let body = read.response.body;
     let found_hash = sha256(&body);
@@ -73,6 +78,10 @@ fn download(fetcher: &mut Fetcher, arrival: &Arrival) -> Result<(), FetchError> 
         return Err(FetchError::wrong_body(error));
     }
     fetcher.store(arrival.from.clone(), &body).map_err(FetchError::SiteStopped)
+}
+
+fn extension_of(arrival: &Arrival) -> Option<&str> {
+    arrival.from.name.rsplit_once('.').map(|(_, extension)| extension)
 }
 
 fn web_address_of(arrival: &Arrival) -> Option<Url> {
@@ -85,7 +94,8 @@ fn refuse_stray_web_page(body: &[u8], arrival: &Arrival) -> Result<()> {
     let head = String::from_utf8_lossy(&body[..body.len().min(TELLING_BYTES)]);
     let is_ruling = matches!(root_of(&head).as_deref(), Some("xPart" | "judgement"));
     let is_page = FileFormat::of(body) == FileFormat::Markup && !is_ruling;
-    let is_expected_page = arrival.from.name.ends_with(".html") && !head.contains("Request Rejected");
+    let is_expected_page =
+        matches!(extension_of(arrival), Some("html" | "xhtml")) && !head.contains("Request Rejected");
     ensure!(!is_page || is_expected_page || sha256(body) == arrival.sha256, "a web page came in place of the document");
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! The sites that documents come from. Each has a folder with the shape of its data, and a `client` that fetches it.
 
+mod address;
+pub mod cellar;
 mod checks;
 pub mod courts;
 pub mod eli;

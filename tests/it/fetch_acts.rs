@@ -13,12 +13,12 @@ const UNIFIED: &str = "/eli/acts/DU/1964/93/text/U/kc.pdf";
 fn base_record(amendments: Value) -> Value {
     json!({
         "ELI": "DU/1964/93", "title": "Ustawa z dnia 23 kwietnia 1964 r. - Kodeks cywilny.", "changeDate": "2101-06-01T09:52:09",
-        "texts": [{"type": "H", "fileName": "text.html"}, {"type": "O", "fileName": "1964.pdf"}, {"type": "U", "fileName": "kc.pdf"}],
+        "texts": [{"type": "O", "fileName": "1964.pdf"}, {"type": "U", "fileName": "kc.pdf"}],
         "references": {"Akty zmieniające": amendments},
     })
 }
 
-fn serve_json(server: &Server, path: &str, record: &Value) {
+pub fn serve_json(server: &Server, path: &str, record: &Value) {
     server.serve(path, Reply::ok(record.to_string()));
 }
 
@@ -48,18 +48,20 @@ fn with_exam(server: &Server, key: &[[&str; 3]]) -> Workspace {
 }
 
 #[test]
-fn the_prints_on_both_sides_of_a_needed_day_are_fetched_once() {
+fn the_unified_print_and_every_consolidated_text_are_fetched_once() {
     let server = Server::start();
     isap(&server);
     let workspace = with_exam(&server, &KEY);
-    assert_eq!(workspace.ok(&["fetch", "acts", "--dry-run"]).stdout.lines().count(), 3);
+    assert_eq!(workspace.ok(&["fetch", "acts", "--dry-run"]).stdout.lines().count(), 5);
     assert!(server.downloads("/text").is_empty());
     workspace.ok(&["fetch", "acts"]);
+    let downloads = server.downloads("/text");
+    assert_eq!(downloads[..2], [UNIFIED, UNIFIED]);
     assert_eq!(
-        server.downloads("/text"),
-        [UNIFIED, UNIFIED, "/eli/acts/DU/2099/77/text/O/tj.pdf", "/eli/acts/DU/2100/9/text/O/tj.pdf"]
+        downloads[2..],
+        ["2101/1", "2100/9", "2099/77", "2097/5"].map(|id| format!("/eli/acts/DU/{id}/text/O/tj.pdf"))
     );
-    workspace.ok(&["build"]).says("3 statute prints");
+    workspace.ok(&["build"]).says("5 statute prints");
     assert_eq!(workspace.row("questions", "id", FIRST)["wording"], "confirmed");
 
     workspace.ok(&["fetch", "acts"]).says("fetched 0 documents");
@@ -67,7 +69,7 @@ fn the_prints_on_both_sides_of_a_needed_day_are_fetched_once() {
     // A print that is replaced in place is kept beside the old one.
     server.serve(UNIFIED, Reply::file(papers::code("2101-04-01")));
     workspace.ok(&["fetch", "acts"]).says("fetched 1 document;");
-    workspace.ok(&["build"]).says("4 statute prints");
+    workspace.ok(&["build"]).says("6 statute prints");
 }
 
 #[test]
@@ -143,10 +145,9 @@ fn run_dataset_goes_from_nothing_to_tables_that_a_lock_rebuilds() {
         .ok(&["run", "dataset"])
         .prints("| 2099 | notarialna          | 3         | 33%       | 33%       |")
         .prints("Rulings: 1, 1 okręgowy.");
-    // The ruling's day brings in the text of 2097.
     assert_eq!(
         column(&workspace.table("act_versions"), "as_of"),
-        json!(["2097-01-05", "2099-01-05", "2100-01-05", "2101-03-01"])
+        json!(["2097-01-05", "2099-01-05", "2100-01-05", "2101-01-05", "2101-03-01"])
     );
 
     let (copy, manifest) = (Workspace::fetching_from(&server), workspace.path("raw/manifest"));
@@ -165,6 +166,6 @@ fn run_dataset_goes_from_nothing_to_tables_that_a_lock_rebuilds() {
         .says("kc.pdf): its hash differs")
         .says("added by hand")
         .says("2 failed");
-    late.ok(&["build"]).says("3 statute prints");
+    late.ok(&["build"]).says("4 statute prints");
     late.run(&["fetch", "--lock", "absent.jsonl"]).exits(1).says("no manifest lines");
 }

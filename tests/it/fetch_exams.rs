@@ -179,15 +179,20 @@ fn pipelines_can_name_more_and_an_old_doc_is_stored_but_unread() {
     workspace.ok(&["status"]).prints("no sheet or key; see the unread files").says("soffice --convert-to docx");
 }
 
+/// Runs a command until it asks for `target`, kills it, and forgets its requests.
+pub fn kill_at(workspace: &Workspace, args: &[&str], server: &Server, target: &str) {
+    let mut run = workspace.command(args).stderr(std::process::Stdio::null()).spawn().unwrap();
+    server.wait_for(target);
+    run.kill().unwrap();
+    run.wait().unwrap();
+    server.requests();
+}
+
 #[test]
 fn a_killed_run_resumes() {
     let (server, workspace) = site();
     server.script(KEY_FILE, &[Reply::Stall, Reply::file(papers::key(&KEY))]);
-    let mut run = workspace.command(&["fetch", "exams"]).stderr(std::process::Stdio::null()).spawn().unwrap();
-    server.wait_for(KEY_FILE);
-    run.kill().unwrap();
-    run.wait().unwrap();
-    server.requests();
+    kill_at(&workspace, &["fetch", "exams"], &server, KEY_FILE);
     workspace.ok(&["fetch", "exams"]);
     assert_eq!(server.downloads("attachment"), [KEY_FILE]);
 }

@@ -7,6 +7,8 @@ mod diagnosis;
 mod errata;
 mod exams;
 mod fetch_acts;
+mod fetch_amendments;
+mod fetch_eu_acts;
 mod fetch_exams;
 mod fetch_rulings;
 mod format_1;

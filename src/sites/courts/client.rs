@@ -13,8 +13,9 @@ use crate::http::SiteFault;
 use crate::law::date::first_date;
 use crate::law::ruling::{CourtId, PortalId};
 use crate::progress::Progress;
+use crate::sites::address::address_under;
 use crate::sites::courts;
-use crate::sites::fetcher::{BodyCheck, FetchError, Fetcher, OnNotFound, Refresh, WantedDocument, address_under};
+use crate::sites::fetcher::{BodyCheck, FetchError, Fetcher, Naming, OnNotFound, Refresh, WantedDocument};
 use crate::text::decode;
 
 /// The API slows down badly at high offsets, so a long span is listed in windows of this many days.
@@ -235,6 +236,7 @@ impl CourtsClient<'_, '_> {
         self.fetcher.download(&WantedDocument {
             url,
             name: format!("{id}.{route}.xml"),
+            naming: Naming::ServersFirst,
             accept: XML,
             check,
             refresh: if revision.is_some() { Refresh::OnNewRevision } else { Refresh::Always },

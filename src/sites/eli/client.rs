@@ -1,28 +1,20 @@
-//! Statutes from the Sejm's ELI API: each act's record, its unified print, and the consolidated
-//! texts on both sides of each day whose law is needed.
+//! Statutes from the Sejm's ELI API: each act's record and prints, and the acts that made it what it is.
 
-use std::collections::{BTreeSet, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::rc::Rc;
 
-use anyhow::{Context, Result};
-use chrono::{Datelike, NaiveDate, Utc};
-use url::Url;
+use anyhow::Result;
+use chrono::{Datelike, NaiveDate};
 
-use super::{ActRecord, SearchReply};
-use crate::config::sources::Site;
+use super::api::EliApi;
+use super::taking_effect::last_day_of_effect;
+use super::texts::{self, FIRST_YEAR_OF_READABLE_PDFS, TextRole};
+use super::{ActRecord, ListedAmendment};
 use crate::law::act::{ActId, ActName};
 use crate::progress::Progress;
-use crate::sites::checks::require_pdf_or_word_file;
-use crate::sites::fetcher::{FetchError, Fetcher, OnNotFound, Refresh, WantedDocument, address_under};
-
-/// Before this year the Journal of Laws was set in two columns, which `build` cannot read.
-const FIRST_READABLE_YEAR: i32 = 2012;
-/// An amending act's own record is read, for its staged dates, if it is at most this much older than a needed day.
-const STAGED_YEARS: i32 = 2;
-/// ELI's codes for the files that hold a text as it was published, the preferred one first.
-const PUBLISHED_FILE_KINDS: &[&str] = &["O", "I", "T"];
-/// ELI's code for the file into which ISAP works each amendment.
-const UNIFIED_FILE_KINDS: &[&str] = &["U"];
-const JSON: &str = "application/json";
+use crate::sites::fetcher::{Delivery, Fetcher, Refresh};
+use crate::text::display::counted;
 
 /// The acts that the workspace needs, and the days whose law it needs.
 #[derive(Debug, Default)]
@@ -33,230 +25,216 @@ pub struct NeededLaw {
     pub days: BTreeSet<NaiveDate>,
 }
 
-/// Downloads the records and prints of each Polish act that is needed.
+/// Downloads each Polish act that is needed, with its history.
+///
+/// One act can have several roles, and a run looks at its record and its text once. So the steps go from the role that
+/// asks the most of a record to the one that asks the least.
 pub fn fetch(fetcher: &mut Fetcher, needs: &NeededLaw) -> Result<()> {
-    let base = Site::Eli.address()?;
-    let mut client = EliClient { fetcher, base, needed_days: &needs.days, amending_acts_read: HashSet::new() };
+    let api = EliApi::new(fetcher)?;
+    let mut client = EliClient { api, needed_days: &needs.days, texts_sought: HashSet::new(), too_old_to_read: 0 };
     let mut acts = needs.acts.clone();
     for name in &needs.unlisted {
-        if let Some(act) = client.look_up(name)? {
-            acts.insert(act);
-        }
+        acts.extend(client.api.look_up(name)?);
     }
     acts.retain(|act| !act.is_european());
-    let progress = Progress::new("fetching acts", acts.len());
-    for act in &acts {
-        client.download_act(act)?;
-        progress.advance();
+
+    let base_records = client.download_base_acts(&acts)?;
+    let amending_acts = client.download_amending_acts(&base_records)?;
+    client.download_changes_to_amending_acts(&amending_acts)?;
+    client.download_judgments_and_corrections(&base_records)?;
+    if client.too_old_to_read > 0 {
+        let texts = counted(client.too_old_to_read, "text");
+        tracing::info!(
+            "left out {texts} from before {FIRST_YEAR_OF_READABLE_PDFS} with no HTML, as such PDFs cannot be read"
+        );
     }
     Ok(())
 }
 
-/// A consolidated text of an act, or the act as first published.
+/// An act that changes a needed act, or brings it into force.
+struct AmendingAct {
+    record: Rc<ActRecord>,
+    /// The day by which it has wholly taken effect.
+    last_day: NaiveDate,
+}
+
+/// A consolidated text of an act.
 struct Edition {
     /// The day whose law it states.
     as_of: NaiveDate,
-    record: ActRecord,
+    record: Rc<ActRecord>,
 }
 
 struct EliClient<'a, 'b> {
-    fetcher: &'a mut Fetcher<'b>,
-    base: Url,
+    api: EliApi<'a, 'b>,
     needed_days: &'a BTreeSet<NaiveDate>,
-    amending_acts_read: HashSet<ActId>,
+    /// The acts whose published text this run has dealt with.
+    texts_sought: HashSet<ActId>,
+    /// How many texts ELI has only as old PDFs.
+    too_old_to_read: usize,
 }
 
 impl EliClient<'_, '_> {
-    /// The address of an act's record, such as `acts/DU/1964/93`, with more segments after it.
-    fn address_of(&self, act: &ActId, further_segments: &[&str]) -> Url {
-        let id = act.to_string();
-        let mut segments = vec!["acts"];
-        segments.extend(id.split('/'));
-        segments.extend(further_segments);
-        address_under(&self.base, segments)
-    }
-
-    /// The id of the one act that has this title and date. If there is none, that is reported.
-    /// The search goes by date alone, since the API matches a title only in its own grammatical case.
-    fn look_up(&mut self, name: &ActName) -> Result<Option<ActId>> {
-        let Some(date) = name.date.map(|date| date.to_string()) else {
-            tracing::warn!("{name} is cited with no date, so it cannot be looked up; add it to acts.toml");
-            return Ok(None);
-        };
-        let mut url = address_under(&self.base, ["acts", "search"]);
-        url.query_pairs_mut().extend_pairs([("publisher", "DU"), ("dateFrom", &date), ("dateTo", &date)]);
-        let mut records = match self.fetcher.read(&url, JSON, OnNotFound::GiveUp, parse_search_reply) {
-            Ok(read) => read.parsed.items,
-            Err(FetchError::RequestFailed(fault)) => {
-                self.fetcher.report_failure(name, fault);
-                return Ok(None);
+    /// Downloads the record and the prints of each needed act, and gives the records.
+    fn download_base_acts(&mut self, acts: &BTreeSet<ActId>) -> Result<Vec<Rc<ActRecord>>> {
+        let known_through = self.needed_days.range(..=self.api.today).next_back().copied();
+        let progress = Progress::new("fetching acts", acts.len());
+        let mut records = Vec::new();
+        for act in acts {
+            if let Some(record) = self.api.needed_record(act, known_through)? {
+                self.download_prints(&record)?;
+                records.push(record);
             }
-            Err(FetchError::SiteStopped(error)) => return Err(error),
-        };
-        records.retain(|record| record.name().is_same(name));
-        if let [record] = records.as_slice() {
-            return Ok(Some(record.id.clone()));
+            progress.advance();
         }
-        let why = format!("{} acts of that date have this title; add the right one to acts.toml", records.len());
-        self.fetcher.report_failure(name, why);
-        Ok(None)
+        Ok(records)
     }
 
-    /// Brings an act's record up to date in the store, and reads it.
-    fn record(&mut self, act: &ActId, refresh: Refresh, revision: Option<String>) -> Result<ActRecord, FetchError> {
-        let wanted = WantedDocument {
-            url: self.address_of(act, &[]),
-            name: format!("{}.json", act.to_string().replace('/', "_")),
-            accept: JSON,
-            check: &|body| parse_record(body).map(drop),
-            refresh,
-            revision,
-        };
-        let body = match self.fetcher.bring_up_to_date(&wanted)? {
-            Some(body) => body,
-            None => self.fetcher.held_bytes(&wanted.url).unwrap_or_default(),
-        };
-        parse_record(&body).map_err(FetchError::wrong_body)
+    /// Downloads an act's unified print, its text as first published, and its consolidated texts.
+    fn download_prints(&mut self, base_record: &ActRecord) -> Result<()> {
+        let unified = texts::download_unified(&mut self.api, base_record, Refresh::IfCheap)?;
+        let mut deliveries = vec![unified, self.download_text(base_record, TextRole::Original)?];
+        let consolidated_texts = self.consolidated_records(base_record)?;
+        for record in &consolidated_texts {
+            deliveries.push(self.download_text(record, TextRole::Consolidated)?);
+        }
+        if deliveries.iter().all(|delivery| *delivery == Delivery::NotOffered) {
+            tracing::warn!("{}: ISAP has no print of it in a layout that can be read", base_record.id);
+        }
+        self.download_unified_prints_of_editions(consolidated_texts, unified)
     }
 
-    /// As `record`, but a failed request is reported and gives `None`.
-    fn required_record(
+    /// The records of an act's consolidated texts. Each gains files and a unified print until the next replaces it.
+    fn consolidated_records(&mut self, base_record: &ActRecord) -> Result<Vec<Rc<ActRecord>>> {
+        let mut newest_first = base_record.consolidated_texts();
+        newest_first.sort_by_key(|id| Reverse((id.year(), position_in_journal(id))));
+        let mut records: Vec<Rc<ActRecord>> = Vec::new();
+        for id in &newest_first {
+            let replaced_on = records.last().and_then(|successor| successor.published());
+            records.extend(self.api.listed_record(id, |_| replaced_on)?);
+        }
+        Ok(records)
+    }
+
+    /// Downloads the unified prints that build on the consolidated texts on both sides of each needed day.
+    fn download_unified_prints_of_editions(
         &mut self,
-        act: &ActId,
-        refresh: Refresh,
-        revision: Option<String>,
-    ) -> Result<Option<ActRecord>> {
-        match self.record(act, refresh, revision) {
-            Ok(record) => Ok(Some(record)),
-            Err(FetchError::RequestFailed(fault)) => {
-                let address = self.address_of(act, &[]);
-                self.fetcher.report_failure(format_args!("{act} ({address})"), fault);
-                Ok(None)
-            }
-            Err(FetchError::SiteStopped(error)) => Err(error),
-        }
-    }
+        consolidated_texts: Vec<Rc<ActRecord>>,
+        unified_print_of_act: Delivery,
+    ) -> Result<()> {
+        let readable = consolidated_texts.into_iter().filter(|record| texts::is_of_readable_years(record));
+        let mut editions: Vec<Edition> =
+            readable.filter_map(|record| Some(Edition { as_of: record.as_of()?, record })).collect();
+        editions.sort_by_key(|edition| edition.as_of);
+        let Some(latest) = editions.len().checked_sub(1) else { return Ok(()) };
 
-    /// Downloads an act's record, its prints for the needed days, and the records of its amendments near them.
-    fn download_act(&mut self, act: &ActId) -> Result<()> {
-        // The revision records that the list of amendments was read on or after this needed day.
-        let today = Utc::now().date_naive();
-        let known_through = self.needed_days.range(..=today).next_back().map(NaiveDate::to_string);
-        let Some(base_record) = self.required_record(act, Refresh::Always, known_through)? else { return Ok(()) };
-        let mut has_print = self.download_unified_print(&base_record)?;
-
-        let editions = self.readable_editions(&base_record)?;
         let edition_days: Vec<NaiveDate> = editions.iter().map(|edition| edition.as_of).collect();
         let mut needed_editions = positions_around(&edition_days, self.needed_days);
-        // With no unified print, the latest edition is the nearest to current law.
-        if !has_print && !editions.is_empty() {
-            needed_editions.insert(editions.len() - 1);
+        // With no unified print of the act itself, the latest edition is the nearest to current law.
+        if unified_print_of_act == Delivery::NotOffered {
+            needed_editions.insert(latest);
         }
         for position in needed_editions {
-            let record = &editions[position].record;
-            if record.id == *act {
-                has_print |= self.download_published_text(record)?;
-            } else {
-                has_print |= self.download_consolidated_text(record)?;
-            }
-        }
-        if !has_print {
-            tracing::warn!("{act}: ISAP has no print of it in a layout that can be read");
-        }
-        self.download_amending_records(&base_record)
-    }
-
-    /// The editions of an act that are in a layout which `build` can read, oldest first.
-    fn readable_editions(&mut self, base_record: &ActRecord) -> Result<Vec<Edition>> {
-        let mut editions = Vec::new();
-        for id in base_record.consolidated_texts() {
-            if id.year().is_some_and(|year| year >= FIRST_READABLE_YEAR)
-                && let Some(record) = self.required_record(&id, Refresh::OnNewRevision, None)?
-                && let Some(as_of) = record.as_of()
-            {
-                editions.push(Edition { as_of, record });
-            }
-        }
-        if let Some(published) = base_record.published()
-            && published.year() >= FIRST_READABLE_YEAR
-        {
-            editions.push(Edition { as_of: published, record: base_record.clone() });
-        }
-        editions.sort_by_key(|edition| edition.as_of);
-        Ok(editions)
-    }
-
-    /// Downloads a consolidated text, and its unified print if it has one. Gives whether the text has a PDF.
-    fn download_consolidated_text(&mut self, held_record: &ActRecord) -> Result<bool> {
-        // A consolidated text can be listed before its files exist, and gains a unified print once it is amended.
-        let Some(current_record) = self.required_record(&held_record.id, Refresh::Always, None)? else {
-            return self.download_published_text(held_record);
-        };
-        self.download_unified_print(&current_record)?;
-        self.download_published_text(&current_record)
-    }
-
-    /// Downloads a text as the Journal published it. Gives whether the record lists a PDF of it.
-    fn download_published_text(&mut self, record: &ActRecord) -> Result<bool> {
-        let has_pdf = self.download_pdf(record, PUBLISHED_FILE_KINDS, Refresh::OnNewRevision, None)?;
-        if !has_pdf {
-            tracing::warn!("{}: its record lists no PDF yet", record.id);
-        }
-        Ok(has_pdf)
-    }
-
-    /// Downloads the unified print, which ISAP replaces in place. Gives whether the record lists one.
-    fn download_unified_print(&mut self, record: &ActRecord) -> Result<bool> {
-        self.download_pdf(record, UNIFIED_FILE_KINDS, Refresh::IfCheap, record.change_date.clone())
-    }
-
-    /// Downloads the PDF of the first of these kinds that the record lists. Gives whether it lists any.
-    fn download_pdf(
-        &mut self,
-        record: &ActRecord,
-        file_kinds: &[&str],
-        refresh: Refresh,
-        revision: Option<String>,
-    ) -> Result<bool> {
-        let Some(file) = record.pdf(file_kinds) else { return Ok(false) };
-        let wanted = WantedDocument {
-            url: self.address_of(&record.id, &["text", &file.kind, &file.file_name]),
-            name: file.file_name.clone(),
-            accept: "application/pdf, */*",
-            check: &require_pdf_or_word_file,
-            refresh,
-            revision,
-        };
-        self.fetcher.download(&wanted)?;
-        Ok(true)
-    }
-
-    /// Downloads the records of the amendments that may take effect in stages near a needed day. The base
-    /// act's record gives each amendment one date; the others are in the amending act's own.
-    fn download_amending_records(&mut self, base_record: &ActRecord) -> Result<()> {
-        if self.fetcher.is_dry_run() {
-            return Ok(());
-        }
-        for amendment in base_record.amendments() {
-            let Some(id) = amendment.act else { continue };
-            if !self.is_shortly_before_a_needed_day(&id) || !self.amending_acts_read.insert(id.clone()) {
-                continue;
-            }
-            match self.record(&id, Refresh::OnNewRevision, None) {
-                Ok(_) => {}
-                Err(FetchError::RequestFailed(fault)) => {
-                    tracing::warn!("{id}, which amends {}: {fault}; only its listed date is known", base_record.id);
-                }
-                Err(FetchError::SiteStopped(error)) => return Err(error),
-            }
+            let refresh = if position == latest { Refresh::IfCheap } else { Refresh::OnNewRevision };
+            texts::download_unified(&mut self.api, &editions[position].record, refresh)?;
         }
         Ok(())
     }
 
-    fn is_shortly_before_a_needed_day(&self, act: &ActId) -> bool {
-        let Some(year) = act.year() else { return false };
-        self.needed_days.iter().any(|day| (0..=STAGED_YEARS).contains(&(day.year() - year)))
+    /// Downloads the record and the text of each act that amends, repeals or introduces a needed act.
+    fn download_amending_acts(&mut self, base_records: &[Rc<ActRecord>]) -> Result<Vec<AmendingAct>> {
+        let listed = base_records.iter().flat_map(|record| [record.amendments(), record.introducing_acts()]);
+        let listed_days = latest_listed_days(listed.flatten());
+        let progress = Progress::new("fetching amending acts", listed_days.len());
+        let mut amending_acts = Vec::new();
+        for (id, listed_day) in listed_days {
+            if let Some(record) = self.api.listed_record(&id, |held| last_day_of_effect(held, listed_day))? {
+                self.download_amending_text(&record)?;
+                if let Some(last_day) = last_day_of_effect(&record, listed_day) {
+                    amending_acts.push(AmendingAct { record, last_day });
+                }
+            }
+            progress.advance();
+        }
+        Ok(amending_acts)
     }
+
+    /// Downloads the acts that may have moved a day of an amending act or changed its text, and the records of its
+    /// corrections. The amendments of those acts are not followed in turn, or the whole Journal would be.
+    fn download_changes_to_amending_acts(&mut self, amending_acts: &[AmendingAct]) -> Result<()> {
+        let progress = Progress::new("fetching changes to amending acts", amending_acts.len());
+        for AmendingAct { record, last_day } in amending_acts {
+            for id in ids_of(record.amendments()) {
+                // An id has the year of publication, which spares the request for most records.
+                if id.year() > Some(last_day.year()) {
+                    continue;
+                }
+                if let Some(change) = self.api.listed_record(&id, ActRecord::published)?
+                    && change.published().is_none_or(|published| published <= *last_day)
+                {
+                    self.download_amending_text(&change)?;
+                }
+            }
+            self.download_records(record.corrections())?;
+            progress.advance();
+        }
+        Ok(())
+    }
+
+    /// Downloads the records that date the Tribunal's judgments on the needed acts, and their corrections.
+    fn download_judgments_and_corrections(&mut self, base_records: &[Rc<ActRecord>]) -> Result<()> {
+        let progress = Progress::new("fetching judgments and corrections", base_records.len());
+        for record in base_records {
+            self.download_records(record.judgments())?;
+            self.download_records(record.corrections())?;
+            progress.advance();
+        }
+        Ok(())
+    }
+
+    fn download_records(&mut self, listed: Vec<ListedAmendment>) -> Result<()> {
+        for id in ids_of(listed) {
+            self.api.listed_record(&id, ActRecord::published)?;
+        }
+        Ok(())
+    }
+
+    /// Downloads the text of what a record lists as an amendment, if it is a statute. `build` reads no other.
+    fn download_amending_text(&mut self, record: &ActRecord) -> Result<()> {
+        if record.is_statute() && !self.texts_sought.contains(&record.id) {
+            self.download_text(record, TextRole::Amending)?;
+        }
+        Ok(())
+    }
+
+    fn download_text(&mut self, record: &ActRecord, role: TextRole) -> Result<Delivery> {
+        self.texts_sought.insert(record.id.clone());
+        if !record.has_html() && !texts::is_of_readable_years(record) {
+            self.too_old_to_read += 1;
+            return Ok(Delivery::NotOffered);
+        }
+        texts::download_published(&mut self.api, record, role)
+    }
+}
+
+fn ids_of(listed: Vec<ListedAmendment>) -> impl Iterator<Item = ActId> {
+    listed.into_iter().filter_map(|amendment| amendment.act)
+}
+
+/// Each listed act once, with the latest day on which any list has it take effect.
+fn latest_listed_days(listed: impl Iterator<Item = ListedAmendment>) -> BTreeMap<ActId, Option<NaiveDate>> {
+    let mut days = BTreeMap::new();
+    for ListedAmendment { act, day } in listed {
+        let Some(act) = act else { continue };
+        let latest = days.entry(act).or_insert(day);
+        *latest = day.max(*latest);
+    }
+    days
+}
+
+/// The last part of an id as a number. As text, `DU/2021/281` would come after `DU/2021/2008`.
+fn position_in_journal(id: &ActId) -> Option<u32> {
+    id.to_string().rsplit('/').next()?.parse().ok()
 }
 
 /// For each needed day, the positions of the last edition up to it and of the first one after it.
@@ -273,14 +251,6 @@ fn positions_around(edition_days: &[NaiveDate], needed_days: &BTreeSet<NaiveDate
         }
     }
     positions
-}
-
-fn parse_record(body: &[u8]) -> Result<ActRecord> {
-    serde_json::from_slice(body).context("not an act's record")
-}
-
-fn parse_search_reply(body: &[u8]) -> Result<SearchReply> {
-    serde_json::from_slice(body).context("not a search reply")
 }
 
 #[cfg(test)]

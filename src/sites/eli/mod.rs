@@ -1,6 +1,9 @@
 //! An act's record in the Sejm's ELI API.
 
+mod api;
 pub mod client;
+mod taking_effect;
+mod texts;
 
 use std::collections::BTreeMap;
 
@@ -20,6 +23,8 @@ const JUDGMENT_HEADINGS: &[&str] = &["Orzeczenie TK"];
 const CORRECTION_HEADINGS: &[&str] = &["Sprostowanie"];
 /// The headings under which a record lists the separate acts that bring the act into force.
 const INTRODUCTION_HEADINGS: &[&str] = &["Przepisy wprowadzające"];
+/// ELI's code for `text.html` among an act's files.
+const HTML_FILE_KIND: &str = "H";
 
 /// What ELI knows of an act or of a consolidated text. Any field but the id and title can be missing.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -36,6 +41,8 @@ pub struct ActRecord {
     promulgation: Option<String>,
     legal_status_date: Option<String>,
     entry_into_force: Option<String>,
+    #[serde(rename = "textHTML")]
+    text_html: Option<bool>,
     texts: Option<Vec<ActFile>>,
     /// Related acts, by a heading such as `Akty zmieniające`.
     references: Option<BTreeMap<String, Vec<RawReference>>>,
@@ -136,8 +143,17 @@ impl ActRecord {
         headings.iter().filter_map(|heading| self.references.as_ref()?.get(*heading)).flatten()
     }
 
-    /// The PDF of the first of these kinds that the record has. `text.html` is never one: for a base
-    /// act it is the wording as first published.
+    /// Whether it is a statute or a decree. Judgments and notices are listed among amendments too.
+    fn is_statute(&self) -> bool {
+        self.title.starts_with("Ustawa") || self.title.starts_with("Dekret")
+    }
+
+    /// Whether the record says that there is a `text.html`, which is the wording as first published.
+    fn has_html(&self) -> bool {
+        self.text_html.unwrap_or_else(|| self.texts.iter().flatten().any(|file| file.kind == HTML_FILE_KIND))
+    }
+
+    /// The PDF of the first of these kinds that the record has.
     fn pdf(&self, kinds: &[&str]) -> Option<&ActFile> {
         let files = self.texts.as_ref()?;
         kinds.iter().find_map(|kind| files.iter().find(|file| file.kind == *kind && file.is_pdf()))

@@ -12,7 +12,7 @@ use crate::config::sources::{MinistrySettings, Site};
 use crate::law::exam::exam_years;
 use crate::progress::Progress;
 use crate::sites::checks::require_pdf_or_word_file;
-use crate::sites::fetcher::{FetchError, Fetcher, OnNotFound, ParsedResponse, Refresh, WantedDocument};
+use crate::sites::fetcher::{FetchError, Fetcher, Naming, OnNotFound, ParsedResponse, Refresh, WantedDocument};
 use crate::store::documents::Provenance;
 use crate::text::words::Words;
 use crate::text::{decode, regex, sha256};
@@ -61,7 +61,8 @@ pub fn fetch(fetcher: &mut Fetcher, settings: &MinistrySettings) -> Result<()> {
         // An attachment gets a new address when it is republished. A file elsewhere may be replaced in place.
         let refresh = if url.path().contains("/attachment/") { Refresh::IfCheap } else { Refresh::Always };
         let check = &require_pdf_or_word_file;
-        fetcher.download(&WantedDocument { url, name, accept: "*/*", check, refresh, revision: None })?;
+        let naming = Naming::ServersFirst;
+        fetcher.download(&WantedDocument { url, name, naming, accept: "*/*", check, refresh, revision: None })?;
         progress.advance();
     }
     Ok(())
@@ -223,6 +224,7 @@ fn store_notice(fetcher: &mut Fetcher, url: &Url, page: &MinistryPage, body: &[u
     let wanted = WantedDocument {
         url: url.clone(),
         name: format!("{}.html", last_segment.unwrap_or("notice")),
+        naming: Naming::Ours,
         accept: HTML,
         check: &|_| Ok(()),
         refresh: Refresh::OnNewRevision,

@@ -110,6 +110,7 @@ impl Workspace {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_aplikant"));
         command.arg("-C").arg(self.folder.path()).args(args).env("NO_PROXY", "127.0.0.1");
+        command.env_remove("APLIKANT_CELLAR_URL");
         // With no server, the addresses are not valid, so no test can reach a real site.
         for (variable, path) in [("MINISTRY", "/web/ms/hub"), ("ELI", "/eli"), ("COURTS", "/nc")] {
             command.env(
