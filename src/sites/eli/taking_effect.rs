@@ -46,10 +46,10 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::law::made_up::day;
 
     #[test]
     fn the_last_stage_that_any_field_tells_of_counts() {
+        let day = |text: &str| text.parse::<NaiveDate>().unwrap();
         let changed = json!({"Akty zmienione": [{"id": "DU/2001/1", "date": "2021-09-01"}]});
         for (mut record, listed_day, expected) in [
             (json!({"entryIntoForce": "2020-04-01"}), None, "2020-04-01"),
