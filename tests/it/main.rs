@@ -35,6 +35,7 @@ mod sample;
 mod show;
 mod snapshots;
 mod statistics;
+mod statute_layouts;
 mod statute_structure;
 mod statute_time;
 mod store;

@@ -2,8 +2,9 @@
 
 use chrono::NaiveDate;
 
-use super::body::{Footnotes, StatuteBody};
-use super::outline::{LineRole, Outline};
+use super::body::{FootnoteMark, Footnotes, StatuteBody};
+use super::marked_text;
+use super::outline::Outline;
 use super::period::{Period, PeriodEffect, UNDATED};
 use super::position::{Position, Stretch};
 use crate::law::date::dates_in;
@@ -14,44 +15,76 @@ use crate::text::regex;
 const LONGEST_CHAIN: usize = 10;
 
 pub fn periods(body: &StatuteBody, outline: &Outline, problems: &mut Vec<Problem>) -> Vec<Period> {
-    let mut periods: Vec<Period> = Vec::new();
+    let mut reader = FootnoteReader { body, outline, periods: Vec::new() };
     for (line, body_line) in body.lines.iter().enumerate() {
-        for mark in &body_line.marks {
-            let number = &mark.number;
-            let Some(footnote) = body.footnotes.get(number) else {
-                let message = format!("the mark `{number})` has no footnote, and is dropped");
-                problems.push(Problem::warning(Code::StrayMark, message).on_page(body_line.page));
-                continue;
-            };
-            let mark_position = Position { line, offset: mark.offset };
-            let Some(stretch) = marked_stretch(outline, mark_position, footnote) else { continue };
-            for (mut effect, clause) in effects(footnote) {
-                let day = match day_of(clause, &body.footnotes, WantedDay::OfChange, LONGEST_CHAIN) {
-                    Some(day) => day,
-                    None if effect == PeriodEffect::Ends => UNDATED,
-                    // A change that is not said to lie ahead is already law.
-                    None => continue,
-                };
-                if day == UNDATED {
-                    let message =
-                        format!("footnote {number} gives a change no date; the earlier wording is kept in force");
-                    problems.push(outline.locate(Problem::warning(Code::UndatedChange, message), line, body));
+        for FootnoteMark { offset, number } in &body_line.marks {
+            match body.footnotes.get(number) {
+                Some(footnote) => reader.add_periods(Position { line, offset: *offset }, number, footnote, problems),
+                None => {
+                    let message = format!("the mark `{number})` has no footnote, and is dropped");
+                    problems.push(Problem::warning(Code::StrayMark, message).on_page(body_line.page));
                 }
-                if effect == PeriodEffect::Replaces && is_earlier_wording_printed(&periods, &stretch, day) {
-                    effect = PeriodEffect::Starts;
-                }
-                periods.push(Period { stretch: stretch.clone(), effect, day, brackets: Vec::new() });
             }
         }
     }
-    periods
+    reader.periods
 }
 
-/// A unit that is printed twice has its earlier wording right above, and that ends on the day of the change.
-fn is_earlier_wording_printed(periods: &[Period], stretch: &Stretch, day: NaiveDate) -> bool {
-    periods.iter().any(|earlier| {
-        earlier.effect == PeriodEffect::Ends && earlier.day == day && earlier.stretch.end.line == stretch.start.line
-    })
+struct FootnoteReader<'a> {
+    body: &'a StatuteBody,
+    outline: &'a Outline,
+    periods: Vec<Period>,
+}
+
+impl FootnoteReader<'_> {
+    /// Adds the periods that one footnote gives to the text at its mark.
+    fn add_periods(&mut self, mark: Position, number: &str, footnote: &str, problems: &mut Vec<Problem>) {
+        let (body, outline) = (self.body, self.outline);
+        let Some(whole) = marked_text::whole(outline, mark, footnote) else { return };
+        let mut warn = |fault: &str| {
+            let problem = Problem::warning(Code::UndatedChange, format!("footnote {number} {fault}"));
+            problems.push(outline.locate(problem, mark.line, body));
+        };
+        let effects = effects(footnote);
+        let announces_change = regex!(r"(?i)\bwejd(?:zie|ą) w życie|^(?:\w+ ){0,3}u?trac[ią] moc\b");
+        if effects.is_empty() && announces_change.is_match(footnote) {
+            warn("announces a change in words that cannot be read; the text is kept as printed");
+        }
+        for (effect, clause) in effects {
+            let day = match day_of(clause, &body.footnotes, WantedDay::OfChange, LONGEST_CHAIN) {
+                Some(day) => day,
+                None if effect == PeriodEffect::Ends => UNDATED,
+                // A change that is not said to lie ahead is already law.
+                None => continue,
+            };
+            if day == UNDATED {
+                warn("gives a change no date; the earlier wording is kept in force");
+            }
+            let (effect, stretch) = if effect == PeriodEffect::Ends {
+                (effect, marked_text::expiring_part(body, outline, mark, footnote).unwrap_or(whole.clone()))
+            } else if let Some(successor) = self.after_earlier_wording(&whole, mark, day) {
+                (PeriodEffect::Starts, successor)
+            } else {
+                (effect, whole.clone())
+            };
+            self.periods.push(Period { stretch, effect, day, brackets: Vec::new() });
+        }
+    }
+
+    /// The new wording at a mark, if the print also gives the one that it replaces on `day`.
+    /// That stands right before it: as a unit of its own, or under the same label.
+    fn after_earlier_wording(&self, whole: &Stretch, mark: Position, day: NaiveDate) -> Option<Stretch> {
+        let expiring = self.periods.iter().rev().filter(|it| it.effect == PeriodEffect::Ends && it.day == day);
+        for earlier_end in expiring.map(|earlier| earlier.stretch.end) {
+            if whole.start < earlier_end && earlier_end < mark {
+                return Some(earlier_end..mark);
+            }
+            if earlier_end.line == whole.start.line {
+                return Some(whole.clone());
+            }
+        }
+        None
+    }
 }
 
 /// Cuts a footnote before "obowiązuje do", into what it says of a wording's start and, if anything, of its end.
@@ -68,9 +101,11 @@ fn effects(footnote: &str) -> Vec<(PeriodEffect, &str)> {
     let is_about_a_part = regex!(r"^(?:Zdani|Część|Wprowadzenie|Odnośnik|Tytuł|Oznaczenie)").is_match(opening);
     let is_added = regex!(r"^(?:\w+ )?(?i:dodan)\w+ przez").is_match(opening) && !is_about_a_part;
     let words_of_change = regex!(
-        r"^(?:Przez art|Ze zmian|(?:\w+ ){0,4}(?i:w brzmieniu ustalonym|ze zmian\w+ wprowadzon\w+|dodan\w+|uchylon\w+|nadan\w+) przez)"
+        r"^(?:Przez art|Ze zmian|W(?:ejd|sz|esz|chodz)\w+ w życie|(?:\w+ ){0,4}(?i:w brzmieniu ustalonym|ze zmian\w+ wprowadzon\w+|dodan\w+|uchylon\w+|nadan\w+) przez)"
     );
-    let is_changed = words_of_change.is_match(opening) && !opening.contains("uchylenie utraciło moc");
+    // Words that are repealed and apply until then are the earlier wording.
+    let awaits_repeal = expiry.is_some() && regex!(r"(?i:uchylon)\w+ przez").is_match(opening);
+    let is_changed = words_of_change.is_match(opening) && !opening.contains("uchylenie utraciło moc") && !awaits_repeal;
     let mut effects = Vec::new();
     if is_added {
         effects.push((PeriodEffect::Starts, opening));
@@ -81,34 +116,6 @@ fn effects(footnote: &str) -> Vec<(PeriodEffect, &str)> {
         effects.push((PeriodEffect::Ends, expiry));
     }
     effects
-}
-
-/// The text that a mark speaks of: the division or unit whose heading or label it follows, or else its paragraph.
-fn marked_stretch(outline: &Outline, mark: Position, footnote: &str) -> Option<Stretch> {
-    let first_line = outline.paragraph_start(mark.line);
-    match &outline.roles[first_line] {
-        LineRole::Heading { rank, .. } => {
-            let is_about_the_heading_alone = footnote.starts_with("Tytuł") || footnote.starts_with("Oznaczenie");
-            if is_about_the_heading_alone {
-                return None;
-            }
-            let ends_division = |role: &LineRole| matches!(role, LineRole::Heading { rank: next, .. } if next <= rank);
-            Some(Position::start_of(first_line)..Position::start_of(outline.next_line(first_line, ends_division)))
-        }
-        LineRole::Closing(_) => Some(Position::start_of(first_line)..outline.paragraph_end(mark.line)),
-        LineRole::Unit(labels) => {
-            let marked_label = labels.iter().find(|label| mark.line == first_line && mark.offset <= label.end);
-            let label = marked_label.or(labels.last())?;
-            let is_whole_unit = marked_label.is_some() && !regex!("^(?:Wprowadzenie|Zdani)").is_match(footnote);
-            let end = if is_whole_unit {
-                outline.unit_end(first_line, label.level)
-            } else {
-                outline.paragraph_end(mark.line)
-            };
-            Some(Position { line: first_line, offset: label.start }..end)
-        }
-        LineRole::Continuation | LineRole::Repealed(_) | LineRole::Skipped => None,
-    }
 }
 
 /// A footnote gives the day of the amending act first, and then that of its own change if it differs.
@@ -122,7 +129,7 @@ enum WantedDay {
 /// It is `UNDATED` for a change that is still to come on a day not given.
 fn day_of(clause: &str, footnotes: &Footnotes, wanted: WantedDay, links_left: usize) -> Option<NaiveDate> {
     let takes_effect = regex!(
-        r"(?:(?<future>wejd\w+|wchodz\w+)|\w+) w życie (?:z dniem|w dniu|od dnia)? ?|(?<last>(?i:obowiązuj[eą] do) dnia )"
+        r"(?:(?<future>[wW](?:ejd|chodz)\w+)|\w+) w życie (?:z dniem|w dniu|od dnia)? ?|(?<last>(?i:obowiązuj[eą] do) dnia )"
     );
     let mut phrases = takes_effect.captures_iter(clause);
     let phrase = match wanted {

@@ -2,7 +2,8 @@
 
 use super::body::{BodyLine, FootnoteMark, Footnotes, MarginNote, StatuteBody};
 use super::column::{TextColumn, starts_like_article};
-use super::{headings, marks};
+use super::marks::SOFT_HYPHEN;
+use super::{field_errors, headings, marks};
 use crate::law::date::parse_date;
 use crate::law::print::PrintLayout;
 use crate::read::document::{DocumentLine, DocumentPage};
@@ -50,6 +51,7 @@ pub fn body_of(pages: &[DocumentPage], layout: PrintLayout, problems: &mut Vec<P
             marks::take_unraised_mark(&mut reader.body.lines[first_line..], number);
         }
     }
+    field_errors::remove(&mut reader.body.lines);
     reader.body
 }
 
@@ -168,7 +170,7 @@ impl BodyReader {
 
 /// Appends a note's next line. Notes are only searched for dates, so any hyphen at the break may go.
 fn append_to_note(note: &mut String, line: &str) {
-    if note.ends_with('-') {
+    if note.ends_with(['-', SOFT_HYPHEN]) {
         note.pop();
     } else {
         note.push(' ');

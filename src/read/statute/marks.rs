@@ -4,6 +4,7 @@ use super::body::{BodyLine, FootnoteMark, Footnotes};
 use crate::read::document::DocumentLine;
 use crate::text::regex;
 
+pub const SOFT_HYPHEN: char = '\u{ad}';
 /// A mark that has wrapped onto a line of its own is in type below this share of the text's size.
 const WRAPPED_MARK_SIZE_SHARE: f32 = 0.72;
 const LONGEST_WRAPPED_MARK_BYTES: usize = 5;
@@ -36,9 +37,14 @@ pub fn text_and_marks(line: &DocumentLine, text_size: f32, footnotes: &Footnotes
     (text, marks)
 }
 
-/// The figure dash, and the Symbol font's, stand where an en dash is meant.
-fn plain_dash(character: char) -> char {
-    if matches!(character, '\u{2012}' | '\u{f02d}') { '–' } else { character }
+/// The figure dash, the minus and the Symbol font's dash stand where an en dash is meant.
+/// A soft hyphen that is drawn is a hyphen.
+pub fn plain_dash(character: char) -> char {
+    match character {
+        '\u{2012}' | '\u{2212}' | '\u{f02d}' => '–',
+        SOFT_HYPHEN => '-',
+        _ => character,
+    }
 }
 
 /// A raised span as an index followed by footnote marks. Either may be empty.

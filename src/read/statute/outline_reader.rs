@@ -6,6 +6,7 @@
 use super::body::{BodyLine, CHANGE_BRACKETS_AND_SPACE, StatuteBody};
 use super::label::UnitLabel;
 use super::outline::{LineRole, Outline};
+use super::quotations::{Quotations, QuotedLines};
 use super::{heading_lines, headings};
 use crate::law::labels::ends_in_marker;
 use crate::law::unit::{Number, UnitLevel};
@@ -20,7 +21,9 @@ const TIRET_TEXT_TOLERANCE: f32 = 2.5;
 const ANNEX_INDENT_EMS: f32 = 5.0;
 
 pub fn read(body: &StatuteBody, problems: &mut Vec<Problem>) -> Outline {
-    let mut reader = OutlineReader { body, roles: Vec::new(), open_units: Vec::new(), open_round_brackets: 0 };
+    let quotations = Quotations::of(body.lines.iter().map(|line| line.text.as_str()));
+    let mut reader =
+        OutlineReader { body, quotations, roles: Vec::new(), open_units: Vec::new(), open_round_brackets: 0 };
     while reader.roles.len() < body.lines.len() {
         reader.step(problems);
     }
@@ -41,6 +44,7 @@ struct OpenUnit {
 
 struct OutlineReader<'a> {
     body: &'a StatuteBody,
+    quotations: Quotations,
     /// The roles of the lines read so far.
     roles: Vec<LineRole>,
     /// From the current article down to its innermost part. It is empty before the first article and after a heading.
@@ -57,8 +61,9 @@ impl OutlineReader<'_> {
         let line = &body.lines[index];
         if self.starts_annex(line) {
             self.roles.resize_with(body.lines.len(), || LineRole::Skipped);
-        } else if let Some(end) = self.quoted_units_end(index) {
-            self.roles.resize_with(end, || LineRole::Continuation);
+        } else if let Some(quoted) = self.quoted_units(index) {
+            problems.extend(quoted.problem(line.page));
+            self.roles.resize_with(quoted.end, || LineRole::Continuation);
         } else if let Some(rank) = heading_lines::rank_at(body, index, || self.is_after_sentence(index)) {
             heading_lines::push_roles(body, index, rank, &mut self.roles);
             self.open_units.clear();
@@ -109,24 +114,15 @@ impl OutlineReader<'_> {
         self.open_units.is_empty() || (above.ends_with(['.', ')', '”']) && !ends_in_marker(above))
     }
 
-    /// An amending article quotes whole units of another act.
-    /// If line `start` opens such a quotation, this gives the line after it.
-    fn quoted_units_end(&self, start: usize) -> Option<usize> {
-        let lines = &self.body.lines;
-        let opens_quotation = lines[start].text.starts_with('„') && self.body.text_above(start).ends_with(':');
-        if !opens_quotation || self.open_units.is_empty() {
+    /// An amending article quotes whole units of another act. This gives such a quotation, if line `start` opens one.
+    fn quoted_units(&self, start: usize) -> Option<QuotedLines> {
+        // A command may quote several units, each between marks of its own.
+        let above = self.body.text_above(start);
+        let is_introduced = above.ends_with(':') || above.trim_end_matches([';', ',']).ends_with(".”");
+        if !self.body.lines[start].text.starts_with('„') || !is_introduced || self.open_units.is_empty() {
             return None;
         }
-        let mut depth = 0;
-        for (index, line) in lines.iter().enumerate().skip(start) {
-            depth += line.text.matches('„').count() as isize;
-            depth -= line.text.matches('”').count() as isize;
-            if depth <= 0 {
-                let ends_with_quotation = line.text.trim_end_matches([';', ',', '.', ']', '>']).ends_with('”');
-                return if index == start || ends_with_quotation { Some(index + 1) } else { None };
-            }
-        }
-        None
+        self.quotations.starting_at(start)
     }
 
     /// Whether a label that line `index` starts with opens a unit, and is not the end of a wrapped reference.

@@ -1,9 +1,10 @@
 //! Builds a print's units once for each period between its dated changes, and merges what stays the same.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use chrono::NaiveDate;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::StatuteBody;
 use super::label::UnitLabel;
@@ -133,7 +134,9 @@ impl<'a> DatedText<'a> {
                 }
                 LineRole::Continuation => self.add_words(&mut tree, line_start, day),
                 LineRole::Closing(owner) => {
-                    if self.is_shown(line_start, day) {
+                    // Closing words that are printed twice are one paragraph, which ends with the later wording.
+                    let last_line = self.outline.paragraph_end(line).line - 1;
+                    if self.is_shown(line_start, day) || self.is_shown(Position::start_of(last_line), day) {
                         tree.close_list(*owner);
                     }
                     self.add_words(&mut tree, line_start, day);
@@ -150,7 +153,29 @@ impl<'a> DatedText<'a> {
                 }
             }
         }
-        tree.into_provisions()
+        self.without_repealed_namesakes(tree.into_provisions())
+    }
+
+    /// Two amending acts can each add a unit under one number. Once either is repealed, the number is the other's.
+    /// A footnote on the repealed one may instead date a repeal, so that one stays.
+    fn without_repealed_namesakes(&self, mut provisions: Vec<PlacedProvision>) -> Vec<PlacedProvision> {
+        let is_stub = |placed: &PlacedProvision| {
+            placed.provision.status == ProvisionStatus::Repealed && self.body.lines[placed.line].marks.is_empty()
+        };
+        provisions.retain(|placed| !(placed.is_repeat && is_stub(placed)));
+        let repeats = provisions.iter().filter(|placed| placed.is_repeat);
+        let repeated: FxHashSet<Unit> = repeats.map(|placed| placed.provision.unit.clone()).collect();
+        let mut freed = FxHashSet::default();
+        provisions.retain_mut(|placed| {
+            let unit = &placed.provision.unit;
+            if is_stub(placed) && repeated.contains(unit) {
+                freed.insert(unit.clone());
+                return false;
+            }
+            placed.is_repeat &= !freed.remove(unit);
+            true
+        });
+        provisions
     }
 
     fn label_origin(&self, position: Position, day: NaiveDate) -> LabelOrigin {
@@ -163,8 +188,8 @@ impl<'a> DatedText<'a> {
         let text = &self.body.lines[from.line].text;
         let mut is_first_piece = true;
         let mut start = from;
-        for end in self.piece_ends(from) {
-            let words = &text[start.offset..end];
+        for gap in self.gaps_between_pieces(from) {
+            let words = &text[start.offset..gap.start];
             let is_leading_space = is_first_piece && words.trim().is_empty();
             if self.is_shown(start, day) && !is_leading_space {
                 let is_punctuation = words.trim_start().starts_with(['.', ',', ';', ':']);
@@ -172,18 +197,28 @@ impl<'a> DatedText<'a> {
                 tree.add_words(LinePiece { words, starts_line, is_unprinted: self.is_unprinted(start, day) });
                 is_first_piece = false;
             }
-            start.offset = end + 1;
+            start.offset = gap.end;
         }
     }
 
-    /// The offset of each bracket of a change between `from` and the end of its line, and then that of the end.
-    fn piece_ends(&self, from: Position) -> Vec<usize> {
-        let brackets = self.periods_by_line[from.line].iter().flat_map(|period| &period.brackets);
-        let ahead = brackets.filter(|bracket| bracket.line == from.line && bracket.offset >= from.offset);
-        let mut ends: Vec<usize> = ahead.map(|bracket| bracket.offset).collect();
-        ends.push(self.body.lines[from.line].text.len());
-        ends.sort_unstable();
-        ends
+    /// The bytes at which the line is cut after `from`: each bracket of a change, and an empty gap where a period
+    /// starts or ends without one. The last gap is the line's end.
+    fn gaps_between_pieces(&self, from: Position) -> Vec<Range<usize>> {
+        let line_end = Position { line: from.line, offset: self.body.lines[from.line].text.len() };
+        let mut gaps = Vec::new();
+        for period in &self.periods_by_line[from.line] {
+            let brackets = period.brackets.iter().filter(|bracket| (from..line_end).contains(bracket));
+            gaps.extend(brackets.map(|bracket| bracket.offset..bracket.offset + 1));
+            if period.brackets.is_empty() {
+                let bounds = [period.stretch.start, period.stretch.end];
+                let within = bounds.into_iter().filter(|&bound| from < bound && bound < line_end);
+                gaps.extend(within.map(|bound| bound.offset..bound.offset));
+            }
+        }
+        gaps.push(line_end.offset..line_end.offset);
+        gaps.sort_unstable_by_key(|gap| (gap.start, gap.end));
+        gaps.dedup();
+        gaps
     }
 
     fn is_shown(&self, position: Position, day: NaiveDate) -> bool {

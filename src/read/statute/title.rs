@@ -1,6 +1,6 @@
 //! Identifies a print from its first pages: layout, act and date.
 
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,7 @@ use crate::read::document::{DocumentLine, DocumentPage};
 use crate::read::rejection::Rejection;
 use crate::text::regex;
 
+const ANNEX_HEADING: &str = "Załącznik do obwieszczenia";
 /// The kind of act, such as USTAWA, is within this many lines of the act's start.
 const LINES_TO_KIND: usize = 40;
 /// The act's date is within this many lines of its kind.
@@ -26,23 +27,33 @@ pub struct TitlePage {
     pub name: ActName,
     /// The base act's place in the Journal of Laws, where the print gives it.
     pub id: Option<ActId>,
+    /// The day that the print bears. ELI's HTML bears none, and has the date in its title here.
     pub printed: NaiveDate,
+    /// The day on which an official journal published this text, if the print states it. Periods run from this alone.
+    pub published: Option<NaiveDate>,
     /// The day whose law the print states.
     pub as_of: NaiveDate,
 }
 
 /// `None` if the pages are in none of ISAP's layouts.
 pub fn layout_of(pages: &[DocumentPage]) -> Option<PrintLayout> {
-    let first_page: String = pages.first()?.lines.iter().map(DocumentLine::text).collect();
-    let first_page = without_spaces(&first_page);
-    if first_page.contains("©KancelariaSejmu") {
-        Some(PrintLayout::Unified)
-    } else if !first_page.contains("DZIENNIKUSTAW") {
-        None
-    } else if first_page.contains("ogłoszeniajednolitegotekstu") {
+    let lines: Vec<String> = pages.first()?.lines.iter().map(|line| without_spaces(&line.text())).collect();
+    // Capitals may be drawn from lower-case letters, and the masthead may be a picture.
+    let first_page = lines.concat().to_lowercase();
+    let has_masthead = lines.concat().contains("DZIENNIKUSTAW");
+    let is_from_journal = has_masthead || regex!(r"warszawa,dnia.{8,25}r\.poz\.[0-9]").is_match(&first_page);
+    // The Chancellery puts its running head on unified texts, and on its copies of announcements too.
+    let is_from_chancellery = first_page.contains("©kancelariasejmu");
+    let is_announcement = first_page.contains("ogłoszeniajednolitegotekstu")
+        && (!is_from_chancellery || lines.iter().any(|line| line.starts_with("OBWIESZCZENIE")));
+    if is_announcement && (is_from_chancellery || is_from_journal) {
         Some(PrintLayout::Consolidated)
-    } else {
+    } else if is_from_chancellery {
+        Some(PrintLayout::Unified)
+    } else if is_from_journal {
         Some(PrintLayout::Original)
+    } else {
+        None
     }
 }
 
@@ -65,40 +76,40 @@ pub fn read(pages: &[DocumentPage], body: &StatuteBody, layout: PrintLayout) -> 
     let name = ActName { date: first_date(&lines[date_line].text), title };
 
     let front_matter = joined_text(&lines[..kind_line]).replace("- ", "");
-    let printed = match layout {
-        PrintLayout::Unified => body.foot_date,
-        PrintLayout::Consolidated | PrintLayout::Original => date_after(regex!("Warszawa, dnia"), &front_matter),
-    };
-    let printed = printed.ok_or_else(|| rejection("it does not say when it was printed"))?;
-    let cut_off = match layout {
-        PrintLayout::Consolidated => {
-            date_after(regex!("stanu prawnego na dzień|ogłoszonych przed dniem"), &front_matter)
-        }
-        PrintLayout::Unified | PrintLayout::Original => None,
-    };
+    let published = date_after(regex!("Warszawa, dnia"), &front_matter).filter(|_| layout != PrintLayout::Unified);
+    let printed = published.or(body.foot_date).ok_or_else(|| rejection("it does not say when it was printed"))?;
+    let cut_off = if layout == PrintLayout::Consolidated { cut_off_in(&front_matter) } else { None };
     let id = journal_id(&front_matter, layout, &name, printed);
-    Ok((TitlePage { layout, name, id, printed, as_of: cut_off.unwrap_or(printed) }, title_end))
+    Ok((TitlePage { layout, name, id, printed, published, as_of: cut_off.unwrap_or(printed) }, title_end))
+}
+
+/// The day whose law a consolidated text states, by the words of its announcement.
+pub fn cut_off_in(announcement: &str) -> Option<NaiveDate> {
+    date_after(regex!("stanu prawnego na dzień|ogłoszonych przed dniem"), announcement)
 }
 
 fn rejection(fault: &str) -> Rejection {
     Rejection::unknown(format!("laid out as a statute, but {fault}"))
 }
 
-/// The index of the first line of the page on which the act starts.
+/// The index of the line at which the act starts, or the heading of the annex that it is.
 fn act_start(pages: &[DocumentPage], body: &StatuteBody, layout: PrintLayout) -> Result<usize, Rejection> {
     if layout != PrintLayout::Consolidated {
         return Ok(0);
     }
     // The announcement quotes articles of other acts. The act itself is its annex.
-    let starts_annex = |line: &DocumentLine| line.text().starts_with("Załącznik do obwieszczenia");
+    let starts_annex = |line: &DocumentLine| line.text().starts_with(ANNEX_HEADING);
     let Some(annex) = pages.iter().find(|page| page.lines.iter().any(starts_annex)) else {
         return Err(rejection("with no `Załącznik do obwieszczenia`"));
     };
-    Ok(body.lines.partition_point(|line| line.page < annex.number))
+    let page_start = body.lines.partition_point(|line| line.page < annex.number);
+    // The announcement may end on the same page.
+    let mut annex_page = (page_start..body.lines.len()).take_while(|&index| body.lines[index].page == annex.number);
+    Ok(annex_page.find(|&index| body.lines[index].text.starts_with(ANNEX_HEADING)).unwrap_or(page_start))
 }
 
 fn is_kind_of_act(text: &str) -> bool {
-    regex!("^(?:USTAWA|KONSTYTUCJA|DEKRET|ROZPORZĄDZENIE)").is_match(&without_spaces(text))
+    regex!("^(?:USTAWA|KONSTYTUCJA|DEKRET|ROZPORZĄDZENIE|(?i:ustawa|dekret)$)").is_match(&without_spaces(text))
 }
 
 /// The index of the line after the title, which is one paragraph of centred lines.
@@ -123,24 +134,28 @@ fn date_after(words: &Regex, text: &str) -> Option<NaiveDate> {
 }
 
 fn journal_id(front_matter: &str, layout: PrintLayout, name: &ActName, printed: NaiveDate) -> Option<ActId> {
-    let year_of = |date: NaiveDate| date.format("%Y").to_string();
+    // The Chancellery heads its prints with the base act's place.
+    if let Some(found) =
+        regex!(r"^Dz\. ?U\. ?(?:z )?(\d{4}) (?:r\. )?(?:[Nn]r \d+,? )?poz\. (\d+)").captures(front_matter)
+    {
+        return Some(ActId::in_journal(&found[1], &found[2]));
+    }
     match layout {
-        PrintLayout::Unified => {
-            let year_and_item = regex!(r"^Dz\. ?U\. (?:z )?(\d{4}) (?:r\. )?(?:[Nn]r \d+,? )?poz\. (\d+)");
-            let found = year_and_item.captures(front_matter)?;
-            Some(ActId::in_journal(&found[1], &found[2]))
-        }
+        PrintLayout::Unified => None,
         PrintLayout::Original => {
             let found = regex!(r"Poz\. (\d+)").captures(front_matter)?;
-            Some(ActId::in_journal(&year_of(printed), &found[1]))
+            Some(ActId::in_journal(&printed.year().to_string(), &found[1]))
         }
-        // Only an act's first consolidated text cites the act itself, and it then leaves out the year.
-        PrintLayout::Consolidated => {
-            let item = regex!(r"jednolity tekst ustawy[^(]*\(Dz\. ?U\. (?:Nr \d+, )?poz\. (\d+)");
-            let found = item.captures(front_matter)?;
-            Some(ActId::in_journal(&year_of(name.date?), &found[1]))
-        }
+        PrintLayout::Consolidated => base_act_in(front_matter, name),
     }
+}
+
+/// The id of the act that an announcement consolidates.
+/// Only an act's first consolidated text cites the act itself, and it then leaves out the year.
+pub fn base_act_in(announcement: &str, name: &ActName) -> Option<ActId> {
+    let place = regex!(r"jednolity tekst ustawy[^(]*\(([^)]*)").captures(announcement)?;
+    let item = regex!(r"^Dz\. ?U\. (?:Nr \d+, )?poz\. (\d+)").captures(&place[1])?;
+    Some(ActId::in_journal(&name.date?.year().to_string(), &item[1]))
 }
 
 /// Titles are letter-spaced, as in `U S T AWA`, so they are compared without spaces.
