@@ -43,8 +43,8 @@ pub fn parse(bytes: &[u8]) -> ParsedDocument {
 /// Reads a statute or an exam paper from a document's pages.
 pub fn pages(pages: &[DocumentPage]) -> ParsedDocument {
     let mut problems = Vec::new();
-    let content = match statute::layout_of(pages) {
-        Some(layout) => DocumentContent::Statute(statute::read(pages, layout, &mut problems)?),
+    let content = match statute::from_pages(pages, &mut problems)? {
+        Some(statute) => DocumentContent::Statute(statute),
         None => exam_paper(pages, &mut problems)?,
     };
     Ok((vec![content], problems))

@@ -1,4 +1,4 @@
-//! Reads documents that are text: rulings, ISAP's records, the Ministry's notices and typed papers.
+//! Reads documents that are text: statutes, rulings, ISAP's records, the Ministry's notices and typed papers.
 //! Their parsers are quick, so they need no cache.
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use super::rejection::Rejection;
 use super::ruling::SpooledRuling;
 use super::ruling::formats::{self, RulingVersion};
 use super::ruling::spool::Spool;
+use super::statute;
 use crate::sites::{courts, ministry};
 use crate::store::saos;
 use crate::tables::problems::{Code, Problem};
@@ -76,7 +77,7 @@ fn contents_of(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Proble
     match text.trim_start().chars().next() {
         None => Err(Rejection::unreadable("the file is empty")),
         Some('{' | '[') => from_json(&text, problems),
-        Some('<') => from_markup(bytes, &text, is_named_as_ruling),
+        Some('<') => from_markup(bytes, &text, is_named_as_ruling, problems),
         Some(_) => from_plain_text(&text, is_named_as_ruling, problems),
     }
 }
@@ -100,7 +101,15 @@ fn from_plain_text(
 }
 
 /// Reads XML or HTML, of which `text` is the decoded `bytes`.
-fn from_markup(bytes: &[u8], text: &str, is_named_as_ruling: bool) -> Result<TextContents, Rejection> {
+fn from_markup(
+    bytes: &[u8],
+    text: &str,
+    is_named_as_ruling: bool,
+    problems: &mut Vec<Problem>,
+) -> Result<TextContents, Rejection> {
+    if let Some(statute) = statute::from_markup(text, problems)? {
+        return Ok(TextContents::Other(vec![DocumentContent::Statute(statute)]));
+    }
     let version = match courts::root_of(text).as_deref() {
         Some("xPart") => formats::from_xml(text).map_err(Rejection::unreadable)?,
         Some("judgement" | "error") => {
@@ -122,7 +131,7 @@ fn from_html(text: &str, is_named_as_ruling: bool) -> Result<TextContents, Rejec
         return Ok(TextContents::Other(vec![DocumentContent::Notice(notice)]));
     }
     Err(Rejection::unknown(
-        "HTML or XML that is neither a ruling nor a notice of the list of acts; a failed download often looks like this",
+        "HTML or XML that is neither a statute, a ruling nor a notice of the list of acts; a failed download often looks like this",
     ))
 }
 

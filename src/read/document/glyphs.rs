@@ -4,6 +4,10 @@ use super::DocumentLine;
 
 /// A gap wider than this parts two words.
 const WORD_GAP_EMS: f32 = 0.18;
+/// Letters that are all spaced out, by less than this, are emphasised. Single letters between spaces stand further apart.
+const WIDEST_LETTER_SPACING_EMS: f32 = 0.23;
+/// A shorter line cannot show that it is spaced out.
+const FEWEST_SPACED_LETTERS: usize = 5;
 /// Raised type is smaller than this share of the line's size.
 const RAISED_SIZE_SHARE: f32 = 0.9;
 /// Raised type stands more than this above the baseline.
@@ -73,6 +77,7 @@ fn add_line(glyphs: &[Glyph], lines: &mut Vec<DocumentLine>) {
     let left = glyphs[0].left;
     let mut line =
         DocumentLine { left, right: left, baseline: largest.baseline, size: largest.size, ..DocumentLine::default() };
+    let letter_spacing = letter_spacing(glyphs, line.size);
     let mut is_after_space = false;
     let mut second_word = None;
     for glyph in glyphs {
@@ -80,7 +85,12 @@ fn add_line(glyphs: &[Glyph], lines: &mut Vec<DocumentLine>) {
             is_after_space = true;
             continue;
         }
-        if is_after_space || glyph.left - line.right > WORD_GAP_EMS * line.size {
+        let gap = glyph.left - line.right;
+        let starts_word = match letter_spacing {
+            Some(spacing) => gap - spacing > WORD_GAP_EMS * line.size,
+            None => is_after_space || gap > WORD_GAP_EMS * line.size,
+        };
+        if starts_word {
             line.push(" ", false);
             second_word.get_or_insert(glyph.left);
         }
@@ -91,6 +101,15 @@ fn add_line(glyphs: &[Glyph], lines: &mut Vec<DocumentLine>) {
     }
     line.second_word = second_word.unwrap_or(line.right);
     lines.push(line);
+}
+
+/// The gap between the letters of a line that is spaced out, as `S e k c j a` is.
+fn letter_spacing(glyphs: &[Glyph], size: f32) -> Option<f32> {
+    let visible = || glyphs.iter().filter(|glyph| glyph.is_visible());
+    let gaps = visible().zip(visible().skip(1)).map(|(glyph, next)| next.left - glyph.right);
+    let narrowest = gaps.fold(f32::MAX, f32::min);
+    let is_spaced_out = (WORD_GAP_EMS * size..WIDEST_LETTER_SPACING_EMS * size).contains(&narrowest);
+    (is_spaced_out && visible().count() >= FEWEST_SPACED_LETTERS).then_some(narrowest)
 }
 
 #[cfg(test)]
@@ -113,5 +132,16 @@ mod tests {
         let lines = into_lines(&glyphs);
         assert_eq!(lines.iter().map(DocumentLine::text).collect::<Vec<_>>(), ["§ 2^1", "N", "a"]);
         assert_eq!(lines[0].second_word, 60.0);
+    }
+
+    #[test]
+    fn letters_that_are_spaced_out_by_less_than_a_space_are_one_word() {
+        let text_at = |advance: f32| {
+            let placed = |(index, character)| glyph(character, advance * index as f32, 100.0, 10.0);
+            let glyphs: Vec<Glyph> = "Sekcja 1".char_indices().map(placed).collect();
+            into_lines(&glyphs)[0].text()
+        };
+        assert_eq!(text_at(7.0), "Sekcja 1");
+        assert_eq!(text_at(7.5), "S e k c j a 1");
     }
 }

@@ -25,7 +25,7 @@ pub struct StatuteBody {
 }
 
 /// A line of the act's text. Its lengths are those of `document::Line`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct BodyLine {
     /// The words, with indexes after `^` and without footnote marks.
     pub text: String,

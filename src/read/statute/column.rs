@@ -17,7 +17,7 @@ const LOOSE_CENTRING_TOLERANCE_EMS: f32 = 3.0;
 const SHORT_LINE_GAP_EMS: f32 = 0.5;
 
 /// The edges of the text, and its type size.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct TextColumn {
     pub left: f32,
     pub right: f32,

@@ -56,10 +56,12 @@ pub fn articles_in_note(note: &str) -> Vec<Number> {
 pub struct OpenHeadings(Vec<(usize, String)>);
 
 impl OpenHeadings {
-    /// Starts a division, which ends those of its own rank and below.
+    /// Starts a division, which ends those of its own rank and below. An empty heading only ends them.
     pub fn enter(&mut self, rank: usize, heading: &str) {
         self.0.retain(|(outer_rank, _)| *outer_rank < rank);
-        self.0.push((rank, heading.to_owned()));
+        if !heading.is_empty() {
+            self.0.push((rank, heading.to_owned()));
+        }
     }
 
     /// The headings as a provision's `place`: `DZIAŁ I Osoby / Rozdział 2 Zdolność`.

@@ -110,3 +110,8 @@ impl Outline {
         }
     }
 }
+
+/// Whether words start a penalty, which closes the whole list of offences and never one item of it.
+pub fn is_sanction(text: &str) -> bool {
+    regex!(r"^[\[<]?(?:– )?podlega(?:ją)? (?:karze|grzywnie)").is_match(text)
+}

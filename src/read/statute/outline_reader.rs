@@ -5,13 +5,12 @@
 
 use super::body::{BodyLine, CHANGE_BRACKETS_AND_SPACE, StatuteBody};
 use super::label::UnitLabel;
-use super::outline::{LineRole, Outline};
+use super::outline::{LineRole, Outline, is_sanction};
 use super::quotations::{Quotations, QuotedLines};
 use super::{heading_lines, headings};
 use crate::law::labels::ends_in_marker;
 use crate::law::unit::{Number, UnitLevel};
 use crate::tables::problems::{Code, Problem};
-use crate::text::regex;
 
 /// Indents that are fewer points apart than this are the same.
 const INDENT_TOLERANCE: f32 = 5.0;
@@ -220,7 +219,7 @@ impl OutlineReader<'_> {
         }
         let line = &self.body.lines[index];
         let is_dashed = UnitLabel::starting(&line.text).is_some_and(|label| label.is_dash());
-        let is_sanction = regex!(r"^[\[<]?(?:– )?podlega(?:ją)? (?:karze|grzywnie)").is_match(&line.text);
+        let is_sanction = is_sanction(&line.text);
         let is_after_short_line = self.body.is_after_short_line(index);
         let is_outdented = line.left < item.text_left - INDENT_TOLERANCE;
         let closes_list = if is_outdented {

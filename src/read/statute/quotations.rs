@@ -36,7 +36,9 @@ impl Quotations {
         let mut open: Vec<Option<usize>> = Vec::new();
         for (index, text) in lines.enumerate() {
             for (offset, mark) in text.match_indices(['„', '”', '“']) {
-                if mark == "„" {
+                // `“` closes a Polish quotation by mistake, or opens an English one.
+                let is_before_word = text[offset + mark.len()..].starts_with(char::is_alphanumeric);
+                if mark == "„" || (mark == "“" && is_before_word) {
                     open.push((offset == 0).then_some(index));
                 } else if let Some(Some(start)) = open.pop() {
                     quotations.closing_lines.insert(start, index);
@@ -70,7 +72,8 @@ mod tests {
 
     #[test]
     fn a_quotation_runs_past_those_within_it() {
-        let lines = ["„1) art. 2 otrzymuje brzmienie:", "„Art. 2. Smok lata.”;", "2) uchyla się art. 3.”;", "2) dalej"];
+        let lines =
+            ["„1) art. 2 otrzymuje brzmienie:", "„Art. 2. Smok lata.”;", "2) skreśla się “dragon”.“;", "2) dalej"];
         assert_eq!(first_of(&lines), Some(QuotedLines { end: 3, is_closed: true }));
     }
 
