@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::real_data::{data, files, text};
+use crate::real_data::{data, text};
 use crate::support::{Workspace, column};
 
 fn built(paths: &[&str]) -> Workspace {
@@ -31,15 +31,17 @@ fn an_act_has_the_same_provisions_as_pdf_and_as_html() {
 #[test]
 #[ignore = "needs APLIKANT_TESTDATA"]
 fn each_command_of_an_amending_act_has_its_quotations_whole() {
-    for path in files("history/official") {
-        let rows = built(&[path.to_str().unwrap()]).table("provisions");
-        assert!(!rows.is_empty(), "{}", path.display());
-        for row in rows {
-            let words = text(&row["text"]);
-            let is_whole = words.matches('„').count() == words.matches('”').count() && !words.ends_with("brzmienie:");
-            assert!(is_whole && !words.contains('\n'), "{}: {row}", path.display());
-        }
+    let rows = built(&["history/official", "recorded/eli/DU_2023_1963.text.html"]).table("provisions");
+    let commands =
+        rows.iter().filter(|row| ["brzmienie:", "w brzmieniu:"].iter().any(|it| text(&row["text"]).contains(it)));
+    let mut count = 0;
+    for row in commands {
+        let words = text(&row["text"]);
+        let is_whole = words.matches('„').count() == words.matches('”').count() && words.contains(": „");
+        assert!(is_whole && !words.contains('\n'), "{row}");
+        count += 1;
     }
+    assert!(count > 300, "{count}");
 }
 
 #[test]
