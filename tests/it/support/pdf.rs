@@ -153,7 +153,7 @@ impl Pdf {
         );
         let to_unicode = document.add_object(Stream::new(dictionary! {}, to_unicode.into_bytes()));
         // Widths as a range, the form that pdf-extract misreads unless it is rewritten.
-        let widths: Vec<Object> = vec![0.into(), 0x2600.into(), ((WIDTH * 1000.0) as i64).into()];
+        let widths: Vec<Object> = vec![0.into(), 0x2100.into(), ((WIDTH * 1000.0) as i64).into()];
         let cid_font = dictionary! { "Type" => "Font", "Subtype" => "CIDFontType2", "FontDescriptor" => dictionary! {}, "W" => widths };
         let font = document.add_object(dictionary! {
             "Type" => "Font", "Subtype" => "Type0", "BaseFont" => "Test", "Encoding" => "Identity-H",
