@@ -108,7 +108,7 @@ pub use chrono::NaiveDate;
 use self::law::registry::Registry;
 pub use self::library::{
     Absence, CitationFinding, CitationInText, CitationVerdict, HistoricalWording, Law, LawError, PrintedStatus,
-    PrintedWording, ProvisionHistory, ProvisionOnDay, TextCitations, Verification, WordingCertainty,
+    PrintedWording, ProvisionDiff, ProvisionHistory, ProvisionOnDay, TextCitations, Verification, WordingCertainty,
 };
 
 /// Runs the `aplikant` command with this process's arguments.

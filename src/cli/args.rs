@@ -84,9 +84,12 @@ pub enum Command {
         /// The day, such as 2025-09-27 or 27.09.2025 [default: today]
         #[arg(long, value_name = "DATE", value_parser = parse_date)]
         on: Option<NaiveDate>,
-        /// List all its wordings, each as a word diff against the one before
+        /// List all its wordings, each with its first day and amending act, as a word diff against the one before
         #[arg(long, conflicts_with = "on")]
         history: bool,
+        /// Show what changed between two days, in the provision or in a whole act such as "k.c."
+        #[arg(long, num_args = 2, value_name = "DATE", value_parser = parse_date, conflicts_with_all = ["on", "history"])]
+        diff: Option<Vec<NaiveDate>>,
         /// Print one line of JSON for each cited provision
         #[arg(long)]
         json: bool,

@@ -9,6 +9,7 @@ use comfy_table::presets::ASCII_MARKDOWN;
 
 use crate::commands::check::CheckReport;
 use crate::commands::outcome::further_counts;
+use crate::commands::replay_figures::ActReplayFigures;
 use crate::commands::status::{DatasetStatus, ExamGap, ExamStatus};
 use crate::export::diff::ReleaseDifference;
 use crate::text::display::{counted, one_line, printable};
@@ -27,6 +28,9 @@ pub fn print_status(status: &DatasetStatus, out: &mut impl Write) -> Result<()> 
         counted(status.acts, "act"),
         counted(status.acts_not_held, "cited act")
     )?;
+    for figures in &status.replays {
+        writeln!(out, "{}", replay_summary(figures))?;
+    }
 
     let mut by_level_name = BTreeMap::new();
     for (level, count) in &status.rulings_by_level {
@@ -67,16 +71,47 @@ fn exam_cells(exam: &ExamStatus) -> [String; 4] {
     }
 }
 
-/// Prints a line for each open problem, and then their counts on stderr.
+/// Prints a line for each open problem, and how each act's replay did. The counts go to stderr.
 pub fn print_check(report: &CheckReport, out: &mut impl Write) -> Result<()> {
     for problem in &report.open {
         writeln!(out, "{}: {}", problem.severity, one_line(&problem.to_string()))?;
+    }
+    for figures in &report.replays {
+        writeln!(out, "{}", replay_summary(figures))?;
+        print_missed_articles(figures, out)?;
     }
     out.flush()?;
     let errors = report.error_count();
     let warnings = report.open.len() - errors;
     let rest = further_counts([(report.acknowledged, "acknowledged")]);
     tracing::info!("checked: {}, {}{rest}", counted(errors, "error"), counted(warnings, "warning"));
+    Ok(())
+}
+
+/// Such as `Replay of Kodeks cywilny (DU/1964/93): reached 95 of 100 changed articles (95.0%); missed: 4 cut, 1 failed.`
+fn replay_summary(ActReplayFigures { act, title, changed, missed }: &ActReplayFigures) -> String {
+    let reached = changed - missed.len();
+    let share = 100.0 * reached as f64 / *changed as f64;
+    let mut counts = BTreeMap::<_, usize>::new();
+    for (_, miss) in missed {
+        *counts.entry(miss.cause).or_default() += 1;
+    }
+    let causes: Vec<String> = counts.iter().map(|(cause, count)| format!("{count} {cause}")).collect();
+    let rest = if missed.is_empty() { String::new() } else { format!("; missed: {}", causes.join(", ")) };
+    let changed = counted(*changed, "changed article");
+    format!("Replay of {} ({act}): reached {reached} of {changed} ({share:.1}%){rest}.", one_line(title))
+}
+
+/// Prints a line for the articles that share a print, a cause and an amending act.
+fn print_missed_articles(figures: &ActReplayFigures, out: &mut impl Write) -> Result<()> {
+    let mut groups = BTreeMap::<_, Vec<&str>>::new();
+    for (day, miss) in &figures.missed {
+        groups.entry((day, miss.cause, &miss.amending_act)).or_default().push(miss.article.as_str());
+    }
+    for ((day, cause, amending_act), articles) in groups {
+        let source = amending_act.as_ref().map(|act| format!(" ({act})")).unwrap_or_default();
+        writeln!(out, "  print of {day}, {cause}{source}: art. {}", one_line(&articles.join(", ")))?;
+    }
     Ok(())
 }
 

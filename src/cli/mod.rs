@@ -97,9 +97,13 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             dataset::print_check(&report, out)?;
             return Ok(report.outcome());
         }
-        Command::Show { citation, on, history, json } => {
-            let day = if history { None } else { Some(on.unwrap_or_else(today)) };
-            return show::print_provisions(workspace, &citation.join(" "), day, json, out);
+        Command::Show { citation, on, history, diff, json } => {
+            let days = match diff.as_deref() {
+                Some(&[first_day, second_day]) => show::ShownDays::Two(first_day, second_day),
+                _ if history => show::ShownDays::All,
+                _ => show::ShownDays::One(on.unwrap_or_else(today)),
+            };
+            return show::print_provisions(workspace, &citation.join(" "), days, json, out);
         }
         Command::Cite { jsonl: true } => return cite::answer_json_lines(workspace, out),
         Command::Cite { jsonl: false } => return cite::print_citations(workspace, out),

@@ -1,4 +1,4 @@
-//! Prints `show`: a cited provision's wording on a day, or its history.
+//! Prints `show`: a cited provision's wording on a day, on two days, or on all.
 
 use std::fmt::{self, Write as _};
 use std::io::Write;
@@ -9,25 +9,39 @@ use serde::Serialize;
 
 use crate::commands::{self, Outcome};
 use crate::library::{
-    Absence, HistoricalWording, LawError, PrintedStatus, PrintedWording, ProvisionHistory, ProvisionOnDay,
-    WordingCertainty,
+    Absence, HistoricalWording, LawError, PrintedStatus, PrintedWording, ProvisionDiff, ProvisionHistory,
+    ProvisionOnDay, WordingCertainty,
 };
 use crate::text::diff::word_diff;
 use crate::text::display::printable;
 use crate::workspace::Workspace;
 
-/// Prints each provision's wording on `day`, or without one its history. A provision in no print fails the command.
+/// The days for which a provision is shown.
+pub enum ShownDays {
+    One(NaiveDate),
+    Two(NaiveDate, NaiveDate),
+    All,
+}
+
+/// Prints each provision's wordings. A provision in no print fails the command.
 pub fn print_provisions(
     workspace: &Workspace,
     citation: &str,
-    day: Option<NaiveDate>,
+    days: ShownDays,
     is_json: bool,
     out: &mut impl Write,
 ) -> Result<Outcome> {
     let law = commands::verifying::law_to_show(workspace)?;
-    match day {
-        Some(day) => print_each(&law.show(citation, day).map_err(explained)?, is_json, out),
-        None => print_each(&law.history(citation).map_err(explained)?, is_json, out),
+    match days {
+        ShownDays::One(day) => print_each(&law.show(citation, day).map_err(explained)?, is_json, out),
+        ShownDays::Two(first_day, second_day) => {
+            let provisions = law.diff(citation, first_day, second_day).map_err(explained)?;
+            if provisions.is_empty() {
+                tracing::info!("no print or amendment in the workspace shows a change between those days");
+            }
+            print_each(&provisions, is_json, out)
+        }
+        ShownDays::All => print_each(&law.history(citation).map_err(explained)?, is_json, out),
     }
 }
 
@@ -125,6 +139,27 @@ impl ShownProvision for ProvisionOnDay {
     }
 }
 
+impl ShownProvision for ProvisionDiff {
+    fn subject(&self) -> ShownSubject<'_> {
+        self.after.subject()
+    }
+
+    fn write_text(&self, text: &mut String) -> fmt::Result {
+        let Self { before, after, .. } = self;
+        writeln!(text, "{}", self.subject().heading())?;
+        for side in [before, after] {
+            let source = side.source.as_ref().map(|source| format!(", {}", place_in_print(source))).unwrap_or_default();
+            writeln!(text, "  {}: {}{source}", side.on, side.wording)?;
+        }
+        let change = match (self.changed, &before.text, &after.text) {
+            (None, ..) => "(not known: one of the wordings is missing)".to_owned(),
+            (Some(false), ..) => "(no change)".to_owned(),
+            (Some(true), old, new) => word_diff(old.as_deref().unwrap_or_default(), new.as_deref().unwrap_or_default()),
+        };
+        writeln!(text, "\n{change}")
+    }
+}
+
 impl ShownProvision for ProvisionHistory {
     fn subject(&self) -> ShownSubject<'_> {
         let Self { unit, act, act_name, absence, suggestions, .. } = self;
@@ -136,10 +171,9 @@ impl ShownProvision for ProvisionHistory {
         writeln!(text, "{}", self.subject().heading())?;
         let mut previous_words = None;
         for (number, wording) in (1..).zip(&self.history) {
-            match period_of_wording(wording) {
-                Some(period) => writeln!(text, "\nWording {number}, {period}")?,
-                None => writeln!(text, "\nWording {number}")?,
-            }
+            let period = period_of_wording(wording).map(|period| format!(", {period}")).unwrap_or_default();
+            let maker = wording.amending_act.as_ref().map(|act| format!(", made by {act}")).unwrap_or_default();
+            writeln!(text, "\nWording {number}{period}{maker}")?;
             for source in &wording.sources {
                 writeln!(text, "  in {}", place_in_print(source))?;
             }
@@ -171,18 +205,21 @@ fn why_no_words(source: &PrintedWording) -> &'static str {
 /// Such as `kc.pdf, page 21 (the law as of 2024-06-21)`.
 fn place_in_print(source: &PrintedWording) -> String {
     let file = source.document.as_ref().unwrap_or(&source.version_id);
-    match source.page {
-        Some(page) => format!("{file}, page {page} (the law as of {})", source.as_of),
-        None => format!("{file} (the law as of {})", source.as_of),
-    }
+    let page = source.page.map(|page| format!(", page {page}")).unwrap_or_default();
+    let amendment = match (&source.amending_act, source.replayed) {
+        (Some(act), true) => format!(", with the amendments up to {act} applied"),
+        (Some(act), false) => format!(", as amended by {act}"),
+        (None, _) => String::new(),
+    };
+    format!("{file}{page} (the law as of {}){amendment}", source.as_of)
 }
 
 fn meaning_of(certainty: WordingCertainty) -> &'static str {
     match certainty {
-        WordingCertainty::Confirmed => {
-            "the prints on both sides of the day agree, or a print dates it, or no amendment lies between"
+        WordingCertainty::Confirmed => "the prints, or the amendments checked against a print or ELI's list, show it",
+        WordingCertainty::Nearest => {
+            "the likeliest text, but an amendment that is not accounted for may have changed it"
         }
-        WordingCertainty::Nearest => "only a print on one side of the day speaks for it, so the law may have differed",
         WordingCertainty::Changed => "the prints on the two sides of the day differ, and nothing dates the change",
         WordingCertainty::Missing => "no print in the workspace gives the words of that day; see --history",
     }
@@ -193,9 +230,8 @@ fn period_of_wording(wording: &HistoricalWording) -> Option<String> {
     if wording.sources[0].status == Some(PrintedStatus::Pending) {
         return Some("from a day that the print does not give".to_owned());
     }
-    let first_day = wording.sources.iter().find_map(|source| source.valid_from);
     let day_after = wording.sources.iter().rev().find_map(|source| source.valid_to);
-    period(first_day, day_after)
+    period(wording.first_day, day_after)
 }
 
 /// Such as `from 2018-07-09 through 2020-12-31`, or `None` if neither end is known.

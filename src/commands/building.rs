@@ -6,10 +6,10 @@ use super::outcome::further_counts;
 use crate::dataset::BuildInputs;
 use crate::store::documents::{is_intact, manifest};
 use crate::store::inventory;
-use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
-use crate::tables::declare::Table;
+use crate::tables::dataset::{ActVersionRow, ExamRow, QuestionRow};
 use crate::tables::problems::{Code, Problem, Severity};
 use crate::tables::publish::{Listing, Publication, TableSet, Tables};
+use crate::tables::statute_files::StatuteFiles;
 use crate::text::display::counted;
 use crate::workspace::Workspace;
 
@@ -90,7 +90,7 @@ pub fn current_tables(workspace: &Workspace) -> Result<Tables> {
 
 /// As `current_tables`, but looking for damage only in the statutes' tables, so that a look-up stays quick.
 pub fn tables_for_look_up(workspace: &Workspace) -> Result<Tables> {
-    let needed = [DocumentRow::NAME, ActVersionRow::NAME, ProvisionRow::NAME];
+    let needed = StatuteFiles::TABLES;
     tables_built_if(workspace, |tables, listing| needed.iter().any(|table| tables.is_altered(listing, table)))
 }
 

@@ -11,6 +11,7 @@ pub mod importing;
 pub mod outcome;
 pub mod pipeline;
 pub mod releases;
+pub mod replay_figures;
 pub mod results;
 pub mod status;
 pub mod verifying;

@@ -6,6 +6,7 @@ use anyhow::Result;
 use chrono::NaiveDate;
 
 use super::building::{current_tables, is_empty};
+use super::replay_figures::{self, ActReplayFigures};
 use crate::config::sources::SourceSettings;
 use crate::law::exam::{ExamId, ExamType, exam_years};
 use crate::law::ruling::CourtLevel;
@@ -23,6 +24,7 @@ pub struct DatasetStatus {
     pub acts: usize,
     /// The acts that a key cites and that have no print.
     pub acts_not_held: usize,
+    pub replays: Vec<ActReplayFigures>,
     pub rulings_by_level: BTreeMap<Option<CourtLevel>, usize>,
     pub unread: Vec<UnreadDocument>,
 }
@@ -68,6 +70,7 @@ struct StatusTables {
     prints: Vec<ActVersionRow>,
     documents: Vec<DocumentRow>,
     problems: Vec<Problem>,
+    replays: Vec<ActReplayFigures>,
     ruling_levels: Vec<Option<CourtLevel>>,
 }
 
@@ -92,6 +95,7 @@ pub fn status(workspace: &Workspace, today: NaiveDate) -> Result<DatasetStatus> 
         prints: tables.prints.len(),
         acts: acts.len(),
         acts_not_held: tables.problems.iter().filter(|problem| problem.code == Code::ActNotHeld).count(),
+        replays: tables.replays,
         rulings_by_level,
         unread,
     })
@@ -105,6 +109,7 @@ impl StatusTables {
             prints: tables.read()?,
             documents: tables.read()?,
             problems: tables.read()?,
+            replays: replay_figures::read(tables)?,
             ruling_levels: tables.ruling_facts()?.iter().map(|ruling| ruling.court_level).collect(),
         })
     }

@@ -1,27 +1,31 @@
 //! `raw/` to the data set's tables. The same documents, `pipelines/` and program give the same bytes.
 //!
-//! [`build`] has the steps in order. `sorting` groups the parsed documents by kind. `prints`, `exam`,
+//! [`build`] has the steps in order. `sorting` groups the parsed documents by kind. `prints`, `history`, `exam`,
 //! `rulings`, `mask` and `frameworks` each make the rows of one kind, and all report to the `ledger`.
 
+mod act_ids;
+mod act_records;
 mod exam;
 mod frameworks;
+mod history;
 mod ledger;
 pub mod mask;
 mod prints;
 mod rulings;
 mod sorting;
 mod split;
-mod unamended_spans;
 
 use anyhow::Result;
 
+use self::act_records::ActRecords;
 use self::ledger::Ledger;
 use self::mask::{Masker, Offer};
 use self::rulings::MergedRuling;
 use self::rulings::citations::CitationReader;
 use self::sorting::DocumentsByKind;
-use self::unamended_spans::ActRecords;
 use crate::config::BuildConfig;
+use crate::law::print::Print;
+use crate::law::statutes::{Statutes, can_speak_of_law};
 use crate::read::cache::ParseCache;
 use crate::read::ruling::spool::Spool;
 use crate::read::stored;
@@ -80,7 +84,9 @@ pub fn build(workspace: &Workspace, inputs: &BuildInputs, mut publication: Publi
 
     let act_records = ActRecords::new(documents.act_records);
     let registry = prints::with_recorded_acts(&config.registry, &act_records);
-    let (act_versions, statutes) = prints::identify(documents.statutes, &registry, &act_records, &mut ledger);
+    let mut prints = prints::identify(documents.statutes, &registry, &act_records, &mut ledger);
+    history::replay_and_stage(&mut prints, &registry, &act_records, &mut ledger, &mut publication)?;
+    let statutes = stage_prints(prints, &mut publication)?;
 
     let paired_exams = exam::pairing::pair(documents.sheets, documents.keys, &config.errata, &mut ledger);
     let (exams, mut questions) =
@@ -101,9 +107,18 @@ pub fn build(workspace: &Workspace, inputs: &BuildInputs, mut publication: Publi
     publication.stage(problems)?;
     publication.stage(exams)?;
     publication.stage(questions)?;
-    publication.stage(act_versions)?;
-    publication.stage_derived::<ActVersionRow, _>(|| statutes.into_prints().flat_map(ProvisionRow::of).collect())?;
     publication.publish_dataset(inputs.fingerprint(), parsed.lost, parsed.is_final)
+}
+
+/// Stages `act_versions` and `provisions`, and keeps the prints that can tell how the law read.
+fn stage_prints(stored: Vec<prints::StoredPrint>, publication: &mut Publication) -> Result<Statutes> {
+    let (versions, mut prints): (Vec<ActVersionRow>, Vec<Print>) =
+        stored.into_iter().map(|stored| (stored.version, stored.print)).unzip();
+    publication.stage(versions)?;
+    publication.stage_derived::<ActVersionRow, _>(prints.iter().flat_map(ProvisionRow::of))?;
+    let telling = can_speak_of_law(&prints.iter().collect::<Vec<_>>());
+    prints.retain(|print| telling.contains(&print.id));
+    Ok(Statutes::new(prints))
 }
 
 /// Enters the withdrawn documents in the ledger, forgets what was parsed from them, and gives the others.

@@ -9,6 +9,7 @@ use super::ExportSettings;
 use super::files::{TableWriter, TakeBatch};
 use crate::law::identifiers::blanked;
 use crate::tables::dataset::{ActVersionRow, DocumentKind, DocumentRow, ExamRow, ProvisionRow, QuestionRow};
+use crate::tables::history::{AmendmentRow, ReplayRow, WordingRow};
 use crate::tables::items::{MaskRow, MaskedRulingRow};
 use crate::tables::parquet::ROW_GROUP;
 use crate::tables::problems::Problem;
@@ -37,6 +38,9 @@ pub fn write_tables(tables: &Tables, settings: &ExportSettings, writer: &mut Tab
     writer.write(tables.read::<ExamRow>()?)?;
     writer.write(tables.read::<ProvisionRow>()?)?;
     writer.write(tables.read::<ActVersionRow>()?)?;
+    writer.write(tables.read::<AmendmentRow>()?)?;
+    writer.write(tables.read::<WordingRow>()?)?;
+    writer.write(tables.read::<ReplayRow>()?)?;
     writer.write(rulings)?;
     writer.write(tables.read_among::<CitationRow>("ruling_id", ruling_ids)?)?;
     writer.write(tables.read::<MaskRow>()?)?;

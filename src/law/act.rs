@@ -28,6 +28,11 @@ impl ActId {
         self.0.split('/').nth(1)?.parse().ok()
     }
 
+    /// The year and the position, which order acts as they were published.
+    pub fn place_in_journal(&self) -> Option<(i32, u32)> {
+        Some((self.year()?, self.0.rsplit('/').next()?.parse().ok()?))
+    }
+
     pub fn is_european(&self) -> bool {
         self.0.starts_with("EU/")
     }
@@ -97,6 +102,11 @@ impl ActName {
         }
     }
 
+    /// Whether the title says that the act is there to amend others. Such titles recur.
+    pub fn is_of_amending_act(&self) -> bool {
+        self.title.starts_with("o zmianie") || self.title.starts_with("zmieniając")
+    }
+
     /// See [`NameInWords::is_same`].
     pub fn is_same(&self, other: &Self) -> bool {
         self.in_words().is_same(&other.in_words())
@@ -114,6 +124,11 @@ pub struct NameInWords {
 }
 
 impl NameInWords {
+    /// Whether both have the same whole title, in any grammatical case.
+    pub fn has_title_of(&self, other: &Self) -> bool {
+        self.title.iter().map(stem).eq(other.title.iter().map(stem))
+    }
+
     /// Whether no date contradicts, and one title is the other or its beginning.
     pub fn is_same(&self, other: &Self) -> bool {
         let mut shared_words = 0;

@@ -3,8 +3,9 @@
 use chrono::NaiveDate;
 
 use super::act::{ActName, ActRef};
-use super::print::{Print, Provision, ProvisionStatus};
+use super::print::{Print, PrintLayout, Provision, ProvisionStatus};
 use super::registry::{RegisteredAct, Registry};
+use super::replay::Replay;
 use super::unit::Unit;
 
 pub fn day(text: &str) -> NaiveDate {
@@ -46,7 +47,10 @@ pub fn print(as_of: &str, provisions: Vec<Provision>) -> Print {
         name: ActName { date: Some(day("1964-04-23")), title: "Kodeks cywilny".to_owned() },
         as_of: day(as_of),
         unamended: None,
+        layout: PrintLayout::Unified,
+        wholly_in_force: None,
         provisions,
+        replay: Replay::default(),
     }
 }
 

@@ -2,6 +2,9 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::str::FromStr;
+
+use crate::text::keywords::{ParseError, serde_as_text};
 
 const POLISH_ALPHABET: &str = "aąbcćdeęfghijklłmnńoópqrsśtuvwxyzźż";
 /// Statutes skip these when they letter their units.
@@ -113,6 +116,16 @@ impl PartialOrd for Number {
         Some(self.cmp(other))
     }
 }
+
+impl FromStr for Number {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Ok(Self::new(text))
+    }
+}
+
+serde_as_text!(Number);
 
 impl fmt::Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

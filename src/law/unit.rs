@@ -37,6 +37,18 @@ impl UnitLevel {
         }
     }
 
+    /// The label that stands before a unit's words in a statute: `§ 2.`, `3)`, `a)` or a dash.
+    pub fn label(self, number: &Number) -> String {
+        match self {
+            Self::Article => format!("Art. {number}."),
+            Self::Paragraph => format!("§ {number}."),
+            Self::Section => format!("{number}."),
+            Self::Point | Self::Letter => format!("{number})"),
+            Self::Tiret => "–".into(),
+            Self::DoubleTiret => "– –".into(),
+        }
+    }
+
     /// The level to compare depths by. Codes divide an article into § and other statutes into ust., so those are one.
     pub fn rank(self) -> Self {
         if self == Self::Section { Self::Paragraph } else { self }
@@ -98,6 +110,21 @@ impl Unit {
         self.steps.iter().map(|step| step.level)
     }
 
+    /// The level and number of each step from the article down to the unit itself.
+    pub fn steps(&self) -> impl Iterator<Item = (UnitLevel, &Number)> {
+        self.steps.iter().map(|step| (step.level, &step.number))
+    }
+
+    /// The article that this unit is, or lies in.
+    pub fn whole_article(&self) -> Self {
+        Self::of_article(self.article().clone())
+    }
+
+    /// Whether one of the two lies within the other, or they are the same.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.contains(other) || other.contains(self)
+    }
+
     fn last_step(&self) -> &UnitStep {
         &self.steps[self.steps.len() - 1]
     }
@@ -146,19 +173,6 @@ impl Unit {
             return false;
         }
         self.steps.iter().zip(&other.steps).all(|(own, theirs)| own.is_same(theirs))
-    }
-
-    /// The label that stands before the unit's words in a statute: `§ 2.`, `3)`, `a)` or a dash.
-    pub fn label(&self) -> String {
-        let number = self.number();
-        match self.level() {
-            UnitLevel::Article => format!("Art. {number}."),
-            UnitLevel::Paragraph => format!("§ {number}."),
-            UnitLevel::Section => format!("{number}."),
-            UnitLevel::Point | UnitLevel::Letter => format!("{number})"),
-            UnitLevel::Tiret => "–".into(),
-            UnitLevel::DoubleTiret => "– –".into(),
-        }
     }
 }
 

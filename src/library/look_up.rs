@@ -1,4 +1,4 @@
-//! Reads from the tables only what one citation needs: its article, in the prints of its act.
+//! Reads from the tables only what some citations need: their articles, in the prints of their acts.
 
 use std::collections::HashMap;
 
@@ -10,27 +10,49 @@ use crate::law::act::ActRef;
 use crate::law::citation::{self, CitedProvision};
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
-use crate::law::verify::suggestions::{look_alike_articles, nearest_units};
+use crate::law::unit::{Number, Unit};
+use crate::law::verify::suggestions::nearest_units;
 use crate::tables::dataset::ActVersionRow;
 use crate::tables::statute_files::StatuteFiles;
 use crate::text::display::one_line;
 use crate::text::regex;
 
-/// Each look-up reads the tables. The longest code has about 2,000 articles.
+/// The longest code has about 2,000 articles.
 const MOST_LOOK_UPS: usize = 5_000;
 
-/// One citation, with as much of the statutes as it needs.
-pub struct ProvisionLookUp {
-    pub citation: CitedProvision,
+/// One act, with as much of its prints as some citations need.
+pub struct ActLookUp {
+    pub act: ActRef,
     /// The title on the act's last print, or how the act was cited if there is none.
     pub act_name: String,
-    /// The cited article alone, in each print of the act.
     pub statutes: Statutes,
-    pub absence: Option<Absence>,
-    /// What may have been meant, if no print has the unit.
-    pub suggestions: Vec<String>,
     /// The name of each print's file, by the print's id.
     pub file_names: HashMap<String, String>,
+    /// All the act's articles, in order, if all were read.
+    articles: Vec<Number>,
+}
+
+impl ActLookUp {
+    /// Why nothing can be said of the unit on any day, if that is so.
+    pub fn absence_of(&self, unit: &Unit) -> Option<Absence> {
+        if !self.statutes.holds(&self.act) {
+            return Some(Absence::ActNotHeld);
+        }
+        (!self.statutes.knows(&self.act, unit)).then_some(Absence::UnitNotInAct)
+    }
+
+    /// What may have been meant, if the act is held and lacks the unit.
+    pub fn suggestions_for(&self, unit: &Unit) -> Vec<String> {
+        if self.absence_of(unit) != Some(Absence::UnitNotInAct) {
+            return Vec::new();
+        }
+        let citation = CitedProvision { act: self.act.clone(), unit: unit.clone(), sentence: None };
+        nearest_units(&citation, &self.articles, &self.statutes).iter().map(ToString::to_string).collect()
+    }
+
+    pub fn articles(&self) -> &[Number] {
+        &self.articles
+    }
 }
 
 /// The provisions that someone asks to be shown. The first `art.` may be left out, as in `118 k.c.`.
@@ -48,6 +70,12 @@ pub fn requested_provisions(text: &str, registry: &Registry) -> Result<Vec<Cited
     Ok(mentions.into_iter().map(|mention| mention.citation).collect())
 }
 
+/// The act that a text names with no provision, as `k.c.` does.
+pub fn requested_act(text: &str, registry: &Registry) -> Option<ActRef> {
+    let mut provisions = requested_provisions(&format!("art. 1 {text}"), registry).ok()?;
+    provisions.pop().filter(|_| provisions.is_empty()).map(|provision| provision.act)
+}
+
 /// Which prints there are, without their provisions.
 pub struct PrintCatalogue {
     versions: Vec<ActVersionRow>,
@@ -60,35 +88,47 @@ pub struct PrintCatalogue {
 impl PrintCatalogue {
     /// Without `files` there are no prints.
     pub fn read(files: Option<&StatuteFiles>) -> Result<Self> {
-        let mut versions = Vec::new();
-        let mut document_names = HashMap::new();
-        if let Some(files) = files {
-            versions = files.act_versions()?;
-            document_names = files.document_names(&versions)?;
-        }
-        let title_pages = Statutes::new(versions.iter().map(|version| version.print(Vec::new())).collect());
-        Ok(Self { versions, title_pages, document_names })
+        let Some(files) = files else {
+            return Ok(Self {
+                versions: Vec::new(),
+                title_pages: Statutes::new(Vec::new()),
+                document_names: HashMap::new(),
+            });
+        };
+        let versions = files.act_versions()?;
+        Ok(Self {
+            title_pages: files.title_pages(&versions)?,
+            document_names: files.document_names(&versions)?,
+            versions,
+        })
     }
 
-    /// `files` are those that the catalogue was read from.
-    pub fn look_up(&self, citation: CitedProvision, files: Option<&StatuteFiles>) -> Result<ProvisionLookUp> {
-        let citation = CitedProvision { act: self.title_pages.identify(citation.act), ..citation };
-        let is_of_act = |version: &&ActVersionRow| version.act_ref().is_same(&citation.act);
-        let versions: Vec<ActVersionRow> = self.versions.iter().filter(is_of_act).cloned().collect();
-        let (Some(files), Some(last_version)) = (files, versions.last()) else {
-            return Ok(ProvisionLookUp::of_act_not_held(citation));
-        };
+    pub fn identify(&self, act: ActRef) -> ActRef {
+        self.title_pages.identify(act)
+    }
 
-        let statutes = files.statutes_in(&versions, std::slice::from_ref(citation.unit.article()))?;
-        let mut absence = None;
-        let mut suggestions = Vec::new();
-        if !statutes.knows(&citation.act, &citation.unit) {
-            absence = Some(Absence::UnitNotInAct);
-            suggestions = suggestions_for(&citation, &versions, files)?;
+    /// Reads the articles of `units`, or the whole act if there are none or it lacks one of them.
+    /// `files` are those that the catalogue was read from.
+    pub fn look_up(&self, act: &ActRef, units: &[&Unit], files: Option<&StatuteFiles>) -> Result<ActLookUp> {
+        let is_of_act = |version: &&ActVersionRow| version.act_ref().is_same(act);
+        let versions: Vec<ActVersionRow> = self.versions.iter().filter(is_of_act).cloned().collect();
+        let mut look_up = ActLookUp {
+            act: act.clone(),
+            act_name: versions.last().map_or_else(|| act.to_string(), |version| version.title.clone()),
+            statutes: Statutes::new(Vec::new()),
+            file_names: self.file_names(&versions),
+            articles: Vec::new(),
+        };
+        let Some(files) = files.filter(|_| !versions.is_empty()) else { return Ok(look_up) };
+        if !units.is_empty() {
+            let articles: Vec<&Number> = units.iter().map(|unit| unit.article()).collect();
+            look_up.statutes = files.statutes_in(&versions, Some(&articles))?;
         }
-        let act_name = last_version.title.clone();
-        let file_names = self.file_names(&versions);
-        Ok(ProvisionLookUp { citation, act_name, statutes, absence, suggestions, file_names })
+        if units.is_empty() || units.iter().any(|unit| look_up.absence_of(unit).is_some()) {
+            look_up.statutes = files.statutes_in(&versions, None)?;
+            look_up.articles = look_up.statutes.articles(act).into_iter().cloned().collect();
+        }
+        Ok(look_up)
     }
 
     fn file_names(&self, versions: &[ActVersionRow]) -> HashMap<String, String> {
@@ -100,24 +140,4 @@ impl PrintCatalogue {
         }
         file_names
     }
-}
-
-impl ProvisionLookUp {
-    fn of_act_not_held(citation: CitedProvision) -> Self {
-        Self {
-            act_name: citation.act.to_string(),
-            citation,
-            statutes: Statutes::new(Vec::new()),
-            absence: Some(Absence::ActNotHeld),
-            suggestions: Vec::new(),
-            file_names: HashMap::new(),
-        }
-    }
-}
-
-fn suggestions_for(citation: &CitedProvision, versions: &[ActVersionRow], files: &StatuteFiles) -> Result<Vec<String>> {
-    let articles = files.articles_in(versions)?;
-    let look_alikes = look_alike_articles(citation.unit.article(), &articles);
-    let statutes = files.statutes_in(versions, &look_alikes)?;
-    Ok(nearest_units(citation, &articles, &statutes).iter().map(ToString::to_string).collect())
 }

@@ -3,6 +3,7 @@
 //! The results' fields are declared in the order of their JSON keys, which is alphabetical.
 
 mod citing;
+mod comparing;
 mod error;
 mod look_up;
 mod opening;
@@ -17,16 +18,19 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use chrono::NaiveDate;
 
 pub use self::citing::{CitationInText, TextCitations};
+pub use self::comparing::ProvisionDiff;
 pub use self::error::LawError;
-use self::look_up::{PrintCatalogue, ProvisionLookUp, requested_provisions};
+use self::look_up::{ActLookUp, PrintCatalogue, requested_act, requested_provisions};
 pub use self::showing::{HistoricalWording, PrintedWording, ProvisionHistory, ProvisionOnDay};
 pub use self::verifying::{CitationFinding, Verification};
 pub use self::vocabulary::{Absence, CitationVerdict, PrintedStatus, WordingCertainty};
 use crate::config::calibration::load_calibration;
 use crate::config::load_registry;
+use crate::law::act::ActRef;
 use crate::law::citation::{MOST_CITATIONS, in_prose};
 use crate::law::registry::Registry;
 use crate::law::statutes::Statutes;
+use crate::law::unit::{Number, Unit};
 use crate::law::verify::Corpus;
 use crate::law::verify::calibration::Calibration;
 use crate::law::verify::limits::{MOST_TEXT_BYTES, MOST_TEXT_MIB, VerifierLimits};
@@ -121,10 +125,10 @@ impl Law {
     /// [`TooManyCitations`](LawError::TooManyCitations) past 5,000 provisions. A table may be
     /// [`Unreadable`](LawError::Unreadable).
     pub fn show(&self, citation: &str, day: NaiveDate) -> Result<Vec<ProvisionOnDay>, LawError> {
-        self.describe_each(citation, |look_up| ProvisionOnDay::of(look_up, day))
+        self.describe_each(citation, |look_up, unit| ProvisionOnDay::of(look_up, unit, day))
     }
 
-    /// Every wording that the prints have of each provision in `citation`.
+    /// Every wording that the prints and the amendments give each provision in `citation`.
     ///
     /// ```
     /// # let law = aplikant::Law::open("tests/workspaces/format-1")?;
@@ -139,6 +143,40 @@ impl Law {
     /// Those of [`show`](Self::show).
     pub fn history(&self, citation: &str) -> Result<Vec<ProvisionHistory>, LawError> {
         self.describe_each(citation, ProvisionHistory::of)
+    }
+
+    /// Each provision in `citation` on two days. For an act alone, such as `k.c.`, each article that differs.
+    ///
+    /// ```
+    /// # let law = aplikant::Law::open("tests/workspaces/format-1")?;
+    /// let [first_day, second_day] = [2090, 2099].map(|year| aplikant::NaiveDate::from_ymd_opt(year, 1, 1).unwrap());
+    /// assert_eq!(law.diff("art. 1 k.c.", first_day, second_day)?[0].changed, Some(false));
+    /// # Ok::<(), aplikant::LawError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`show`](Self::show).
+    pub fn diff(
+        &self,
+        citation: &str,
+        first_day: NaiveDate,
+        second_day: NaiveDate,
+    ) -> Result<Vec<ProvisionDiff>, LawError> {
+        let compare = |look_up: &ActLookUp, unit: &Unit| ProvisionDiff::of(look_up, unit, first_day, second_day);
+        let whole_act = match self.describe_each(citation, compare) {
+            Err(error @ LawError::NotACitation { .. }) => requested_act(citation, &self.registry).ok_or(error)?,
+            of_provisions => return of_provisions,
+        };
+        let catalogue = self.catalogue()?;
+        let act = catalogue.identify(whole_act);
+        let look_up = catalogue.look_up(&act, &[], self.files.as_ref()).map_err(LawError::unreadable)?;
+        if look_up.articles().is_empty() {
+            // The first article tells that the act is not held.
+            return Ok(vec![compare(&look_up, &Unit::of_article(Number::new("1")))]);
+        }
+        let articles = look_up.articles().iter().map(|number| compare(&look_up, &Unit::of_article(number.clone())));
+        Ok(articles.filter(ProvisionDiff::is_worth_listing).collect())
     }
 
     /// A verdict on each citation in `text`, and on what is quoted from it, under the law of `day`.
@@ -176,16 +214,27 @@ impl Law {
         })
     }
 
-    fn describe_each<T>(&self, citation: &str, describe: impl Fn(&ProvisionLookUp) -> T) -> Result<Vec<T>, LawError> {
+    /// Each act is read once, however many of its provisions are cited.
+    fn describe_each<T>(&self, citation: &str, describe: impl Fn(&ActLookUp, &Unit) -> T) -> Result<Vec<T>, LawError> {
         let provisions = requested_provisions(citation, &self.registry)?;
-        let files = self.files.as_ref();
-        let catalogue = self.catalogue.get_or_read(|| PrintCatalogue::read(files))?;
-        let mut descriptions = Vec::new();
-        for provision in provisions {
-            let look_up = catalogue.look_up(provision, files).map_err(LawError::unreadable)?;
-            descriptions.push(describe(&look_up));
+        let catalogue = self.catalogue()?;
+        let mut unread: Vec<(usize, ActRef, Unit)> = Vec::new();
+        for (position, provision) in provisions.into_iter().enumerate() {
+            unread.push((position, catalogue.identify(provision.act), provision.unit));
         }
-        Ok(descriptions)
+        let mut descriptions = Vec::new();
+        while let Some((_, act, _)) = unread.first().cloned() {
+            let of_act: Vec<_> = unread.extract_if(.., |(_, other, _)| *other == act).collect();
+            let units: Vec<&Unit> = of_act.iter().map(|(_, _, unit)| unit).collect();
+            let look_up = catalogue.look_up(&act, &units, self.files.as_ref()).map_err(LawError::unreadable)?;
+            descriptions.extend(of_act.iter().map(|(position, _, unit)| (*position, describe(&look_up, unit))));
+        }
+        descriptions.sort_by_key(|(position, _)| *position);
+        Ok(descriptions.into_iter().map(|(_, description)| description).collect())
+    }
+
+    fn catalogue(&self) -> Result<&PrintCatalogue, LawError> {
+        self.catalogue.get_or_read(|| PrintCatalogue::read(self.files.as_ref()))
     }
 }
 

@@ -89,7 +89,7 @@ impl PublishedTables {
     }
 
     fn open(self) -> Result<StatuteFiles, LawError> {
-        StatuteFiles::open(|table| self.open_table(table))
+        StatuteFiles::open(|table| self.open_table(table), |table| self.hashes.contains_key(table))
     }
 
     /// Parquet itself does not notice a flipped bit, so the file that is held is hashed.

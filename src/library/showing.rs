@@ -3,9 +3,11 @@
 use chrono::NaiveDate;
 use serde::Serialize;
 
-use super::look_up::ProvisionLookUp;
+use super::look_up::ActLookUp;
 use super::vocabulary::{Absence, PrintedStatus, WordingCertainty};
+use crate::law::citation::CitedProvision;
 use crate::law::statutes::PrintReading;
+use crate::law::unit::Unit;
 use crate::law::verify::history::successive_wordings;
 
 /// A provision as it read on one day. It serialises to a line of `aplikant show --json`.
@@ -37,7 +39,7 @@ pub struct ProvisionOnDay {
     pub wording: WordingCertainty,
 }
 
-/// Every wording of a provision in the prints. It serialises to a line of `aplikant show --history --json`.
+/// Every wording of a provision, from the prints and the amendments. It serialises to a line of `aplikant show --history --json`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ProvisionHistory {
@@ -61,6 +63,10 @@ pub struct ProvisionHistory {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct HistoricalWording {
+    /// The ELI id of the act that made it, where the amendments that are held show it.
+    pub amending_act: Option<String>,
+    /// The day from which it applies, where a print or an amendment gives it.
+    pub first_day: Option<NaiveDate>,
     /// The prints that show it, in order of time. There is at least one.
     pub sources: Vec<PrintedWording>,
     /// Its words, even if they are yet to apply. It is `None` for a time when it had none, as after its repeal.
@@ -71,14 +77,18 @@ pub struct HistoricalWording {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PrintedWording {
+    /// The ELI id of the act that gave the provision this wording, where the amendments that are held show it.
+    pub amending_act: Option<String>,
     /// The day whose law the print states.
     pub as_of: NaiveDate,
     /// The name of the print's file.
     pub document: Option<String>,
-    /// The page on which the provision starts.
+    /// The page on which the provision starts. A replayed wording has none.
     pub page: Option<u32>,
     /// The headings above the provision, outermost first, joined by ` / `.
     pub place: Option<String>,
+    /// Whether the words are not the print's own, but come from applying later amendments to it.
+    pub replayed: bool,
     /// It is `None` if the print has no such provision in this period.
     pub status: Option<PrintedStatus>,
     /// Its words, if it is in force.
@@ -92,52 +102,70 @@ pub struct PrintedWording {
 }
 
 impl ProvisionOnDay {
-    pub(super) fn of(look_up: &ProvisionLookUp, day: NaiveDate) -> Self {
-        let citation = &look_up.citation;
-        let wording = look_up.statutes.wording(&citation.act, &citation.unit, day);
+    pub(super) fn of(look_up: &ActLookUp, unit: &Unit, day: NaiveDate) -> Self {
+        let wording = look_up.statutes.likeliest_wording(&look_up.act, unit, day);
         Self {
-            absence: look_up.absence,
-            act: citation.act.id().map(ToString::to_string),
+            absence: look_up.absence_of(unit),
+            act: look_up.act.id().map(ToString::to_string),
             act_name: look_up.act_name.clone(),
             on: day,
             other: wording.other.map(|reading| PrintedWording::of(&reading, look_up)),
             source: wording.reading.map(|reading| PrintedWording::of(&reading, look_up)),
-            suggestions: look_up.suggestions.clone(),
+            suggestions: look_up.suggestions_for(unit),
             text: wording.text().map(str::to_owned),
-            unit: citation.unit.to_string(),
+            unit: unit.to_string(),
             wording: WordingCertainty::of(wording.certainty),
         }
     }
 }
 
 impl ProvisionHistory {
-    pub(super) fn of(look_up: &ProvisionLookUp) -> Self {
-        let citation = &look_up.citation;
+    pub(super) fn of(look_up: &ActLookUp, unit: &Unit) -> Self {
+        let citation = &CitedProvision { act: look_up.act.clone(), unit: unit.clone(), sentence: None };
         let mut history = Vec::new();
         for readings in successive_wordings(&look_up.statutes, citation) {
+            // A print's own words are preferred, as copies of amending acts have slips.
+            let is_printed = |reading: &&PrintReading| reading.change.is_none() && !reading.print.is_original();
+            let shown = readings.iter().find(is_printed).unwrap_or(&readings[0]);
             history.push(HistoricalWording {
+                amending_act: readings.iter().find_map(|reading| reading.amending_act).map(ToString::to_string),
+                first_day: first_day_of(&readings),
                 sources: readings.iter().map(|reading| PrintedWording::of(reading, look_up)).collect(),
-                text: readings[0].provision.and_then(|provision| provision.full_text.clone()),
+                text: shown.provision.and_then(|provision| provision.full_text.clone()),
             });
         }
         Self {
-            absence: look_up.absence,
-            act: citation.act.id().map(ToString::to_string),
+            absence: look_up.absence_of(unit),
+            act: look_up.act.id().map(ToString::to_string),
             act_name: look_up.act_name.clone(),
             history,
-            suggestions: look_up.suggestions.clone(),
-            unit: citation.unit.to_string(),
+            suggestions: look_up.suggestions_for(unit),
+            unit: unit.to_string(),
         }
     }
 }
 
+/// The first day that any of a wording's readings gives. The first wording applies once the act does.
+fn first_day_of(readings: &[PrintReading]) -> Option<NaiveDate> {
+    let first = &readings[0];
+    if first.print.is_original() && first.change.is_none() {
+        return first
+            .print
+            .wholly_in_force
+            .filter(|&day| first.provision.is_some() && first.to.is_none_or(|to| day < to));
+    }
+    readings.iter().find_map(|reading| reading.from)
+}
+
 impl PrintedWording {
-    fn of(reading: &PrintReading, look_up: &ProvisionLookUp) -> Self {
+    fn of(reading: &PrintReading, look_up: &ActLookUp) -> Self {
         Self {
+            amending_act: reading.amending_act.map(ToString::to_string),
             as_of: reading.print.as_of,
             document: look_up.file_names.get(&reading.print.id).cloned(),
-            page: reading.provision.map(|provision| provision.page),
+            page: reading.page(),
             place: reading.provision.and_then(|provision| provision.place.clone()),
+            replayed: reading.change.is_some(),
             status: reading.provision.map(|provision| PrintedStatus::of(provision.status)),
             text: reading.text().map(str::to_owned),
             valid_from: reading.from,

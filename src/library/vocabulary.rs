@@ -96,6 +96,8 @@ public_mirror! {
         Pending,
         /// The print says that it read otherwise in this period, but not how.
         NotPrinted,
+        /// The copy breaks off within it.
+        Cut,
     }
 }
 

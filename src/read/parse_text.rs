@@ -87,6 +87,9 @@ fn from_plain_text(
     is_named_as_ruling: bool,
     problems: &mut Vec<Problem>,
 ) -> Result<TextContents, Rejection> {
+    if let Some(statute) = statute::from_plain_text(text, problems)? {
+        return Ok(TextContents::Other(vec![DocumentContent::Statute(statute)]));
+    }
     if let Some(TypedPapers { sheet, key }) = typed::read(text, problems)? {
         let contents =
             [sheet.map(DocumentContent::Sheet), key.map(DocumentContent::Key), Some(DocumentContent::Supplied)];
@@ -95,7 +98,7 @@ fn from_plain_text(
     match formats::from_plain_text(text, is_named_as_ruling) {
         Some(version) => Ok(TextContents::Rulings(vec![version])),
         None => Err(Rejection::unknown(
-            "text that is neither a ruling with its signature nor a typed sheet or key with a column `number`",
+            "text that is neither a statute, a ruling with its signature nor a typed sheet or key with a column `number`",
         )),
     }
 }

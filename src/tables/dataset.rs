@@ -8,6 +8,7 @@ use crate::law::act::{ActId, ActName, ActRef, Area};
 use crate::law::citation::CitedProvision;
 use crate::law::exam::{ExamId, ExamType, Letter};
 use crate::law::print::{Print, PrintLayout, Provision, ProvisionStatus};
+use crate::law::replay::Replay;
 use crate::law::statutes::Certainty;
 use crate::law::unit::Unit;
 use crate::text::keywords::keywords;
@@ -127,10 +128,12 @@ record! {
         pub other_text: Option<String>,
         /// How sure `text` is for that day.
         pub wording: Certainty,
-        /// The print that `text` comes from.
+        /// The print that `text` comes from, or from which it is replayed.
         pub version_id: Option<String>,
-        /// Its page in that print.
+        /// Its page in that print; null for a replayed text.
         pub page: Option<u32>,
+        /// The act that gave it this wording, where the replay shows it.
+        pub amending_act: Option<ActId>,
     }
 }
 
@@ -193,6 +196,8 @@ table! {
         pub supplied: bool,
         /// Twins share it, and it stays the same as exams are added.
         pub split: Option<Split>,
+        /// Whether a cited provision has changed since `law_date`, by the latest law held; null if that is not known.
+        pub changed_since: Option<bool>,
     }
 }
 
@@ -228,6 +233,8 @@ table! {
         pub unamended_from: Option<NaiveDate>,
         /// The last day through which, by that record, none took effect after `as_of`.
         pub unamended_through: Option<NaiveDate>,
+        /// For an act as first published, the day from which all of it applies.
+        pub wholly_in_force: Option<NaiveDate>,
     }
 }
 
@@ -243,7 +250,17 @@ impl ActVersionRow {
             _ => None,
         };
         let name = ActName { date: self.enacted, title: self.title.clone() };
-        Print { id: self.id.clone(), act: self.act_ref(), name, as_of: self.as_of, unamended, provisions }
+        Print {
+            id: self.id.clone(),
+            act: self.act_ref(),
+            name,
+            as_of: self.as_of,
+            unamended,
+            layout: self.layout,
+            wholly_in_force: self.wholly_in_force,
+            provisions,
+            replay: Replay::default(),
+        }
     }
 }
 
@@ -290,8 +307,8 @@ table! {
 
 impl ProvisionRow {
     /// A row for each of the print's provisions, in their order.
-    pub fn of(print: Print) -> impl Iterator<Item = Self> {
-        (0..).zip(print.provisions).map(move |(position, provision)| {
+    pub fn of(print: &Print) -> impl Iterator<Item = Self> {
+        (0..).zip(print.provisions.iter().cloned()).map(move |(position, provision)| {
             let Provision { unit, page, place, text, closing, full_text, status, valid_from, valid_to } = provision;
             Self {
                 version_id: print.id.clone(),

@@ -5,6 +5,7 @@ pub mod declare;
 #[cfg(test)]
 mod dictionary;
 pub mod frameworks;
+pub mod history;
 pub mod items;
 pub mod marks;
 pub mod parquet;

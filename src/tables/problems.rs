@@ -36,6 +36,7 @@ keywords! {
         UndatedChange = "undated_change",
         StrayMark = "stray_mark",
         StrayText = "stray_text",
+        AmendmentNotApplied = "amendment_not_applied",
         BadRuling = "bad_ruling",
         LeakingItem = "leaking_item",
         StaleMask = "stale_mask",

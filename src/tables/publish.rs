@@ -195,10 +195,20 @@ impl Publication {
         self.stage_written(writer)
     }
 
+    /// As `stage`, for rows that come in the order of their keys. It holds only a few at a time.
+    pub fn stage_in_order<T: Table>(&mut self, rows: impl Iterator<Item = T>) -> Result<()> {
+        let mut writer = self.writer()?;
+        let mut rows = rows.peekable();
+        while rows.peek().is_some() {
+            writer.write(rows.by_ref().take(parquet::ROW_GROUP).collect())?;
+        }
+        self.stage_written(writer)
+    }
+
     /// Stages a table of the data set that follows from the staged table `Basis` and the program alone.
-    /// If those are as they were, the published file is kept and `rows` is not called.
-    pub fn stage_derived<Basis: Table, T: Table>(&mut self, rows: impl FnOnce() -> Vec<T>) -> Result<()> {
-        let Some(hash) = self.hash_if_still_current::<Basis, T>() else { return self.stage(rows()) };
+    /// If those are as they were, the published file is kept and `rows` is not read.
+    pub fn stage_derived<Basis: Table, T: Table>(&mut self, rows: impl Iterator<Item = T>) -> Result<()> {
+        let Some(hash) = self.hash_if_still_current::<Basis, T>() else { return self.stage_in_order(rows) };
         let published = self.tables.path(T::NAME);
         let staged = self.staging().join(T::NAME);
         let copied =

@@ -1,4 +1,4 @@
-//! The three tables that hold the statutes, read whole or an article at a time.
+//! The tables that hold the statutes, read whole or some articles at a time.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,11 +7,12 @@ use serde::Deserialize;
 
 use super::dataset::{ActVersionRow, DocumentRow, ProvisionRow};
 use super::declare::Table;
+use super::history::{ReplayRow, WordingRow};
 use super::parquet::Filter;
-use super::publish::Tables;
+use super::publish::{TableSet, Tables};
 use super::table_file::TableFile;
-use crate::law::print::Provision;
-use crate::law::statutes::Statutes;
+use crate::law::print::Print;
+use crate::law::statutes::{Statutes, can_speak_of_law};
 use crate::law::unit::Number;
 
 /// Open files that were published together. They need no lock, as they stay what they were.
@@ -19,15 +20,27 @@ pub struct StatuteFiles {
     documents: TableFile,
     act_versions: TableFile,
     provisions: TableFile,
+    /// Tables that were built before amendments were replayed lack these two.
+    replays: Option<TableFile>,
+    wordings: Option<TableFile>,
 }
 
 impl StatuteFiles {
-    /// Asks `open_table` for the file of each table, by the table's name.
-    pub fn open<E>(mut open_table: impl FnMut(&str) -> Result<TableFile, E>) -> Result<Self, E> {
+    pub const TABLES: [&str; 5] =
+        [DocumentRow::NAME, ActVersionRow::NAME, ProvisionRow::NAME, ReplayRow::NAME, WordingRow::NAME];
+
+    /// Asks `open_table` for the file of each table, by the table's name. `is_listed` tells if one was published.
+    pub fn open<E>(
+        open_table: impl Fn(&str) -> Result<TableFile, E>,
+        is_listed: impl Fn(&str) -> bool,
+    ) -> Result<Self, E> {
+        let open_if_listed = |table: &str| is_listed(table).then(|| open_table(table)).transpose();
         Ok(Self {
             act_versions: open_table(ActVersionRow::NAME)?,
             documents: open_table(DocumentRow::NAME)?,
             provisions: open_table(ProvisionRow::NAME)?,
+            replays: open_if_listed(ReplayRow::NAME)?,
+            wordings: open_if_listed(WordingRow::NAME)?,
         })
     }
 
@@ -49,62 +62,84 @@ impl StatuteFiles {
         Ok(rows.into_iter().map(|row| (row.sha256, row.name)).collect())
     }
 
-    /// Every provision of every print.
+    /// Every provision of each print that can tell how the law read.
     pub fn statutes(&self) -> Result<Statutes> {
-        Ok(assemble(&self.act_versions()?, self.provisions.read(Vec::new())?))
+        let versions = self.act_versions()?;
+        let mut prints = self.prints_with_replays(&versions)?;
+        let is_telling = can_speak_of_law(&prints.iter().collect::<Vec<_>>());
+        prints.retain(|print| is_telling.contains(&print.id));
+        self.filled(prints, None)
     }
 
-    /// Only these articles of these prints.
-    pub fn statutes_in(&self, versions: &[ActVersionRow], articles: &[Number]) -> Result<Statutes> {
-        let in_articles = Filter { column: "article", values: articles.iter().map(Number::to_string).collect() };
-        let rows = self.provisions.read(vec![in_prints(versions), in_articles])?;
-        Ok(assemble(versions, rows))
+    /// These prints under all their titles, with no provisions.
+    pub fn title_pages(&self, versions: &[ActVersionRow]) -> Result<Statutes> {
+        Ok(Statutes::new(self.prints_with_replays(versions)?))
     }
 
-    /// The numbers of the articles in these prints, each once, in the order of an act.
-    pub fn articles_in(&self, versions: &[ActVersionRow]) -> Result<Vec<Number>> {
-        #[derive(Deserialize)]
-        struct ArticleColumn {
-            article: String,
+    /// Only these prints, and only these articles of them if any are given.
+    pub fn statutes_in(&self, versions: &[ActVersionRow], articles: Option<&[&Number]>) -> Result<Statutes> {
+        self.filled(self.prints_with_replays(versions)?, articles)
+    }
+
+    /// The prints with what `replays` says of them, but with no provisions and no changes yet.
+    fn prints_with_replays(&self, versions: &[ActVersionRow]) -> Result<Vec<Print>> {
+        let of_prints =
+            Filter { column: "version_id", values: versions.iter().map(|version| version.id.clone()).collect() };
+        let rows: Vec<ReplayRow> = read_if_any(&self.replays, vec![of_prints])?;
+        let mut rows: HashMap<String, ReplayRow> = rows.into_iter().map(|row| (row.version_id.clone(), row)).collect();
+        let mut prints = Vec::new();
+        for version in versions {
+            let mut print = version.print(Vec::new());
+            if let Some(row) = rows.remove(&version.id) {
+                print.replay.doubts = row.doubts.into_iter().map(Into::into).collect();
+                print.replay.listed_through = row.listed_through;
+                print.replay.titles = row.titles;
+            }
+            prints.push(print);
         }
-        let rows: Vec<ArticleColumn> = self.provisions.read_columns(vec![in_prints(versions)], ["article"])?;
-        let distinct: HashSet<String> = rows.into_iter().map(|row| row.article).collect();
-        let mut articles: Vec<Number> = distinct.iter().map(|article| Number::new(article)).collect();
-        articles.sort_by_cached_key(Number::ranks);
-        Ok(articles)
+        Ok(prints)
+    }
+
+    /// Gives each print its provisions and its replay's changes.
+    fn filled(&self, mut prints: Vec<Print>, articles: Option<&[&Number]>) -> Result<Statutes> {
+        let ids: HashSet<String> = prints.iter().map(|print| print.id.clone()).collect();
+        let filters = || {
+            let numbers = articles.map(|articles| articles.iter().map(ToString::to_string).collect());
+            let in_articles = numbers.map(|values| Filter { column: "article", values });
+            [Filter { column: "version_id", values: ids.clone() }].into_iter().chain(in_articles).collect()
+        };
+        let mut by_id: HashMap<String, &mut Print> = prints.iter_mut().map(|print| (print.id.clone(), print)).collect();
+        for row in self.provisions.read::<ProvisionRow>(filters())? {
+            if let Some(print) = by_id.get_mut(&row.version_id) {
+                print.provisions.push(row.into_provision());
+            }
+        }
+        for row in read_if_any::<WordingRow>(&self.wordings, filters())? {
+            if let Some(print) = by_id.get_mut(&row.version_id) {
+                print.replay.changes.push(row.into_change());
+            }
+        }
+        Ok(Statutes::new(prints))
     }
 }
 
+fn read_if_any<T: Table>(file: &Option<TableFile>, filters: Vec<Filter>) -> Result<Vec<T>> {
+    file.as_ref().map_or(Ok(Vec::new()), |file| file.read(filters))
+}
+
 impl Tables {
-    /// Every provision of every print.
+    /// Every provision of each print that can tell how the law read.
     pub fn statutes(&self) -> Result<Statutes> {
-        Ok(assemble(&self.read()?, self.read()?))
+        self.statute_files()?.statutes()
     }
 
     /// The statutes' tables as they are while this lock is held.
     pub fn statute_files(&self) -> Result<StatuteFiles> {
-        StatuteFiles::open(|table| {
+        let listed = self.listing(TableSet::Dataset).map(|listing| listing.tables).unwrap_or_default();
+        let open_table = |table: &str| {
             let path = self.sound_path(table)?;
             TableFile::open(&path).with_context(|| format!("cannot read {}", path.display()))
-        })
+        };
+        StatuteFiles::open(open_table, |table| listed.contains_key(table))
     }
-}
-
-fn in_prints(versions: &[ActVersionRow]) -> Filter {
-    Filter { column: "version_id", values: versions.iter().map(|version| version.id.clone()).collect() }
-}
-
-/// Gives each print its rows.
-fn assemble(versions: &[ActVersionRow], rows: Vec<ProvisionRow>) -> Statutes {
-    let mut provisions_by_print = HashMap::<String, Vec<Provision>>::new();
-    for mut row in rows {
-        let print_id = std::mem::take(&mut row.version_id);
-        provisions_by_print.entry(print_id).or_default().push(row.into_provision());
-    }
-    let mut prints = Vec::new();
-    for version in versions {
-        let provisions = provisions_by_print.remove(&version.id).unwrap_or_default();
-        prints.push(version.print(provisions));
-    }
-    Statutes::new(prints)
 }

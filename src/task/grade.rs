@@ -24,13 +24,13 @@ pub struct GradingContext {
 
 impl GradingContext {
     pub fn new(law: Arc<Corpus>, profile: Profile) -> Self {
-        let word_weights = law.statutes.prints().map(|print| (print.id.clone(), OnceLock::new())).collect();
+        let word_weights = law.statutes.all_prints().map(|print| (print.id.clone(), OnceLock::new())).collect();
         Self { law, profile, word_weights }
     }
 
     /// The weights of words over the articles of one print; `None` if there is no such print.
     pub(super) fn word_weights_in(&self, print_id: &str) -> Option<&Idf> {
-        let print = self.law.statutes.prints().find(|print| print.id == print_id)?;
+        let print = self.law.statutes.all_prints().find(|print| print.id == print_id)?;
         let weights = self.word_weights[print_id].get_or_init(|| {
             let articles = print.provisions.iter().filter(|provision| provision.unit.level() == UnitLevel::Article);
             let in_force = articles.filter(|article| article.covers(print.as_of));

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use self::rules::Rules;
 use super::building::tables_to_check;
 use super::outcome::Outcome;
+use super::replay_figures::{self, ActReplayFigures};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::{Listing, TableSet, Tables};
 use crate::task::Loader;
@@ -21,6 +22,7 @@ pub struct CheckReport {
     pub open: Vec<Problem>,
     /// The number of those that they do.
     pub acknowledged: usize,
+    pub replays: Vec<ActReplayFigures>,
 }
 
 impl CheckReport {
@@ -47,7 +49,8 @@ pub fn check(workspace: &Workspace) -> Result<CheckReport> {
     problems.sort_by_key(|problem| (problem.severity, problem.code));
     let (open, acknowledged): (Vec<_>, Vec<_>) =
         problems.into_iter().partition(|problem| problem.acknowledged.is_none());
-    Ok(CheckReport { open, acknowledged: acknowledged.len() })
+    let replays = if tables.altered(&dataset).is_empty() { replay_figures::read(&tables)? } else { Vec::new() };
+    Ok(CheckReport { open, acknowledged: acknowledged.len(), replays })
 }
 
 /// The rows of `problems`, and one for each broken rule. A set with an altered file is not read.

@@ -11,6 +11,7 @@ use crate::law::print::ProvisionStatus;
 use crate::law::statutes::Certainty;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, ProvisionRow, QuestionRow};
 use crate::tables::declare::Table;
+use crate::tables::history::{AmendmentRow, OperationStatus, ReplayRow, WordingRow};
 use crate::tables::items::{MaskKind, MaskRow, MaskedRulingRow};
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::Tables;
@@ -91,6 +92,7 @@ impl<'a> Rules<'a> {
         });
         self.check_exams(&known)?;
         self.check_statutes(&prints, &known)?;
+        self.check_replays(&known)?;
         self.check_rulings(&known)
     }
 
@@ -154,6 +156,21 @@ impl<'a> Rules<'a> {
         self.require(&provisions, "it ends before it starts", |row| match (row.valid_from, row.valid_to) {
             (Some(from), Some(to)) => from < to,
             _ => true,
+        });
+        Ok(())
+    }
+
+    fn check_replays(&mut self, known: &Known) -> Result<()> {
+        let replays = self.read::<ReplayRow>()?;
+        self.require(&replays, "a print of it is not in `act_versions`", |row| {
+            row.checked_by.iter().chain([&row.version_id]).all(|id| known.prints.contains(id))
+        });
+        let replayed: HashSet<&String> = replays.iter().map(|replay| &replay.version_id).collect();
+        let wordings = self.read::<WordingRow>()?;
+        self.require(&wordings, "its replay is not in `replays`", |row| replayed.contains(&row.version_id));
+        let amendments = self.read::<AmendmentRow>()?;
+        self.require(&amendments, "it is not applied, and no problem says why", |row| {
+            matches!(row.status, OperationStatus::Applied | OperationStatus::NoPrint) || row.problem.is_some()
         });
         Ok(())
     }

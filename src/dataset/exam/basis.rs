@@ -21,6 +21,8 @@ const MOST_IN_A_BASIS: usize = 200;
 pub struct BasisLinker<'a> {
     statutes: &'a Statutes,
     registry: &'a Registry,
+    /// The day of the latest print. It stands for today, which must not change what a build gives.
+    latest_day: NaiveDate,
     /// By the act's id, or its name if it has none.
     missing_acts: BTreeMap<String, MissingAct>,
 }
@@ -33,7 +35,9 @@ struct MissingAct {
 
 impl<'a> BasisLinker<'a> {
     pub fn new(statutes: &'a Statutes, registry: &'a Registry) -> Self {
-        Self { statutes, registry, missing_acts: BTreeMap::new() }
+        let days = statutes.all_prints().flat_map(|print| [Some(print.as_of), print.replay.listed_through]);
+        let latest_day = days.flatten().max().unwrap_or(NaiveDate::MIN);
+        Self { statutes, registry, latest_day, missing_acts: BTreeMap::new() }
     }
 
     /// Fills in the question's citations, area and texts, and gives the problems with its basis.
@@ -76,10 +80,22 @@ impl<'a> BasisLinker<'a> {
         question.provision_text = first_provision.text.clone();
         question.other_provision_text = first_provision.other_text.clone();
         question.wording = first_provision.wording;
+        question.changed_since = question.law_date.and_then(|day| self.has_any_changed(&citations, day));
         if let Some(problem) = weak_links::check(question, &basis, self.statutes) {
             problems.push(problem);
         }
         problems
+    }
+
+    /// One provision that has changed is enough. That none has is known only if it is known of each.
+    fn has_any_changed(&self, citations: &[CitedProvision], day: NaiveDate) -> Option<bool> {
+        let has_changed =
+            |cited: &CitedProvision| self.statutes.has_changed_since(&cited.act, &cited.unit, day, self.latest_day);
+        let answers: Vec<Option<bool>> = citations.iter().map(has_changed).collect();
+        if answers.contains(&Some(true)) {
+            return Some(true);
+        }
+        (!answers.contains(&None)).then_some(false)
     }
 
     fn count_missing_act(&mut self, act: &ActRef) {
@@ -104,6 +120,7 @@ impl<'a> BasisLinker<'a> {
             wording: Certainty::Missing,
             version_id: None,
             page: None,
+            amending_act: None,
         };
         if let ActRef::Unlisted(name) = &cited.act {
             provision.act_title = Some(name.title.clone());
@@ -117,7 +134,8 @@ impl<'a> BasisLinker<'a> {
         provision.wording = wording.certainty;
         if let Some(reading) = wording.reading {
             provision.version_id = Some(reading.print.id.clone());
-            provision.page = reading.provision.map(|printed| printed.page);
+            provision.page = reading.page();
+            provision.amending_act = reading.amending_act.cloned();
         }
         provision
     }

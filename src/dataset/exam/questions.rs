@@ -129,6 +129,7 @@ fn printed_question(exam: &PairedExam, number: u32, law_date: Option<NaiveDate>)
         other_provision_text: None,
         provisions: Vec::new(),
         split: None,
+        changed_since: None,
         duplicate_group: exam_id.question_id(number),
         first_seen: exam_id.year,
         annulled: false,

@@ -9,7 +9,7 @@ use super::reasoning::{Reasoning, Sentence};
 use super::restatement::{ArticleRules, LEAST_COVERAGE, RestatingPassage, count_roots};
 use crate::law::article::Article;
 use crate::law::citation::Mention;
-use crate::law::print::{Provision, ProvisionStatus};
+use crate::law::print::ProvisionStatus;
 use crate::law::statutes::{Certainty, PrintReading, Statutes};
 use crate::law::unit::{Unit, UnitLevel};
 use crate::text::regex;
@@ -81,17 +81,13 @@ pub fn cited_text(reading: &PrintReading, cited_units: &[Unit], day: NaiveDate) 
     if texts.is_empty() { None } else { Some(texts.join("\n")) }
 }
 
-/// What the reading's print has on `day` for another unit of the same article.
-fn provisions_of<'a>(reading: &PrintReading<'a>, unit: &Unit, day: NaiveDate) -> impl Iterator<Item = &'a Provision> {
-    reading.print.provisions.iter().filter(move |provision| provision.unit.is_same(unit) && provision.covers(day))
-}
-
+/// The words on `day` of another unit of the same article, by the reading's print and its replay.
 fn text_of<'a>(reading: &PrintReading<'a>, unit: &Unit, day: NaiveDate) -> Option<&'a str> {
-    provisions_of(reading, unit, day).next()?.full_text.as_deref()
+    reading.print.provision_on(unit, day)?.full_text.as_deref()
 }
 
 fn is_repealed(reading: &PrintReading, unit: &Unit, day: NaiveDate) -> bool {
-    provisions_of(reading, unit, day).any(|provision| provision.status == ProvisionStatus::Repealed)
+    reading.print.provision_on(unit, day).is_some_and(|provision| provision.status == ProvisionStatus::Repealed)
 }
 
 /// Whether what follows each `Zgodnie z art. … § 2` is mostly the words of that very unit. If not, the

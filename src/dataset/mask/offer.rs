@@ -81,7 +81,7 @@ fn citing_sentences_by_article(reasoning: &Reasoning) -> BTreeMap<Article, Vec<u
 /// The rules of the one or two wordings that an article may have on `day`. `None` if no print has it.
 fn rules_on(day: NaiveDate, article: &Article, statutes: &Statutes) -> Option<ArticleRules> {
     let citation = article.citation();
-    let wording = statutes.wording(&citation.act, &citation.unit, day);
+    let wording = statutes.likeliest_wording(&citation.act, &citation.unit, day);
     let likelier_text = wording.text()?;
     Some(ArticleRules::of([likelier_text].into_iter().chain(wording.other_text())))
 }

@@ -12,6 +12,7 @@ use super::reply::{VERSION_DIGITS, answer_turn};
 use crate::config::BuildConfig;
 use crate::eval::responder::{ItemRequest, Responder};
 use crate::law::act::ActRef;
+use crate::law::amendment::amending_articles;
 use crate::law::citation::{self, CitedProvision};
 use crate::law::print::{Print, Provision};
 use crate::law::registry::Registry;
@@ -187,8 +188,10 @@ impl PrintIndex {
     fn of(print: &Print) -> Self {
         let mut positions = Vec::new();
         let mut texts = Vec::new();
+        let amending_articles = amending_articles(&print.provisions);
         for (position, provision) in print.provisions.iter().enumerate() {
             if provision.full_text.is_some()
+                && !amending_articles.contains(provision.unit.article())
                 && let Some(text) = provision.text.as_deref()
             {
                 positions.push(position);

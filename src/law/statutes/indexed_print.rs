@@ -4,25 +4,71 @@ use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
 use super::reading::PrintReading;
-use crate::law::act::NameInWords;
+use crate::law::act::{ActName, NameInWords};
 use crate::law::print::{Print, Provision};
+use crate::law::replay::UnitChange;
 use crate::law::unit::{Number, Unit};
 
 pub struct IndexedPrint {
     pub print: Print,
-    /// The act's name, ready to be compared with cited names.
-    pub name: NameInWords,
+    /// The act's name on the print and any that amendments give it, ready to be compared with cited names.
+    pub names: Vec<NameInWords>,
     /// Where each article and its parts stand among the print's provisions.
     positions_by_article: FxHashMap<Number, Vec<usize>>,
+    /// Where the changes of each article stand among those of the replay.
+    changes_by_article: FxHashMap<Number, Vec<usize>>,
 }
 
 impl IndexedPrint {
     pub fn new(print: Print) -> Self {
-        let mut positions_by_article = FxHashMap::<Number, Vec<usize>>::default();
-        for (position, provision) in print.provisions.iter().enumerate() {
-            positions_by_article.entry(provision.unit.article().clone()).or_default().push(position);
+        let positions_by_article = by_article(print.provisions.iter().map(|provision| &provision.unit));
+        let changes_by_article = by_article(print.replay.changes.iter().map(|change| &change.unit));
+        let titles = std::iter::once(&print.name.title).chain(&print.replay.titles);
+        let names = titles.map(|title| ActName { date: print.name.date, title: title.clone() }.in_words()).collect();
+        Self { names, print, positions_by_article, changes_by_article }
+    }
+
+    /// Every unit that the print or its replay has within the article. One may come several times.
+    pub fn units_in(&self, article: &Number) -> impl Iterator<Item = &Unit> {
+        let printed = self.provisions_in_article(article).map(|provision| &provision.unit);
+        printed.chain(self.changes_in_article(article).map(|change| &change.unit))
+    }
+
+    /// The articles of the print and of its replay, in no order. One may come twice.
+    pub fn articles(&self) -> impl Iterator<Item = &Number> {
+        self.positions_by_article.keys().chain(self.changes_by_article.keys())
+    }
+
+    /// The replay's changes of the unit, in order of time.
+    pub fn changes(&self, unit: &Unit) -> Vec<&UnitChange> {
+        let of_unit = |unit: &Unit| -> Vec<&UnitChange> {
+            self.changes_in_article(unit.article()).filter(|change| change.unit.is_same(unit)).collect()
+        };
+        let changes = of_unit(unit);
+        match unit.without_first_paragraph() {
+            Some(unlabelled) if changes.is_empty() && !self.has_as_written(unit) => of_unit(&unlabelled),
+            _ => changes,
         }
-        Self { name: print.name.in_words(), print, positions_by_article }
+    }
+
+    /// What the print and the amendments after it say of the unit on `day`.
+    pub fn read_replayed(&self, unit: &Unit, day: NaiveDate) -> PrintReading<'_> {
+        let changes = self.changes(unit);
+        if changes.is_empty() || day < self.print.as_of {
+            return self.read(unit, day);
+        }
+        let to = changes.iter().map(|change| change.day).find(|&changed| changed > day);
+        let Some(change) = changes.into_iter().rfind(|change| change.day <= day) else {
+            return PrintReading { to, ..self.read(unit, self.print.as_of) };
+        };
+        PrintReading {
+            print: &self.print,
+            provision: change.provision.as_ref(),
+            from: Some(change.day),
+            to,
+            amending_act: change.amending_act.as_ref(),
+            change: Some(change),
+        }
     }
 
     /// Whether the print has the unit in any period, in force or not.
@@ -49,10 +95,9 @@ impl IndexedPrint {
             provision = self.unprinted_outer_unit(unit, day);
         }
         PrintReading {
-            print: &self.print,
-            provision,
             from: self.days_of_change(unit).filter(|&change| change <= day).max(),
             to: self.days_of_change(unit).filter(|&change| change > day).min(),
+            ..PrintReading::printed(&self.print, provision)
         }
     }
 
@@ -65,6 +110,11 @@ impl IndexedPrint {
         positions.map(|&position| &self.print.provisions[position])
     }
 
+    fn changes_in_article(&self, number: &Number) -> impl Iterator<Item = &UnitChange> {
+        let positions = self.changes_by_article.get(number).into_iter().flatten();
+        positions.map(|&position| &self.print.replay.changes[position])
+    }
+
     fn days_of_change(&self, unit: &Unit) -> impl Iterator<Item = NaiveDate> {
         self.periods(unit).flat_map(|provision| [provision.valid_from, provision.valid_to]).flatten()
     }
@@ -75,4 +125,13 @@ impl IndexedPrint {
             .filter(|outer| outer.text.is_none() && outer.status.hides_wording())
             .find(|outer| outer.unit.contains(unit) && outer.covers(day))
     }
+}
+
+/// The positions of the units, by their articles.
+fn by_article<'a>(units: impl Iterator<Item = &'a Unit>) -> FxHashMap<Number, Vec<usize>> {
+    let mut positions = FxHashMap::<Number, Vec<usize>>::default();
+    for (position, unit) in units.enumerate() {
+        positions.entry(unit.article().clone()).or_default().push(position);
+    }
+    positions
 }

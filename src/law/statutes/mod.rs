@@ -1,13 +1,18 @@
 //! All prints of all acts, merged into the wording of a unit on a day.
 //!
 //! [`Statutes`] holds the prints. Each gives a [`PrintReading`] of a unit for any day, and `wording.rs` weighs the
-//! readings on either side of the day into a [`Wording`] with its [`Certainty`].
+//! readings on either side of the day into a [`Wording`] with its [`Certainty`]. `replayed.rs` adds what the
+//! amendments tell.
 
+mod change_since;
 mod indexed_print;
 mod reading;
+mod replayed;
 #[cfg(test)]
 mod tests;
 mod wording;
+
+use std::collections::HashSet;
 
 use chrono::NaiveDate;
 
@@ -15,10 +20,25 @@ use self::indexed_print::IndexedPrint;
 pub use self::reading::PrintReading;
 use self::wording::PrintsAround;
 pub use self::wording::{Certainty, Wording};
-use super::act::ActRef;
+use super::act::{ActRef, NameInWords};
 use super::cited_provision::CitedProvision;
 use super::print::{Print, ProvisionStatus};
 use super::unit::{Number, Unit};
+
+/// The ids of the prints that can tell how the law read on some day.
+///
+/// An act as first published can only where a later print, or ELI's list, may confirm its replay. The many acts that
+/// do nothing but amend others are left out even then.
+pub fn can_speak_of_law(prints: &[&Print]) -> HashSet<String> {
+    let later_prints: Vec<&&Print> = prints.iter().filter(|print| !print.is_original()).collect();
+    let can_be_confirmed = |print: &Print| {
+        let is_listed = print.unamended.is_some() || print.replay.listed_through.is_some();
+        (is_listed && !print.name.is_of_amending_act())
+            || later_prints.iter().any(|later| later.act.is_same(&print.act))
+    };
+    let telling = prints.iter().filter(|print| !print.is_original() || can_be_confirmed(print));
+    telling.map(|print| print.id.clone()).collect()
+}
 
 /// Every print that we hold, of any act.
 pub struct Statutes {
@@ -28,17 +48,39 @@ pub struct Statutes {
 
 impl Statutes {
     pub fn new(mut prints: Vec<Print>) -> Self {
-        prints.sort_by(|a, b| (a.as_of, &a.id).cmp(&(b.as_of, &b.id)));
+        prints.sort_by(|a, b| a.place_in_time().cmp(&b.place_in_time()));
         Self { prints: prints.into_iter().map(IndexedPrint::new).collect() }
     }
 
-    /// The prints of all acts, oldest first.
+    /// The prints whose text may be taken for the law, oldest first.
+    ///
+    /// An act as first published is among them only while it is known to be unamended and has no other print.
     pub fn prints(&self) -> impl Iterator<Item = &Print> {
+        let is_current = |print: &Print| {
+            print.unamended.is_some() && print.replay.changes.is_empty() && self.prints_of(&print.act).count() == 1
+        };
+        self.all_prints().filter(move |print| !print.is_original() || is_current(print))
+    }
+
+    /// Every print, oldest first, and so each act as first published too.
+    pub fn all_prints(&self) -> impl Iterator<Item = &Print> {
         self.prints.iter().map(|indexed| &indexed.print)
     }
 
-    pub fn into_prints(self) -> impl Iterator<Item = Print> {
-        self.prints.into_iter().map(|indexed| indexed.print)
+    /// The units within an article, in any print or replay of the act, each once and in order.
+    pub fn units_in(&self, act: &ActRef, article: &Number) -> Vec<&Unit> {
+        let mut units: Vec<&Unit> = self.prints_of(act).flat_map(|indexed| indexed.units_in(article)).collect();
+        units.sort();
+        units.dedup();
+        units
+    }
+
+    /// The articles in any print or replay of the act, each once and in order.
+    pub fn articles(&self, act: &ActRef) -> Vec<&Number> {
+        let mut articles: Vec<&Number> = self.prints_of(act).flat_map(IndexedPrint::articles).collect();
+        articles.sort();
+        articles.dedup();
+        articles
     }
 
     /// For each act, the print whose day is nearest to `day`.
@@ -59,34 +101,49 @@ impl Statutes {
         self.prints_of(act).next().is_some()
     }
 
-    /// Whether any print has the unit, in force or not.
+    /// Whether any print or replay has the unit, in force or not.
     pub fn knows(&self, act: &ActRef, unit: &Unit) -> bool {
-        self.prints_of(act).any(|print| print.has(unit))
+        self.prints_of(act).any(|print| print.has(unit) || !print.changes(unit).is_empty())
     }
 
-    /// How the unit read on `day`, and how sure that is.
+    /// How the unit read on `day`, and how sure that is, for a gold text or a verdict.
+    ///
+    /// Words of the act as first published may be fifty years out of date. Unless they are confirmed, it is missing.
     pub fn wording(&self, act: &ActRef, unit: &Unit, day: NaiveDate) -> Wording<'_> {
+        let wording = self.likeliest_wording(act, unit, day);
+        let is_first_text = wording.reading.is_some_and(|reading| reading.is_first_text());
+        if is_first_text && wording.certainty != Certainty::Confirmed { Wording::MISSING } else { wording }
+    }
+
+    /// As [`wording`](Self::wording), but with unconfirmed words of the act as first published too.
+    pub fn likeliest_wording(&self, act: &ActRef, unit: &Unit, day: NaiveDate) -> Wording<'_> {
         if !self.knows(act, unit) {
             return Wording::MISSING;
         }
         let earlier = self.prints_of(act).rfind(|indexed| indexed.print.as_of <= day);
         let later = self.prints_of(act).find(|indexed| indexed.print.as_of > day);
-        PrintsAround { day, earlier, later }.wording(unit)
+        PrintsAround { day, earlier, later }.replayed_wording(unit)
     }
 
-    /// Each print's readings of a unit, oldest print first, and within a print in order of time.
+    /// Each print's readings of a unit, with those of its replay, oldest print first and then in order of time.
     /// A wording that has no day to apply from comes last in its print.
     pub fn history(&self, act: &ActRef, unit: &Unit) -> Vec<PrintReading<'_>> {
         let mut readings = Vec::new();
         for indexed in self.prints_of(act) {
+            let as_of = indexed.print.as_of;
             let mut reading = indexed.read(unit, NaiveDate::MIN);
+            while let Some(next_change) = reading.to.filter(|&day| day <= as_of) {
+                readings.push(reading);
+                reading = indexed.read(unit, next_change);
+            }
+            reading = indexed.read_replayed(unit, as_of);
             readings.push(reading);
             while let Some(next_change) = reading.to {
-                reading = indexed.read(unit, next_change);
+                reading = indexed.read_replayed(unit, next_change);
                 readings.push(reading);
             }
             for pending in indexed.periods(unit).filter(|provision| provision.status == ProvisionStatus::Pending) {
-                readings.push(PrintReading { print: &indexed.print, provision: Some(pending), from: None, to: None });
+                readings.push(PrintReading::printed(&indexed.print, Some(pending)));
             }
         }
         readings
@@ -96,7 +153,13 @@ impl Statutes {
     pub fn identify(&self, act: ActRef) -> ActRef {
         let ActRef::Unlisted(name) = &act else { return act };
         let name = name.in_words();
-        match self.prints.iter().find(|indexed| indexed.name.is_same(&name)) {
+        let with_name = |is_name: &dyn Fn(&NameInWords) -> bool| {
+            // Of acts with one title and no date to tell them apart, a print that is kept up to date is the likelier.
+            let named = self.prints.iter().filter(|indexed| indexed.names.iter().any(is_name));
+            named.min_by_key(|indexed| indexed.print.is_original())
+        };
+        let whole_title = with_name(&|own| own.is_same(&name) && own.has_title_of(&name));
+        match whole_title.or_else(|| with_name(&|own| own.is_same(&name))) {
             Some(indexed) => indexed.print.act.clone(),
             None => act,
         }

@@ -2,8 +2,9 @@
 
 use chrono::NaiveDate;
 
-use crate::law::print::{Print, Provision, ProvisionStatus};
-use crate::text::words::Words;
+use crate::law::act::ActId;
+use crate::law::print::{Print, Provision, ProvisionStatus, same_wording};
+use crate::law::replay::UnitChange;
 
 /// A print vouches for the days up to a change that it dates, if the change is within this many days of the print.
 /// Over a longer span, an amendment that the print cannot show is too likely.
@@ -19,9 +20,28 @@ pub struct PrintReading<'a> {
     pub from: Option<NaiveDate>,
     /// The first change of the unit that the print dates after the day.
     pub to: Option<NaiveDate>,
+    /// The act that gave the unit this wording, where a replay shows it.
+    pub amending_act: Option<&'a ActId>,
+    /// The change that the words come from, if they are not the print's own.
+    pub change: Option<&'a UnitChange>,
 }
 
 impl<'a> PrintReading<'a> {
+    /// A reading of the print's own words, with no dates.
+    pub(super) fn printed(print: &'a Print, provision: Option<&'a Provision>) -> Self {
+        Self { print, provision, from: None, to: None, amending_act: None, change: None }
+    }
+
+    /// The page of the print on which the words stand.
+    pub fn page(&self) -> Option<u32> {
+        self.provision.filter(|_| self.change.is_none()).map(|provision| provision.page)
+    }
+
+    /// Whether any of it rests on the act as first published.
+    pub fn is_first_text(&self) -> bool {
+        self.change.map_or(self.print.is_original(), |change| change.is_first_text)
+    }
+
     /// The unit's words with those of its parts, or `None` if it is not in force.
     pub fn text(&self) -> Option<&'a str> {
         let provision = self.provision?;
@@ -31,10 +51,10 @@ impl<'a> PrintReading<'a> {
         provision.full_text.as_deref()
     }
 
-    /// Whether both give the same words, spacing and punctuation aside, or both give none for the same reason.
+    /// Whether both give the same words, or both give none for the same reason.
     pub fn agrees_with(&self, other: &Self) -> bool {
         let is_same_text = match (self.text(), other.text()) {
-            (Some(own), Some(theirs)) => own == theirs || Words::of(own).same_letters(&Words::of(theirs)),
+            (Some(own), Some(theirs)) => same_wording(own, theirs),
             (None, None) => true,
             _ => false,
         };

@@ -10,9 +10,9 @@ use crate::text::keywords::keywords;
 keywords! {
     /// How sure a text is for a day.
     pub enum Certainty {
-        /// The prints show that the unit read so on the day.
+        /// The prints, or the amendments, show that the unit read so on the day.
         Confirmed = "confirmed",
-        /// It is the nearest print's text, but an amendment may lie between that print and the day.
+        /// It is the likeliest text, but an amendment that is not accounted for may have changed it.
         Nearest = "nearest",
         /// The prints on either side of the day disagree, and nothing dates the change.
         Changed = "changed",
@@ -44,15 +44,15 @@ impl<'a> Wording<'a> {
         self.other?.text()
     }
 
-    fn confirmed(reading: PrintReading<'a>) -> Self {
+    pub(super) fn confirmed(reading: PrintReading<'a>) -> Self {
         Self { certainty: Certainty::Confirmed, reading: Some(reading), other: None }
     }
 
-    fn nearest(reading: PrintReading<'a>) -> Self {
+    pub(super) fn nearest(reading: PrintReading<'a>) -> Self {
         Self { certainty: Certainty::Nearest, reading: Some(reading), other: None }
     }
 
-    fn changed(likelier: PrintReading<'a>, other: PrintReading<'a>) -> Self {
+    pub(super) fn changed(likelier: PrintReading<'a>, other: PrintReading<'a>) -> Self {
         Self { certainty: Certainty::Changed, reading: Some(likelier), other: Some(other) }
     }
 }
@@ -67,6 +67,7 @@ pub struct PrintsAround<'a> {
 }
 
 impl<'a> PrintsAround<'a> {
+    /// What the prints alone tell.
     pub fn wording(&self, unit: &Unit) -> Wording<'a> {
         let before = self.reading_in(self.earlier, unit);
         let after = self.reading_in(self.later, unit);
@@ -79,7 +80,7 @@ impl<'a> PrintsAround<'a> {
     }
 
     /// What a print says of the unit on the day, unless there is no such print or it leaves the wording out.
-    fn reading_in(&self, print: Option<&'a IndexedPrint>, unit: &Unit) -> Option<PrintReading<'a>> {
+    pub(super) fn reading_in(&self, print: Option<&'a IndexedPrint>, unit: &Unit) -> Option<PrintReading<'a>> {
         let reading = print?.read(unit, self.day);
         if reading.is_silent() { None } else { Some(reading) }
     }
@@ -108,7 +109,9 @@ impl<'a> PrintsAround<'a> {
         if before.print.as_of == self.day {
             return Wording::confirmed(before);
         }
-        if before.agrees_with(&after) {
+        // A unit that the earlier print lacks and the later one has as repealed was in force at some time between.
+        let came_and_went = before.provision.is_none() && after.provision.is_some();
+        if before.agrees_with(&after) && !came_and_went {
             return Wording::confirmed(before);
         }
         // The later print knows more of the past than the earlier one does of the future, so its dates come first.
@@ -134,7 +137,7 @@ impl<'a> PrintsAround<'a> {
     }
 
     /// Puts first the side on which the unit is in force, else the nearer print, else the earlier one.
-    fn undated_change(&self, before: PrintReading<'a>, after: PrintReading<'a>) -> Wording<'a> {
+    pub(super) fn undated_change(&self, before: PrintReading<'a>, after: PrintReading<'a>) -> Wording<'a> {
         let remoteness = |side: &PrintReading| (side.text().is_none(), (side.print.as_of - self.day).abs());
         if remoteness(&after) < remoteness(&before) {
             Wording::changed(after, before)

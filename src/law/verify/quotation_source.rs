@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Corpus;
 use super::passage::{Passage, TRIPLE};
+use crate::law::amendment::amending_articles;
 use crate::law::citation::CitedProvision;
 use crate::law::print::{Print, Provision};
 use crate::law::statutes::Statutes;
@@ -44,9 +45,11 @@ impl QuotationIndex {
         let mut index = Self { articles: Vec::new(), occurrences: Vec::new() };
         let mut seen_wordings = FxHashSet::default();
         for (print_index, print) in statutes.prints().enumerate() {
+            let amending_articles = amending_articles(&print.provisions);
             for (position, provision) in print.provisions.iter().enumerate() {
                 if provision.unit.level() == UnitLevel::Article
                     && let Some(text) = provision.full_text.as_deref()
+                    && !amending_articles.contains(provision.unit.article())
                     && seen_wordings.insert((print.act.id(), &provision.unit, text))
                 {
                     index.add(text, ArticlePlace { print: print_index, position });

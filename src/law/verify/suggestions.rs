@@ -7,7 +7,7 @@ use crate::law::unit::{Number, Unit};
 const MOST_SUGGESTIONS: usize = 6;
 
 /// The articles that read as the cited one once no index is raised: `1^1` and `11` for either of them.
-pub fn look_alike_articles(cited: &Number, articles: &[Number]) -> Vec<Number> {
+fn look_alike_articles(cited: &Number, articles: &[Number]) -> Vec<Number> {
     let flattened = cited.flattened();
     articles.iter().filter(|article| article.flattened() == flattened).cloned().collect()
 }
@@ -15,8 +15,7 @@ pub fn look_alike_articles(cited: &Number, articles: &[Number]) -> Vec<Number> {
 /// The units that may have been meant, likeliest first.
 ///
 /// First come those that read the same without their indexes. Then come the parts of the cited article or, if there
-/// is no such article, those on either side. `articles` are all of the act's, in order. `statutes` need hold only
-/// the [`look_alike_articles`].
+/// is no such article, those on either side. `articles` are all of the act's, in order.
 pub fn nearest_units(citation: &CitedProvision, articles: &[Number], statutes: &Statutes) -> Vec<Unit> {
     let CitedProvision { act, unit, .. } = citation;
     let innermost_held = |unit: Unit| {
@@ -29,7 +28,7 @@ pub fn nearest_units(citation: &CitedProvision, articles: &[Number], statutes: &
 
     match innermost_held(unit.clone()) {
         Some(outer) => {
-            suggestions.extend(parts_nearest_to(unit.number(), &outer, statutes));
+            suggestions.extend(parts_nearest_to(unit.number(), &outer, statutes.units_in(act, outer.article())));
             suggestions.push(outer);
         }
         None => {
@@ -43,9 +42,9 @@ pub fn nearest_units(citation: &CitedProvision, articles: &[Number], statutes: &
 }
 
 /// The units directly within `outer`: first any that reads as `wanted` without its index, then the nearest in number.
-fn parts_nearest_to(wanted: &Number, outer: &Unit, statutes: &Statutes) -> Vec<Unit> {
-    let held = statutes.prints().flat_map(|print| &print.provisions).map(|provision| &provision.unit);
-    let mut parts: Vec<&Unit> = held.filter(|unit| unit.parent().is_some_and(|parent| parent.is_same(outer))).collect();
+fn parts_nearest_to(wanted: &Number, outer: &Unit, held: Vec<&Unit>) -> Vec<Unit> {
+    let mut parts: Vec<&Unit> =
+        held.into_iter().filter(|unit| unit.parent().is_some_and(|parent| parent.is_same(outer))).collect();
     parts.sort_by_key(|&part| {
         let reads_otherwise = part.number().flattened() != wanted.flattened();
         let distance = part.number().base().abs_diff(wanted.base());

@@ -7,7 +7,8 @@
 //! 5. `timeline` builds the `tree` of units once for each such day, and merges what stays the same.
 //! 6. `guards` report what looks misread.
 //!
-//! `eli` and `eu` read their forms into `paragraphs`, which join these steps at the fourth.
+//! `eli` and `eu` read their forms into `paragraphs`, which join these steps at the fourth. `plain_text` has no
+//! layout to go by, and finds the units from their labels alone.
 
 mod body;
 mod bracketed_changes;
@@ -30,6 +31,7 @@ mod outline;
 mod outline_reader;
 mod paragraphs;
 mod period;
+mod plain_text;
 mod position;
 mod quotations;
 mod timeline;
@@ -41,16 +43,26 @@ use serde::{Deserialize, Serialize};
 use self::body::StatuteBody;
 use self::outline::Outline;
 use self::paragraphs::ActParagraphs;
+pub use self::plain_text::read as from_plain_text;
 pub use self::title::TitlePage;
 use super::document::DocumentPage;
 use super::rejection::Rejection;
 use crate::law::print::{PrintLayout, Provision};
 use crate::tables::problems::Problem;
 
+/// The forms that a statute comes in, the most faithful first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum StatuteForm {
+    Pdf,
+    Markup,
+    Text,
+}
+
 /// What one print holds.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Statute {
     pub title_page: TitlePage,
+    pub form: StatuteForm,
     /// The number of pages. A form that has none counts as one.
     pub pages: u32,
     pub provisions: Vec<Provision>,
@@ -69,7 +81,7 @@ pub fn from_pages(pages: &[DocumentPage], problems: &mut Vec<Problem>) -> Result
     } else {
         return Ok(None);
     };
-    Ok(Some(Statute { pages: pages.len() as u32, ..statute }))
+    Ok(Some(Statute { form: StatuteForm::Pdf, pages: pages.len() as u32, ..statute }))
 }
 
 /// Reads ELI's HTML or EUR-Lex's XHTML. `None` if the markup is neither.
@@ -108,5 +120,5 @@ fn from_outline(
         return Err(Rejection::unknown(message));
     }
     guards::check(&provisions, &outline.articles_after_empty_division(body), problems);
-    Ok(Statute { title_page, pages: 1, provisions })
+    Ok(Statute { title_page, form: StatuteForm::Markup, pages: 1, provisions })
 }

@@ -7,12 +7,9 @@ use rustc_hash::FxHashSet;
 use super::headings::OpenHeadings;
 use super::label::UnitLabel;
 use crate::law::print::{Provision, ProvisionStatus};
+use crate::law::tree::compose_full_text;
 use crate::law::unit::{Number, Unit, UnitLevel};
 use crate::text::hyphens::LineJoiner;
-use crate::text::regex;
-
-/// A note in place of a unit's words, such as `(uchylony)`, is shorter than this.
-const STUB_LIMIT_BYTES: usize = 200;
 
 /// A provision with the line of the body on which it starts.
 pub struct PlacedProvision {
@@ -193,16 +190,13 @@ impl<'a> UnitTree<'a> {
 
     /// A node's own words with those of `children`, each of which gets a line that starts with its label.
     fn full_text(&self, node: &UnitNode, children: &[usize], full_texts: &[FullText]) -> FullText {
-        let mut text = node.opening.trim().to_owned();
-        let last_list_item = children.iter().rposition(|&child| self.nodes[child].unit.level() >= UnitLevel::Point);
-        for (position, &child) in children.iter().enumerate() {
-            text += &format!("\n{} {}", self.nodes[child].unit.label(), full_texts[child].text);
-            if Some(position) == last_list_item && !node.closing.is_empty() {
-                text += &format!("\n{}", node.closing.trim());
-            }
-        }
+        let labelled = children.iter().map(|&child| {
+            let unit = &self.nodes[child].unit;
+            (unit.level(), unit.number(), &full_texts[child].text)
+        });
+        let text = compose_full_text(&node.opening, labelled.collect(), &node.closing);
         let is_unprinted = node.is_unprinted || children.iter().any(|&child| full_texts[child].is_unprinted);
-        FullText { text: text.trim().to_owned(), is_unprinted }
+        FullText { text, is_unprinted }
     }
 }
 
@@ -217,7 +211,8 @@ fn append_within_line(text: &mut String, words: &str) {
 
 impl UnitNode {
     fn to_provision(&self, full_text: &FullText) -> PlacedProvision {
-        let status = if full_text.is_unprinted { ProvisionStatus::NotPrinted } else { status_of(&full_text.text) };
+        let status =
+            if full_text.is_unprinted { ProvisionStatus::NotPrinted } else { ProvisionStatus::of(&full_text.text) };
         let mut provision = Provision {
             unit: self.unit.clone(),
             page: self.page,
@@ -245,21 +240,6 @@ fn unless_blank(text: &str) -> Option<String> {
     match text.trim() {
         "" => None,
         words => Some(words.to_owned()),
-    }
-}
-
-/// A unit is in force unless it has no words, or only a note such as `(uchylony)` or `(pominięty)`.
-fn status_of(full_text: &str) -> ProvisionStatus {
-    if full_text.len() >= STUB_LIMIT_BYTES {
-        return ProvisionStatus::InForce;
-    }
-    let stub = regex!(
-        r"^(?:\((?:(?<omitted>pominięt)|uchylon|skreślon|utracił|wygasł)[^()]*\)|(?:uchylon|skreślon)[yae])?[.,;]?$"
-    );
-    match stub.captures(full_text) {
-        Some(found) if found.name("omitted").is_some() => ProvisionStatus::Omitted,
-        Some(_) => ProvisionStatus::Repealed,
-        None => ProvisionStatus::InForce,
     }
 }
 
@@ -294,9 +274,9 @@ mod tests {
 
     #[test]
     fn a_note_in_place_of_the_words_gives_the_status() {
-        assert_eq!(status_of("(uchylony)"), ProvisionStatus::Repealed);
-        assert_eq!(status_of("(utracił moc);"), ProvisionStatus::Repealed);
-        assert_eq!(status_of("(pominięte)"), ProvisionStatus::Omitted);
-        assert_eq!(status_of("uchylony wyrok traci moc."), ProvisionStatus::InForce);
+        assert_eq!(ProvisionStatus::of("(uchylony)"), ProvisionStatus::Repealed);
+        assert_eq!(ProvisionStatus::of("(utracił moc);"), ProvisionStatus::Repealed);
+        assert_eq!(ProvisionStatus::of("(pominięte)"), ProvisionStatus::Omitted);
+        assert_eq!(ProvisionStatus::of("uchylony wyrok traci moc."), ProvisionStatus::InForce);
     }
 }

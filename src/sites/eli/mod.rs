@@ -90,6 +90,11 @@ impl ActRecord {
         day_in(&self.promulgation).or(day_in(&self.announcement_date))
     }
 
+    /// The day on which the Journal published it. Periods run from this alone.
+    pub fn promulgated(&self) -> Option<NaiveDate> {
+        day_in(&self.promulgation)
+    }
+
     pub fn in_force_from(&self) -> Option<NaiveDate> {
         day_in(&self.entry_into_force)
     }
@@ -144,7 +149,7 @@ impl ActRecord {
     }
 
     /// Whether it is a statute or a decree. Judgments and notices are listed among amendments too.
-    fn is_statute(&self) -> bool {
+    pub fn is_statute(&self) -> bool {
         self.title.starts_with("Ustawa") || self.title.starts_with("Dekret")
     }
 

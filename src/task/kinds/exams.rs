@@ -77,6 +77,9 @@ fn item(question: &QuestionRow, exams: &[ExamRow]) -> Item {
     }
 }
 
+/// Whether the question's provision has changed since the exam, so that its key may no longer hold.
+const CHANGED_SINCE: Dimension = Dimension::new("changed_since", "provision changed since");
+
 fn slices(question: &QuestionRow) -> Vec<Slice> {
     let first_act = question.citations.first().and_then(|first| first.act.as_ref());
     let slices = [
@@ -86,6 +89,7 @@ fn slices(question: &QuestionRow) -> Vec<Slice> {
         question.area.map(|area| Dimension::AREA.slice(area)),
         first_act.map(|act| Dimension::ACT.slice(act)),
         question.split.map(|split| Dimension::SPLIT.slice(split)),
+        question.changed_since.map(|has_changed| CHANGED_SINCE.slice(has_changed)),
     ];
     slices.into_iter().flatten().collect()
 }

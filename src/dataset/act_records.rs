@@ -1,4 +1,4 @@
-//! The days around a print on which its act was not amended, from ISAP's records.
+//! ISAP's records of acts, and the days on which they say that an act may have changed.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -6,13 +6,12 @@ use std::ops::RangeInclusive;
 use chrono::{Datelike, Months, NaiveDate};
 
 use crate::law::act::ActId;
+use crate::law::amendment::operation::ListedCause;
 use crate::law::date::{dates_in, first_date};
+use crate::law::replay::UNDATED_MONTHS;
 use crate::sites::eli::{ActRecord, ListedAmendment};
 use crate::store::documents::StoredDocument;
 use crate::text::regex;
-
-/// A part that takes effect "after N months" is taken to do so within this many of publication.
-const UNDATED_MONTHS: u32 = 24;
 
 /// The latest of ISAP's records for each act.
 pub struct ActRecords(BTreeMap<ActId, LatestRecord>);
@@ -42,8 +41,42 @@ impl ActRecords {
         self.0.values().map(|latest| &latest.record)
     }
 
-    fn record_of(&self, act: &ActId) -> Option<&ActRecord> {
+    pub fn record_of(&self, act: &ActId) -> Option<&ActRecord> {
         self.0.get(act).map(|latest| &latest.record)
+    }
+
+    /// The day on which the act took effect, by its own record or by that of the act which brought it into force.
+    pub fn in_force_from(&self, act: &ActId) -> Option<NaiveDate> {
+        let record = self.record_of(act)?;
+        let of_introducing_act = |listed: ListedAmendment| self.record_of(&listed.act?)?.in_force_from();
+        record.in_force_from().or_else(|| record.introducing_acts().into_iter().filter_map(of_introducing_act).max())
+    }
+
+    /// Whether any record lists the act among those that amend it.
+    pub fn is_listed_as_amending(&self, act: &ActId) -> bool {
+        self.all().flat_map(ActRecord::amendments).any(|amendment| amendment.act.as_ref() == Some(act))
+    }
+
+    /// The last day through which the act's record lists all that touches it, each with an id and some bound in time.
+    pub fn listed_through(&self, act: &ActId) -> Option<NaiveDate> {
+        let LatestRecord { record, complete_through } = self.0.get(act)?;
+        let mut listed = record.amendments().into_iter().chain(Self::notices(record).map(|(_, notice)| notice));
+        let is_usable =
+            record.lists_references() && listed.all(|listed| listed.act.as_ref().and_then(ActId::year).is_some());
+        complete_through.filter(|_| is_usable)
+    }
+
+    /// The Tribunal's judgments on an act, and the corrections of it.
+    pub fn notices(record: &ActRecord) -> impl Iterator<Item = (ListedCause, ListedAmendment)> {
+        let judgments = record.judgments().into_iter().map(|judgment| (ListedCause::Judgment, judgment));
+        judgments.chain(record.corrections().into_iter().map(|correction| (ListedCause::Correction, correction)))
+    }
+
+    /// The spans of days within which a judgment or a correction may take effect: the day of its publication, and
+    /// any that its record gives. Without a record, only its year is known.
+    pub fn days_of_notice(&self, notice: &ListedAmendment) -> Option<Vec<RangeInclusive<NaiveDate>>> {
+        let published = self.record_of(notice.act.as_ref()?).and_then(ActRecord::promulgated);
+        self.days_of_effect(&ListedAmendment { act: notice.act.clone(), day: published })
     }
 
     /// The first and last day of the unamended span that holds `as_of`; `None` if that cannot be known.
@@ -56,8 +89,10 @@ impl ActRecords {
         let start_of_act = record.in_force_from().or(record.published()).or(record.name().date)?;
         let mut first = start_of_act.min(as_of);
         let mut last = complete_through;
-        for amendment in record.amendments() {
-            for days in self.days_of_effect(&amendment)? {
+        let of_amendments = record.amendments().into_iter().map(|amendment| self.days_of_effect(&amendment));
+        let of_notices = Self::notices(record).map(|(_, notice)| self.days_of_notice(&notice));
+        for spans in of_amendments.chain(of_notices) {
+            for days in spans? {
                 let (earliest, latest) = days.into_inner();
                 if earliest <= as_of {
                     first = first.max(latest.min(as_of));
@@ -72,7 +107,7 @@ impl ActRecords {
     }
 
     /// The spans of days within which an amendment, or a part of it, may take effect. `None` if nothing dates it.
-    fn days_of_effect(&self, amendment: &ListedAmendment) -> Option<Vec<RangeInclusive<NaiveDate>>> {
+    pub fn days_of_effect(&self, amendment: &ListedAmendment) -> Option<Vec<RangeInclusive<NaiveDate>>> {
         let own_record = amendment.act.as_ref().and_then(|act| self.record_of(act));
         let comments = own_record.and_then(|record| record.comments.as_deref()).unwrap_or_default();
         let staged_days = dates_in(comments).map(|(day, _)| day);

@@ -1,0 +1,106 @@
+//! What a replay could not follow, and which articles that leaves unsure.
+
+use chrono::NaiveDate;
+
+use crate::law::act::ActId;
+use crate::law::amendment::Command;
+use crate::law::amendment::operation::{Change, ListedCause, Operation};
+use crate::law::unit::{Number, UnitLevel};
+use crate::text::keywords::keywords;
+
+keywords! {
+    /// Why a replay is unsure of an article, or did not reach the next print's wording of it.
+    pub enum DoubtCause {
+        /// A command could not be carried out on the text as it stood.
+        Failed = "failed",
+        /// A command could not be read.
+        Unread = "unread",
+        /// Nothing gives the day of a change.
+        Undated = "undated",
+        /// A command takes effect in steps that could not be told apart.
+        Phased = "phased",
+        /// The copy of an amending act breaks off.
+        Cut = "cut",
+        /// ELI lists an amendment that could not be followed.
+        Listed = "listed",
+        Judgment = "judgment",
+        Correction = "correction",
+        /// The print announces a change that could not be joined with the amendments.
+        Announced = "announced",
+        /// Every command was applied, and the words still differ: a slip in a copy or a print, or a missing amendment.
+        Differs = "differs",
+        /// No amendment that is held names the article.
+        NoAmendment = "no_amendment",
+    }
+}
+
+/// From some day on, some articles may read otherwise than the replay has them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Doubt {
+    pub cause: DoubtCause,
+    pub amending_act: Option<ActId>,
+    pub from: NaiveDate,
+    /// The first day that it no longer concerns. Only a phased command has one.
+    pub to: Option<NaiveDate>,
+    /// `None` for the act's start.
+    pub first_article: Option<Number>,
+    /// `None` for the act's end.
+    pub last_article: Option<Number>,
+}
+
+impl Doubt {
+    pub fn of_article(cause: DoubtCause, article: &Number, from: NaiveDate) -> Self {
+        let (first_article, last_article) = (Some(article.clone()), Some(article.clone()));
+        Self { cause, amending_act: None, from, to: None, first_article, last_article }
+    }
+
+    /// A doubt for each of the command's targets. `cause` is that of an operation which was read.
+    pub fn of_command(command: &Command, cause: DoubtCause) -> Vec<Self> {
+        let touches_provisions =
+            |operation: &&Operation| !matches!(operation.change, Change::Retitle(_) | Change::OutsideProvisions);
+        let mut doubts: Vec<Self> = Vec::new();
+        for Operation { target, change } in command.operations.iter().filter(touches_provisions) {
+            let unit = target.quoted_in.as_ref().or(target.unit.as_ref());
+            let first_article = unit.map(|unit| unit.article().clone());
+            let last_article = match (change, unit) {
+                (Change::Cut, _) => None,
+                (_, Some(unit)) if unit.level() == UnitLevel::Article => {
+                    target.through.clone().or(first_article.clone())
+                }
+                _ => first_article.clone(),
+            };
+            let cause = match change {
+                Change::Cut => DoubtCause::Cut,
+                Change::Unread(_) => DoubtCause::Unread,
+                Change::Listed(ListedCause::Judgment) => DoubtCause::Judgment,
+                Change::Listed(ListedCause::Correction) => DoubtCause::Correction,
+                Change::Listed(_) => DoubtCause::Listed,
+                _ => cause,
+            };
+            let amending_act = Some(command.amending_act.clone());
+            let to = command.timing.complete.filter(|_| cause == DoubtCause::Phased);
+            let doubt = Self { cause, amending_act, from: command.timing.earliest, to, first_article, last_article };
+            if let Change::Renumber(new) = change {
+                let article = Some(new.article().clone());
+                doubts.push(Self { first_article: article.clone(), last_article: article, ..doubt.clone() });
+            }
+            doubts.push(doubt);
+        }
+        doubts.dedup();
+        doubts
+    }
+
+    pub fn covers(&self, article: &Number) -> bool {
+        self.first_article.as_ref().is_none_or(|first| first <= article)
+            && self.last_article.as_ref().is_none_or(|last| article <= last)
+    }
+
+    pub fn holds_on(&self, day: NaiveDate) -> bool {
+        self.from <= day && self.to.is_none_or(|to| day < to)
+    }
+
+    /// Whether it names its articles, rather than reaching to an end of the act.
+    pub fn names_articles(&self) -> bool {
+        self.first_article.is_some() && self.last_article.is_some()
+    }
+}

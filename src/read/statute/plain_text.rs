@@ -1,0 +1,137 @@
+//! Reads an act as first published from plain text: its place in the Journal of Laws, its title, and its articles,
+//! either one to a line or wrapped as printed.
+
+use super::title::TitlePage;
+use super::{Statute, StatuteForm};
+use crate::law::act::{ActId, ActName};
+use crate::law::date::first_date;
+use crate::law::division::{Division, place_after};
+use crate::law::print::{PrintLayout, Provision, ProvisionStatus};
+use crate::law::running_text;
+use crate::law::tree::PlacedArticle;
+use crate::law::unit::UnitLevel;
+use crate::read::rejection::Rejection;
+use crate::tables::problems::{Code, Problem};
+use crate::text::regex;
+
+/// The kind of act, such as USTAWA, is among this many first lines that have words.
+const LINES_TO_KIND: usize = 8;
+/// An act as first published has next to no repealed units. A text with more of them is a later one.
+const MOST_REPEALED_UNITS: usize = 2;
+
+/// `None` if the text does not open as an act does.
+pub fn read(text: &str, problems: &mut Vec<Problem>) -> Result<Option<Statute>, Rejection> {
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let is_title = |pair: &[&str]| is_kind_of_act(pair[0]) && regex!(r"^(?i)z\s+dnia").is_match(pair[1]);
+    let Some(kind_line) = lines.windows(2).take(LINES_TO_KIND).position(is_title) else { return Ok(None) };
+    let (front_matter, rest) = lines.split_at(kind_line);
+    let title_length = rest.iter().skip(2).take_while(|line| !starts_body(line)).count();
+    let (title_lines, body) = rest.split_at(2 + title_length);
+
+    let title_page = title_page(&front_matter.join(" "), title_lines)?;
+    let provisions = provisions(body, problems);
+    if provisions.is_empty() {
+        return Err(rejection("has no article"));
+    }
+    let repealed = provisions.iter().filter(|provision| provision.status == ProvisionStatus::Repealed);
+    if repealed.count() > MOST_REPEALED_UNITS {
+        return Err(rejection("has repealed units, so it is not the act as first published; add the PDF of this text"));
+    }
+    Ok(Some(Statute { title_page, form: StatuteForm::Text, pages: 1, provisions }))
+}
+
+fn rejection(fault: &str) -> Rejection {
+    Rejection::unknown(format!("the plain text of a statute that {fault}"))
+}
+
+fn is_kind_of_act(line: &str) -> bool {
+    line.len() < 100 && {
+        let letters: String = line.split_whitespace().collect();
+        regex!("^(?i:ustawa|dekret)$|^KONSTYTUCJA|^ROZPORZĄDZENIEPREZYDENTA").is_match(&letters)
+    }
+}
+
+fn starts_body(line: &str) -> bool {
+    regex!(r"^(?i)art\.\s*[0-9]").is_match(line) || Division::of_heading(line).is_some()
+}
+
+/// `title_lines` are the kind of act, its date, and then its title.
+fn title_page(front_matter: &str, title_lines: &[&str]) -> Result<TitlePage, Rejection> {
+    let place =
+        regex!(r"(?i)Dz\.\s?U\.\s*(?:z\s+)?([0-9]{4})(?:\s*r\.)?,?\s+(?:nr\s+[0-9]+,?\s+)?poz\.\s*([0-9]{1,5})\b");
+    // Without its place, nothing shows that it is the published act rather than a bill or a later text.
+    let Some(place) = place.captures(front_matter) else {
+        return Err(rejection("does not open with its place in the Journal of Laws, such as `Dz.U. 2023 poz. 403`"));
+    };
+    if regex!("(?i)opracowano|kancelaria sejmu|ujednolicon|jednolit").is_match(front_matter) {
+        return Err(rejection("is not the act as first published; add the PDF of this text"));
+    }
+    let dated = first_date(title_lines[1]).ok_or_else(|| rejection("has no date in its title"))?;
+    let title = if title_lines[0].starts_with("KONSTYTUCJA") {
+        "Konstytucja Rzeczypospolitej Polskiej".to_owned()
+    } else {
+        ActName::from_full_title(&normalised(&title_lines[1..].join(" "))).title
+    };
+    let published =
+        regex!("(?i)Warszawa,").find(front_matter).and_then(|found| first_date(&front_matter[found.end()..]));
+    let printed = published.unwrap_or(dated);
+    Ok(TitlePage {
+        layout: PrintLayout::Original,
+        name: ActName { date: Some(dated), title },
+        id: Some(ActId::in_journal(&place[1], &place[2])),
+        printed,
+        published,
+        as_of: printed,
+    })
+}
+
+fn provisions(body: &[&str], problems: &mut Vec<Problem>) -> Vec<Provision> {
+    // A line that is a whole article is read alone, so that a lost quotation mark in it cannot hide the next.
+    let is_line_per_article = body.iter().all(|line| starts_body(line));
+    let stretches: Vec<String> =
+        if is_line_per_article { body.iter().map(|line| (*line).to_owned()).collect() } else { vec![body.join(" ")] };
+    let mut provisions = Vec::new();
+    let mut place = None;
+    for stretch in stretches {
+        let running = running_text::read(&normalised(&stretch));
+        if !running.lead.is_empty() {
+            let message = format!("`{}` is in no article", crate::text::shortened(&running.lead, 60));
+            problems.push(Problem::warning(Code::StrayText, message));
+        }
+        for unit in running.units.into_iter().filter(|unit| unit.node.level == UnitLevel::Article) {
+            place = place_after(place.as_deref(), &unit.headings);
+            let article = PlacedArticle { node: unit.node, place: place.clone() };
+            provisions.extend(article.provisions().into_iter().map(|(provision, _)| provision));
+        }
+        place = place_after(place.as_deref(), &running.last_headings);
+    }
+    provisions
+}
+
+/// Spells indexes, quotation marks and labels as the tables do, and drops footnote marks such as `[1]`.
+fn normalised(text: &str) -> String {
+    let text = regex!(r"\{([0-9]{1,3}[a-z]{0,3})\}").replace_all(text, "^$1");
+    let text = regex!(r"\[[0-9]{1,3}\]\)?|\[[0-9]{1,3}\)\]").replace_all(&text, "");
+    let text = regex!(r"(§|Art\.)([0-9])").replace_all(&text, "$1 $2");
+    let text = regex!(r"((?:§|Art\.) [0-9][0-9a-z^]*\.)([A-ZŁŚŻŹĆ§])").replace_all(&text, "$1 $2");
+    if text.contains('"') { with_polish_quotation_marks(&text) } else { text.into_owned() }
+}
+
+/// A straight mark opens a quotation if a word follows it, and closes one if a word stands before it.
+/// One with neither is a dash that a change of encoding has spoilt.
+fn with_polish_quotation_marks(text: &str) -> String {
+    let mut mended = String::with_capacity(text.len());
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        let is_after_gap =
+            || mended.chars().next_back().is_none_or(|before| before.is_whitespace() || "(„:".contains(before));
+        let next = characters.peek().copied().unwrap_or(' ');
+        mended.push(match character {
+            '"' if is_after_gap() && !next.is_whitespace() && !";,.".contains(next) => '„',
+            '"' if mended.ends_with(' ') && next.is_whitespace() => '-',
+            '"' => '”',
+            other => other,
+        });
+    }
+    mended
+}
