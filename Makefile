@@ -35,7 +35,7 @@ target/python-%: tests/requirements/%.txt
 # Needs cargo-fuzz. An input that it finds belongs in .fuzz/seeds/, where `make test` runs it.
 fuzz:
 	cp Cargo.lock .fuzz/
-	for target in citations docx replies rulings statutes; do \
+	for target in amendments citations docx replies rulings statutes; do \
 	  mkdir -p .fuzz/corpus/$$target && cargo fuzz run --fuzz-dir .fuzz --sanitizer none --dev $$target \
 	    .fuzz/corpus/$$target .fuzz/seeds/$$target -- -max_total_time=$(or $(FUZZ_SECONDS),60) -timeout=20 || exit; \
 	done
@@ -46,7 +46,7 @@ test-slurm:
 
 # Needs APLIKANT_TESTDATA, pdftotext and GNU time.
 bench: build target/python-benchmarks
-	for name in build metrics rulings scoring asking; do target/python-benchmarks/bin/python -B benches/$$name.py || exit; done
+	for name in build history metrics rulings scoring asking; do target/python-benchmarks/bin/python -B benches/$$name.py || exit; done
 
 # Rewrites schemas/ and docs/tables.md from the declarations in src/tables.
 schemas:
@@ -55,3 +55,4 @@ schemas:
 # Needs typst.
 sample-pdfs:
 	for name in act questions key; do typst compile --ignore-system-fonts pipelines/sample/$$name.typ || exit; done
+	typst compile --ignore-system-fonts --input print=amended pipelines/sample/act.typ pipelines/sample/amended-act.pdf

@@ -1,4 +1,6 @@
-// A made-up statute in the layout of ISAP's unified texts. `make sample-pdfs` compiles it.
+// A made-up statute in the layout of ISAP's unified texts. `make sample-pdfs` compiles it twice:
+// as printed before amendment.txt, and after it.
+#let is-amended = sys.inputs.at("print", default: none) == "amended"
 #set document(title: "Ustawa o hodowli smoków (przykład zmyślony)", date: none)
 #set text(lang: "pl", size: 12pt, hyphenate: false)
 #set super(typographic: false, size: 8pt, baseline: -4pt)
@@ -6,7 +8,7 @@
 #set page(
   margin: (left: 57pt, right: 127pt, top: 80pt, bottom: 70pt),
   header: context text(9pt, par(first-line-indent: 0pt)[©Kancelaria Sejmu #h(1fr) s. #counter(page).display("1/1", both: true)]),
-  footer: align(right, text(10pt)[2099-06-01]),
+  footer: align(right, text(10pt, if is-amended [2100-03-01] else [2099-06-01])),
 )
 #let title(body) = align(center, block(above: 20pt, below: 20pt, body))
 #let art(number) = strong[Art. #number.]
@@ -30,23 +32,28 @@
 
 #art[1#super[1]] Smokiem jest każdy skrzydlaty gad, który choćby raz w życiu zionął ogniem.
 
-#art[2] 1. Hodowlę smoka zgłasza się staroście w terminie czternastu dni od dnia wyklucia.
+#art[2] 1. Hodowlę smoka zgłasza się staroście w terminie #if is-amended [siedmiu] else [czternastu] dni od dnia wyklucia.
 
 2\. Zgłoszenie zawiera:
 #item[1)][imię smoka oraz liczbę jego głów;]
 #item[2)][opis pieczary, a w szczególności:]
 #item(depth: 1)[a)][grubość jej ścian,]
-#item(depth: 1)[b)][odległość od najbliższej stodoły.]
+#item(depth: 1)[b)][odległość od najbliższej stodoły#if is-amended [;] else [.]]
+#if is-amended { item[3)][adres najbliższej remizy.] }
 
 #art[3] (uchylony)
 
 #title[Rozdział 2]
 #title[*Obowiązki hodowcy*]
 
-#art[4] _\[1. Smoka wyprowadza się na spacer w kagańcu żelaznym.\]_
+#if is-amended [
+  #art[4] 1. Smoka wyprowadza się na spacer w kagańcu ogniotrwałym.
+] else [
+  #art[4] _\[1. Smoka wyprowadza się na spacer w kagańcu żelaznym.\]_
 
-#note[Nowe brzmienie ust. 1 w art. 4 wejdzie w życie z dn. 1.09.2099 r.]
-*\<1. Smoka wyprowadza się na spacer w kagańcu ogniotrwałym.\>*
+  #note[Nowe brzmienie ust. 1 w art. 4 wejdzie w życie z dn. 1.09.2099 r.]
+  *\<1. Smoka wyprowadza się na spacer w kagańcu ogniotrwałym.\>*
+]
 
 2\. Loty nad miastem są dozwolone wyłącznie między wschodem a zachodem słońca.
 

@@ -81,7 +81,7 @@ fn check_pipeline(workspace: &Workspace, name: &str, pipeline: &Pipeline) -> Res
 /// The sample has a workspace of its own, so that nothing made up reaches the user's `raw/` or tables.
 fn sample_workspace(workspace: &Workspace) -> Result<Workspace> {
     let sample = Workspace::at(workspace.processed().join("sample"));
-    tracing::info!("running a made-up exam, act and ruling in {}", sample.root().display());
+    tracing::info!("running a made-up exam, act, amendment and ruling in {}", sample.root().display());
     for (name, bytes) in sample_files("toml") {
         write_whole(&sample.pipelines().join(name), bytes)?;
     }

@@ -243,17 +243,20 @@ impl ActVersionRow {
         act_ref(&self.act, self.enacted, Some(&self.title))
     }
 
+    pub fn name(&self) -> ActName {
+        ActName { date: self.enacted, title: self.title.clone() }
+    }
+
     /// The print that this row describes, with these provisions.
     pub fn print(&self, provisions: Vec<Provision>) -> Print {
         let unamended = match (self.unamended_from, self.unamended_through) {
             (Some(first), Some(last)) => Some(first..=last),
             _ => None,
         };
-        let name = ActName { date: self.enacted, title: self.title.clone() };
         Print {
             id: self.id.clone(),
             act: self.act_ref(),
-            name,
+            name: self.name(),
             as_of: self.as_of,
             unamended,
             layout: self.layout,

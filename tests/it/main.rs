@@ -1,5 +1,6 @@
 //! Tests through the binary and its tables. They share one executable, which saves linking time.
 
+mod amendments;
 mod bad_input;
 mod batches;
 mod citations;
@@ -25,6 +26,7 @@ mod opt_in;
 mod providers;
 mod real_data;
 mod real_forms;
+mod real_history;
 mod real_masks;
 mod real_verifier;
 mod releases;

@@ -12,12 +12,15 @@ fn the_sample_reaches_a_leaderboard_and_leaves_the_users_data_alone() {
         .ok(&["run", "sample"])
         .prints("| baseline/retrieval | 1 of 3 |")
         .prints("(task rulings)")
+        .prints("Replay of o hodowli smoków (DU/2099/1): reached 2 of 2 changed articles (100.0%).")
         .prints("processed/sample/processed/report/index.html")
         .says("checked: 0 errors, 0 warnings");
     let questions = read_table(&workspace.path("processed/sample/processed/questions.parquet"));
     assert_eq!(column(&questions, "answer"), json!(["B", "C", "A", "B", "A", "C", "B", "A"]));
     assert_eq!(questions[0]["citations"], json!([{"act": "DU/2099/1", "unit": "art. 1^1"}]));
     assert_eq!(questions[3]["provision_text"], "Smoka wyprowadza się na spacer w kagańcu ogniotrwałym.");
+    assert_eq!(questions[1]["wording"], "confirmed");
+    assert_eq!(column(&questions[..3], "changed_since"), json!([false, true, false]));
 
     workspace.ok(&["add", workspace.path("").to_str().unwrap()]).says("added 0 documents");
     workspace.ok(&["build"]).says("up to date: 1 exam, 3 questions");

@@ -6,7 +6,7 @@ use crate::support::{Workspace, column};
 
 /// Each case is a unit of the Civil Code, a day, its text and how sure that is.
 #[track_caller]
-fn assert_wordings(workspace: &Workspace, cases: &[(&str, &str, Option<&str>, &str)]) {
+pub fn assert_wordings(workspace: &Workspace, cases: &[(&str, &str, Option<&str>, &str)]) {
     for (unit, day, text, wording) in cases {
         let shown = workspace.show(&format!("{unit} k.c."), day);
         assert_eq!((&shown["text"], &shown["wording"]), (&json!(text), &json!(wording)), "{unit} on {day}");

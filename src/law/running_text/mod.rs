@@ -10,7 +10,8 @@ mod labels;
 mod tests;
 
 use self::labels::{InlineLabel, LabelFinder};
-use super::tree::UnitNode;
+use super::division::place_after;
+use super::tree::{PlacedArticle, UnitNode};
 use super::unit::{Number, UnitLevel};
 
 /// The units of a running text.
@@ -29,6 +30,26 @@ pub struct RunningText {
 pub struct HeadedUnit {
     pub headings: Vec<String>,
     pub node: UnitNode,
+}
+
+impl RunningText {
+    /// Its articles, each under its headings. `place` is where the text starts, and is left where it ends.
+    pub fn into_articles(self, place: &mut Option<String>) -> Vec<PlacedArticle> {
+        let mut articles = Vec::new();
+        for unit in self.units.into_iter().filter(|unit| unit.node.level == UnitLevel::Article) {
+            *place = place_after(place.as_deref(), &unit.headings);
+            articles.push(PlacedArticle { node: unit.node, place: place.clone() });
+        }
+        *place = place_after(place.as_deref(), &self.last_headings);
+        articles
+    }
+}
+
+/// The tree of a whole act.
+#[cfg(any(test, all(feature = "cli", fuzzing)))]
+pub fn articles(text: &str) -> super::tree::ActTree {
+    let articles = read(text).into_articles(&mut None);
+    articles.into_iter().map(|article| (article.node.number.clone(), article)).collect()
 }
 
 /// Reads a text that starts with a label or a heading. Any other is all `lead`.

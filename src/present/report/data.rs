@@ -25,9 +25,11 @@ pub fn data_page(inputs: &ReportInputs) -> Result<Value> {
     let tables = inputs.tables;
     let exams: Vec<ExamRow> = tables.read()?;
     let questions: Vec<QuestionRow> = tables.read()?;
+    let mut prints: Vec<ActVersionRow> = tables.read()?;
+    prints.retain(|print| !print.name().is_of_amending_act());
     Ok(json!({
         "coverage": [task_board(&inputs.score_tables.tasks), exam_board(&exams, &questions)?, ruling_board(tables)?],
-        "prints": prints_by_act(&tables.read::<ActVersionRow>()?)?,
+        "prints": prints_by_act(&prints)?,
         "documents": document_board(&tables.read::<DocumentRow>()?)?,
         "pass_rates": sources_of_pass_rates(inputs.pass_rates, &exams),
         "problems": problems_by_kind(&tables.read::<Problem>()?)?,

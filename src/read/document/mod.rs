@@ -117,6 +117,13 @@ impl DocumentLine {
     }
 }
 
+/// Gives typed words the form of a printed text: single spaces, and `^1` for `¹`.
+pub fn as_printed(typed: &str) -> String {
+    let mut line = DocumentLine::default();
+    line.push(typed, false);
+    line.text()
+}
+
 /// The ordinary digit for a superscript one: `2` for `²`.
 fn superscript_digit(character: char) -> Option<char> {
     if character.is_ascii() {

@@ -11,7 +11,7 @@ use super::key::{AnswerKey, KeyRow};
 use super::sheet::{QuestionSheet, SheetQuestion, USUAL_COUNT};
 use crate::law::date::{first_date, parse_date};
 use crate::law::exam::{ExamType, Letter};
-use crate::read::document::DocumentLine;
+use crate::read::document::as_printed;
 use crate::read::rejection::Rejection;
 use crate::tables::problems::{Code, Problem};
 use crate::text::sheet::{self, SheetHeader};
@@ -150,7 +150,7 @@ impl TypedTable {
         let mut rows = Vec::new();
         for sheet::SheetRow { line, cells } in csv.rows {
             match cells {
-                Ok(cells) => rows.push(TypedRow { line, cells: cells.iter().map(|cell| tidy_cell(cell)).collect() }),
+                Ok(cells) => rows.push(TypedRow { line, cells: cells.iter().map(|cell| as_printed(cell)).collect() }),
                 Err(fault) => bail!("line {line} {fault}"),
             }
         }
@@ -205,13 +205,6 @@ impl TypedTable {
 /// The name by which the docs call a column, such as `exam_date`.
 fn documented_name(names: ColumnNames) -> String {
     names[0].replace(' ', "_")
-}
-
-/// Gives a cell the form of a printed paper's text: single spaces, and `^1` for a typed `¹`.
-fn tidy_cell(cell: &str) -> String {
-    let mut line = DocumentLine::default();
-    line.push(cell, false);
-    line.text()
 }
 
 #[cfg(test)]

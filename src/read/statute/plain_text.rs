@@ -5,11 +5,10 @@ use super::title::TitlePage;
 use super::{Statute, StatuteForm};
 use crate::law::act::{ActId, ActName};
 use crate::law::date::first_date;
-use crate::law::division::{Division, place_after};
+use crate::law::division::Division;
 use crate::law::print::{PrintLayout, Provision, ProvisionStatus};
 use crate::law::running_text;
-use crate::law::tree::PlacedArticle;
-use crate::law::unit::UnitLevel;
+use crate::read::document::as_printed;
 use crate::read::rejection::Rejection;
 use crate::tables::problems::{Code, Problem};
 use crate::text::regex;
@@ -98,19 +97,17 @@ fn provisions(body: &[&str], problems: &mut Vec<Problem>) -> Vec<Provision> {
             let message = format!("`{}` is in no article", crate::text::shortened(&running.lead, 60));
             problems.push(Problem::warning(Code::StrayText, message));
         }
-        for unit in running.units.into_iter().filter(|unit| unit.node.level == UnitLevel::Article) {
-            place = place_after(place.as_deref(), &unit.headings);
-            let article = PlacedArticle { node: unit.node, place: place.clone() };
+        for article in running.into_articles(&mut place) {
             provisions.extend(article.provisions().into_iter().map(|(provision, _)| provision));
         }
-        place = place_after(place.as_deref(), &running.last_headings);
     }
     provisions
 }
 
 /// Spells indexes, quotation marks and labels as the tables do, and drops footnote marks such as `[1]`.
 fn normalised(text: &str) -> String {
-    let text = regex!(r"\{([0-9]{1,3}[a-z]{0,3})\}").replace_all(text, "^$1");
+    let text = as_printed(text);
+    let text = regex!(r"\{([0-9]{1,3}[a-z]{0,3})\}").replace_all(&text, "^$1");
     let text = regex!(r"\[[0-9]{1,3}\]\)?|\[[0-9]{1,3}\)\]").replace_all(&text, "");
     let text = regex!(r"(§|Art\.)([0-9])").replace_all(&text, "$1 $2");
     let text = regex!(r"((?:§|Art\.) [0-9][0-9a-z^]*\.)([A-ZŁŚŻŹĆ§])").replace_all(&text, "$1 $2");
