@@ -65,7 +65,7 @@ impl Registry {
         }
         let position = self.acts.len();
         for abbreviation in &act.abbreviations {
-            let letters = Words::of(abbreviation).iter().collect();
+            let letters = Words::of(abbreviation).iter().map(without_diacritics).collect();
             if let Some(other) = self.abbreviations.insert(letters, position)
                 && other != position
             {
@@ -77,7 +77,7 @@ impl Registry {
             }
         }
         for title in act.aliases.iter().chain([&act.name.title]) {
-            let stems = Words::of(title).iter().map(|word| stem(word).to_owned()).collect();
+            let stems = Words::of(title).iter().map(title_stem).collect();
             self.titles.push(StemmedTitle { stems, position });
         }
         self.acts.push(act);
@@ -103,13 +103,13 @@ impl Registry {
 
     /// The act whose abbreviation has these lower-case letters: `kpc` for `k.p.c.`.
     pub fn by_abbreviation(&self, letters: &str) -> Option<&RegisteredAct> {
-        self.abbreviations.get(letters).map(|&position| &self.acts[position])
+        self.abbreviations.get(&without_diacritics(letters)).map(|&position| &self.acts[position])
     }
 
     /// Whether any title or alias starts with this lower-case word, in any grammatical case.
     pub fn has_title_from(&self, word: &str) -> bool {
-        let stem = stem(word);
-        self.titles.iter().any(|title| title.stems.first().is_some_and(|first| first == stem))
+        let stem = title_stem(word);
+        self.titles.iter().any(|title| title.stems.first().is_some_and(|first| *first == stem))
     }
 
     /// The act that a title page names. Unlike a citation, a title page must have the date right.
@@ -118,6 +118,12 @@ impl Registry {
         let words: Vec<&str> = words.iter().collect();
         let (act, _) = self.by_title(name.date, &words, |count| count == words.len())?;
         if act.name.date == name.date { Some(act) } else { None }
+    }
+
+    /// The act that has this title and no more, whatever its date.
+    pub fn by_whole_title(&self, title: &str) -> Option<&RegisteredAct> {
+        let stems: Vec<String> = Words::of(title).iter().map(title_stem).collect();
+        self.titles.iter().find(|title| title.stems == stems).map(|title| &self.acts[title.position])
     }
 
     /// The one act that best fits a date and the lower-case `words` that follow it, and how many of
@@ -129,7 +135,7 @@ impl Registry {
         stops_after: impl Fn(usize) -> bool,
     ) -> Option<(&RegisteredAct, usize)> {
         let longest_title = self.titles.iter().map(|title| title.stems.len()).max()?;
-        let stems: Vec<&str> = words.iter().take(longest_title).map(|word| stem(word)).collect();
+        let stems: Vec<String> = words.iter().take(longest_title).map(|word| title_stem(word)).collect();
         let mut fits = Vec::new();
         for title in &self.titles {
             if let Some(fit) = self.fit_of(title, date, &stems, &stops_after) {
@@ -149,7 +155,7 @@ impl Registry {
         &self,
         title: &StemmedTitle,
         cited_date: Option<NaiveDate>,
-        cited_stems: &[&str],
+        cited_stems: &[String],
         stops_after: impl Fn(usize) -> bool,
     ) -> Option<TitleFit> {
         let own_date = self.acts[title.position].name.date;
@@ -170,13 +176,35 @@ impl Registry {
     }
 }
 
+/// A lower-case word's stem, which is the same whether or not it is typed with Polish letters.
+fn title_stem(word: &str) -> String {
+    let word = without_diacritics(word);
+    // The ending `ów` has lost its accent.
+    word.strip_suffix("ow").unwrap_or_else(|| stem(&word)).to_owned()
+}
+
+fn without_diacritics(lower_case: &str) -> String {
+    let plain = |letter| match letter {
+        'ą' => 'a',
+        'ć' => 'c',
+        'ę' => 'e',
+        'ł' => 'l',
+        'ń' => 'n',
+        'ó' => 'o',
+        'ś' => 's',
+        'ź' | 'ż' => 'z',
+        other => other,
+    };
+    lower_case.chars().map(plain).collect()
+}
+
 /// Whether `printed` is `word` with at most one letter added, dropped, changed or swapped with the next.
 fn is_misprint(word: &str, printed: &str) -> bool {
     word.len() >= SHORTEST_MISPRINTED_BYTES && strsim::osa_distance(word, printed) <= 1
 }
 
 /// Whether two dates differ as by a slip of the pen. An earlier act of the same title differs in more.
-fn differ_in_one_part(a: NaiveDate, b: NaiveDate) -> bool {
+pub fn differ_in_one_part(a: NaiveDate, b: NaiveDate) -> bool {
     let differences = [a.day() != b.day(), a.month() != b.month(), a.year() != b.year()];
     differences.into_iter().filter(|&differs| differs).count() == 1
 }

@@ -11,6 +11,7 @@ pub mod keywords;
 pub mod lines;
 pub mod occurrences;
 pub mod option_letter;
+pub mod plain;
 pub mod rouge;
 pub mod sheet;
 pub mod spans;

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use chrono::Datelike;
 
+use super::foreign;
 use super::scanner::Scanner;
-use super::titles::{TITLE_BYTES, read_titled_act};
+use super::titles::{TITLE_BYTES, read_date_clause, read_titled_act};
 use crate::law::act::{ActId, ActName, ActRef};
-use crate::law::registry::Registry;
+use crate::law::registry::{Registry, differ_in_one_part};
 use crate::text::regex;
 
 /// The years that an EU regulation can be of. The first ones date from 1958.
@@ -32,21 +33,18 @@ pub enum BackReference {
 
 /// Unlike `read_act`, this also takes what is plainly some instrument, though not which.
 pub fn read_naming(scanner: &mut Scanner, registry: &Registry) -> Option<Naming> {
-    let pointer = regex!(
-        r"(?xi) ^(?: \s* (?: (?:tej(?:że)? | tegoż? | samej | wyżej | powyżej | uprzednio | w[/.]?w | cyt
-              | (?:cytowan|p(?:rzyw|ow)o[łl]an|wskazan|wymienion|wspomnian|omawian|przedmiotow|powyższ|przytoczon)e(?:j|go)) \b\.? ) )+"
-    );
     // A § may have lost its number.
     scanner.skip(regex!(r"^\s*§"));
-    scanner.skip(pointer);
+    scanner.skip_pointer();
     if let Some(act) = scanner.attempt(|scanner| read_act(scanner, registry)) {
         return Some(Naming::Act(act));
     }
     let found = scanner.take(regex!(
         r"(?x) ^\x20* (?: (?<contract> (?i: umowy | regulaminu | statutu | o\.?w\.?u | ogólnych\s+warunków | uchwały | aneksu ) \b )
           | (?<other> (?i: (?:europejskiej\s+)?konwencji | rozporządzeni[ae] | rozp | dyrektywy | dekretu | protokołu | traktatu
-                           | zarządzenia | karty | przepisów\s+wprowadzających | ustawy\s+\p{L}+(?:owej|alnej|ącej|yjnej|czej|[sc]kiej) ) \b
-                    | (?i: (?:[dkup]|pr) (?:\.\x20?\p{L}{1,4})*? (?:\.\p{L}{1,4})+ \b\.? ) | (?:kh|kz|\p{Lu}{2,6}) \b )
+                           | zarządzenia | karty | paktu | noweli | przepisów\s+wprowadzających | ustawy\s+\p{L}+(?:owej|alnej|ącej|yjnej|czej|[sc]kiej) ) \b
+                    | (?i: (?:[dkup]|pr) (?:\.\x20?\p{L}{1,4})*? (?:\.\p{L}{1,4})+ \b\.? ) | (?i: o (?:\.\p{L}{1,2}){2,} \b\.? )
+                    | (?: kh | kz | dk[kp]k? | [Pp]zp | \p{Lu}{2,6} | \p{Lu}\p{Ll}{1,3}\p{Lu}\p{L}{0,8} ) \b )
           | (?<statute> (?i:ustawy) \b ) | (?i:kodeksu) \b )"
     ))?;
     let naming = if let Some(title) = found.name("other") {
@@ -61,14 +59,21 @@ pub fn read_naming(scanner: &mut Scanner, registry: &Registry) -> Option<Naming>
     Some(naming)
 }
 
-/// Reads an act's id, number, abbreviation or title, after any punctuation or Markdown emphasis.
+/// Reads an act's id, number, abbreviation or title, after any punctuation.
 pub fn read_act(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
-    scanner.skip(regex!(r"^[\s*_]*[-–—,.;(]?[\s*_]*"));
+    scanner.skip(regex!(r"^\s*(?:\.?[-–—,.;(\[]\s*)?[„\x22]?"));
     if regex!(r"^z\s+(?i:kodeks|ustaw|praw|k\.)").is_match(scanner.rest()) {
         scanner.skip(regex!(r"^z\s+"));
     }
     if let Some(id) = scanner.take(regex!(format!("^{}", ActId::PATTERN))) {
         return id[0].parse().ok().map(ActRef::Known);
+    }
+    if let Some(name) = scanner.attempt(foreign::read_own_name) {
+        return Some(ActRef::Unlisted(ActName { date: None, title: name.to_owned() }));
+    }
+    let qualifier = scanner.attempt(foreign::read_country_before).or_else(|| scanner.attempt(read_former));
+    if qualifier.is_some() && scanner.skip(regex!(r"^(?:kodeksu|ustawy)\s*(?:[.,;)]|$)")) {
+        return qualifier.map(|qualifier| namesake(qualifier, &ActRef::Unnamed, registry));
     }
     let act = if let Some(id) = scanner.attempt(read_eu_regulation) {
         ActRef::Known(id)
@@ -77,8 +82,27 @@ pub fn read_act(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
     } else {
         read_titled_act(scanner, registry)?
     };
+    let is_european = act.id().is_some_and(ActId::is_european);
+    if !is_european && let Some(qualifier) = qualifier.or_else(|| scanner.attempt(foreign::read_country_after)) {
+        return Some(namesake(qualifier, &act, registry));
+    }
     let predecessor = scanner.attempt(|scanner| read_predecessor(scanner, &act, registry));
     Some(predecessor.unwrap_or(act))
+}
+
+/// Reads the `dawnego` of `dawnego k.k.`
+fn read_former<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
+    Some(scanner.take(regex!(r"^((?:dawn|star)e(?:go|j))\s+"))?.get(1)?.as_str())
+}
+
+/// Another act with the title of `act`. The country or year comes first, so that no print's title matches it.
+fn namesake(qualifier: &str, act: &ActRef, registry: &Registry) -> ActRef {
+    let title = match act {
+        ActRef::Known(id) => registry.get(id).map_or("", |act| &act.name.title),
+        ActRef::Unlisted(name) => &name.title,
+        ActRef::Unnamed => "",
+    };
+    ActRef::Unlisted(ActName { date: None, title: format!("{qualifier}: {title}") })
 }
 
 /// The act whose name `text` ends with, as in `Kodeks karny, art. 6`.
@@ -87,7 +111,8 @@ pub fn act_at_end(text: &str, registry: &Registry) -> Option<ActRef> {
     for word in regex!(r"[^\s(„*\x22]+").find_iter(text) {
         let mut scanner = Scanner::new(&text[word.start()..]);
         let Some(act) = read_act(&mut scanner, registry) else { continue };
-        let is_name = act.id().is_some() || regex!(r"^(?:\p{Lu}|ustaw)").is_match(word.as_str());
+        let is_foreign = matches!(&act, ActRef::Unlisted(name) if foreign::is_foreign_title(&name.title));
+        let is_name = act.id().is_some() || is_foreign || regex!(r"^(?:\p{Lu}|ustaw)").is_match(word.as_str());
         // Only a place in the Journal of Laws, punctuation and `w` may stand between the name and the citation.
         let gap = regex!(r"^\s*(?:\([^)]*Dz\.[^)]*\))?[-–—\s.,:;()*”\x22]*(?:w\s+)?$");
         if is_name && gap.is_match(scanner.rest()) {
@@ -97,15 +122,21 @@ pub fn act_at_end(text: &str, registry: &Registry) -> Option<ActRef> {
     None
 }
 
-/// Reads a year that is earlier than `act`, and so names the act that it replaced: `k.k. z 1969 r.`
+/// Reads a year or a date that is earlier than `act`, and so names the act that it replaced: `k.k. z 1969 r.`
 fn read_predecessor(scanner: &mut Scanner, act: &ActRef, registry: &Registry) -> Option<ActRef> {
-    let found = scanner.take(regex!(r"^\s*z\s+(1[89][0-9]{2}|20[0-9]{2})\s?r(?:oku|\b\.?)"))?;
-    let year: i32 = found[1].parse().ok()?;
-    let name = &registry.get(act.id()?)?.name;
-    if year >= name.date?.year() {
-        return None;
+    let own_date = registry.get(act.id()?)?.name.date?;
+    let era = regex!(r"^ (?:(PRL|marcowej|kwietniowej|lipcowej)\b|Polskiej Rzecz\w+ Ludowej)");
+    if let Some(found) = scanner.take(era) {
+        return Some(namesake(found.get(1).map_or("PRL", |era| era.as_str()), act, registry));
     }
-    Some(ActRef::Unlisted(ActName { date: None, title: format!("{year}: {}", name.title) }))
+    let year = if let Some(date) = scanner.attempt(read_date_clause) {
+        Some(date.year()).filter(|_| !differ_in_one_part(date, own_date))?
+    } else {
+        let year =
+            regex!(r"^\s*\(?z\s+(?:roku\s)?(1[89][0-9]{2}|20[0-9]{2})(?:\s?r(?:oku|\b\.?)|\b)\)?|^ ?\((19[0-9]{2})\)");
+        scanner.take(year)?.iter().flatten().last()?.as_str().parse().ok()?
+    };
+    (year < own_date.year()).then(|| namesake(&year.to_string(), act, registry))
 }
 
 /// Reads `rozporządzenia … (UE) nr 650/2012`. Since 2015 the year comes first and `nr` is dropped.
@@ -128,19 +159,47 @@ fn read_abbreviation(scanner: &mut Scanner, registry: &Registry) -> Option<ActId
     let mut ahead = scanner.clone();
     let mut letters = String::new();
     let mut longest = None;
+    let mut is_in_capitals = false;
     for _ in 0..MOST_ABBREVIATION_PIECES {
         let Some(found) = ahead.take(regex!(r"^(\s?)(\p{L}+)(\.?)")) else { break };
         let (_, [space, piece, dot]) = found.extract();
-        letters += &piece.to_lowercase();
-        let Some(act) = registry.by_abbreviation(&letters) else { continue };
-        // In `k.k. w zw. z` the w is a word, and in `k. k. w.` a piece.
-        let may_be_word = !space.is_empty() && dot.is_empty() && matches!(piece, "w" | "i" | "o" | "z" | "a" | "u");
-        let is_word = may_be_word && longest.is_some() && regex!(r"^\s+\p{L}").is_match(ahead.rest());
-        if !is_word {
+        let piece = AbbreviationPiece { is_spaced: !space.is_empty(), letters: piece, is_dotted: !dot.is_empty() };
+        if longest.is_some() && piece.is_next_word(is_in_capitals, ahead.rest()) {
+            break;
+        }
+        letters += &piece.letters.to_lowercase();
+        is_in_capitals = piece.letters.ends_with(char::is_uppercase);
+        if let Some(act) = registry.by_abbreviation(&letters) {
             longest = Some((act.id.clone(), ahead.clone()));
         }
     }
     let (id, after) = longest?;
+    // `u.f.p.` is not `u.f.` with a letter left over. The codes' abbreviations start no others.
+    let goes_on = !letters.starts_with('k') && regex!(r"^\p{Ll}{1,2}\.").is_match(after.rest());
+    if goes_on {
+        return None;
+    }
     *scanner = after;
     Some(id)
+}
+
+/// Letters that may go on with an abbreviation.
+struct AbbreviationPiece<'a> {
+    is_spaced: bool,
+    letters: &'a str,
+    is_dotted: bool,
+}
+
+impl AbbreviationPiece<'_> {
+    /// Whether it is a word or an initial after a whole abbreviation. The w is a piece in `k. k. w.`, but not in
+    /// `k.k. w zw. z`, `k.k. W tym` or `k.k. W. Nowak`.
+    fn is_next_word(&self, follows_capital: bool, after: &str) -> bool {
+        let starts_sentence = self.letters.starts_with(char::is_uppercase) && !follows_capital;
+        let is_polish_word = regex!(r"^(?i:[wiozau])$").is_match(self.letters);
+        let is_before_words = !self.is_dotted && regex!(r"^\s+[^\s,;.)]").is_match(after);
+        let opens_link = is_polish_word && regex!(r"^\s*(?:zw|zb)").is_match(after);
+        opens_link
+            || (starts_sentence && (self.is_spaced || is_before_words))
+            || (self.is_spaced && is_polish_word && is_before_words)
+    }
 }

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::act_names::{self, Naming};
-use super::mention::Mention;
-use super::scanner::Scanner;
+use super::leading_steps::LeadingSteps;
+use super::mention::{Mention, RangePlace};
+use super::paragraph_run::ParagraphRun;
+use super::scanner::{CitedSentence, Scanner};
 use crate::law::act::ActRef;
 use crate::law::cited_provision::CitedProvision;
 use crate::law::registry::Registry;
@@ -18,6 +20,11 @@ const LONGEST_RANGE: u32 = 150;
 const LONGEST_STEP_BETWEEN_PARAGRAPHS: u32 = 15;
 /// The same for points, whose lists run longer.
 const LONGEST_STEP_BETWEEN_POINTS: u32 = 60;
+
+/// Words that may stand between a unit and its act, and change neither.
+const ASIDE: &str = r"(?: in\s+(?:fine|principio|medio|extenso|initio) | ab\s+initio | (?:arg\.\s*)?a\s+(?:contrario|fortiori|simili)
+    | per\s+analogiam | mutatis\s+mutandis | verba\s+legis | (?:stosowan\w+\s+)?(?:odpowiednio|analogicznie) | przez\s+analogię
+    | i\s+(?:n|nn|nast|in)\. | i\s+nast\b | i\s+(?:nast[ęe]pn|dalsz|kolejn)\w+ | et\s+seq\. )";
 
 /// The citations of one run, such as `art. 5 § 1 i 2 k.c. w zw. z art. 7 k.p.c.`, while and after they are read.
 pub struct Chain {
@@ -81,6 +88,19 @@ impl Chain {
         self.mentions.iter().all(|mention| mention.citation.act == ActRef::Unnamed)
     }
 
+    /// Takes the first unit down the `steps` that stand before it.
+    pub fn narrow_first(&mut self, steps: &LeadingSteps) {
+        let Some(first) = self.mentions.first().filter(|first| first.range_place.is_none()).cloned() else { return };
+        let Some(units) = steps.within(&first.citation.unit) else { return };
+        self.units_read += units.len() - 1;
+        let narrowed = units.into_iter().map(|unit| Mention {
+            citation: CitedProvision { unit, ..first.citation.clone() },
+            span: first.span.start - steps.length..first.span.end,
+            ..first.clone()
+        });
+        self.mentions.splice(..1, narrowed);
+    }
+
     fn is_full(&self) -> bool {
         self.units_read > self.most_units
     }
@@ -104,6 +124,7 @@ impl Chain {
             citation: CitedProvision { act, unit, sentence: None },
             span,
             is_inferred: false,
+            range_place: None,
             act_span: previous.and_then(|previous| previous.act_span.clone()),
             back_reference: previous.and_then(|previous| previous.back_reference),
         });
@@ -116,7 +137,21 @@ impl Chain {
         let Some(naming) = scanner.attempt(|scanner| act_names::read_naming(scanner, registry)) else { return };
         self.apply_naming(naming, name_start..self.position(scanner));
         // Some writers put the act in the middle: `art. 25 k.k. § 3`.
-        while regex!(r"^ (?:§|ust\.|pkt)").is_match(scanner.rest()) && self.narrow(scanner) {}
+        while regex!(r"^ (?:§|ust\.|pkt)").is_match(scanner.rest())
+            && !self.is_at_other_instrument(scanner, registry)
+            && self.narrow(scanner)
+        {}
+    }
+
+    /// Whether a § comes next that is not the latest article's, as in `art. 98 k.p.c. w zw. z § 6 rozporządzenia`.
+    fn is_at_other_instrument(&self, scanner: &Scanner, registry: &Registry) -> bool {
+        let Some(run) = ParagraphRun::at_start(scanner.rest()) else { return false };
+        if run.owner.is_some() {
+            return true;
+        }
+        let is_act_named = self.named_count == self.mentions.len();
+        let mut after = Scanner::new(&scanner.rest()[run.units.len()..]);
+        is_act_named && run.has_sections() && act_names::read_act(&mut after, registry).is_none()
     }
 
     /// Gives the act that is named at `name_span` to each unit since the last name.
@@ -149,10 +184,12 @@ impl Chain {
     /// Reads a step further into the latest unit, if one follows: `§ 2`, `pkt 3`, `zdanie drugie`, `in fine`.
     fn narrow(&mut self, scanner: &mut Scanner) -> bool {
         let Some(Mention { citation, span, .. }) = self.mentions.last_mut() else { return false };
-        let aside = regex!(r"^\s*(?i:in\s+(?:fine|principio)|ab\s+initio|i\s+n(?:ast)?\.|i\s+następn\w+)");
+        let aside = regex!(format!(r"(?xi) ^\s* (?: \( {ASIDE} \) | (?:,\s*)? {ASIDE} )"));
         if let Some((level, number)) = scanner.attempt(|scanner| step_below(scanner, citation.unit.level())) {
             citation.unit = citation.unit.with(level, number);
         } else if let Some(sentence) = scanner.attempt(Scanner::sentence) {
+            citation.sentence = sentence.number();
+        } else if let Some(sentence) = scanner.attempt(sentence_in_brackets) {
             citation.sentence = sentence.number();
         } else if !scanner.skip(aside) {
             return false;
@@ -170,11 +207,15 @@ impl Chain {
         let first = mention.citation.unit.clone();
         let Some(last) = scanner.attempt(|scanner| range_end(scanner, &first)) else { return false };
         mention.span.end = self.text_length - scanner.rest().len();
+        mention.range_place = Some(RangePlace::End);
         let span = mention.span.clone();
         let is_spelled_out = last.base() - first.number().base() <= LONGEST_RANGE;
         let later_numbers = if is_spelled_out { first.number().through(&last).split_off(1) } else { vec![last] };
-        for number in later_numbers {
+        let count = later_numbers.len();
+        for (index, number) in later_numbers.into_iter().enumerate() {
             self.push(first.with(first.level(), number), span.clone());
+            let place = if index + 1 == count { RangePlace::End } else { RangePlace::Inside };
+            self.mentions.last_mut().expect("a unit was just added").range_place = Some(place);
         }
         true
     }
@@ -182,14 +223,24 @@ impl Chain {
     /// Reads `i`, `oraz`, a comma or `w zw. z`, and the unit after it.
     fn next_link(&self, scanner: &mut Scanner, registry: &Registry) -> Option<Link> {
         let connector = regex!(
-            r"(?x) ^\s* (?: [,;]?\s* (?i: (?: i | oraz | lub | albo | czy | a\s+także | w\s*(?:zw|związku|zb|zbiegu)\.?(?:\s*ze?)? ) \s+ )+
+            r"(?x) ^\s* (?: [,;]?\s* (?i: (?: i | oraz | lub | albo | czy | a\s+także | w\s*(?:zw|zwi[ąa]zku|zb|zbiegu)\.?(?:\s*ze?)? ) \s+ )+
                           | [,;] | i ) \s*"
         );
-        if !scanner.skip(connector) {
+        let connector = scanner.take(connector)?;
+        // In `art. 5 § 1 i § 2 rozporządzenia` both are the article's, as old regulations have articles.
+        let goes_on_with_list = self.named_count < self.mentions.len() && matches!(connector[0].trim(), "i" | ",");
+        if !goes_on_with_list && self.is_at_other_instrument(scanner, registry) {
             return None;
         }
         let previous = &self.mentions.last()?.citation.unit;
         let start = self.position(scanner);
+        // In `art. 5 k.c. oraz § 2 art. 7 k.k.` the § starts the next chain.
+        let run = ParagraphRun::at_start(scanner.rest());
+        if self.named_count == self.mentions.len()
+            && run.is_some_and(|run| scanner.rest()[run.units.len()..].starts_with(" art"))
+        {
+            return None;
+        }
         if let Some((level, number)) = scanner.attempt(Scanner::marked_number) {
             return Some(Link { unit: previous.with(level, number), start });
         }
@@ -211,7 +262,9 @@ impl Chain {
         if let Some((inner, _)) = after.clone().marked_number()
             && inner != UnitLevel::Article
         {
-            return previous.levels().rfind(|level| level.rank() < inner.rank());
+            let mut outwards = std::iter::successors(Some(previous.clone()), Unit::parent);
+            let sibling = outwards.find(|unit| unit.level().rank() < inner.rank())?;
+            return Some(level_beside(number, &sibling));
         }
         if after.is_at_quantity() {
             return None;
@@ -221,16 +274,15 @@ impl Chain {
             let act = act_names::read_act(&mut after.clone(), registry)?;
             return if act.id().is_some() { Some(UnitLevel::Article) } else { None };
         }
-        let longest_step = if previous.level() >= UnitLevel::Point {
-            LONGEST_STEP_BETWEEN_POINTS
-        } else {
-            LONGEST_STEP_BETWEEN_PARAGRAPHS
-        };
-        if number.base() > previous.number().base() + longest_step {
-            return Some(UnitLevel::Article);
-        }
-        Some(previous.level())
+        Some(level_beside(number, previous))
     }
+}
+
+/// The level of `sibling`, unless `number` is so much higher that it must be an article's.
+fn level_beside(number: &Number, sibling: &Unit) -> UnitLevel {
+    let longest_step =
+        if sibling.level() >= UnitLevel::Point { LONGEST_STEP_BETWEEN_POINTS } else { LONGEST_STEP_BETWEEN_PARAGRAPHS };
+    if number.base() > sibling.number().base() + longest_step { UnitLevel::Article } else { sibling.level() }
 }
 
 /// Reads a marked number whose level lies within `outer`.
@@ -244,6 +296,13 @@ fn step_below(scanner: &mut Scanner, outer: UnitLevel) -> Option<(UnitLevel, Num
         return None;
     }
     Some((level, number))
+}
+
+/// Reads `(zdanie drugie)`.
+fn sentence_in_brackets(scanner: &mut Scanner) -> Option<CitedSentence> {
+    scanner.take(regex!(r"^ ?\("))?;
+    let sentence = scanner.sentence()?;
+    scanner.skip(regex!(r"^\)")).then_some(sentence)
 }
 
 /// Reads the `–7` or `do art. 7` of a range that starts at `first`.

@@ -14,6 +14,8 @@ use crate::text::regex;
 const NEIGHBOURS: usize = 64;
 /// A citation of another article tells the act only if it starts fewer than this many bytes away.
 const NEARBY_BYTES: usize = 400;
+/// A heading has no more bytes than this on either side of where an act's name starts.
+const HEADING_BYTES: usize = 80;
 
 /// A citation without an act, and all that may tell which it means.
 pub struct Surroundings<'a> {
@@ -40,14 +42,18 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The act of the nearest citation of the same article. Failing that, `tej ustawy` is the statute last named,
-    /// and a citation with no name at all is of the same act as the nearest one in its paragraph.
-    pub fn implied_act(&self) -> Option<&'a ActRef> {
+    /// and a citation with no name at all is of the same act as the nearest one in its paragraph, or else of the act
+    /// that the text has set. An act that the text has `declared` for such citations comes before all of these.
+    pub fn implied_act(&self, declared: Option<&'a ActRef>) -> Option<&'a ActRef> {
+        if declared.is_some() && self.mention.back_reference.is_none() {
+            return declared;
+        }
         if let Some(act) = self.act_of_same_article() {
             return Some(act);
         }
         let act = match self.mention.back_reference {
             Some(_) => self.act_last_named()?,
-            None => self.act_cited_nearby()?,
+            None => self.act_cited_nearby().or_else(|| self.act_set_before())?,
         };
         if self.can_have_article(act) { Some(act) } else { None }
     }
@@ -78,6 +84,31 @@ impl<'a> Surroundings<'a> {
         let nearby = self.named_neighbours().filter(|other| self.is_nearby_in_paragraph(other));
         let nearest = nearby.min_by_key(|other| self.distance_to(other))?;
         Some(&nearest.citation.act)
+    }
+
+    /// The act that is named last before the citation, if it is named in the same paragraph or in a heading, or if
+    /// the text has named no other.
+    fn act_set_before(&self) -> Option<&'a ActRef> {
+        let start = self.mention.span.start;
+        let named = named_before(self.named_acts, start);
+        let cited = || self.named_neighbours().filter(|other| other.span.start < start);
+        let act = self.act_last_named()?;
+        let recently_named = named.iter().rev().take(NEIGHBOURS).map(|named| &named.act);
+        if recently_named.chain(cited().map(|other| &other.citation.act)).all(|other| other == act) {
+            return Some(act);
+        }
+        let last = named.last().filter(|last| last.act == *act)?;
+        let is_in_paragraph = start - last.start < NEARBY_BYTES && !self.text[last.start..start].contains('\n');
+        let is_own_mention = cited().all(|other| !other.span.contains(&last.start));
+        (is_in_paragraph || (is_own_mention && self.is_heading_at(last.start))).then_some(act)
+    }
+
+    /// Whether the line that has the byte `place` is short and no sentence.
+    fn is_heading_at(&self, place: usize) -> bool {
+        let before = &self.text[self.text.ceil_char_boundary(place.saturating_sub(HEADING_BYTES))..place];
+        let after = &self.text[place..self.text.floor_char_boundary(place + HEADING_BYTES)];
+        let starts_near = place <= HEADING_BYTES || before.contains('\n');
+        starts_near && regex!(r"^(?:[^\n]*[^\n.,;]|k(?:\.\p{Ll})+\.)\n").is_match(after)
     }
 
     /// The neighbours that name their own act. A guess is never the ground of another guess.

@@ -8,8 +8,12 @@
 mod act_names;
 mod chain;
 mod definitions;
+mod foreign;
 mod inference;
+mod leading_steps;
 mod mention;
+mod outside;
+mod paragraph_run;
 mod prose;
 mod scan;
 mod scanner;
@@ -17,7 +21,8 @@ mod scanner;
 mod tests;
 mod titles;
 
-pub use self::mention::Mention;
+pub use self::mention::{Mention, RangePlace};
+pub use self::outside::{OutsideCitation, OutsideKind, outside_citations};
 pub use self::prose::in_prose;
 pub use self::scan::{MOST_CITATIONS, TooManyCitations, parse, scan};
 use self::scanner::Scanner;

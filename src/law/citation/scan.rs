@@ -4,10 +4,12 @@ use regex::Match;
 
 use super::act_names;
 use super::chain::Chain;
-use super::mention::Mention;
+use super::leading_steps::LeadingSteps;
+use super::mention::{Mention, restore_spans};
 use super::scanner::{INDEX, Scanner};
 use crate::law::cited_provision::CitedProvision;
 use crate::law::registry::Registry;
+use crate::text::plain::PlainText;
 use crate::text::regex;
 
 /// The most citations that are read in one document. A long ruling has some hundreds.
@@ -45,6 +47,14 @@ pub fn parse(text: &str, registry: &Registry) -> Vec<CitedProvision> {
 
 /// Reads citations until it has passed `limit` units. Those that prove to be no law's count too, as they cost as much.
 pub fn scan(text: &str, registry: &Registry, limit: usize) -> Scan {
+    let plain = PlainText::of(text);
+    let mut scan = scan_plain(&plain.text, registry, limit);
+    restore_spans(&mut scan.mentions, &plain);
+    scan
+}
+
+/// The same for a text that has no markup.
+pub(super) fn scan_plain(text: &str, registry: &Registry, limit: usize) -> Scan {
     let mut mentions = Vec::new();
     let mut units_left = limit;
     let mut read_to = 0;
@@ -62,8 +72,15 @@ pub fn scan(text: &str, registry: &Registry, limit: usize) -> Scan {
         };
         let chain_end = text.len() - scanner.rest().len();
         if chain.is_citation() {
+            // With a capital, `Art.` starts a sentence or a line, and what stands before it is a heading.
+            if opening.as_str() == "art"
+                && let Some(steps) = LeadingSteps::at_end(&text[read_to..opening.start()])
+            {
+                chain.narrow_first(&steps);
+            }
+            let start = chain.mentions.first().map_or(opening.start(), |first| first.span.start.min(opening.start()));
             if chain.is_unnamed()
-                && let Some(act) = act_names::act_at_end(&text[read_to..opening.start()], registry)
+                && let Some(act) = act_names::act_at_end(&text[read_to..start], registry)
             {
                 for mention in &mut chain.mentions {
                     mention.citation.act = act.clone();

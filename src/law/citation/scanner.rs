@@ -79,11 +79,21 @@ impl<'a> Scanner<'a> {
         true
     }
 
+    /// Consumes words that only point to an act: `tejże`, `wyżej powołanej`, `obowiązującego`.
+    pub fn skip_pointer(&mut self) {
+        self.skip(regex!(
+            r"(?xi) ^(?: \s* (?: (?:tej(?:że)? | tegoż? | samej | wyżej | powyżej | uprzednio | obecnie | w[/.]?w | cyt | pow
+                  | (?: cytowan | p(?:rzyw|ow)o[łl]an | wskazan | wymienion | wspomnian | omawian | przedmiotow | powyższ | przytoczon
+                      | obowiązując | obecn | aktualn | now | znowelizowan | polski | niniejsz ) e(?:j|go)) \b\.? ) )+"
+        ));
+    }
+
     /// Reads a marker with its number: `art. 5`, `§2`, `ust 3`, `pkt. 4)`, `lit. a`, `tiret drugie`.
     pub fn marked_number(&mut self) -> Option<(UnitLevel, Number)> {
         let marker = self.take(regex!(
-            r"(?xi) ^\s* (?: (art(?:yku[łl][a-zó]{0,3}|,)?) | (§+ | par(?:agraf[a-z]{0,2})?) | (ust(?:ęp[a-z]{0,2})?)
-             | (pkt | punk(?:t[a-z]{0,2}|cie) | p\.) | (lit(?:er[aąęy])?) | (tiret) ) \.?"
+            r"(?xi) ^\s* (?: (art(?:yku[łl][a-zó]{0,3} | \.?\x20?art | t)? (?:\x20?[.,:;]){0,3} (?:\x20nr)?)
+             | (§(?:\x20?§)* | par(?:agraf[a-z]{0,2})?) | (ust(?:[ęe]p[a-z]{0,2})?)
+             | (pkt | punk(?:t[a-z]{0,2}|cie) | p\.) | (lit(?:er[aąęy])?) | (tiret) ) (?:\x20?\.[.,]? | [,:])?"
         ))?;
         // These are in the order of the groups above.
         let levels = [
@@ -173,10 +183,13 @@ impl<'a> Scanner<'a> {
             return Some(plain_index(&index[0]));
         }
         let in_words = regex!(
-            r"^\s+(?:z indeksem(?: górnym)?|ze znacz?kiem|ze zn\.?|zn\.|ind\.|indeks)\s*([0-9]{1,3}[a-z]{0,3})\b"
+            r"^\s+(?:z indeksem(?: górnym)?|ze znacz?kiem|ze zn\.?|zn\.|znaczek|z ind\.|ind\.|indeks(?: górny)?)\s*([0-9]{1,3}[a-z]{0,3})\b"
         );
         if let Some(index) = self.take(in_words) {
             return Some(plain_index(&index[1]));
+        }
+        if self.skip(regex!(r"^ prim\b")) {
+            return Some(plain_index("1"));
         }
         self.unmarked_index(level)
     }

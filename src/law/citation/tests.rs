@@ -71,7 +71,75 @@ fn prose_tells_an_act_that_a_citation_leaves_unsaid() {
 }
 
 #[test]
-fn prose_tells_no_act_from_another_paragraph_or_one_that_lacks_the_article() {
-    assert_eq!(last_in_prose("Zob. art. 1 k.c.\nPodobnie art. 2."), "art. 2 (no act named)");
+fn prose_tells_no_act_from_another_paragraph_with_several_or_one_that_lacks_the_article() {
+    assert_eq!(last_in_prose("Zob. art. 7 k.k. i art. 1 k.c.\nPodobnie art. 2."), "art. 2 (no act named)");
     assert_eq!(last_in_prose("Zob. art. 1 k.c. Podobnie art. 3."), "art. 3 (no act named)");
+}
+
+#[test]
+fn a_bare_article_takes_the_act_that_the_text_has_set() {
+    for text in [
+        "Zob. art. 1 k.c.\n\nPodobnie art. 2.",
+        "Zob. art. 7 k.k.\nKodeks cywilny ujmuje to inaczej, o czym mówi art. 2.",
+        "Zob. art. 7 k.k.\n\n## **Kodeks cywilny**\n\nWażny jest art. 2.",
+        "Przepisy bez bliższego oznaczenia to przepisy k.c.\nZob. art. 7 k.k., a także to, co mówi art. 2.",
+    ] {
+        assert_eq!(last_in_prose(text), "art. 2 kc", "{text}");
+    }
+    assert_eq!(
+        last_in_prose("Ustawa o hodowli smoków (dalej: ustawa). Ustawa o kotach. Zob. art. 9 ustawy."),
+        "art. 9 uhs"
+    );
+    assert_eq!(
+        last_in_prose("Francuski kodeks cywilny jest stary. Zob. art. 2."),
+        "art. 2 ustawa Francuski: Kodeks cywilny"
+    );
+}
+
+#[test]
+fn a_name_within_a_title_is_not_the_one_defined() {
+    let text = "Ustawa z dnia 1 maja 2005 r. o smokach, jaszczurkach, wężach i innych gadach domowych oraz o zmianie \
+                Kodeksu cywilnego (dalej jako ustawa gadzia). Zob. art. 2 ustawy gadziej.";
+    assert!(last_in_prose(text).starts_with("art. 2 ustawa z dnia 01.05.2005 r. o smokach"));
+}
+
+#[test]
+fn a_bare_title_is_the_earlier_act_that_the_text_has_dated() {
+    let text = "Ustawa z dnia 1 maja 1950 r. o hodowli smoków wawelskich i innych. Zob. art. 2 u.h.s.";
+    assert!(last_in_prose(text).starts_with("art. 2 ustawa z dnia 01.05.1950 r."));
+}
+
+#[test]
+fn spans_are_those_of_the_text_with_its_markup() {
+    let text = "Zob.&nbsp;<b>art.\u{200b} 1</b> _k.c._ oraz § 2 art. 3 k.k.";
+    let mentions = scan(text, &registry(), MOST_CITATIONS).mentions;
+    let words: Vec<&str> = mentions.iter().map(|mention| &text[mention.span.clone()]).collect();
+    assert_eq!(words, ["art.\u{200b} 1</b> _k.c.", "§ 2 art. 3 k.k."]);
+}
+
+#[test]
+fn a_range_has_two_ends() {
+    let mentions = scan("art. 1–3 i 7 k.c.", &registry(), MOST_CITATIONS).mentions;
+    let places: Vec<_> = mentions.iter().map(|mention| mention.range_place).collect();
+    assert_eq!(places, [Some(RangePlace::End), Some(RangePlace::Inside), Some(RangePlace::End), None]);
+}
+
+#[test]
+fn law_without_an_id_is_listed_with_its_kind() {
+    let text = "art. 1 § 1 k.c. w zw. z § 6 pkt 5 rozporządzenia, § 2 umowy, § 823 BGB, art. 3 Kodeksu karnego Ukrainy, \
+                art. 4 k.k. z 1969 r., art. 6 Konwencji i art. 5 ustawy o kotach.";
+    let mentions = scan(text, &registry(), MOST_CITATIONS).mentions;
+    let found: Vec<OutsideCitation> = outside_citations(text, &mentions);
+    let listed: Vec<_> =
+        found.iter().map(|citation| (citation.unit.as_str(), citation.kind, citation.mention)).collect();
+    let expected = [
+        ("§ 6 pkt 5", OutsideKind::Regulation, None),
+        ("§ 823", OutsideKind::ForeignAct, None),
+        ("art. 3", OutsideKind::ForeignAct, Some(1)),
+        ("art. 4", OutsideKind::EarlierAct, Some(2)),
+        ("art. 6", OutsideKind::InternationalAct, Some(3)),
+        ("art. 5", OutsideKind::UnknownAct, Some(4)),
+    ];
+    assert_eq!(listed, expected);
+    assert_eq!(&text[found[0].span.clone()], "§ 6 pkt 5 rozporządzenia");
 }

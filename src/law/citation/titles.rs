@@ -6,7 +6,7 @@ use regex::{Match, Regex};
 use super::scanner::Scanner;
 use crate::law::act::{ActName, ActRef};
 use crate::law::date::dates_in;
-use crate::law::registry::{RegisteredAct, Registry};
+use crate::law::registry::{RegisteredAct, Registry, differ_in_one_part};
 use crate::text::regex;
 
 /// No title is longer than this.
@@ -33,7 +33,11 @@ pub fn read_titled_act(scanner: &mut Scanner, registry: &Registry) -> Option<Act
         && opening.allows_year_of(act)
     {
         scanner.advance(title_text.end_of(word_count));
-        scanner.attempt(read_date_clause);
+        // A date of an earlier act is left for the caller, which tells a predecessor by it.
+        let is_earlier = |date: NaiveDate| {
+            act.name.date.is_some_and(|own| date.year() < own.year() && !differ_in_one_part(date, own))
+        };
+        scanner.attempt(|scanner| read_date_clause(scanner).filter(|&date| !is_earlier(date)));
         return Some(ActRef::Known(act.id.clone()));
     }
 
@@ -123,7 +127,7 @@ fn word_pattern() -> &'static Regex {
 /// Whether `text` starts as the titles of codes and laws do. A bare `prawo` is mostly a right, or the law at large.
 fn opens_as_title(text: &str) -> bool {
     let opening = regex!(
-        r"^(?:kodeks\w*\s+(?:\w+ego|postępowania|\w+[yi])\b|Kodeks\w*\s+\p{Ll}|Praw[aoe]\w?\s+(?:o\s|\w{4})|prawa\s+(?:o|\w+(?:owego|nego|czego))\s|[Oo]rdynacj|KODEKS|PRAW[AO])"
+        r"^(?:kodeks\w*\s+(?:\w+ego|post[ęe]powania|\w+[yi])\b|Kodeks\w*\s+\p{Ll}|Praw[aoe]\w?\s+(?:o\s|\w{4})|prawa\s+(?:o|\w+(?:owego|nego|czego))\s|[Oo]rdynacj|KODEKS|PRAW[AO])"
     );
     opening.is_match(text)
 }
@@ -133,7 +137,7 @@ fn opens_as_listed_title(text: &str, registry: &Registry) -> bool {
 }
 
 /// Reads `z dnia 6 lipca 1982 r.`
-fn read_date_clause(scanner: &mut Scanner) -> Option<NaiveDate> {
+pub fn read_date_clause(scanner: &mut Scanner) -> Option<NaiveDate> {
     if !scanner.skip(regex!(r"^\s*(?i:z\s+(?:dnia|dn\.?)?|dnia)\s*")) {
         return None;
     }
