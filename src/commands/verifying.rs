@@ -14,6 +14,8 @@ use crate::config::load_registry;
 use crate::law::verify::calibration::Calibration;
 use crate::law::verify::fitting;
 use crate::library::{Law, Verification, ensure_text_fits};
+use crate::read::document::prose::Prose;
+use crate::read::document::unread;
 use crate::read::worker;
 use crate::tables::statute_files::StatuteFiles;
 use crate::text::decode;
@@ -54,7 +56,10 @@ fn statute_files_if_any(workspace: &Workspace) -> Result<Option<StatuteFiles>> {
 /// Verifies a text, PDF or DOCX file, or without one stdin.
 pub fn verify(workspace: &Workspace, file: Option<&Path>, day: NaiveDate) -> Result<Verification> {
     let input_name = || file.map_or("stdin".to_owned(), |path| path.display().to_string());
-    let text = read_input(file).with_context(input_name)?;
+    let Prose { text, unread, .. } = read_input(file).with_context(input_name)?;
+    for warning in unread::describe(&unread) {
+        tracing::warn!("{}: {warning}", input_name());
+    }
     let law = law_with_statutes_read(workspace, load_calibration(workspace)?)?;
     if law.corpus()?.statutes.prints().next().is_none() {
         tracing::warn!("the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first");
@@ -72,19 +77,19 @@ pub fn calibrate(workspace: &Workspace) -> Result<Calibration> {
     Ok(calibration)
 }
 
-fn read_input(file: Option<&Path>) -> Result<String> {
+fn read_input(file: Option<&Path>) -> Result<Prose> {
     match file {
         Some(path) => read_document(File::open(path)?),
         None => read_document(std::io::stdin()),
     }
 }
 
-fn read_document(input: impl Read) -> Result<String> {
+fn read_document(input: impl Read) -> Result<Prose> {
     let mut bytes = Vec::new();
     input.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MOST_FILE_BYTES, "larger than the limit of {MOST_FILE_MIB} MiB");
     let is_text = matches!(FileFormat::of(&bytes), FileFormat::Markup | FileFormat::Other);
-    if is_text { decode_text(&bytes) } else { extract_text(bytes) }
+    if is_text { decode_text(&bytes).map(Prose::from) } else { extract_text(bytes) }
 }
 
 fn decode_text(bytes: &[u8]) -> Result<String> {
@@ -94,12 +99,12 @@ fn decode_text(bytes: &[u8]) -> Result<String> {
 }
 
 /// A PDF or DOCX is read in a child process, which takes it as a file.
-fn extract_text(bytes: Vec<u8>) -> Result<String> {
+fn extract_text(bytes: Vec<u8>) -> Result<Prose> {
     let mut copy = tempfile::tempfile().context("cannot create a temporary file")?;
     copy.write_all(&bytes)?;
     copy.rewind()?;
     drop(bytes);
-    let text = worker::prose(copy)?;
-    ensure_text_fits(text.len())?;
-    Ok(text)
+    let prose = worker::prose(copy)?;
+    ensure_text_fits(prose.text.len())?;
+    Ok(prose)
 }

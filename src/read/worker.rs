@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
-use super::document::prose;
+use super::document::prose::{self, Prose};
 use super::parse::parse;
 use super::parse_text::{self, ParsedText};
 use super::rejection::Rejection;
@@ -72,8 +72,8 @@ pub fn document(file: File) -> Result<Vec<u8>, WorkerError> {
 }
 
 /// The running text of any PDF or DOCX.
-pub fn prose(document: File) -> Result<String> {
-    let prose: Result<String, Rejection> = decoded(&in_child(&["--prose"], document.into(), &[])?)?;
+pub fn prose(document: File) -> Result<Prose> {
+    let prose: Result<Prose, Rejection> = decoded(&in_child(&["--prose"], document.into(), &[])?)?;
     prose.map_err(|rejection| anyhow::Error::msg(rejection.message))
 }
 

@@ -6,6 +6,7 @@ mod pdf;
 mod pdf_repair;
 mod pdf_runs;
 pub mod prose;
+pub mod unread;
 
 use serde::{Deserialize, Serialize};
 

@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
+use super::unread::{UnreadPart, UnreadReason};
 use super::{DocumentError, DocumentLine, DocumentPage, docx};
 use crate::text::file_format::FileFormat;
 
@@ -11,17 +14,41 @@ const BETWEEN_MARGINS: Range<f32> = 0.1..0.9;
 /// A running head is on more than one page in this many.
 const PAGES_PER_RUNNING_HEAD: usize = 3;
 
-pub fn read(bytes: &[u8]) -> Result<String, DocumentError> {
+/// A document's running text. Each footnote stands in brackets within its sentence.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Prose {
+    pub text: String,
+    /// In the order of the text. Only a PDF has any.
+    pub page_starts: Vec<PageStart>,
+    pub unread: Vec<UnreadPart>,
+}
+
+/// Where the text passes to a page. A footnote that is moved to its sentence's end may lead back to an earlier one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PageStart {
+    /// In code points, as a finding's `start` is.
+    pub offset: usize,
+    /// Counted from 1.
+    pub page: u32,
+}
+
+impl From<String> for Prose {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+pub fn read(bytes: &[u8]) -> Result<Prose, DocumentError> {
     if FileFormat::of(bytes) == FileFormat::Zip {
         let pages = docx::read_with_parts(bytes, &["word/footnotes.xml", "word/endnotes.xml"])?;
         let paragraphs: Vec<String> = pages.iter().flat_map(|page| &page.lines).map(DocumentLine::text).collect();
-        return Ok(paragraphs.join("\n\n"));
+        return Ok(paragraphs.join("\n\n").into());
     }
     Ok(without_running_heads(&super::read(bytes)?))
 }
 
 /// A page number or a running head must not fall into a quotation that runs over two pages.
-fn without_running_heads(pages: &[DocumentPage]) -> String {
+fn without_running_heads(pages: &[DocumentPage]) -> Prose {
     let mut repeats = HashMap::<MarginLineShape, usize>::new();
     for page in pages {
         for line in page.lines.iter().filter(|line| is_in_margin(page, line)) {
@@ -30,8 +57,12 @@ fn without_running_heads(pages: &[DocumentPage]) -> String {
     }
     let most_chance_repeats = (pages.len() / PAGES_PER_RUNNING_HEAD).max(1);
 
-    let mut text = String::new();
+    let mut prose = Prose::default();
     for page in pages {
+        prose.page_starts.push(PageStart { offset: prose.text.chars().count(), page: page.number });
+        if page.lines.is_empty() {
+            prose.unread.push(UnreadPart { page: Some(page.number), reason: UnreadReason::Picture });
+        }
         for line in &page.lines {
             if is_in_margin(page, line) {
                 let shape = MarginLineShape::of(line);
@@ -40,10 +71,10 @@ fn without_running_heads(pages: &[DocumentPage]) -> String {
                     continue;
                 }
             }
-            append_line(&mut text, &line.text());
+            append_line(&mut prose.text, &line.text());
         }
     }
-    text
+    prose
 }
 
 fn is_in_margin(page: &DocumentPage, line: &DocumentLine) -> bool {
@@ -93,6 +124,6 @@ mod tests {
     fn a_word_is_mended_across_a_page_number_and_a_running_head() {
         let first = page(1, &[(40.0, "Opinia, s. 1"), (700.0, "roszczenie prze-"), (780.0, "1")]);
         let second = page(2, &[(40.0, "Opinia, s. 2"), (100.0, "dawnia się")]);
-        assert_eq!(without_running_heads(&[first, second]), "roszczenie przedawnia się\n");
+        assert_eq!(without_running_heads(&[first, second]).text, "roszczenie przedawnia się\n");
     }
 }
