@@ -54,6 +54,19 @@ proptest! {
     }
 
     #[test]
+    fn markup_around_any_word_changes_no_citation(
+        unit in unit(),
+        marks in proptest::collection::vec(0..7_usize, 10),
+        space in " |&nbsp;|~|\u{a0}|\u{200b} |\t",
+    ) {
+        let plain = format!("{unit} k.c.");
+        let pairs = [("", ""), ("**", "**"), ("_", "_"), ("<b>", "</b>"), (r"\emph{", "}"), ("`", "`"), ("[", "](#a)")];
+        let marked = plain.split(' ').zip(marks).map(|(word, mark)| [pairs[mark].0, word, pairs[mark].1].concat());
+        let cited = citations(&marked.collect::<Vec<_>>().join(&space));
+        prop_assert_eq!(cited.iter().map(|it| (it.act(), it.unit())).collect::<Vec<_>>(), [(Some("DU/1964/93"), &*unit)]);
+    }
+
+    #[test]
     fn whatever_is_cited_in_debris_is_a_well_formed_unit(text in debris()) {
         for cited in citations(&text) {
             prop_assert!(cited.unit().parse::<Unit>().is_ok(), "{}", cited.unit());

@@ -11,6 +11,9 @@ use super::regex;
 /// The words of a Markdown link are no longer than this.
 const LINK_BYTES: usize = 300;
 
+/// The `[12a` of `[12a][3]`, which is no link, is no longer than this.
+const LABEL_BYTES: usize = 8;
+
 /// A text without its markup, which can say where each of its parts stood.
 pub struct PlainText {
     pub text: String,
@@ -29,12 +32,12 @@ impl PlainText {
     pub fn of(original: &str) -> Self {
         let marks = regex!(
             r"(?x) [\u{ad}\u{34f}\u{200b}-\u{200f}\u{202a}-\u{202e}\u{2060}-\u{2069}\u{fe00}-\u{fe0f}\u{feff}]+
-              | \x20{2,} | \x20?[\u{a0}\u{2000}-\u{200a}\u{202f}\u{205f}\u{3000}]\x20*
-              | [a-zA-Z][\u{301}\u{307}\u{328}] | [\u{2012}\u{2212}] | -{2,3}
-              | &(?:[a-zA-Z][a-zA-Z0-9]{1,7}|\#[0-9]{1,6}|\#[xX][0-9a-fA-F]{1,5}); | </?[a-zA-Z][a-zA-Z0-9]{0,9}(?:\x20[^<>]*)?/?>
+              | \x20{2,} | \x20?[\t\u{a0}\u{2000}-\u{200a}\u{202f}\u{205f}\u{3000}]\x20*
+              | [a-zA-Z][\u{301}\u{307}\u{328}] | [\u{2024}\u{ff01}-\u{ff5e}] | [\u{2012}\u{2212}] | -{2,3}
+              | &(?:[a-zA-Z][a-zA-Z0-9]{1,7}|\#[0-9]{1,6}|\#[xX][0-9a-fA-F]{1,5}); | </?[a-zA-Z][a-zA-Z0-9]{0,9}(?:\s[^<>]*)?/?> | <!--[^<>]*-->
               | \$?(?:\^|\\textsuperscript)\{\x20*[0-9a-z]{1,6}\x20*\}\$? | \^[0-9]{1,3}[a-z]?\^
-              | \\[a-zA-Z]+ | \\[[:punct:]\x20] | [{}$] | ~+
-              | \[\^[0-9a-z]{1,9}\] | \[ | \]\((?:https?:|www\.|[\#/])[^()\s]*\) | \*+ | _+ | `+ | \n\x20*>[>\x20]*"
+              | \\(?:href|textcolor|color|label)\{[^{}\s]*\} | \\[a-zA-Z]+ | \\[[:punct:]\x20] | [{}$] | ~+
+              | \[\^[0-9a-z]{1,9}\] | \[ | \]\((?:https?:|www\.|[\#/])[^()\s]*\) | \]\[[0-9a-z]{1,9}\] | == | \*+ | _+ | `+ | \n\x20*>[>\x20]*"
         );
         let mut plain = Self { text: String::with_capacity(original.len()), replacements: Vec::new() };
         let mut copied_to = 0;
@@ -82,6 +85,7 @@ fn meaning_of(mark: Match, text: &str) -> Option<Cow<'static, str>> {
     let is_between =
         |is_kind: fn(char) -> bool| text[..mark.start()].ends_with(is_kind) && text[mark.end()..].starts_with(is_kind);
     let meaning = match sign.chars().next()? {
+        '\\' if sign.ends_with('}') && !sign.starts_with(r"\textsuperscript") => "",
         '$' | '^' | '\\' if sign.len() > 2 && sign.contains(['^', '{']) => {
             let index = sign.trim_start_matches(['$', '\\']).trim_start_matches("textsuperscript");
             return Some(format!("^{}", index.trim_matches(['^', '{', '}', '$', ' '])).into());
@@ -89,9 +93,14 @@ fn meaning_of(mark: Match, text: &str) -> Option<Cow<'static, str>> {
         '\\' => return Some(latex_command(&sign[1..])),
         '&' => return entity(&sign[1..sign.len() - 1]),
         'a'..='z' | 'A'..='Z' => return Some(sign.nfc().collect::<String>().into()),
+        '\u{2024}' | '\u{ff01}'..='\u{ff5e}' => return Some(sign.nfkc().collect::<String>().into()),
+        '<' if sign.starts_with("<!") => "",
         '<' => tag(sign)?,
+        ']' if sign.starts_with("][") && regex!(r"\[[0-9a-z]+$").is_match(last_bytes(&text[..mark.start()])) => {
+            return None;
+        }
         '[' if sign.len() == 1 && !opens_link(&text[mark.end()..]) => return None,
-        '*' if is_between(char::is_numeric) => return None,
+        '*' if sign.len() == 1 && is_between(|it| it.is_ascii_digit()) => return None,
         '_' if is_between(char::is_alphanumeric) => return None,
         '-' | '\u{2012}' | '\u{2212}' => "–",
         '\n' => "\n",
@@ -102,10 +111,15 @@ fn meaning_of(mark: Match, text: &str) -> Option<Cow<'static, str>> {
     Some(meaning.into())
 }
 
+/// The end of a text, as long as an index or a note's number in brackets may be.
+fn last_bytes(text: &str) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(LABEL_BYTES))..]
+}
+
 /// Whether the text after a `[` is the words of a link, and then its address.
 fn opens_link(after: &str) -> bool {
     let near = &after[..after.floor_char_boundary(LINK_BYTES)];
-    regex!(r"^[^\[\]\n]*\]\((?:https?:|www\.|[#/])").is_match(near)
+    regex!(r"^[^\[\]\n]*(?:\]\((?:https?:|www\.|[#/])|[ .][^\[\]\n]*\]\[[0-9a-z]{1,9}\])").is_match(near)
 }
 
 /// What a backslash and `name` give, in LaTeX or as Markdown's escape.
@@ -149,7 +163,7 @@ fn entity(name: &str) -> Option<Cow<'static, str>> {
 }
 
 fn tag(tag: &str) -> Option<&'static str> {
-    let name = tag.trim_start_matches(['<', '/']).split([' ', '/', '>']).next()?.to_ascii_lowercase();
+    let name = tag.trim_start_matches(['<', '/']).split([' ', '\n', '\r', '\t', '/', '>']).next()?.to_ascii_lowercase();
     match name.as_str() {
         "sup" if tag.starts_with("</") => Some("</sup>"),
         "sup" => Some("<sup>"),

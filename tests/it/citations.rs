@@ -71,6 +71,9 @@ const CASES: &[(&str, &[&str])] = &[
     ("<i>art.</i>&nbsp;385<sup class=x>1</sup> &sect; 2 k.c.", &["DU/1964/93 art. 385^1 § 2"]),
     ("[art. 385¹ § 2](https://example.org/art-7) k.c.", &["DU/1964/93 art. 385^1 § 2"]),
     ("ar\u{ad}t.\u{200b} 477\u{a0}14\u{202f}§ 1 k.p.c.", &["DU/1964/296 art. 477^14 § 1"]),
+    ("art. 385**¹**<!-- x --> <span\nclass=a>§\t2</span> ==k.c.==", &["DU/1964/93 art. 385^1 § 2"]),
+    (r"\textcolor{red}{art. ３８５<sup>[1]</sup>} \href{http://example.org}{k.c.}", &["DU/1964/93 art. 385^1"]),
+    ("| [art. 385][1] | k.c. |", &["DU/1964/93 art. 385"]),
     // The next word is not the abbreviation's.
     ("art. 4 k.k. W tym", &["DU/1997/553 art. 4"]),
     ("art. 4 k.k.W tym", &["DU/1997/553 art. 4"]),
@@ -90,6 +93,10 @@ const CASES: &[(&str, &[&str])] = &[
     ("art. 9 Kodeksu karnego z dnia 19 kwietnia 1969 r.", &["? art. 9"]),
     ("art. 9 Konstytucji PRL", &["? art. 9"]),
     ("art. 9 polskiego k.c. Niemiecki sąd", &["DU/1964/93 art. 9"]),
+    ("art. 9 Kodeksu Cywilnego Francuskiego", &["? art. 9"]),
+    ("art. 9 kodeksu cywilnego obowiązującego w Niemczech", &["? art. 9"]),
+    ("art. 9 k.c. (Francja)", &["? art. 9"]),
+    ("Zgodnie z art. 9 k.c. niemiecki przewoźnik", &["DU/1964/93 art. 9"]),
     // Other orders, asides and slips.
     ("pkt 2 § 1 art. 9 k.c.", &["DU/1964/93 art. 9 § 1 pkt 2"]),
     ("§ 1 i 2 art. 9 k.c.", &["DU/1964/93 art. 9 § 1", "DU/1964/93 art. 9 § 2"]),
@@ -100,6 +107,8 @@ const CASES: &[(&str, &[&str])] = &[
     ("art . 9 (zd. 2) k.c.", &["DU/1964/93 art. 9"]),
     ("art. 9 ustawy o ochronie praw lokatorow", &["DU/2001/733 art. 9"]),
     ("art. 98 k.p.c. i § 6 pkt 6 i § 12 ust. 1 pkt 2 cyt. rozp.", &["DU/1964/296 art. 98"]),
+    ("art. 98 k.p.c. w zw. z § 6 stosownego rozporządzenia", &["DU/1964/296 art. 98"]),
+    ("§ 2 tego art. 9 k.c.", &["DU/1964/93 art. 9 § 2"]),
     ("art. 98 k.p.c. § 6 rozporządzenia", &["DU/1964/296 art. 98"]),
     ("art. 98 k.p.c. oraz § 2 ust. 1 i 2", &["DU/1964/296 art. 98"]),
 ];

@@ -61,7 +61,7 @@ pub fn read_naming(scanner: &mut Scanner, registry: &Registry) -> Option<Naming>
 
 /// Reads an act's id, number, abbreviation or title, after any punctuation.
 pub fn read_act(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
-    scanner.skip(regex!(r"^\s*(?:\.?[-–—,.;(\[]\s*)?[„\x22]?"));
+    scanner.skip(regex!(r"^\s*(?:\.?[-–—,.;(\[|]\s*)?[„\x22]?"));
     if regex!(r"^z\s+(?i:kodeks|ustaw|praw|k\.)").is_match(scanner.rest()) {
         scanner.skip(regex!(r"^z\s+"));
     }
@@ -75,6 +75,7 @@ pub fn read_act(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
     if qualifier.is_some() && scanner.skip(regex!(r"^(?:kodeksu|ustawy)\s*(?:[.,;)]|$)")) {
         return qualifier.map(|qualifier| namesake(qualifier, &ActRef::Unnamed, registry));
     }
+    let from_name = scanner.rest();
     let act = if let Some(id) = scanner.attempt(read_eu_regulation) {
         ActRef::Known(id)
     } else if let Some(id) = scanner.attempt(|scanner| read_abbreviation(scanner, registry)) {
@@ -83,7 +84,9 @@ pub fn read_act(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
         read_titled_act(scanner, registry)?
     };
     let is_european = act.id().is_some_and(ActId::is_european);
-    if !is_european && let Some(qualifier) = qualifier.or_else(|| scanner.attempt(foreign::read_country_after)) {
+    let name = &from_name[..from_name.len() - scanner.rest().len()];
+    let country_after = || scanner.attempt(|scanner| foreign::read_country_after(scanner, name));
+    if !is_european && let Some(qualifier) = qualifier.or_else(country_after) {
         return Some(namesake(qualifier, &act, registry));
     }
     let predecessor = scanner.attempt(|scanner| read_predecessor(scanner, &act, registry));

@@ -24,7 +24,7 @@ const LONGEST_STEP_BETWEEN_POINTS: u32 = 60;
 /// Words that may stand between a unit and its act, and change neither.
 const ASIDE: &str = r"(?: in\s+(?:fine|principio|medio|extenso|initio) | ab\s+initio | (?:arg\.\s*)?a\s+(?:contrario|fortiori|simili)
     | per\s+analogiam | mutatis\s+mutandis | verba\s+legis | (?:stosowan\w+\s+)?(?:odpowiednio|analogicznie) | przez\s+analogię
-    | i\s+(?:n|nn|nast|in)\. | i\s+nast\b | i\s+(?:nast[ęe]pn|dalsz|kolejn)\w+ | et\s+seq\. )";
+    | i\s+(?:n|nn|nast|in)\. | i\s+nast\b | i\s+(?:nast[ęe]pn|dalsz|kolejn)\w+ | et\s+seq\. | sic\b!? )";
 
 /// The citations of one run, such as `art. 5 § 1 i 2 k.c. w zw. z art. 7 k.p.c.`, while and after they are read.
 pub struct Chain {

@@ -7,14 +7,21 @@ use crate::text::regex;
 const NATIONAL: &str = r"(?: (?: albań | amerykań | angiel | armeń | austriac | belgij | białoru | brazylij | brytyj | bułgar | chiń
     | chorwac | cypryj | cze | czechosłowac | duń | estoń | fiń | francu | grec | gruziń | hiszpań | holender | indyj | irlandz | islandz
     | izrael | japoń | kanadyj | kazach | litew | luksembur | łotew | maltań | mołdaw | niderlandz | niemiec | norwe | portugal | pru
-    | radziec | rosyj | rumuń | serb | słowac | słoweń | sowiec | szwajcar | szwedz | turec | ukraiń | ukrain | węgier | wietnam | wło ) s?k )";
+    | radziec | rosyj | rumuń | serb | słowac | słoweń | sowiec | szwajcar | szwedz | turec | ukraiń | ukrain | węgier | wietnam | wło
+    | algier | argentyń | australij | azerbejdżań | bośniac | chilij | czarnogór | egip | filipiń | indonezyj | irań | kalifornij | kataloń
+    | kirgi | kolumbij | koreań | kubań | luizjań | macedoń | marokań | meksykań | napoleoń | ormiań | peruwiań | szkoc | tunezyj | uzbec ) s?k )";
 /// Countries in the genitive, and the words that their full names start with.
 const COUNTRY: &str = r"(?: Albanii | Anglii | Armenii | Austrii | Belgii | Białorusi | Brazylii | Bułgarii | Chin | ChRL | Chorwacji
     | Cypru | Czech | Danii | Estonii | Finlandii | Francji | Grecji | Gruzji | Hiszpanii | Holandii | Indii | Irlandii | Islandii | Izraela
     | Japonii | Kanady | Kazachstanu | Litwy | Luizjany | Luksemburga | Łotwy | Malty | Mołdawii | Napoleona | Niderlandów | Niemiec | Norwegii
     | NRD | Portugalii | Quebecu | RFN | Rosji | Rumunii | Serbii | Słowacji | Słowenii | Szwajcarii | Szwecji | Turcji | Ukrainy | USA | Węgier
     | Wietnamu | Włoch | ZSRR | FR | Wielkiej\x20Brytanii
+    | Algierii | Argentyny | Australii | Azerbejdżanu | Bośni | Chile | Czarnogóry | Egiptu | Filipin | Indonezji | Iranu | Kalifornii | Katalonii
+    | Kirgistanu | Kolumbii | Korei | Kuby | Liechtensteinu | Macedonii | Maroka | Meksyku | Monako | Peru | Szkocji | Tunezji | Uzbekistanu
     | (?: Republiki | Federacji | Konfederacji | Królestwa | Księstwa | Stanów | [Ss]tanu ) (?:\x20\p{Lu}\p{Ll}+){1,3} )";
+/// The neighbours and the most cited countries, in the nominative and the locative.
+const OTHER_CASES: &str = r"(?: Austria | Francja | Hiszpania | Niemcy | Rosja | Szwajcaria | Ukraina | Włochy | Czechy | Litwa
+    | Niemczech | Ukrainie | Włoszech | Czechach | Litwie | Węgrzech )";
 /// Foreign acts under their own names.
 const OWN_NAME: &str = r"(?: A?BGB | EGBGB | StGB | StPO | ZPO | HGB | ZGB | GmbHG | AktG | InsO | Grundgesetz
     | [Cc]ode\x20(?:[Cc]ivil|[Pp][ée]nal|de\x20\p{L}+|du\x20\p{L}+) | [Cc]odice\x20\p{L}+ | C[óo]digo\x20\p{L}+ )";
@@ -27,11 +34,21 @@ pub fn read_country_before<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
     Some(found.get(1)?.as_str())
 }
 
-/// Reads the country or its adjective after an act's name. An adjective with a capital starts the next sentence.
-pub fn read_country_after<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
-    let country =
-        regex!(format!(r"(?x) ^\x20? \(? ( {NATIONAL} (?:iego|iej|im|i|a) | {COUNTRY} | {OWN_NAME} ) (?-u:\b) \)?"));
-    Some(scanner.take(country)?.get(1)?.as_str())
+/// Reads the country or its adjective after an act's `name`.
+pub fn read_country_after<'a>(scanner: &mut Scanner<'a>, name: &str) -> Option<&'a str> {
+    let country = regex!(format!(
+        r"(?x) ^\x20? \(? (?: obowiązując\p{{Ll}}+ \x20 (?:we?|na) \x20 )?
+          ( (?<adjective> (?i:{NATIONAL}) (?: iego | iej | im | (?<nominative>i|a) ) ) | {COUNTRY} | {OTHER_CASES} | {OWN_NAME} )
+          (?-u:\b) \)?"
+    ));
+    let found = scanner.take(country)?;
+    let word = found.get(1)?.as_str();
+    // In `art. 5 k.c. niemiecki przewoźnik` the adjective is the next noun's, and with a capital it starts a sentence.
+    let is_next_nouns = found.name("nominative").is_some() && !name.ends_with(['y', 'i', 'a']);
+    let starts_sentence =
+        found.name("adjective").is_some() && word.starts_with(char::is_uppercase) && name.ends_with('.');
+    let is_in_brackets = found[0].contains('(');
+    (is_in_brackets || !(is_next_nouns || starts_sentence)).then_some(word)
 }
 
 /// Reads a name such as `BGB` or `Code civil`.
@@ -48,5 +65,6 @@ pub fn adjective_before(text: &str, place: usize) -> Option<usize> {
 
 /// Whether the title of an unlisted act starts with a country, or is a foreign act's own name.
 pub fn is_foreign_title(title: &str) -> bool {
-    regex!(format!(r"(?x) ^(?: (?i:{NATIONAL}) | franc\. | niem\. | {COUNTRY} | {OWN_NAME} )")).is_match(title)
+    regex!(format!(r"(?x) ^(?: (?i:{NATIONAL}) | franc\. | niem\. | {COUNTRY} | {OTHER_CASES} | {OWN_NAME} )"))
+        .is_match(title)
 }

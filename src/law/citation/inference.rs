@@ -14,6 +14,8 @@ use crate::text::regex;
 const NEIGHBOURS: usize = 64;
 /// A citation of another article tells the act only if it starts fewer than this many bytes away.
 const NEARBY_BYTES: usize = 400;
+/// A treaty or the like takes a bare article if it is named within this many bytes before it.
+const OTHER_INSTRUMENT_BYTES: usize = 120;
 /// A heading has no more bytes than this on either side of where an act's name starts.
 const HEADING_BYTES: usize = 80;
 
@@ -53,6 +55,7 @@ impl<'a> Surroundings<'a> {
         }
         let act = match self.mention.back_reference {
             Some(_) => self.act_last_named()?,
+            None if self.follows_other_instrument() => return None,
             None => self.act_cited_nearby().or_else(|| self.act_set_before())?,
         };
         if self.can_have_article(act) { Some(act) } else { None }
@@ -66,6 +69,20 @@ impl<'a> Surroundings<'a> {
             .filter(|other| self.fits_back_reference(&other.citation.act))
             .min_by_key(|other| self.distance_to(other))?;
         Some(&nearest.citation.act)
+    }
+
+    /// Whether the paragraph has turned from the last act to a treaty, a regulation or a contract, which have articles too.
+    fn follows_other_instrument(&self) -> bool {
+        let start = self.mention.span.start;
+        let cited_to = self.named_neighbours().map(|other| other.span.end).filter(|&end| end <= start).max();
+        let named_at = named_before(self.named_acts, start).last().map(|named| named.start);
+        let near = self.text.ceil_char_boundary(start.saturating_sub(OTHER_INSTRUMENT_BYTES));
+        let since = cited_to.max(named_at).unwrap_or_default().max(near);
+        let instrument = regex!(
+            r"(?xi) (?-u:\b) (?: (?: konwencj | dyrektyw[aąyi] | traktat | rozporządzeni[eu](?-u:\b) | regulamin | statu[tc] ) [^\n]*
+                    | umowa (?:\x20\p{L}+){0,2} \x20w\x20 ) $"
+        );
+        instrument.is_match(&self.text[since..start])
     }
 
     /// The last act of the right kind that is named before the citation, in words or in another citation.

@@ -20,7 +20,8 @@ impl LeadingSteps {
         let near = &before[before.ceil_char_boundary(before.len().saturating_sub(STEPS_BYTES))..];
         let steps = regex!(
             r"(?x) (?: (?: § | (?-u:\b)(?i: ust(?:ęp[a-z]{0,2})? | paragraf[a-z]{0,2} | pkt | punk(?:t[a-z]{0,2}|cie) ) ) \.? \x20?
-                       [0-9]{1,2}[a-z]?(?:\^[0-9]|[¹²³])? (?: (?:,|\x20i|\x20oraz) \x20 (?:§\x20?)? [0-9]{1,2} )* \x20 )+ $"
+                       [0-9]{1,2}[a-z]?(?:\^[0-9]|[¹²³])? (?: (?:,|\x20i|\x20oraz) \x20 (?:§\x20?)? [0-9]{1,2} )* \x20 )+
+                   (?:tego(?:ż|\x20samego)?\x20)? $"
         );
         let words = steps.find(near)?.as_str();
         let mut scanner = Scanner::new(words);

@@ -50,7 +50,8 @@ impl<'a> ParagraphRun<'a> {
 fn read_owner(scanner: &mut Scanner) -> Option<RunOwner> {
     scanner.skip(regex!(r"^[\s.,(„\x22]*"));
     scanner.skip_pointer();
-    scanner.skip(regex!(r"^\s*"));
+    // Such as `stosownego` or `łączącej strony`.
+    scanner.skip(regex!(r"^\s*(?:\p{Ll}+e(?:go|j)\s+(?:strony\s+)?){0,3}"));
     scanner.attempt(foreign::read_country_before);
     if scanner.attempt(foreign::read_own_name).is_some() {
         return Some(RunOwner::ForeignAct);

@@ -58,6 +58,7 @@ pub(super) fn scan_plain(text: &str, registry: &Registry, limit: usize) -> Scan 
     let mut mentions = Vec::new();
     let mut units_left = limit;
     let mut read_to = 0;
+    let mut cited_to = 0;
     let mut rejected_to = 0;
     while let Some(opening) = next_opening(text, read_to) {
         // A list without `art.` that led to no act leads to none from its later members either.
@@ -74,7 +75,7 @@ pub(super) fn scan_plain(text: &str, registry: &Registry, limit: usize) -> Scan 
         if chain.is_citation() {
             // With a capital, `Art.` starts a sentence or a line, and what stands before it is a heading.
             if opening.as_str() == "art"
-                && let Some(steps) = LeadingSteps::at_end(&text[read_to..opening.start()])
+                && let Some(steps) = LeadingSteps::at_end(&text[cited_to..opening.start()])
             {
                 chain.narrow_first(&steps);
             }
@@ -88,6 +89,7 @@ pub(super) fn scan_plain(text: &str, registry: &Registry, limit: usize) -> Scan 
             }
             mentions.append(&mut chain.mentions);
             read_to = chain_end;
+            cited_to = chain_end;
         } else {
             rejected_to = chain_end;
             read_to = opening.end();

@@ -9,6 +9,7 @@ use crate::text::regex;
 /// A regular expression for an index in any of its spellings: `^1`, `^{1}`, `¹`, `(1)`, `[1]`, `<sup>1</sup>`.
 pub const INDEX: &str = r"(?x: \s?\^ [0-9]{1,3}[a-z]{0,3}
     | (?:\^[({\[] | \s?[(\[] | \s?<sup>) \s* [0-9]{1,3}[a-z]{0,3} \s* (?:[)}\]] | </sup>)
+    | <sup> [(\[] [0-9]{1,3}[a-z]{0,3} [)\]] </sup>
     | \s?⁽? [⁰¹²³⁴-⁹]{1,3} [a-zᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖ]{0,3} ⁾? )";
 
 /// How the ordinals from `pierwsze` to `dziewiąte` start.

@@ -97,6 +97,14 @@ fn a_bare_article_takes_the_act_that_the_text_has_set() {
 }
 
 #[test]
+fn a_bare_article_takes_no_act_once_the_text_has_turned_to_another_instrument() {
+    for turn in ["Konwencja CMR w", "Dyrektywa chroni konsumenta. Jej", "Umowa stron w"] {
+        assert_eq!(last_in_prose(&format!("Zob. art. 1 k.c. {turn} art. 2.")), "art. 2 (no act named)");
+    }
+    assert_eq!(last_in_prose("Zob. art. 1 k.c. Do umowy stosuje się art. 2."), "art. 2 kc");
+}
+
+#[test]
 fn a_name_within_a_title_is_not_the_one_defined() {
     let text = "Ustawa z dnia 1 maja 2005 r. o smokach, jaszczurkach, wężach i innych gadach domowych oraz o zmianie \
                 Kodeksu cywilnego (dalej jako ustawa gadzia). Zob. art. 2 ustawy gadziej.";
