@@ -4,6 +4,7 @@ mod bad_input;
 mod batches;
 mod citations;
 mod diagnosis;
+mod documents;
 mod errata;
 mod exams;
 mod fetch_acts;

@@ -3,6 +3,7 @@
 mod docx;
 mod glyphs;
 mod pdf;
+mod pdf_pages;
 mod pdf_repair;
 mod pdf_runs;
 pub mod prose;
@@ -10,6 +11,7 @@ pub mod unread;
 
 use serde::{Deserialize, Serialize};
 
+use self::unread::UnreadReason;
 use crate::text::file_format::FileFormat;
 
 /// Why a file gave no text.
@@ -27,6 +29,8 @@ pub enum DocumentError {
     Encrypted,
     #[error("a scan: none of its {0} pages has a text layer; a sheet or key can be typed as CSV instead")]
     NoTextLayer(usize),
+    #[error("none of it could be read: {0}")]
+    NothingRead(UnreadReason),
     #[error("not a readable DOCX: {0}")]
     Docx(String),
     #[error("too large: {0}")]

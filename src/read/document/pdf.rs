@@ -9,6 +9,18 @@ use super::{DocumentError, DocumentPage, pdf_repair, pdf_runs};
 const MAX_PAGES: usize = 5_000;
 
 pub fn read(bytes: &[u8]) -> Result<Vec<DocumentPage>, DocumentError> {
+    let mut document = load(bytes)?;
+    pdf_runs::join(&mut document);
+    let mut collector = GlyphCollector::default();
+    pdf_extract::output_doc(&document, &mut collector).map_err(|error| DocumentError::Pdf(error.to_string()))?;
+    if collector.pages.iter().all(|page| page.lines.is_empty()) {
+        return Err(DocumentError::NoTextLayer(collector.pages.len()));
+    }
+    Ok(collector.pages)
+}
+
+/// The document, repaired for pdf-extract.
+pub fn load(bytes: &[u8]) -> Result<Document, DocumentError> {
     let mut document = Document::load_mem(bytes).map_err(|error| DocumentError::Pdf(error.to_string()))?;
     if document.is_encrypted() {
         return Err(DocumentError::Encrypted);
@@ -21,13 +33,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<DocumentPage>, DocumentError> {
         return Err(DocumentError::TooLarge(format!("{page_count} pages, and the limit is {MAX_PAGES}")));
     }
     pdf_repair::repair(&mut document);
-    pdf_runs::join(&mut document);
-    let mut collector = GlyphCollector::default();
-    pdf_extract::output_doc(&document, &mut collector).map_err(|error| DocumentError::Pdf(error.to_string()))?;
-    if collector.pages.iter().all(|page| page.lines.is_empty()) {
-        return Err(DocumentError::NoTextLayer(collector.pages.len()));
-    }
-    Ok(collector.pages)
+    Ok(document)
 }
 
 #[derive(Default)]
