@@ -15,6 +15,7 @@ use crate::law::statutes::Statutes;
 use crate::law::unit::Unit;
 use crate::law::verify::Corpus;
 use crate::law::verify::limits::VerifierLimits;
+use crate::law::verify::review::TextToReview;
 use crate::read::document::{DocumentLine, DocumentPage};
 use crate::read::{parse, parse_text};
 use crate::tables::results::Profile;
@@ -24,7 +25,12 @@ use crate::task::quotation::QuotationMetrics;
 pub fn citations(text: &str) {
     static LAW: LazyLock<Corpus> =
         LazyLock::new(|| Corpus::new(crate::config::built_in_registry(), Statutes::new(Vec::new())));
-    for finding in LAW.verify(text, NaiveDate::MAX, VerifierLimits::OF_DOCUMENT).unwrap_or_default() {
+    let read = TextToReview::of(text, &LAW, VerifierLimits::OF_DOCUMENT);
+    let Ok(review) = read.and_then(|read| LAW.review(&read, &[], NaiveDate::MAX, NaiveDate::MAX)) else { return };
+    for place in review.rulings.iter().map(|it| &it.place).chain(review.other_sources.iter().map(|it| &it.place)) {
+        assert!(place.start < place.end && place.end as usize <= text.chars().count(), "{place:?}");
+    }
+    for finding in review.findings {
         assert!(finding.start < finding.end && finding.end as usize <= text.chars().count(), "{finding:?}");
         assert!(finding.citation.unit.to_string().parse::<Unit>().is_ok(), "{finding:?}");
     }

@@ -107,8 +107,9 @@ pub use chrono::NaiveDate;
 
 use self::law::registry::Registry;
 pub use self::library::{
-    Absence, CitationFinding, CitationInText, CitationVerdict, HistoricalWording, Law, LawError, PrintedStatus,
-    PrintedWording, ProvisionDiff, ProvisionHistory, ProvisionOnDay, TextCitations, Verification, WordingCertainty,
+    Absence, CheckedExtent, CitationFinding, CitationInText, CitationVerdict, CitedRulingFinding, HistoricalWording,
+    Law, LawError, PrintedStatus, PrintedWording, ProvisionDiff, ProvisionHistory, ProvisionOnDay, TextCitations, UncheckedSource,
+    Verification, WordingCertainty,
 };
 
 /// Runs the `aplikant` command with this process's arguments.

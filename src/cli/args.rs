@@ -101,7 +101,7 @@ pub enum Command {
         #[arg(long)]
         jsonl: bool,
     },
-    /// Check each citation and quotation in a text against the statutes
+    /// Check the provisions, quotations and rulings that a text cites
     #[command(after_help = "Example: aplikant verify pozew.docx --on 2025-06-30")]
     Verify {
         /// A text, DOCX or PDF file [default: stdin]
@@ -109,14 +109,17 @@ pub enum Command {
         /// The day whose law applies [default: today]
         #[arg(long, value_name = "DATE", value_parser = parse_date)]
         on: Option<NaiveDate>,
-        /// Print {findings} as one line of JSON
+        /// Print {findings, rulings, other_sources} as one line of JSON
         #[arg(long)]
         json: bool,
-        /// Exit 1 if any citation is not found, not in force or misquoted
+        /// Print the document as a web page, with the findings marked in place
+        #[arg(long, conflicts_with = "json")]
+        html: bool,
+        /// Exit 1 on a fault, a doubt, a page that was not read, or if every citation went unchecked
         #[arg(long)]
         strict: bool,
-        /// Fit the confidences on this workspace's statutes, and write pipelines/calibration.toml
-        #[arg(long, conflicts_with_all = ["file", "on", "json", "strict"])]
+        /// Fit the confidences on this workspace's statutes and rulings, and write pipelines/calibration.toml
+        #[arg(long, conflicts_with_all = ["file", "on", "json", "html", "strict"])]
         calibrate: bool,
     },
     /// Show what is hidden of a ruling's reasoning for one article

@@ -111,9 +111,9 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             return mask::run(workspace, &ruling, &citation.join(" "), json, out);
         }
         Command::Verify { calibrate: true, .. } => verify::print_new_calibration(workspace, out)?,
-        Command::Verify { file, on, json, strict, .. } => {
+        Command::Verify { file, on, json, html, strict, .. } => {
             let day = on.unwrap_or_else(today);
-            let settings = VerifySettings { file, day, is_json: json, is_strict: strict };
+            let settings = VerifySettings { file, day, is_json: json, is_html: html, is_strict: strict };
             return verify::print_findings(workspace, &settings, out);
         }
         Command::Eval(args) => {

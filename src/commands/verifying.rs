@@ -12,14 +12,14 @@ use crate::config::calibration::{load_calibration, save_calibration};
 use crate::config::generated::GeneratedTaskSettings;
 use crate::config::load_registry;
 use crate::law::verify::calibration::Calibration;
-use crate::law::verify::fitting;
+use crate::law::verify::rulings::HeldRuling;
+use crate::law::verify::{fitting, real_fitting};
 use crate::library::{Law, Verification, ensure_text_fits};
 use crate::read::document::prose::Prose;
 use crate::read::document::unread;
 use crate::read::worker;
-use crate::tables::statute_files::StatuteFiles;
-use crate::text::decode;
 use crate::text::file_format::FileFormat;
+use crate::text::{decode, seed_of};
 use crate::workspace::Workspace;
 
 /// A PDF or DOCX is mostly pictures and fonts, so the file has a higher limit than its text.
@@ -32,49 +32,73 @@ pub fn law_to_show(workspace: &Workspace) -> Result<Law> {
     Ok(Law::new(load_registry(workspace)?, Calibration::default(), Some(files)))
 }
 
+/// A document with what the verifier found in it.
+pub struct VerifiedDocument {
+    pub text: String,
+    /// How many pages or other parts could not be read, and a sentence for each reason.
+    pub unread_parts: usize,
+    pub warnings: Vec<String>,
+    pub verification: Verification,
+}
+
 /// The law without `calibration.toml`, which citing does not need.
 pub fn law_to_cite(workspace: &Workspace) -> Result<Law> {
     law_with_statutes_read(workspace, Calibration::default())
 }
 
 /// The statutes are read at once, so that a fault in a table is not reported as one in the user's text.
+///
+/// A workspace with no documents has no statutes, but citations can be read without them.
 fn law_with_statutes_read(workspace: &Workspace, calibration: Calibration) -> Result<Law> {
-    let files = statute_files_if_any(workspace)?;
-    let law = Law::new(load_registry(workspace)?, calibration, files);
+    let (statutes, rulings) = if is_empty(workspace)? {
+        (None, None)
+    } else {
+        let tables = tables_for_look_up(workspace)?;
+        (Some(tables.statute_files()?), tables.ruling_file())
+    };
+    let law = Law::new(load_registry(workspace)?, calibration, statutes).with_rulings(rulings);
     law.corpus()?;
     Ok(law)
 }
 
-/// A workspace with no documents has no statutes, but citations can be read without them.
-fn statute_files_if_any(workspace: &Workspace) -> Result<Option<StatuteFiles>> {
-    if is_empty(workspace)? {
-        return Ok(None);
-    }
-    Ok(Some(tables_for_look_up(workspace)?.statute_files()?))
-}
-
 /// Verifies a text, PDF or DOCX file, or without one stdin.
-pub fn verify(workspace: &Workspace, file: Option<&Path>, day: NaiveDate) -> Result<Verification> {
+pub fn verify(workspace: &Workspace, file: Option<&Path>, day: NaiveDate) -> Result<VerifiedDocument> {
     let input_name = || file.map_or("stdin".to_owned(), |path| path.display().to_string());
-    let Prose { text, unread, .. } = read_input(file).with_context(input_name)?;
-    for warning in unread::describe(&unread) {
+    let Prose { text, page_starts, unread } = read_input(file).with_context(input_name)?;
+    let warnings = unread::describe(&unread);
+    for warning in &warnings {
         tracing::warn!("{}: {warning}", input_name());
     }
     let law = law_with_statutes_read(workspace, load_calibration(workspace)?)?;
     if law.corpus()?.statutes.prints().next().is_none() {
         tracing::warn!("the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first");
     }
-    law.verify(&text, day).with_context(input_name)
+    let mut verification = law.verify(&text, day).with_context(input_name)?;
+    verification.note_pages(|offset| {
+        let started = &page_starts[..page_starts.partition_point(|start| start.offset <= offset)];
+        started.last().map(|start| start.page)
+    });
+    Ok(VerifiedDocument { text, unread_parts: unread.len(), warnings, verification })
 }
 
-/// Fits the verifier's confidences on the workspace's statutes, and saves them.
+/// Fits the verifier's confidences on the workspace's statutes and rulings, and saves them.
 pub fn calibrate(workspace: &Workspace) -> Result<Calibration> {
     // The old confidences are not read, so that this can replace a damaged file.
     let law = law_with_statutes_read(workspace, Calibration::default())?;
-    let calibration = fitting::calibrate(law.corpus()?, GeneratedTaskSettings::load(workspace)?.seed);
+    let seed = GeneratedTaskSettings::load(workspace)?.seed;
+    let mut calibration = fitting::calibrate(law.corpus()?, seed);
     ensure!(calibration.boundary_cases.all > 0, "the workspace has no statutes to make cases from");
+    calibration.real = real_fitting::measure(law.corpus()?, &sample_of_rulings(workspace)?, seed);
     save_calibration(workspace, &calibration)?;
     Ok(calibration)
+}
+
+/// As many rulings as are measured, chosen by the hashes of their ids.
+fn sample_of_rulings(workspace: &Workspace) -> Result<Vec<HeldRuling>> {
+    let Some(file) = tables_for_look_up(workspace)?.ruling_file() else { return Ok(Vec::new()) };
+    let mut ids: Vec<String> = file.signatures()?.into_iter().map(|ruling| ruling.id).collect();
+    ids.sort_by_cached_key(|id| seed_of(id));
+    file.rulings(ids.into_iter().take(real_fitting::MOST_RULINGS).collect())
 }
 
 fn read_input(file: Option<&Path>) -> Result<Prose> {

@@ -2,14 +2,21 @@
 
 use anyhow::Result;
 
-use super::{ConfigFile, FORMAT};
+use super::built_in::built_in_text;
+use super::{ConfigFile, FORMAT, parse_versioned};
 use crate::law::verify::calibration::Calibration;
 use crate::workspace::{Workspace, write_whole};
 
 const FILE: &str = "calibration.toml";
 
+/// A file with no record on real rulings, as one from a workspace that holds none, takes the built-in record.
 pub fn load_calibration(workspace: &Workspace) -> Result<Calibration> {
-    ConfigFile::read(workspace, FILE)?.parse()
+    let mut calibration: Calibration = ConfigFile::read(workspace, FILE)?.parse()?;
+    if calibration.real.is_none() {
+        let built_in: Calibration = parse_versioned(built_in_text(FILE)).expect("the built-in calibration is valid");
+        calibration.real = built_in.real;
+    }
+    Ok(calibration)
 }
 
 pub fn save_calibration(workspace: &Workspace, calibration: &Calibration) -> Result<()> {

@@ -3,6 +3,7 @@
 pub mod act;
 pub mod amendment;
 pub mod article;
+pub mod case_law;
 pub mod citation;
 mod cited_provision;
 pub mod date;

@@ -92,7 +92,7 @@ impl LawError {
     /// `citation_limit` is the one that the text was read with.
     pub(super) fn past_limit(excess: PastLimit, citation_limit: usize) -> Self {
         match excess {
-            PastLimit::Citations(_) => Self::TooManyCitations { limit: citation_limit },
+            PastLimit::Citations(_) | PastLimit::Rulings(_) => Self::TooManyCitations { limit: citation_limit },
             PastLimit::Comparisons(limit_mib) => Self::TooManyComparisons { limit_mib },
         }
     }

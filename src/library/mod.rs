@@ -7,23 +7,26 @@ mod comparing;
 mod error;
 mod look_up;
 mod opening;
+mod places;
 mod showing;
 mod verifying;
 mod vocabulary;
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use chrono::NaiveDate;
+use chrono::{Days, NaiveDate, Utc};
 
 pub use self::citing::{CitationInText, TextCitations};
 pub use self::comparing::ProvisionDiff;
 pub use self::error::LawError;
 use self::look_up::{ActLookUp, PrintCatalogue, requested_act, requested_provisions};
+pub use self::places::Places;
 pub use self::showing::{HistoricalWording, PrintedWording, ProvisionHistory, ProvisionOnDay};
-pub use self::verifying::{CitationFinding, Verification};
-pub use self::vocabulary::{Absence, CitationVerdict, PrintedStatus, WordingCertainty};
+pub use self::verifying::{CitationFinding, CitedRulingFinding, UncheckedSource, Verification};
+pub use self::vocabulary::{Absence, CheckedExtent, CitationVerdict, PrintedStatus, WordingCertainty};
 use crate::config::calibration::load_calibration;
 use crate::config::load_registry;
 use crate::law::act::ActRef;
@@ -34,6 +37,9 @@ use crate::law::unit::{Number, Unit};
 use crate::law::verify::Corpus;
 use crate::law::verify::calibration::Calibration;
 use crate::law::verify::limits::{MOST_TEXT_BYTES, MOST_TEXT_MIB, VerifierLimits};
+use crate::law::verify::review::TextToReview;
+use crate::law::verify::rulings::HeldRuling;
+use crate::tables::ruling_file::{RulingFile, SignedRuling};
 use crate::tables::statute_files::StatuteFiles;
 use crate::text::spans::ComposedText;
 use crate::workspace::Workspace;
@@ -52,6 +58,9 @@ pub struct Law {
     files: Option<StatuteFiles>,
     catalogue: ReadOnce<PrintCatalogue>,
     corpus: ReadOnce<Corpus>,
+    rulings: Option<RulingFile>,
+    /// The ids of the rulings, by the key of their signature.
+    ruling_ids: ReadOnce<HashMap<String, Vec<String>>>,
 }
 
 impl Law {
@@ -66,17 +75,23 @@ impl Law {
     /// [`NoTables`](LawError::NoTables), [`Damaged`](LawError::Damaged), [`Unreadable`](LawError::Unreadable) or
     /// [`Configuration`](LawError::Configuration).
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, LawError> {
-        let files = opening::open_statute_files(folder.as_ref())?;
+        let (files, rulings) = opening::open_tables(folder.as_ref())?;
         // A release keeps its configuration where a workspace does.
         let workspace = Workspace::at(folder.as_ref());
         let registry = load_registry(&workspace).map_err(LawError::configuration)?;
         let calibration = load_calibration(&workspace).map_err(LawError::configuration)?;
-        Ok(Self::new(registry, calibration, Some(files)))
+        Ok(Self::new(registry, calibration, Some(files)).with_rulings(rulings))
     }
 
     /// For a caller that has checked the files' hashes already, so that it is not done twice.
     pub(crate) fn new(registry: Registry, calibration: Calibration, files: Option<StatuteFiles>) -> Self {
-        Self { registry, calibration, files, catalogue: ReadOnce::new(), corpus: ReadOnce::new() }
+        let (catalogue, corpus, ruling_ids) = (ReadOnce::new(), ReadOnce::new(), ReadOnce::new());
+        Self { registry, calibration, files, catalogue, corpus, rulings: None, ruling_ids }
+    }
+
+    /// With the rulings that cited ones are compared with.
+    pub(crate) fn with_rulings(self, rulings: Option<RulingFile>) -> Self {
+        Self { rulings, ..self }
     }
 
     /// Every provision that a ruling or any other prose cites.
@@ -181,6 +196,8 @@ impl Law {
 
     /// A verdict on each citation in `text`, and on what is quoted from it, under the law of `day`.
     ///
+    /// It also lists the cited rulings. One that is dated after both `day` and the present day cannot exist.
+    ///
     /// ```
     /// # let law = aplikant::Law::open("tests/workspaces/format-1")?;
     /// let day = aplikant::NaiveDate::from_ymd_opt(2099, 9, 26).unwrap();
@@ -197,10 +214,27 @@ impl Law {
         ensure_text_fits(text.len())?;
         let corpus = self.corpus()?;
         let limits = VerifierLimits::OF_DOCUMENT;
-        match corpus.verify(text, day, limits) {
-            Ok(findings) => Ok(Verification::of(findings, day, corpus, &self.calibration)),
-            Err(excess) => Err(LawError::past_limit(excess, limits.citations)),
-        }
+        let past_limit = |excess| LawError::past_limit(excess, limits.citations);
+        let read = TextToReview::of(text, corpus, limits).map_err(past_limit)?;
+        let held = self.held_rulings(&read.signature_keys())?;
+        // In Poland it may be tomorrow already.
+        let today = Utc::now().date_naive() + Days::new(1);
+        let review = corpus.review(&read, &held, day, today).map_err(past_limit)?;
+        Ok(Verification::of(review, text, day, corpus, &self.calibration))
+    }
+
+    /// The rulings whose signatures have these keys.
+    fn held_rulings(&self, keys: &HashSet<String>) -> Result<Vec<HeldRuling>, LawError> {
+        let Some(file) = self.rulings.as_ref().filter(|_| !keys.is_empty()) else { return Ok(Vec::new()) };
+        let ids_by_key = self.ruling_ids.get_or_read(|| {
+            let mut ids_by_key = HashMap::<String, Vec<String>>::new();
+            for SignedRuling { id, signature } in file.signatures()? {
+                ids_by_key.entry(signature.key()).or_default().push(id);
+            }
+            Ok(ids_by_key)
+        })?;
+        let ids = keys.iter().filter_map(|key| ids_by_key.get(key)).flatten();
+        file.rulings(ids.cloned().collect()).map_err(LawError::unreadable)
     }
 
     /// All the statutes, which the first call reads.

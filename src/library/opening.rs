@@ -6,7 +6,10 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::error::LawError;
+use crate::tables::declare::Table;
 use crate::tables::publish::{Listing, TableSet, Tables};
+use crate::tables::ruling_file::RulingFile;
+use crate::tables::rulings::RulingRow;
 use crate::tables::statute_files::StatuteFiles;
 use crate::tables::table_file::TableFile;
 use crate::workspace::Workspace;
@@ -24,7 +27,7 @@ const RELEASE_REMEDY: &str = "download the release again, or run `aplikant expor
 /// Files that have the listed hashes belong together, so a build that is running is usually not waited for.
 /// But while it puts its tables in place, sound ones look damaged or absent. So a failure is believed only
 /// under the workspace's lock.
-pub fn open_statute_files(folder: &Path) -> Result<StatuteFiles, LawError> {
+pub fn open_tables(folder: &Path) -> Result<(StatuteFiles, Option<RulingFile>), LawError> {
     let workspace = Workspace::at(folder);
     let first_failure = match PublishedTables::find(&workspace).and_then(PublishedTables::open) {
         Ok(files) => return Ok(files),
@@ -88,8 +91,10 @@ impl PublishedTables {
         self.folder.join(format!("{table}.parquet"))
     }
 
-    fn open(self) -> Result<StatuteFiles, LawError> {
-        StatuteFiles::open(|table| self.open_table(table), |table| self.hashes.contains_key(table))
+    fn open(self) -> Result<(StatuteFiles, Option<RulingFile>), LawError> {
+        let rulings = self.hashes.get(RulingRow::NAME);
+        let rulings = rulings.and_then(|hash| RulingFile::open(&self.path_of(RulingRow::NAME), hash));
+        Ok((StatuteFiles::open(|table| self.open_table(table), |table| self.hashes.contains_key(table))?, rulings))
     }
 
     /// Parquet itself does not notice a flipped bit, so the file that is held is hashed.

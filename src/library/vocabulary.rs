@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::law::print::ProvisionStatus;
 use crate::law::statutes::Certainty;
-use crate::law::verdict::Verdict;
+use crate::law::verdict::{Checked, Verdict};
 
 /// Declares a public enum with the variants of an inner one, which prints and serialises as the inner one does.
 macro_rules! public_mirror {
@@ -57,7 +57,7 @@ public_mirror! {
         NotInForce,
         /// The quotation is not the provision's wording of that day.
         Misquoted,
-        /// The act is not named, is not held, or was only guessed from the context and does not fit.
+        /// What is at hand cannot say whether it is right. The finding gives the reason.
         Unchecked,
     }
 }
@@ -66,6 +66,18 @@ impl CitationVerdict {
     /// Whether the text is wrong. What could not be checked is not a fault.
     pub fn is_fault(self) -> bool {
         self.inner().is_fault()
+    }
+}
+
+public_mirror! {
+    /// How much of what a text says was compared with the statute. It prints and serialises in lower case: `words`.
+    pub enum CheckedExtent of Checked {
+        /// Only whether the provision exists and is in force.
+        Existence,
+        /// Also that the provision has each period, sum or penalty that the sentence gives.
+        Figures,
+        /// A quotation, word for word.
+        Words,
     }
 }
 

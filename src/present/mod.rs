@@ -5,3 +5,4 @@ pub mod formats;
 mod frame;
 pub mod report;
 pub mod score_tables;
+pub mod verification;

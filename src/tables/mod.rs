@@ -12,6 +12,7 @@ pub mod parquet;
 pub mod problems;
 pub mod publish;
 pub mod results;
+pub mod ruling_file;
 pub mod rulings;
 pub mod schema;
 pub mod scores;

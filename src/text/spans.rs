@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::regex;
 use super::stem::stem;
-use super::words::is_invisible;
+use super::words::{is_invisible, is_plain_lower_case};
 
 /// Derived words and the forms of a verb mostly share this many letters.
 const ROOT_LETTERS: usize = 5;
@@ -52,7 +52,11 @@ pub fn tokens(text: &str) -> Vec<Token> {
             if word.is_empty() {
                 start = at;
             }
-            word.extend(character.to_lowercase());
+            if is_plain_lower_case(character) {
+                word.push(character);
+            } else {
+                word.extend(character.to_lowercase());
+            }
         } else if !word.is_empty() && !is_invisible(character) {
             tokens.push(Token { span: start..at, word: hash(word.chars()), root: root_hash(&word) });
             word.clear();

@@ -50,3 +50,4 @@ mod store;
 mod support;
 mod typed_papers;
 mod verifier;
+mod verifier_review;

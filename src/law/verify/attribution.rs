@@ -13,6 +13,8 @@ use crate::text::regex;
 const LONGEST_GAP: usize = 300;
 /// The same, where nothing but nearness ties a quotation to the citation after it.
 const LONGEST_LOOSE_GAP: usize = 60;
+/// So few words in quotation marks that go on with the writer's own sentence are a term.
+const LONGEST_TERM: usize = 6;
 
 /// A quotation with the citations that it may be the words of.
 #[derive(Clone)]
@@ -31,11 +33,11 @@ pub struct Attribution {
 pub fn attributions<'a>(
     text: &'a str,
     mentions: &'a [Mention],
-    quotations: Vec<Quotation>,
+    quotations: &'a [Quotation],
 ) -> impl Iterator<Item = Attribution> {
     let prose = CitingProse { text, mentions };
     let mut previous = AttributedQuotation::default();
-    quotations.into_iter().filter_map(move |quotation| {
+    quotations.iter().filter_map(move |quotation| {
         previous = prose.attribute(quotation, &previous);
         previous.attribution.clone()
     })
@@ -66,8 +68,8 @@ struct CitingProse<'a> {
 }
 
 impl<'a> CitingProse<'a> {
-    fn attribute(&self, quotation: Quotation, previous: &AttributedQuotation) -> AttributedQuotation {
-        let Quotation { whole, words } = quotation;
+    fn attribute(&self, quotation: &Quotation, previous: &AttributedQuotation) -> AttributedQuotation {
+        let Quotation { whole, words } = quotation.clone();
         let lead_in = self.lead_in(previous.end, whole.start).filter(|lead_in| !is_taken_by(previous, lead_in));
         let next_mention = self.mentions.partition_point(|mention| mention.span.start < whole.end);
         let sources = self.sources(whole.end, next_mention, lead_in.is_some());
@@ -93,6 +95,9 @@ impl<'a> CitingProse<'a> {
 
     /// Whether the text gives the `quotation` as a provision's own words. The one before it ends at `from`.
     fn is_stated(&self, quotation: &Range<usize>, from: usize, sources: &[usize], lead_in: Option<&LeadIn>) -> bool {
+        if self.is_term(quotation, from, lead_in) {
+            return false;
+        }
         let is_introduced = lead_in.is_some_and(|lead_in| introduces_provisions_words(lead_in.words));
         if !sources.is_empty() {
             return is_introduced || !names_other_speaker(self.clause_before(from, quotation.start));
@@ -100,6 +105,16 @@ impl<'a> CitingProse<'a> {
         // As in `„…” – zeznał świadek`.
         let speech_tag = regex!(r"^\s*[,.]?[ \t]*[–—-][^.\n(]{0,40}").find(&self.text[quotation.end..]);
         is_introduced && !speech_tag.is_some_and(|tag| names_other_speaker(tag.as_str()))
+    }
+
+    /// As in `Naruszono „zasadę swobodnej oceny dowodów” (art. 233 k.p.c.)`.
+    fn is_term(&self, quotation: &Range<usize>, from: usize, lead_in: Option<&LeadIn>) -> bool {
+        let words = self.text[quotation.clone()].trim_start_matches(|it: char| !it.is_alphanumeric());
+        let before = lead_in.map_or_else(|| self.clause_before(from, quotation.start), |lead_in| lead_in.words);
+        let announces = regex!(r"(?:^\W*|:|\b(?:że|iż|którym|którego|stanowi|brzmi|głosi))[\s,_]*$");
+        words.starts_with(char::is_lowercase)
+            && words.split_whitespace().nth(LONGEST_TERM).is_none()
+            && !announces.is_match(before)
     }
 
     /// Whether only a word such as `oraz` stands between two quotations, so that they have one speaker.
@@ -215,7 +230,7 @@ fn enclose_an_aside(before: &str, after: &str) -> bool {
 /// Whether the words announce a quotation, as `stanowi` and `zgodnie z którym` do.
 fn has_quoting_cue(words: &str) -> bool {
     regex!(
-        r"(?xi) \b(?: stanowi | brzmi | przewid | głosi | mówi | wskazuj | wynika | czytamy | treś[ćc] | stwierdza | określa\W*(?:że|iż)?\W*$
+        r"(?xi) \b(?: stanowi(?:ł|ą|\b) | brzmi | przewid | głosi | mówi | wskazuj | wynika | czytamy | treś[ćc] | stwierdza | określa\W*(?:że|iż)?\W*$
           | postanawia | któr(?:ym|ego)\W*$ )"
     )
     .is_match(words)
@@ -224,7 +239,9 @@ fn has_quoting_cue(words: &str) -> bool {
 /// Whether the words name a court, a party, a contract or a maxim.
 fn names_other_speaker(words: &str) -> bool {
     regex!(
-        r"(?xi) \b(?: sąd | trybuna | SN\b | wyrok | uchwa[lł] | powod | powód | pozwan | skarżąc | oskarżon | świad[ek] | umow
+        r"(?xi) \b(?: sąd | trybuna | SN\b | wyrok | uchwa[lł] | powod | powód | pozwan | skarżąc | oskarżon | świad[ek] | um[oó]w
+          | kontrakt | wzor(?:zec|c) | zapis | orzeczni | pogląd | stanowisk
+          | regulamin | statu[tc] | OWU\b | aneks | polis[aiy]
           | pi[sś]m | doktryn | komentarz | twierdz | zezna | oświadcz | klauzul | formuł[aąęy]\b | paremi | tzw | zasad[aąęy]\W*$ )"
     )
     .is_match(words)
@@ -236,6 +253,13 @@ fn introduces_provisions_words(words: &str) -> bool {
     let words = regex!(r"\([^)]*\)|^\s*,\s*\p{L}+(?:ący|ącym|ącego)\b[^,]*,").replace_all(words, "");
     if !words.contains(char::is_alphanumeric) {
         return true;
+    }
+    // A new sentence must say that it is still about the provision.
+    if let Some(opening) = regex!(r"(?:^|[.!?])\s+\p{Lu}").find_iter(&words).last()
+        && !regex!(r"(?i)\b(?:przepis|artykuł|regulacj|norm|ustaw|kodeks|paragraf|brzmi|treść|on\b|nim\b|niego\b|jego\b|tam\b)")
+            .is_match(&words[opening.start()..])
+    {
+        return false;
     }
     // After `mówi o` the words are inflected.
     let is_reported = names_other_speaker(&words) || regex!(r"\bo\s*$").is_match(&words);
@@ -251,7 +275,8 @@ mod tests {
     /// For each quotation, its citations and whether it is stated to be theirs.
     fn attributed(text: &str) -> Vec<(Vec<usize>, bool)> {
         let mentions = citation::scan(text, &made_up::registry(), usize::MAX).mentions;
-        let found = attributions(text, &mentions, quotations(text, text, &mentions));
+        let quotations = quotations(text, text, &mentions);
+        let found = attributions(text, &mentions, &quotations);
         found.map(|attribution| (attribution.mentions, attribution.is_stated)).collect()
     }
 

@@ -81,7 +81,12 @@ pub enum CalibrationPart {
 
 impl CalibrationPart {
     fn of(article: &Number) -> Self {
-        if seed_of(article.as_str()).is_multiple_of(2) { Self::Fitted } else { Self::Tested }
+        Self::of_name(article.as_str())
+    }
+
+    /// The part that an article's number or a ruling's id falls in.
+    pub fn of_name(name: &str) -> Self {
+        if seed_of(name).is_multiple_of(2) { Self::Fitted } else { Self::Tested }
     }
 }
 

@@ -43,7 +43,7 @@ pub fn calibrate(law: &Corpus, seed: u64) -> Calibration {
         judge(&outdated_law, &cases_beyond_the_prints(&generator, part, &hidden_prints), part, &mut classes);
     }
     let prints = law.statutes.prints().count();
-    Calibration { prints, boundary_cases: boundary_count, classes: classes.into_values().collect() }
+    Calibration { prints, boundary_cases: boundary_count, classes: classes.into_values().collect(), real: None }
 }
 
 /// Whether the act has an earlier print than this one, and no later one.
@@ -84,12 +84,7 @@ fn judge(
         wholly_right.add(verdicts.eq(&case.verdicts));
         for (position, evidence) in found.into_iter().enumerate() {
             let is_right = case.verdicts.get(position) == Some(&evidence.verdict);
-            let empty_class = EvidenceClass { evidence, fitted: RightCount::default(), tested: RightCount::default() };
-            let class = classes.entry(evidence).or_insert(empty_class);
-            match part {
-                CalibrationPart::Fitted => class.fitted.add(is_right),
-                CalibrationPart::Tested => class.tested.add(is_right),
-            }
+            classes.entry(evidence).or_insert_with(|| EvidenceClass::empty(evidence)).count(part).add(is_right);
         }
     }
     wholly_right

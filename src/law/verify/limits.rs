@@ -30,6 +30,8 @@ pub enum PastLimit {
     Citations(#[from] TooManyCitations),
     #[error("its quotations would be compared with more than the limit of {0} MiB of provisions")]
     Comparisons(usize),
+    #[error("it has more than the limit of {0} citations of provisions and rulings")]
+    Rulings(usize),
 }
 
 /// Counts how much has been compared with the quotations of one text.

@@ -1,30 +1,44 @@
 //! Citations and quotations against the statutes.
 //!
 //! [`Corpus::verify`] gives each citation in a text a verdict, and [`diagnosis`] says why a model's reply missed.
-//! [`cases`] makes texts whose verdicts are known, and `fitting` takes the verdicts' confidences from them.
+//! [`Corpus::review`] adds the [`doubts`] about what its sentences say, and the [`rulings`] that it cites.
+//! The confidences come from `real_fitting`, which plants errors in real rulings, and from `fitting` on made [`cases`].
 
 pub mod alterations;
 mod attribution;
 pub mod calibration;
 pub mod cases;
 pub mod causes;
+mod claims;
+mod dating;
 pub mod diagnosis;
+pub mod doubts;
 pub mod findings;
 #[cfg(feature = "cli")]
 pub mod fitting;
 pub mod history;
 pub mod limits;
 mod misquotation;
+pub mod other_sources;
 mod passage;
+#[cfg(feature = "cli")]
+mod planting;
+mod prepared;
 mod quotation_check;
 mod quotation_source;
 mod quotations;
+#[cfg(feature = "cli")]
+pub mod real_fitting;
+pub mod review;
+pub mod rulings;
 pub mod suggestions;
+pub mod unchecked;
 
 use std::sync::OnceLock;
 
 use chrono::NaiveDate;
 
+use self::doubts::RuleIndexes;
 use self::quotation_source::QuotationIndex;
 use super::citation::{self, CitedProvision};
 use super::print::ProvisionStatus;
@@ -38,6 +52,7 @@ pub struct Corpus {
     pub statutes: Statutes,
     /// It is made when a quotation is first traced, which most commands never do.
     quotation_index: OnceLock<QuotationIndex>,
+    rule_indexes: RuleIndexes,
 }
 
 /// What the prints say of a cited provision on a day.
@@ -54,7 +69,7 @@ pub enum ProvisionStanding<'a> {
 
 impl Corpus {
     pub fn new(registry: Registry, statutes: Statutes) -> Self {
-        Self { registry, statutes, quotation_index: OnceLock::new() }
+        Self { registry, statutes, quotation_index: OnceLock::new(), rule_indexes: RuleIndexes::default() }
     }
 
     /// The provisions in a short text that is a legal basis, such as `art. 415 k.c.`.

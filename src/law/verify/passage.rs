@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::law::labels::without_labels;
 use crate::text::occurrences::Needle;
+use crate::text::plain::PlainText;
 use crate::text::regex;
 use crate::text::words::Words;
 
@@ -150,7 +151,9 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn of(quotation: &str) -> Self {
-        let quotation = with_gaps(quotation);
+        let quotation = PlainText::of(quotation).text;
+        let quotation = without_footnote_marks(&quotation);
+        let quotation = with_gaps(&quotation);
         let quotation = without_labels(&quotation);
         Self { pieces: quotation.split(GAP).map(bare_letters).filter_map(Needle::new).collect() }
     }
@@ -160,6 +163,18 @@ impl Excerpt {
 pub fn bare_letters(text: &str) -> String {
     let letters: String = Words::of(&without_labels(text)).iter().collect();
     letters.replace('^', "")
+}
+
+/// A raised or bracketed number that clings to a word is the writer's footnote, but for the power in `m²`.
+fn without_footnote_marks(quotation: &str) -> Cow<'_, str> {
+    let marked = regex!(
+        r"(?x) (?<word> \b\p{L}+ [,.;:)]? )
+          (?: [⁰¹²³⁴-⁹]+ [⁾)]? | \^[0-9]{1,3}\)? | \[[0-9]{1,3}\] | <sup>[0-9]{1,3}\)?</sup> )"
+    );
+    marked.replace_all(quotation, |found: &regex::Captures| {
+        let is_measure = matches!(&found["word"], "m" | "km" | "dm" | "cm" | "mm");
+        found[usize::from(!is_measure)].to_owned()
+    })
 }
 
 /// Puts `GAP` for each ellipsis and note. A `[nie]` or a bracketed number is no note: it changes the rule.

@@ -14,6 +14,7 @@ const BLOCK_TO_MARKED_WORDS: usize = 3;
 /// The text after each mark that is never closed is read again. From this many on, that would cost too much.
 const TOO_MANY_UNCLOSED_MARKS: usize = 8;
 
+#[derive(Clone)]
 pub struct Quotation {
     /// The quotation with its marks.
     pub whole: Range<usize>,

@@ -10,9 +10,10 @@ use crate::present::boards::board::Board;
 use crate::present::boards::leaderboards::leaderboards;
 use crate::present::boards::runs::run_board;
 use crate::present::boards::slices::SliceTable;
-use crate::present::boards::verifier::{calibration_board, reliability_board};
+use crate::present::boards::verifier::reliability_board;
 use crate::present::frame::frame;
 use crate::present::score_tables::AnsweredTask;
+use crate::present::verification::record::record_boards;
 use crate::tables::results::ScoreRow;
 use crate::task::{Dimension, Item, Task, TaskRole};
 
@@ -31,7 +32,7 @@ pub fn verifier_page(inputs: &ReportInputs) -> Result<Value> {
         task_sections.push(json!({"boards": boards(inputs, answered)?, "runs": cases_by_run(inputs, answered)?}));
     }
     let calibration = load_calibration(inputs.workspace)?;
-    Ok(json!({"tasks": task_sections, "calibration": calibration_board(&calibration)}))
+    Ok(json!({"tasks": task_sections, "calibration": record_boards(&calibration)}))
 }
 
 fn boards(inputs: &ReportInputs, answered: &AnsweredTask) -> Result<Vec<Board>> {

@@ -1,0 +1,201 @@
+//! A verdict on each ruling that a text cites.
+
+use std::fmt;
+use std::ops::Range;
+
+use chrono::NaiveDate;
+use rustc_hash::FxHashMap;
+
+use super::limits::{ComparisonBudget, PastLimit};
+use super::passage::{Excerpt, Passage};
+use super::prepared::PreparedText;
+use super::quotations::Quotation;
+use crate::law::case_law::{CitedRuling, Court, Impossibility, Signature, cited_rulings};
+use crate::law::verdict::Verdict;
+use crate::text::plain::PlainText;
+use crate::text::regex;
+
+/// The most bytes between a ruling's citation and its quotation.
+const LONGEST_GAP: usize = 160;
+/// A ruling says what kind it is within this many bytes.
+const HEADING_BYTES: usize = 400;
+
+/// A ruling that is at hand.
+pub struct HeldRuling {
+    pub id: String,
+    pub signature: Signature,
+    pub court: Option<Court>,
+    pub date: Option<NaiveDate>,
+    pub text: Option<String>,
+}
+
+/// The verdict on one cited ruling.
+pub struct RulingFinding {
+    /// Its spans are in the bytes of the prepared text.
+    pub cited: CitedRuling,
+    /// Where the signature stands, in code points.
+    pub place: Range<u32>,
+    /// The held ruling that it is.
+    pub id: Option<String>,
+    /// `None` if it is right.
+    pub objection: Option<RulingObjection>,
+    /// The false quotation, or else the first true one.
+    pub quotation: Option<String>,
+}
+
+/// Why a cited ruling is not called right.
+pub enum RulingObjection {
+    NotHeld,
+    /// A held ruling has its signature, but nothing shows it to be the one meant.
+    OnlyNamesake,
+    Impossible(Impossibility),
+    OtherCourt(Court),
+    OtherDate(NaiveDate),
+    OtherWords,
+}
+
+impl RulingFinding {
+    pub fn verdict(&self) -> Verdict {
+        match self.objection {
+            None => Verdict::Ok,
+            Some(RulingObjection::NotHeld | RulingObjection::OnlyNamesake) => Verdict::Unchecked,
+            Some(RulingObjection::Impossible(_)) => Verdict::NotFound,
+            Some(_) => Verdict::Misquoted,
+        }
+    }
+}
+
+impl fmt::Display for RulingObjection {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NotHeld => formatter.write_str("the ruling is not held; see that it exists"),
+            Self::OnlyNamesake => formatter.write_str("a ruling with this signature is held, but it may be another"),
+            Self::Impossible(reason) => reason.fmt(formatter),
+            Self::OtherCourt(court) => write!(formatter, "the ruling of that day and signature is by {court}"),
+            Self::OtherDate(day) => write!(formatter, "the ruling is dated {day}"),
+            Self::OtherWords => formatter.write_str("the ruling does not have the quoted words"),
+        }
+    }
+}
+
+/// The rulings that a text cites, whatever its markup.
+pub(super) fn rulings_in(text: &PreparedText) -> Vec<CitedRuling> {
+    let plain = PlainText::of(&text.joined);
+    let mut cited = cited_rulings(&plain.text);
+    for ruling in &mut cited {
+        ruling.span = plain.original_span(&ruling.span);
+        ruling.whole = plain.original_span(&ruling.whole);
+    }
+    cited
+}
+
+/// A finding for each of a text's `cited` rulings. `held` must have every ruling at hand with one of their signatures.
+pub(super) fn check_rulings(
+    text: &PreparedText,
+    cited: Vec<CitedRuling>,
+    held: &[HeldRuling],
+    today: NaiveDate,
+    budget: &mut ComparisonBudget,
+) -> Result<Vec<RulingFinding>, PastLimit> {
+    let mut held_by_key = FxHashMap::<String, Vec<&HeldRuling>>::default();
+    for ruling in held {
+        held_by_key.entry(ruling.signature.key()).or_default().push(ruling);
+    }
+    let mut findings = Vec::new();
+    for cited in cited {
+        let namesakes = held_by_key.get(&cited.signature.key()).map_or(&[][..], Vec::as_slice);
+        let (same, objection) = identify(&cited, namesakes, today);
+        let id = same.first().map(|ruling| ruling.id.clone());
+        let mut finding = RulingFinding { place: text.place(&cited.span), cited, id, objection, quotation: None };
+        if finding.objection.is_none()
+            && let Some(quotation) = quotation_of(&finding.cited, text)
+        {
+            check_words(&mut finding, text.plain[quotation.words.clone()].trim(), &same, budget)?;
+        }
+        findings.push(finding);
+    }
+    Ok(findings)
+}
+
+/// Those of its `namesakes` that the cited ruling is, and what is wrong with the citation.
+fn identify<'a>(
+    cited: &CitedRuling,
+    namesakes: &[&'a HeldRuling],
+    today: NaiveDate,
+) -> (Vec<&'a HeldRuling>, Option<RulingObjection>) {
+    let is_unique = cited.signature.court_kind().is_some_and(|kind| kind.is_national());
+    let same_court = |held: &HeldRuling| match (&cited.court, &held.court) {
+        (Some(named), Some(own)) => named.is_same(own),
+        _ => is_unique.then_some(true),
+    };
+    let same_day = |held: &HeldRuling| Some(cited.date.as_ref()?.day == Some(held.date?));
+    let fitting = |court: &[Option<bool>], day: &[Option<bool>]| -> Vec<&HeldRuling> {
+        let fits = |held: &&HeldRuling| court.contains(&same_court(held)) && day.contains(&same_day(held));
+        namesakes.iter().copied().filter(fits).collect()
+    };
+
+    let of_that_day = fitting(&[Some(true), None], &[Some(true)]);
+    if !of_that_day.is_empty() {
+        return (of_that_day, None);
+    }
+    if let Some(reason) = cited.impossibility(today) {
+        return (Vec::new(), Some(RulingObjection::Impossible(reason)));
+    }
+    let undated = fitting(&[Some(true)], &[None]);
+    if !undated.is_empty() && cited.date.is_none() {
+        return (undated, None);
+    }
+    if let Some(held) = fitting(&[Some(false)], &[Some(true)]).first() {
+        return (vec![held], held.court.clone().map(RulingObjection::OtherCourt));
+    }
+    // A case has many orders besides its judgment, so one of another kind may be of another day.
+    let of_other_day = fitting(&[Some(true)], &[Some(false)]);
+    if let Some(held) = of_other_day.iter().find(|held| is_order(held) == cited.is_order) {
+        return (vec![held], held.date.map(RulingObjection::OtherDate));
+    }
+    let may_be_held = !of_other_day.is_empty() || !fitting(&[Some(true), None], &[None]).is_empty();
+    (Vec::new(), Some(if may_be_held { RulingObjection::OnlyNamesake } else { RulingObjection::NotHeld }))
+}
+
+fn is_order(held: &HeldRuling) -> bool {
+    let text = held.text.as_deref().unwrap_or_default();
+    let heading = text[..text.floor_char_boundary(HEADING_BYTES)].replace(' ', "");
+    heading.contains("POSTANOWIENIE") || heading.contains("ZARZĄDZENIE")
+}
+
+/// The quotation that the ruling is given as the source of, or that it is said to state.
+fn quotation_of<'a>(cited: &CitedRuling, text: &'a PreparedText) -> Option<&'a Quotation> {
+    let gap = |from: usize, to: usize| text.joined.get(from..to).filter(|gap| gap.len() <= LONGEST_GAP);
+    let next = text.quotations.partition_point(|quotation| quotation.whole.start < cited.span.start);
+    let points_back =
+        regex!(r"(?i)^[\s.,]*[(\[–—-]\s*(?:tak:?\s+)?(?:(?:wyrok|postanowienie|uchwała)\s+)?(?:z\s+(?:dnia\s+)?)?$");
+    let before = next.checked_sub(1).map(|last| &text.quotations[last]);
+    let sourced = before.filter(|it| gap(it.whole.end, cited.whole.start).is_some_and(|gap| points_back.is_match(gap)));
+
+    let introduces = regex!(
+        r"(?x) ^ (?:[^.„\x22]|\.[^\s]|\.\s+[^\p{Lu}])*? \b(?: stwierdz | wskaza | wyjaśni | uzna | podkreśl | przyj | orzek | czytamy ) \p{L}*
+          [\s,:]* (?:że|iż)? [\s:]* $"
+    );
+    let after = text.quotations.get(next);
+    sourced.or(after.filter(|it| gap(cited.whole.end, it.whole.start).is_some_and(|gap| introduces.is_match(gap))))
+}
+
+/// `held` are the rulings that the finding's citation fits.
+fn check_words(
+    finding: &mut RulingFinding,
+    quotation: &str,
+    held: &[&HeldRuling],
+    budget: &mut ComparisonBudget,
+) -> Result<(), PastLimit> {
+    let texts: Vec<String> = held.iter().filter_map(|ruling| ruling.text.clone()).collect();
+    budget.spend(&texts)?;
+    let excerpt = Excerpt::of(quotation);
+    if texts.iter().any(|text| Passage::of(text).has_excerpt(&excerpt)) {
+        finding.quotation = Some(quotation.to_owned());
+    } else if texts.iter().any(|text| text.replace(' ', "").to_lowercase().contains("uzasadnienie")) {
+        // Without its reasoning, a ruling cannot show that words are not its own.
+        finding.quotation = Some(quotation.to_owned());
+        finding.objection = Some(RulingObjection::OtherWords);
+    }
+    Ok(())
+}
