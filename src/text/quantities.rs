@@ -150,7 +150,7 @@ impl QuantityReader {
             [before, after].iter().any(|word| word.starts_with("termin") || word.starts_with("przedawn"))
         } else {
             let counts = regex!(
-                r"^(?:(?:prze)?ciągu|termin\w*|upływ\w*|do|od|po|na|przez|niż|wynos\w+|to|okres\w*|najmniej|(?:nie)?przekr\w+|ma|masz|mają|tylko)$"
+                r"^(?:(?:prze)?ciągu|termin\w*|upływ\w*|do|od|po|na|przez|niż|wynos\w+|to|okres\w*|najmniej|(?:nie)?przekr\w+|ma|masz|mają|tylko|\))$"
             );
             regex!(r"^(?:rok|roku|miesiąca?|miesiącu|tydzień|tygodni[au]|dob[yę])$").is_match(word)
                 && counts.is_match(before)
@@ -165,9 +165,9 @@ impl QuantityReader {
         if self.word(at) == "("
             && let Some((_, end)) = self.number(at + 1)
         {
-            at = end;
+            at = end + usize::from(self.word(end) == ")");
         }
-        for aside in [regex!(r"^[)–-]$"), regex!(r"^(?:[cm]i[ou]|t?[ou]|e?ch|pełn\w+|kolejn\w+|ostatni\w+)$")] {
+        for aside in [regex!(r"^[–-]$"), regex!(r"^(?:[cm]i[ou]|t?[ou]|e?ch|pełn\w+|kolejn\w+|ostatni\w+)$")] {
             at += usize::from(aside.is_match(self.word(at)));
         }
         at
@@ -233,6 +233,7 @@ fn scale_of(word: &str) -> Option<Scale> {
         "euro" | "eur" => Scale(Measure::Euro, 1.0),
         "stawek" | "stawki" => Scale(Measure::DailyRates, 1.0),
         "%" | "proc" | "procent" => Scale(Measure::Share, 0.01),
+        _ if starts(&["promil"]) => Scale(Measure::Share, 0.001),
         _ if starts(&["godzin"]) => Scale(Measure::Hours, 1.0),
         _ if starts(&["dni"]) => Scale(Measure::Hours, 24.0),
         _ if starts(&["tydzień", "tygodni"]) => Scale(Measure::Hours, 7.0 * 24.0),
@@ -257,7 +258,7 @@ mod tests {
         for text in ["14 dni", "dwóch tygodni", "14-tu dni", "14 (czternastu) dni", "czternastodniowy", "14-dniowy"] {
             assert_eq!(read(text), [(336.0, Measure::Hours)], "{text}");
         }
-        for text in ["w ciągu roku", "roczny termin", "12 miesięcy", "jednego roku", "do roku"] {
+        for text in ["w ciągu roku", "roczny termin", "12 miesięcy", "jednego roku", "do roku", "2) rok"] {
             assert_eq!(read(text), [(12.0, Measure::Months)], "{text}");
         }
         assert_eq!(read("pół roku"), read("sześciomiesięczny"));
@@ -281,8 +282,14 @@ mod tests {
 
     #[test]
     fn dates_and_labels_are_no_quantities() {
-        for text in ["z dnia 5 maja 2010 roku", "od dnia doręczenia", "do roku 2020", "od miesiąca, w którym", "w § 2 dni wolne", "I C 12/20"]
-        {
+        for text in [
+            "z dnia 5 maja 2010 roku",
+            "od dnia doręczenia",
+            "do roku 2020",
+            "od miesiąca, w którym",
+            "w § 2 dni wolne",
+            "I C 12/20",
+        ] {
             assert_eq!(read(text), [], "{text}");
         }
     }

@@ -72,3 +72,34 @@ fn every_provision_of_a_built_in_rubric_task_passes_verify() {
         assert_eq!(task["written_by"].as_str(), Some("model"));
     }
 }
+
+/// For each text, whether it raises a fault or a doubt. They are verified as the paragraphs of one document.
+fn alarms(texts: &[String], day: &str) -> Vec<bool> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, texts.join("\n\n")).unwrap();
+    let verified = run_in(&BUILT, &["verify", file.path().to_str().unwrap(), "--on", day, "--json"]).json().remove(0);
+    let mut alarms = vec![false; texts.len()];
+    for finding in verified["findings"].as_array().unwrap() {
+        let is_alarm = !finding["doubt"].is_null() || !matches!(text(&finding["verdict"]), "ok" | "unchecked");
+        alarms[finding["line"].as_u64().unwrap() as usize / 2] |= is_alarm;
+    }
+    alarms
+}
+
+#[test]
+#[ignore = "needs APLIKANT_TESTDATA"]
+fn errors_in_sentences_that_no_rule_was_tuned_on_are_doubted() {
+    let lines = include_str!("../data/claims.txt").lines().filter(|line| !line.starts_with('#'));
+    let rows: Vec<(&str, &str)> = lines.map(|line| line.split_once('\t').unwrap()).collect();
+    let held_out = rows.chunk_by(|a, b| a.0 == b.0).flat_map(|kind| kind.iter().skip(1).step_by(2));
+    let choice = regex::Regex::new(r"\{(.*?)\|(.*?)\}").unwrap();
+    let (mut true_ones, mut false_ones) = (Vec::new(), Vec::new());
+    for (_, sentence) in held_out {
+        true_ones.push(choice.replace(sentence, "$1").into_owned());
+        false_ones.extend(choice.is_match(sentence).then(|| choice.replace(sentence, "$2").into_owned()));
+    }
+    let count = |texts: &[String]| alarms(texts, "2024-09-28").into_iter().filter(|is_alarm| *is_alarm).count();
+    let (caught, blamed) = (count(&false_ones), count(&true_ones));
+    println!("caught {caught} of {}, blamed {blamed} of {}", false_ones.len(), true_ones.len());
+    assert!(caught * 100 >= false_ones.len() * 80 && blamed * 100 <= true_ones.len() * 5);
+}

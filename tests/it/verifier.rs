@@ -81,6 +81,9 @@ fn each_citation_gets_its_verdict_however_it_is_quoted() {
             "Art. 1^1 k.c. mówi o „upływie 14 dni od wyklucia”, a art. 11 k.c. o „jajach smoków przechowuje się”.",
             "ok ok",
         ),
+        ("Naruszono „zasadę ciepłego chowu jaj” (art. 11 k.c.).", "ok"),
+        ("Zob. art. 1 k.c. Punkt 5 stanowi: „Najemca płaci czynsz co miesiąc”.", "ok"),
+        ("Zob. art. 1 k.c. Przepis ten stanowi: „Najemca płaci czynsz co miesiąc”.", "misquoted"),
         // Other ways to name the source.
         ("„Każdy może mieć własnego bazyliszka” – czytamy w art. 1 k.c.", "misquoted"),
         ("„Każdy może mieć własnego bazyliszka”\nŹródło: art. 1 k.c.", "misquoted"),

@@ -256,8 +256,10 @@ fn introduces_provisions_words(words: &str) -> bool {
     }
     // A new sentence must say that it is still about the provision.
     if let Some(opening) = regex!(r"(?:^|[.!?])\s+\p{Lu}").find_iter(&words).last()
-        && !regex!(r"(?i)\b(?:przepis|artykuł|regulacj|norm|ustaw|kodeks|paragraf|brzmi|treść|on\b|nim\b|niego\b|jego\b|tam\b)")
-            .is_match(&words[opening.start()..])
+        && !regex!(
+            r"(?i)\b(?:przepis|artykuł|regulacj|norm|ustaw|kodeks|paragraf|brzmi|treść|on\b|nim\b|niego\b|jego\b|tam\b)"
+        )
+        .is_match(&words[opening.start()..])
     {
         return false;
     }

@@ -9,8 +9,6 @@ use crate::law::act::ActRef;
 use crate::law::citation::{OutsideCitation, OutsideKind, leading_act};
 use crate::text::regex;
 
-/// An act's name that starts within this many bytes after a citation is that citation's own.
-const OWNER_GAP_BYTES: usize = 24;
 /// A name is read, and shown, no farther than this.
 const NAME_BYTES: usize = 400;
 
@@ -34,7 +32,7 @@ impl Corpus {
         let is_cited = |start: usize| {
             let mention = text.mentions_within(&(0..start)).next_back().map(|last| &text.mentions[last].span);
             let paragraph = outside[..outside.partition_point(|it| it.span.start < start)].last().map(|it| &it.span);
-            mention.into_iter().chain(paragraph).any(|span| span.end + OWNER_GAP_BYTES > start)
+            mention.into_iter().chain(paragraph).any(|span| span.end > start)
         };
         let openings = regex!(
             r"(?x) (?<statute> [Uu]staw(?:ie|[aąęy]) \s+ (?: z\s+(?:dnia\s+|dn\.\s*)?[0-9] | o\s ) )
@@ -43,7 +41,8 @@ impl Corpus {
         let named = openings.captures_iter(&text.joined).filter_map(|opening| {
             let start = opening.get(0)?.start();
             let words = &text.joined[start..text.joined.floor_char_boundary(start + NAME_BYTES)];
-            let kind = if opening.name("statute").is_some() { OutsideKind::UnknownAct } else { OutsideKind::Regulation };
+            let kind =
+                if opening.name("statute").is_some() { OutsideKind::UnknownAct } else { OutsideKind::Regulation };
             let is_listed = !is_cited(start) && (kind == OutsideKind::Regulation || self.names_unknown_act(words));
             is_listed.then(|| (start..start + name_length(words), kind))
         });
@@ -62,7 +61,8 @@ impl Corpus {
 
 /// Nothing marks where a title ends, so it is taken up to punctuation or to a word that belongs to the sentence.
 fn name_length(words: &str) -> usize {
-    let end = regex!(r"[,;:()\n]|[^r0-9]\.(?:\s|$)|\s(?:stanowi|przewiduje|określa|nakłada|wprowadz\p{L}+|nie|jest|art)\b");
+    let end =
+        regex!(r"[,;:()\n]|[^r0-9]\.(?:\s|$)|\s(?:stanowi|przewiduje|określa|nakłada|wprowadz\p{L}+|nie|jest|art)\b");
     let length = end.find(words).map_or(words.len(), |end| end.start() + end.as_str().find('.').unwrap_or(0));
     words[..length].trim_end().len()
 }

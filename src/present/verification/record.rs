@@ -24,7 +24,9 @@ fn caught_board(real: &RealRecord) -> Board {
     let right = caught.values().map(|count| count.right).sum();
     rows.push(row("all".to_owned(), RightCount { right, all: caught.values().map(|count| count.all).sum() }));
     let mut board = Board::new("caught", "Errors planted in real rulings", plain_columns(&["caught", "planted"]), rows);
-    board.add_note("Invented provisions and impossible rulings are the easiest to plant and to catch, so they lift the total.");
+    board.add_note(
+        "Invented provisions and impossible rulings are the easiest to plant and to catch, so they lift the total.",
+    );
     board.add_note(format!("On the {} rulings that no confidence was taken from.", real.tested.rulings));
     board.with_corner("error")
 }

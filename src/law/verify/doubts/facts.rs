@@ -73,7 +73,7 @@ pub fn is_condition(clause: &str) -> bool {
 fn is_of_case(word: &str) -> bool {
     let acts = regex!(
         r"(?x) ^(?: wymierz[ay]\p{L}* | skazuje | zasądz\p{L}+ | zawiesza | orzeka | orzeczon\p{L}+ | zalicza | ustala\p{L}* | wyznacza
-          | przyznaje | jeszcze | już
+          | przyznaje | mieści | jeszcze | już
           | wnoszę | wnosimy | wzywam\p{L}* | żądam\p{L}* | domaga\p{L}* | wyznaczam\p{L}* | wypowiadam\p{L}*
           | umown\p{L}+ | regulamin\p{L}* | owu | aneks\p{L}* | faktur\p{L}* )$"
     );

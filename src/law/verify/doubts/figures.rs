@@ -42,7 +42,9 @@ impl ClaimComparison<'_> {
 
     /// Whether a provision of the sentence has the figure, or another part of its article that the claim is nearer to.
     fn is_accounted_for(&self, stated: &Quantity) -> bool {
-        self.cited_and_rivals().any(|rule| has(&rule.own, stated) || has_as_bare_number(&rule.own, stated) || self.is_of_sister_unit(stated, rule))
+        self.cited_and_rivals().any(|rule| {
+            has(&rule.own, stated) || has_as_bare_number(&rule.own, stated) || self.is_of_sister_unit(stated, rule)
+        })
     }
 
     fn is_of_sister_unit(&self, stated: &Quantity, rule: &CitedRule) -> bool {
@@ -145,8 +147,9 @@ fn is_named_as_provisions(before: &str, after: &str) -> bool {
 /// Whether the words before a figure make it a least or a greatest one.
 fn is_threshold(text: &Worded, figure: &Quantity) -> bool {
     let first = text.within(&figure.span).start;
-    let limiting =
-        regex!(r"^(?:do|od|niż|najmniej|najwyżej|powyżej|poniżej|ponad|wieku)$|^(?:nie)?(?:przekr|przewyż|przenos|ukończ)");
+    let limiting = regex!(
+        r"^(?:do|od|niż|najmniej|najwyżej|powyżej|poniżej|ponad|wieku)$|^(?:nie)?(?:przekr|przewyż|przenos|ukończ)"
+    );
     (first.saturating_sub(LIMIT_WORDS)..first).any(|at| {
         let word = text.word(at);
         limiting.is_match(&word) && (at + 1 == first || word.len() > 2)

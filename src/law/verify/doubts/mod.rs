@@ -19,10 +19,10 @@ use self::figures::FigureCheck;
 use self::provisions::{CitedRule, WordedProvisions};
 pub(super) use self::rule_index::RuleIndexes;
 use self::worded::Worded;
+use super::Corpus;
 use super::claims::{Claim, claims};
 use super::findings::Finding;
 use super::prepared::PreparedText;
-use super::Corpus;
 use crate::law::citation::CitedProvision;
 use crate::law::verdict::Verdict;
 

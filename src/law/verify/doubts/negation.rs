@@ -54,7 +54,11 @@ impl ClaimComparison<'_> {
     fn turn_at(&self, stated: usize, provision: &Worded) -> Option<Turn> {
         let claim = &self.claim;
         let word = claim.word(stated);
-        if word == "nie" || word.chars().nth(1).is_none() || word == "się" || counterparts(claim, stated, provision).is_empty() {
+        if word == "nie"
+            || word.chars().nth(1).is_none()
+            || word == "się"
+            || counterparts(claim, stated, provision).is_empty()
+        {
             return None;
         }
         // `nie oznaczony` is an older spelling of `nieoznaczony`.
@@ -105,7 +109,8 @@ impl ClaimComparison<'_> {
             words.count().saturating_sub(own_negation)
         };
         let (claim, reach) = (&self.claim, PROVISION_REACH);
-        let is_exception = |text: &Worded, at: usize| (window(text, at, 3 * reach).start..at).any(|it| text.word(it) == "chyba");
+        let is_exception =
+            |text: &Worded, at: usize| (window(text, at, 3 * reach).start..at).any(|it| text.word(it) == "chyba");
         (is_exception(provision, turn.true_one) && !is_exception(claim, turn.stated))
             || count(claim, turn.stated, 2 * reach) > count(provision, turn.true_one, 3 * reach)
             || count(provision, turn.true_one, CLAIM_REACH) > count(claim, turn.stated, reach)

@@ -53,7 +53,9 @@ impl ClaimComparison<'_> {
         let index = &law.rule_indexes.of(prints.min_by_key(|print| (print.as_of - day).abs())?);
         let own = self.cited_and_rivals().map(|rule| likeness(&self.claim.terms, &rule.article, index).shared);
         let (claim_weight, own_weight) = (index.weight_of(&self.claim.terms), own.fold(0.0, f64::max));
-        RuleSearch { comparison: self, index, cited, claim_weight, own_weight }.stated_rule().map(DoubtKind::OtherArticle)
+        RuleSearch { comparison: self, index, cited, claim_weight, own_weight }
+            .stated_rule()
+            .map(DoubtKind::OtherArticle)
     }
 }
 
@@ -83,7 +85,8 @@ impl RuleSearch<'_> {
         let mut found: Vec<_> = closest.into_iter().map(|unit| of(self.cited.act.clone(), unit.clone())).collect();
         if self.own_weight < STRANGER_SHARE * self.claim_weight {
             let registry = &self.comparison.provisions.law.registry;
-            let codes = registry.ids().filter(|id| registry.get(id).is_some_and(|it| it.name.title.starts_with("Kodeks")));
+            let codes =
+                registry.ids().filter(|id| registry.get(id).is_some_and(|it| it.name.title.starts_with("Kodeks")));
             let article = Unit::of_article(self.cited.unit.article().clone());
             found.extend(codes.map(|id| of(ActRef::Known(id.clone()), article.clone())));
         }
