@@ -139,7 +139,8 @@ impl<'a> CitingProse<'a> {
         let Some(next) = self.mentions.get(mention + 1) else { return false };
         let share_their_words = self.mentions[mention].span.end > next.span.start;
         let joining = regex!(r"^[\s,;]*(?:i|oraz|lub|a także|w zw(?:\.|iązku) z)?\s*$");
-        share_their_words || self.gap_after(mention).is_some_and(|gap| joining.is_match(gap))
+        let joins = |gap: &str| joining.is_match(gap) && gap.matches('\n').count() < 2;
+        share_their_words || self.gap_after(mention).is_some_and(joins)
     }
 
     /// The first citation of the list that ends with `last`.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 
 use super::attribution::{Attribution, attributions};
-use super::doubts::Doubt;
+use super::doubt::Doubt;
 use super::limits::{ComparisonBudget, PastLimit, VerifierLimits};
 use super::prepared::PreparedText;
 use super::quotation_check::{QuotationCheck, QuotedCandidate, check_quotation};

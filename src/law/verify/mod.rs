@@ -1,7 +1,7 @@
 //! Citations and quotations against the statutes.
 //!
 //! [`Corpus::verify`] gives each citation in a text a verdict, and [`diagnosis`] says why a model's reply missed.
-//! [`Corpus::review`] adds the [`doubts`] about what its sentences say, and the [`rulings`] that it cites.
+//! [`Corpus::review`] adds the [`doubt`]s about what its sentences say, and the [`rulings`] that it cites.
 //! The confidences come from `real_fitting`, which plants errors in real rulings, and from `fitting` on made [`cases`].
 
 pub mod alterations;
@@ -12,7 +12,8 @@ pub mod causes;
 mod claims;
 mod dating;
 pub mod diagnosis;
-pub mod doubts;
+pub mod doubt;
+mod doubts;
 pub mod findings;
 #[cfg(feature = "cli")]
 pub mod fitting;

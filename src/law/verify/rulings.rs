@@ -160,7 +160,9 @@ fn identify<'a>(
 fn is_order(held: &HeldRuling) -> bool {
     let text = held.text.as_deref().unwrap_or_default();
     let heading = text[..text.floor_char_boundary(HEADING_BYTES)].replace(' ', "");
-    heading.contains("POSTANOWIENIE") || heading.contains("ZARZĄDZENIE")
+    let kind =
+        regex!(r"POSTANOWIENIE|ZARZĄDZENIE|WYROKNAKAZOWY|WYROKZAOCZNY|(?<judgment>WYROK|UCHWAŁA)").captures(&heading);
+    kind.is_some_and(|kind| kind.name("judgment").is_none())
 }
 
 /// The quotation that the ruling is given as the source of, or that it is said to state.

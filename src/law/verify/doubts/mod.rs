@@ -11,8 +11,6 @@ mod provisions;
 mod rule_index;
 mod worded;
 
-use std::ops::Range;
-
 use chrono::NaiveDate;
 
 use self::figures::FigureCheck;
@@ -21,42 +19,10 @@ pub(super) use self::rule_index::RuleIndexes;
 use self::worded::Worded;
 use super::Corpus;
 use super::claims::{Claim, claims};
+use super::doubt::{Doubt, DoubtKind};
 use super::findings::Finding;
 use super::prepared::PreparedText;
-use crate::law::citation::CitedProvision;
 use crate::law::verdict::Verdict;
-
-/// Why a sentence may not say what the provision does.
-#[derive(Debug, Clone)]
-pub struct Doubt {
-    pub kind: DoubtKind,
-    /// Where the doubted words stand, in code points.
-    pub place: Range<u32>,
-}
-
-#[derive(Debug, Clone)]
-pub enum DoubtKind {
-    /// It gives a period, sum or penalty that the provision has not. Both are as they are written.
-    Figure { stated: String, true_ones: Vec<String> },
-    /// It denies what the provision affirms, or the other way round.
-    Negation { stated: String, true_words: String },
-    /// It follows this provision far more closely than the one that it cites.
-    OtherArticle(CitedProvision),
-}
-
-impl Doubt {
-    pub fn describe(&self, law: &Corpus) -> String {
-        match &self.kind {
-            DoubtKind::Figure { stated, true_ones } => {
-                format!("the text has „{stated}”, where the provision has „{}”", true_ones.join("”, „"))
-            }
-            DoubtKind::Negation { stated, true_words } => {
-                format!("the negation is turned: the text has „{stated}”, where the provision has „{true_words}”")
-            }
-            DoubtKind::OtherArticle(other) => format!("the sentence states the rule of {}", law.short_name(other)),
-        }
-    }
-}
 
 /// A claim beside the provisions that it cites.
 struct ClaimComparison<'a> {
