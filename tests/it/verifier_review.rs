@@ -105,9 +105,8 @@ fn each_cited_ruling_gets_a_verdict() {
 #[test]
 fn law_that_is_not_held_is_listed_with_the_reason() {
     let texts = [
-        "Zob. art. 3 ustawy z dnia 5 maja 2020 r. o ochronie gryfów.",
+        "Zob. art. 3 ustawy z dnia 5 maja 2020 r. o ochronie gryfów oraz § 2 rozporządzenia Ministra Smoków.",
         "Zob. art. 3 k.k.",
-        "Zob. § 2 rozporządzenia Ministra Smoków w sprawie pieczar.",
         "Ustawa z dnia 6 maja 2021 r. o jednorożcach stanowi inaczej.",
         "Ustawa z dnia 23 kwietnia 1964 r. – Kodeks cywilny milczy, tak jak § 4 umowy.",
     ];

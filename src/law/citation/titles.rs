@@ -100,8 +100,9 @@ impl<'a> TitleText<'a> {
 
     /// Whether punctuation, a date or the next citation follows the first `count` words.
     fn stops_after(&self, count: usize) -> bool {
-        let title_end =
-            regex!(r"^\s*(?:$|[.;:()\n”\x22*]|,\s*art|(?:i\s+|oraz\s+)?art\b|w\s+zw(?:\.|iązku)|z\s+dnia\s)");
+        let title_end = regex!(
+            r"^\s*(?:$|[.;:()\n”\x22*]|,\s*(?:art|§)|(?:i\s+|oraz\s+)?(?:art\b|§)|w\s+zw(?:\.|iązku)|z\s+dnia\s)"
+        );
         title_end.is_match(&self.text[self.end_of(count)..])
     }
 

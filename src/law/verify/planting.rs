@@ -26,6 +26,8 @@ const ARTICLES_BEYOND_ANY_ACT: u32 = 2000;
 const PARAGRAPH_BEYOND_ANY_ARTICLE: &str = "40";
 /// A citation is moved to an article that is at most this far from it.
 const FARTHEST_NEIGHBOUR: u64 = 5;
+/// It is put for a word of a quotation.
+const FOREIGN_WORD: &str = "wyłącznie";
 /// A `nie` may be put before one of these.
 const NEGATABLE: &str = "jest są może mogą można ma mają przysługuje podlega stosuje odpowiada ponosi wymaga należy";
 
@@ -234,11 +236,17 @@ impl CitingSentence<'_> {
         Some(self.site(PlantedKind::Negation, verb.span.clone(), format!("nie {}", word(verb))))
     }
 
-    /// Puts another word for one of the restated ones, if they stand between quotation marks.
+    /// Puts another word for one of the restated ones. Courts seldom mark what they copy, so marks are added if need be.
     fn with_altered_quotation(&self, run: &[Token]) -> Option<Site> {
-        let changed = &run[1 + self.draw as usize % (run.len() - 2)];
-        let (before, after) = self.words().split_at(changed.span.start);
-        let is_quoted = before.rfind(['„', '"']) > before.rfind('”') && after.contains(['”', '"']);
-        is_quoted.then(|| self.site(PlantedKind::Quotation, changed.span.clone(), "wyłącznie".to_owned()))
+        let changed = &run[1 + self.draw as usize % (run.len() - 2)].span;
+        let (before, after) = (&self.words()[..changed.start], &self.words()[changed.end..]);
+        if before.rfind(['„', '"']) > before.rfind('”') && after.contains(['”', '"']) {
+            return Some(self.site(PlantedKind::Quotation, changed.clone(), FOREIGN_WORD.to_owned()));
+        }
+        let copied = run.first()?.span.start..run.last()?.span.end;
+        let citation = self.mention.span.start - self.span.start..self.mention.span.end - self.span.start;
+        let is_apart = citation.end <= copied.start || copied.end <= citation.start;
+        let quotation = format!("„{}{FOREIGN_WORD}{}”", &before[copied.start..], &after[..copied.end - changed.end]);
+        is_apart.then(|| self.site(PlantedKind::Quotation, copied, quotation))
     }
 }

@@ -25,6 +25,9 @@ pub fn calibration_board(calibration: &Calibration) -> Board {
         calibration.prints, calibration.boundary_cases.right, calibration.boundary_cases.all
     ));
     board.add_note("The table also holds cases that it judged without each act's latest print.");
+    board.add_note(
+        "An invented article is chosen by the verifier's own look-up, so a settled not_found proves nothing.",
+    );
     board.with_corner("verdict")
 }
 
