@@ -144,6 +144,17 @@ fn after_the_last_print_only_elis_list_confirms_a_replay() {
 }
 
 #[test]
+fn a_print_that_has_an_amendment_before_its_day_does_not_confirm_it() {
+    let command = format!("art. 2 otrzymuje brzmienie: „Art. 2. {NEW_FOOD}”.");
+    let prints = [print("2099-02-15", NEW_FOOD), print("2100-01-01", NEW_FOOD)];
+    let workspace = Workspace::built(&[&prints[..], &[amendment(1, &command, "1 marca")]].concat());
+    assert_wordings(
+        &workspace,
+        &[("art. 2", "2099-02-15", Some(NEW_FOOD), "nearest"), ("art. 2", "2099-03-01", Some(NEW_FOOD), "confirmed")],
+    );
+}
+
+#[test]
 fn a_later_act_moves_the_day_of_an_amendment() {
     let postponement = "Dz.U. 2099 poz. 9\nWarszawa, dnia 20 lutego 2099 r.\nUSTAWA\nz dnia 19 lutego 2099 r.\no zwłoce\n\
         Art. 1. W ustawie z dnia 1 stycznia 2099 r. o zmianie ustawy - Kodeks cywilny (Dz. U. poz. 1) w art. 2 wyrazy \
@@ -212,6 +223,7 @@ fn of_the_copies_of_an_act_a_whole_one_is_used() {
 #[test]
 fn plain_text_gives_the_same_provisions_however_it_was_saved() {
     let clean = first_text("§ 1. Smok, zwany „gadem”, je: 1) siarkę; 2) smołę. § 2. Stosuje się art. 1^1.");
+    let clean = clean.replace("Art. 3.", "Art. 2^1a.");
     let provisions = |bytes: Vec<u8>| {
         let rows = Workspace::built(&[bytes]).table("provisions");
         [column(&rows, "unit"), column(&rows, "text")]
@@ -225,6 +237,7 @@ fn plain_text_gives_the_same_provisions_however_it_was_saved() {
             .replace(" 2)", "\n\t2)")
             .replace(" § 2", "\n§ 2")
             .replace("reguluje ", "reguluje\n"),
+        clean.replace("2^1a.", "2^1 a.").replace("Art. 2. §", "Art. 2 §").replace("z dnia 23", "z 23"),
         clean.replace(['„', '”'], "\"").replace("Art. ", "Art.\u{a0}").replace("1^1", "1¹"),
     ] {
         assert_eq!(provisions(saved.clone().into_bytes()), expected, "{saved}");

@@ -67,7 +67,7 @@ impl<'a> ClauseReader<'_, 'a> {
         };
         let length_before = self.rest.len();
         match verb {
-            Verb::Reads => self.reads()?,
+            Verb::Reads => self.reads(&subject)?,
             Verb::Add => self.add(&subject)?,
             Verb::Repeal => self.repeal(&subject)?,
             Verb::Substitute => self.substitute()?,
@@ -114,6 +114,7 @@ impl<'a> ClauseReader<'_, 'a> {
 
     /// Reads what follows `po` or `przed`.
     fn anchor(&mut self, is_after: bool, subject: &mut Subject) -> Reading<()> {
+        self.skip_occurrences();
         if let Some(words) = self.quoted_words() {
             *(if is_after { &mut self.edit.before } else { &mut self.edit.after }) = words;
             return Ok(());
@@ -131,8 +132,12 @@ impl<'a> ClauseReader<'_, 'a> {
         }
     }
 
-    fn reads(&mut self) -> Reading<()> {
+    fn reads(&mut self, subject: &Subject) -> Reading<()> {
         let quotation = self.quotations()?;
+        if subject.is_label && self.targets.iter().all(|target| target.unit.is_none()) && !quotation.contains("Art. ") {
+            self.operations.extend(self.targets.iter().map(quoted::outside_provisions));
+            return Ok(());
+        }
         self.operations.extend(quoted::replacements(&self.targets, &quotation)?);
         Ok(())
     }
@@ -225,12 +230,6 @@ impl<'a> ClauseReader<'_, 'a> {
         if !self.edit.old.is_empty() {
             self.push_edit();
             return Ok(());
-        }
-        // A repealed division may be named with its title.
-        if let [Token::Quotation(_), rest @ ..] = self.rest
-            && self.targets.iter().all(|target| target.unit.is_none())
-        {
-            self.rest = rest;
         }
         for target in self.targets.clone() {
             let change = match &target.unit {

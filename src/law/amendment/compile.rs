@@ -2,13 +2,13 @@
 
 use super::operation::{Change, Operation, Portion, Target};
 use super::phrases::References;
-use super::tokens::{Token, tokens, with_spaces_mended};
+use super::tokens::{Token, tokens, with_command_mended};
 use super::{amended_act, clauses, quoted};
 use crate::law::act::ActName;
 use crate::law::running_text;
 use crate::law::tree::{ActTree, CUT_MARK, UnitNode};
 use crate::law::unit::{Unit, UnitLevel};
-use crate::text::shortened;
+use crate::text::{regex, shortened};
 
 /// A message quotes this many characters of a command.
 const EXCERPT_CHARACTERS: usize = 160;
@@ -61,7 +61,7 @@ impl AmendmentWalk {
         }
         if !node.parts.is_empty()
             && node.closing.is_empty()
-            && let Some(scopes) = narrowed(&outside_quotations_mended(words), scopes)
+            && let Some(scopes) = narrowed(&mended(words), scopes)
         {
             for part in &node.parts {
                 self.walk(part, &part.opening, &part.unit_in(source), &scopes);
@@ -70,8 +70,7 @@ impl AmendmentWalk {
         }
         let mut whole_command = words.to_owned();
         append_parts(node, &mut whole_command);
-        let mended = outside_quotations_mended(&whole_command);
-        let operations = self.operations(&tokens(&mended), scopes, node.any(&UnitNode::is_cut));
+        let operations = self.operations(&tokens(&mended(&whole_command)), scopes, node.any(&UnitNode::is_cut));
         let excerpt = shortened(&whole_command, EXCERPT_CHARACTERS);
         self.commands.push(UndatedCommand {
             amended_act: self.amended_act.clone(),
@@ -88,7 +87,7 @@ impl AmendmentWalk {
         if is_outside_provisions(tokens, scopes) {
             return vec![quoted::outside_provisions(&Target { portion: Portion::Outside, ..Target::default() })];
         }
-        clauses::operations(tokens, scopes).unwrap_or_else(|reason| {
+        clauses::operations(tokens, &entered(scopes, tokens)).unwrap_or_else(|reason| {
             let unread = |target| Operation { target, change: Change::Unread(reason.clone()) };
             possible_targets(tokens, scopes).into_iter().map(unread).collect()
         })
@@ -108,10 +107,36 @@ impl AmendmentWalk {
     }
 }
 
-/// Lost spaces are mended only in the command's own words, never in those that it quotes.
-fn outside_quotations_mended(words: &str) -> String {
-    let (own_words, rest) = words.split_at(words.find('„').unwrap_or(words.len()));
-    format!("{}{rest}", with_spaces_mended(own_words))
+/// Mends slips, and spells in one way a place within the wording that another amending act quotes.
+fn mended(words: &str) -> String {
+    let words = with_command_mended(words);
+    let into_quotation = regex!(
+        r"(?x) ^(?<command> w\x20(?:art\.|pkt|lit\.|tiret) [\w.^\x20]*?)
+        (?: ,(?:\x20w)? | \x20(?:w\x20zakresie | w | dotyczącym) (?:\x20(?:dodawan|zmienian|dotycząc)\w+:?)? )
+        \x20art\.\x20(?<rest> [^„]*)"
+    );
+    let Some(found) = into_quotation.captures(&words) else { return words };
+    // A list of places has a conjunction, or a third article.
+    let is_list = regex!(r" (?:i|oraz)(?: |$)|się").is_match(&found["command"])
+        || regex!(r"^[\w.^§ ]*(?:,| i| oraz) (?:w )?art\.").is_match(&found["rest"]);
+    match found.name("rest").filter(|_| !is_list) {
+        Some(rest) => format!("{} w art. {}", &found["command"], &words[rest.start()..]),
+        None => words,
+    }
+}
+
+/// Where a list of commands is about one unit, a command of it that names another article is about wording
+/// that the unit quotes.
+fn entered(scopes: &[Target], tokens: &[Token]) -> Vec<Target> {
+    let mut first_place = tokens.iter().skip_while(|token| matches!(token, Token::In | Token::After | Token::Verb(_)));
+    match (scopes, first_place.next(), first_place.next()) {
+        ([scope], Some(Token::Level(UnitLevel::Article)), Some(Token::Number(number)))
+            if scope.quoted_in.is_none() && scope.unit.as_ref().is_some_and(|unit| unit.article() != number) =>
+        {
+            vec![Target { quoted_in: scope.unit.clone(), ..Target::default() }]
+        }
+        _ => scopes.to_vec(),
+    }
 }
 
 /// A list that is no list of commands is read as one command, without its labels.
@@ -136,9 +161,8 @@ fn narrowed(words: &str, scopes: &[Target]) -> Option<Vec<Target>> {
     let Some((references, rest)) = References::starting(&tokens) else {
         return tokens.is_empty().then(|| scopes.to_vec());
     };
-    // A division may be named with its title.
-    let says_more = rest.iter().any(|token| !matches!(token, Token::And | Token::Quotation(_)));
-    if says_more { None } else { references.within(scopes) }
+    let says_more = rest.iter().any(|token| *token != Token::And);
+    if says_more { None } else { references.within(&entered(scopes, &tokens)) }
 }
 
 /// Whether the command is about an annex, a footnote or the preamble alone.

@@ -19,7 +19,8 @@ pub struct Origins {
 
 /// The day that the start of `words` gives, and the words after it. It is `None` if the day cannot be known.
 pub fn day_starting(words: &str, origins: Origins) -> Option<(NaiveDate, &str)> {
-    let (day, length) = fixed_day(words).or_else(|| counted_day(words, origins))?;
+    let (day, length) =
+        fixed_day(words).or_else(|| counted_day(words, origins)).or_else(|| retroactive(words, origins))?;
     let rest = &words[length..];
     // Words that go on to bound the day, or to name another act's publication, make it unknown.
     let is_qualified =
@@ -37,6 +38,13 @@ fn fixed_day(words: &str) -> Option<(NaiveDate, usize)> {
     let (day, place) = dates_in(&words[lead..]).next().filter(|(_, place)| place.start == 0)?;
     let end = lead + place.end;
     Some((day, end + regex!(r"^(?: ?r\.| roku)?").find(&words[end..])?.end()))
+}
+
+/// A provision that is only given force from an earlier day takes effect with the act.
+fn retroactive(words: &str, origins: Origins) -> Option<(NaiveDate, usize)> {
+    let lead = regex!("^z mocą (?:obowiązującą )?").find(words)?.end();
+    let (_, length) = fixed_day(&words[lead..])?;
+    Some((origins.general?, lead + length))
 }
 
 fn counted_day(words: &str, origins: Origins) -> Option<(NaiveDate, usize)> {
@@ -97,6 +105,7 @@ mod tests {
             ("po upływie roku od dnia wejścia w życie ustawy", Some("2023-01-02")),
             ("pierwszego dnia miesiąca następującego po upływie miesiąca od dnia ogłoszenia", Some("2021-10-01")),
             ("pierwszego dnia drugiego miesiąca następującego po miesiącu ogłoszenia", Some("2021-10-01")),
+            ("z mocą od dnia 1 maja 2021 r.", Some("2022-01-01")),
             ("z dniem określonym w komunikacie", None),
             ("po upływie 3 dni od dnia ogłoszenia komunikatu", None),
             ("z dniem 1 lipca 2022 r., jednak nie później niż z dniem wyborów", None),

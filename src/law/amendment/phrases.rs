@@ -54,6 +54,12 @@ impl References {
         let tiret = |level, place: &u32| Step::Unit { level, number: Number::new(&place.to_string()), through: None };
         Some(match tokens {
             [Token::Level(level), Token::Number(_), ..] => numbered(*level, &tokens[1..])?,
+            [Token::Level(level), Token::Ordinal(first), Token::Dash, Token::Ordinal(last), rest @ ..]
+                if *level >= UnitLevel::Tiret =>
+            {
+                let [number, through] = [first, last].map(|place| Number::new(&place.to_string()));
+                (Step::Unit { level: *level, number, through: Some(through) }, rest)
+            }
             [Token::Level(level), Token::Ordinal(place), rest @ ..]
             | [Token::Ordinal(place), Token::Level(level), rest @ ..]
                 if *level >= UnitLevel::Tiret =>
@@ -153,8 +159,8 @@ fn numbered<'t, 'a>(level: UnitLevel, tokens: &'t [Token<'a>]) -> Option<(Step, 
 /// `zdanie drugie i trzecie`, from after the first ordinal.
 fn sentences<'t, 'a>(first: u32, mut rest: &'t [Token<'a>]) -> (Step, &'t [Token<'a>]) {
     let mut last = first;
-    while let [joiner @ (Token::And | Token::Dash), Token::Ordinal(next), after @ ..] = rest
-        && (*next == last + 1 || (*joiner == Token::Dash && *next > last))
+    while let [joiner @ (Token::And | Token::Dash | Token::In), Token::Ordinal(next), after @ ..] = rest
+        && (*next == last + 1 || (*joiner != Token::And && *next > last))
     {
         last = *next;
         rest = after;

@@ -6,7 +6,7 @@ use super::Command;
 use super::apply::apply;
 use super::commencement::Commencement;
 use super::compile::{UndatedCommand, commands};
-use super::operation::{Change, Operation, Target};
+use super::operation::{Change, Operation};
 use super::timing::Timing;
 use crate::law::act::ActId;
 use crate::law::tree::ActTree;
@@ -69,8 +69,8 @@ pub fn compile(mut act: PublishedAct, revisions: &[&Command]) -> CompiledAct {
 enum RevisionNote {
     /// It changes the wording that a command quotes, and so takes effect right after that command.
     WithinQuotation { source: Unit, operation: Operation },
-    /// It could not be carried out, so the commands at this target may now read otherwise.
-    Failed { target: Target, by: ActId },
+    /// It could not be carried out, so the commands of the articles that it may touch may now read otherwise.
+    Failed { operation: Operation, by: ActId },
 }
 
 fn revise(tree: &mut ActTree, revision: &Command, notes: &mut Vec<RevisionNote>) {
@@ -84,11 +84,17 @@ fn revise(tree: &mut ActTree, revision: &Command, notes: &mut Vec<RevisionNote>)
         }
     } else if !is_dated || apply(tree, &revision.operations).is_err() {
         for operation in &revision.operations {
-            let article =
-                operation.target.quoted_in.as_ref().or(operation.target.unit.as_ref()).map(Unit::whole_article);
-            let target = Target { unit: article.filter(|_| operation.change != Change::Cut), ..Target::default() };
-            notes.push(RevisionNote::Failed { target, by: revision.amending_act.clone() });
+            notes.push(RevisionNote::Failed { operation: operation.clone(), by: revision.amending_act.clone() });
         }
+    }
+}
+
+/// Whether a revision that was not carried out may have changed this unit of the act.
+fn may_have_changed(Operation { target, change }: &Operation, own: &Unit) -> bool {
+    match (&target.quoted_in, &target.unit) {
+        (Some(command), _) => command.overlaps(own),
+        (None, Some(_)) => target.overlaps(own),
+        (None, None) => *change != Change::OutsideProvisions,
     }
 }
 
@@ -108,7 +114,11 @@ impl ActVersion {
         let commencement = Commencement::read(&act.tree, &undated, act.published, act.earliest);
         let last_article = commencement.article.clone().map(Unit::of_article);
         let are_days_in_doubt = notes.iter().any(|note| match note {
-            RevisionNote::Failed { target, .. } => target.unit.is_some() && target.unit == last_article,
+            RevisionNote::Failed { operation, .. } => {
+                operation.target.unit.is_some()
+                    && operation.change != Change::Cut
+                    && last_article.as_ref().is_some_and(|article| may_have_changed(operation, article))
+            }
             RevisionNote::WithinQuotation { .. } => false,
         });
         undated = undated.into_iter().flat_map(|command| with_notes(command, notes)).collect();
@@ -126,6 +136,8 @@ impl ActVersion {
 
 /// The command with what revisions add to it, and then an unread one if a revision of it failed.
 fn with_notes(mut command: UndatedCommand, notes: &[RevisionNote]) -> Vec<UndatedCommand> {
+    // What a cut has lost may move the day of any command.
+    let is_cut = |operation: &Operation| operation.change == Change::Cut;
     let mut failed_by = None;
     for note in notes {
         match note {
@@ -136,7 +148,9 @@ fn with_notes(mut command: UndatedCommand, notes: &[RevisionNote]) -> Vec<Undate
                     command.operations.push(operation.clone());
                 }
             }
-            RevisionNote::Failed { target, by } if target.unit.is_none() || target.contains(&command.source) => {
+            RevisionNote::Failed { operation, by }
+                if may_have_changed(operation, &command.source) || is_cut(operation) =>
+            {
                 failed_by = Some(by)
             }
             _ => {}

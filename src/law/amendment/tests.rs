@@ -56,6 +56,8 @@ fn units_are_replaced_added_and_repealed() {
             "4: § 1. Feniks gaśnie. § 2. Wraca.",
         ),
         ("po art. 3 dodaje się art. 3^1 i 3^2 w brzmieniu: „Art. 3^1. Raz. Art. 3^2. Dwa.”.", "3^1: Raz. | 3^2: Dwa."),
+        ("art. 4 otrzymuje brzmienie: Art. 4. § 1. Feniks gaśnie. § 2. Wraca.”.", "4: § 1. Feniks gaśnie. § 2. Wraca."),
+        ("w rozdziale 2 „Ptaki” traci moc art. 3.", "3: (uchylony)"),
         ("uchyla się art. 3-4.", "3: (uchylony) | 4: (uchylony)"),
         ("skreśla się rozdział 2.", "3: (uchylony) | 4: (uchylony)"),
         ("po rozdziale 2 dodaje się rozdział 3 w brzmieniu: „Rozdział 3 Ryby Art. 5. Kraken śpi.”.", "5: Kraken śpi."),

@@ -8,6 +8,9 @@ use crate::law::ordinal::ordinal;
 use crate::law::unit::{Number, UnitLevel};
 use crate::text::regex;
 
+/// Words between two quotations that are longer than this, in bytes, have a verb or announce the next one.
+const LONGEST_JOINER: usize = 40;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Token<'a> {
     /// `w` or `we`.
@@ -63,6 +66,17 @@ pub fn with_spaces_mended(text: &str) -> Cow<'_, str> {
         })
 }
 
+/// Mends the slips of a command's own words, which come before any that it quotes.
+pub fn with_command_mended(text: &str) -> String {
+    let own_length = regex!("„|brzmieni[eu]:").find(text).map_or(text.len(), |found| found.end());
+    let (own_words, rest) = text.split_at(own_length);
+    let own_words = regex!(r"([0-9][a-z]?)wbrzmieniu").replace_all(own_words, "$1 w brzmieniu");
+    let own_words = with_spaces_mended(&own_words);
+    // OCR takes the figure 1 and the letter l for each other, and l for I.
+    let own_words = regex!(r"(art\.|ust\.|pkt|§) l([0-9]*[a-h]?)\b").replace_all(&own_words, "$1 1$2");
+    own_words.replace("lit. I ", "lit. l ") + rest
+}
+
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
@@ -79,6 +93,9 @@ fn next_token<'a>(text: &'a str, earlier: &[Token]) -> (Option<Token<'a>>, usize
     if text.starts_with('„') {
         let (quotation, length) = quotation(text);
         return (Some(quotation), length);
+    }
+    if let Some(wording) = unmarked_wording(text, earlier) {
+        return (Some(Token::Quotation(wording)), text.len());
     }
     if let Some(found) = idiom(text) {
         return found;
@@ -101,13 +118,28 @@ fn first_word(text: &str) -> &str {
     &text[..if length == 0 { text.ceil_char_boundary(1) } else { length }]
 }
 
+/// The new wording that follows a colon with no quotation mark, as copies have it within another quotation.
+/// It runs to the command's end, so it is none if it holds another command.
+fn unmarked_wording<'a>(text: &'a str, earlier: &[Token]) -> Option<&'a str> {
+    let wording = text.strip_prefix(": ")?;
+    let is_announced = earlier.last() == Some(&Token::Verb(Verb::Reads)) || earlier.contains(&Token::Verb(Verb::Add));
+    let starts_with_label = regex!(r"^(?:Art\. |§ [0-9]|[0-9][0-9a-z^]*[.)] |[a-z]\) )").is_match(wording);
+    let has_command =
+        || regex!("brzmieni[eu]:|(?:uchyla|skreśla|dodaje) się (?:art|ust|pkt|§)|wyrazy? „").is_match(wording);
+    if !is_announced || !starts_with_label || has_command() {
+        return None;
+    }
+    let closing = regex!(r"”[.,;]?$|[.,;]([.,;])$").captures(wording).and_then(|marks| marks.get(1).or(marks.get(0)));
+    Some(&wording[..closing.map_or(wording.len(), |marks| marks.start())])
+}
+
 /// A quotation ends where its marks balance. Stray closing marks after that belong to it.
 fn quotation(text: &str) -> (Token<'_>, usize) {
     let start = '„'.len_utf8();
     let mut depth = 0;
     let mut end = None;
     for (position, mark) in text.match_indices(['„', '”']) {
-        if mark == "„" && depth == 0 && end.is_some() {
+        if mark == "„" && depth == 0 && end.is_some_and(|end| may_be_between_quotations(&text[end..position])) {
             break;
         }
         depth = if mark == "„" { depth + 1 } else { usize::saturating_sub(depth, 1) };
@@ -122,6 +154,12 @@ fn quotation(text: &str) -> (Token<'_>, usize) {
     }
 }
 
+/// Whether the words may be a command's own, rather than quoted ones that follow a stray mark.
+fn may_be_between_quotations(words: &str) -> bool {
+    words.len() <= LONGEST_JOINER
+        || regex!("brzmieni|wyraz|kwot|(?:zastępuje|dodaje|skreśla|uchyla) się").is_match(words)
+}
+
 /// Phrases of several words that count as one token, or as none.
 fn idiom(text: &str) -> Option<(Option<Token<'static>>, usize)> {
     let found = regex!(
@@ -131,14 +169,17 @@ fn idiom(text: &str) -> Option<(Option<Token<'static>>, usize)> {
           | (?<form> (?:w|we) \x20 (?: (?:różn|odpowiedni|t[aey]|sam)\w*,?\x20 | (?:przypadk|liczb|rodzaj|form)\w+,?\x20 | (?:i|oraz|w)\x20 )*
                 (?:różn|odpowiedni|sam)\w* \x20 (?:przypadk|liczb|rodzaj|form)\w+
                 (?: ,?\x20 (?:(?:i|oraz)\x20)? (?:w\x20)? (?:(?:różn|odpowiedni)\w+\x20)? (?:przypadk|liczb|rodzaj)\w+ )* ,? )
-          | (?<opening> (?:wprowadzeni\w+ \x20 do \x20 wyliczenia | (?:zdani\w+|częś\w+) \x20 wstępn\w+) )
-          | (?<closing> (?:częś\w+ \x20 (?:wspóln|końcow)\w+ | zdani\w+ \x20 końcow\w+) )
+          | (?<opening> (?:(?:wprowadzeni\w+ | wstęp\w* | zdani\w+ \x20 wprowadzając\w+) \x20 do \x20 wyliczenia | (?:zdani\w+|częś\w+) \x20 wstępn\w+) )
+          | (?<closing> (?:częś\w+ \x20 (?:wspóln|końcow)\w+ | zdani\w+ \x20 końcow\w+)
+                (?: \x20 (?:wyliczenia | punktów | liter\b | kończąc\w+ \x20 wyliczenie) )? )
+          | (?<lapses> trac[ią] \x20 moc\b )
           | (?<end> na \x20 końcu (?:\x20 zdania (?:\x20|$) )? | po \x20 kropce )
           | (?<content> dotychczasow\w+ \x20 (?:treść|brzmienie|tekst|przepis) )
           | (?<double> podwójn\w+ \x20 tiret )
           | (?<outside> (?:załącznik|odnośnik|preambu|przypis) \w* )
           | (?<title> (?:ogóln\w+ \x20)? określeni\w+ \x20 przedmiotu \x20 ustawy )
           | (?:w \x20)? (?:następującym \x20)? brzmieniu | wprowadza \x20 się \x20 (?:następując\w+ \x20)? zmian\w* | o \x20 treści
+          | w \x20 (?: przepisie \x20 tym | tym \x20 (?:przepisie | artykule | paragrafie | ustępie) )
         )"
     )
     .captures(text)?;
@@ -148,6 +189,7 @@ fn idiom(text: &str) -> Option<(Option<Token<'static>>, usize)> {
         ("form", Token::Occurrence(Occurrence::EveryForm)),
         ("opening", Token::Portion(Portion::Opening)),
         ("closing", Token::Portion(Portion::Closing)),
+        ("lapses", Token::Verb(Verb::Repeal)),
         ("end", Token::Occurrence(Occurrence::AtEnd)),
         ("content", Token::Content),
         ("double", Token::Level(UnitLevel::DoubleTiret)),
@@ -164,7 +206,10 @@ fn division<'a>(text: &'a str, word: &'a str, rank: usize) -> (Option<Token<'a>>
     let number_word = first_word(after);
     match Division::number_of(number_word) {
         Some(number) => {
-            (Some(Token::Division(Division { rank, number })), text.len() - after.len() + number_word.len())
+            // A division may be named with its title.
+            let title = regex!("^(?: „[^„”]{1,200}”)?").find(&after[number_word.len()..]);
+            let length = text.len() - after.len() + number_word.len() + title.map_or(0, |title| title.len());
+            (Some(Token::Division(Division { rank, number })), length)
         }
         None if word.starts_with("tytu") => (Some(Token::TitleOf), word.len()),
         None => (Some(Token::Unknown(word)), word.len()),
@@ -191,7 +236,7 @@ fn word_token(word: &str) -> Option<Token<'_>> {
         "w" | "we" | "W" | "do" => Token::In,
         "po" => Token::After,
         "przed" => Token::Before,
-        "," | "i" | "oraz" | "a" | "natomiast" => Token::And,
+        "," | "i" | "oraz" | "a" | "natomiast" | "zaś" => Token::And,
         "-" | "–" | "−" | "‒" | "‑" => Token::Dash,
         "art" | "Art" => Token::Level(UnitLevel::Article),
         "§" => Token::Level(UnitLevel::Paragraph),
@@ -201,19 +246,20 @@ fn word_token(word: &str) -> Option<Token<'_>> {
         "tiret" => Token::Level(UnitLevel::Tiret),
         "dodaje" | "stawia" | "wstawia" | "dopisuje" => Token::Verb(Verb::Add),
         "uchyla" | "skreśla" => Token::Verb(Verb::Repeal),
-        "zastępuje" => Token::Verb(Verb::Substitute),
+        "zastępuje" | "zastępuję" => Token::Verb(Verb::Substitute),
         "ustawie" | "ustawy" | "kodeksie" | "kodeksu" | "Kodeksie" => Token::Act,
         "oznaczenie" | "oznaczenia" => Token::Label,
+        "nazwa" | "nazwie" => Token::TitleOf,
         "." | ":" | ";" | ")" | "się" | "odpowiednio" | "treści" | "całej" | "nowy" | "nowe" | "nową" | "znak" => {
             return None;
         }
-        _ if starts(&["dotychczasow"]) => return None,
+        _ if starts(&["dotychczasow", "przepis"]) => return None,
         _ if starts(&["wyraz", "kwot", "liczb", "liczebnik", "cyfr", "słow", "zwrot"]) => Token::Words,
         _ if starts(&["kropk", "kropc"]) => Token::Mark("."),
         _ if starts(&["przecin"]) => Token::Mark(","),
         _ if starts(&["średnik"]) => Token::Mark(";"),
         _ if starts(&["dwukrop"]) => Token::Mark(":"),
-        _ if starts(&["użyt"]) || word.ends_with("krotnie") => Token::Occurrence(Occurrence::Every),
+        _ if starts(&["użyt", "występując"]) || word.ends_with("krotnie") => Token::Occurrence(Occurrence::Every),
         _ if starts(&["zdani"]) => Token::Sentence,
         _ if starts(&["ostatni"]) => Token::Last,
         _ => ordinal(word).map_or(Token::Unknown(word), Token::Ordinal),

@@ -27,6 +27,8 @@ keywords! {
         Correction = "correction",
         /// The print announces a change that could not be joined with the amendments.
         Announced = "announced",
+        /// The print has an amendment's wording before the day on which that takes effect.
+        Premature = "premature",
         /// Every command was applied, and the words still differ: a slip in a copy or a print, or a missing amendment.
         Differs = "differs",
         /// No amendment that is held names the article.
@@ -40,7 +42,7 @@ pub struct Doubt {
     pub cause: DoubtCause,
     pub amending_act: Option<ActId>,
     pub from: NaiveDate,
-    /// The first day that it no longer concerns. Only a phased command has one.
+    /// The first day that it no longer concerns. Only a phased command and a premature print have one.
     pub to: Option<NaiveDate>,
     /// `None` for the act's start.
     pub first_article: Option<Number>,
@@ -80,8 +82,12 @@ impl Doubt {
             let amending_act = Some(command.amending_act.clone());
             let to = command.timing.complete.filter(|_| cause == DoubtCause::Phased);
             let doubt = Self { cause, amending_act, from: command.timing.earliest, to, first_article, last_article };
-            if let Change::Renumber(new) = change {
-                let article = Some(new.article().clone());
+            let other_unit = match change {
+                Change::Renumber(new) => Some(new),
+                _ => target.unit.as_ref().filter(|_| target.quoted_in.is_some()),
+            };
+            if let Some(other) = other_unit {
+                let article = Some(other.article().clone());
                 doubts.push(Self { first_article: article.clone(), last_article: article, ..doubt.clone() });
             }
             doubts.push(doubt);

@@ -10,7 +10,8 @@ const REFERENCE_MARKERS: [&str; 14] =
     ["art.", "§", "ust.", "pkt", "pkt.", "lit.", "poz.", "nr", "Nr", "str.", "lp.", "punkcie", "literze", "tiret"];
 const CONJUNCTIONS: [&str; 8] = ["i", "oraz", "lub", "albo", "bądź", "-", "–", "−"];
 /// How an amending command may start, after its label.
-const COMMAND_STARTS: [&str; 8] = ["w", "po", "art.", "uchyla", "skreśla", "dodaje", "użyte", "tytuł"];
+const COMMAND_STARTS: [&str; 11] =
+    ["w", "po", "art.", "ust.", "§", "pkt", "uchyla", "skreśla", "dodaje", "użyte", "tytuł"];
 /// A list may have lost this many of its labels and still go on.
 const MOST_LOST_LABELS: u32 = 2;
 
@@ -27,6 +28,8 @@ pub struct InlineLabel {
 pub struct LabelFinder<'a> {
     words: &'a [&'a str],
     open_quotations: usize,
+    /// Where the open quotation starts, if it is a new wording whose opening mark is lost.
+    unmarked_start: Option<usize>,
     open_brackets: usize,
     /// Whether the last words are a reference that `b)` would continue, as in `lit. a) i b)`.
     is_in_reference: bool,
@@ -36,7 +39,14 @@ pub struct LabelFinder<'a> {
 
 impl<'a> LabelFinder<'a> {
     pub fn new(words: &'a [&'a str]) -> Self {
-        Self { words, open_quotations: 0, open_brackets: 0, is_in_reference: false, unit_start: 0 }
+        Self {
+            words,
+            open_quotations: 0,
+            unmarked_start: None,
+            open_brackets: 0,
+            is_in_reference: false,
+            unit_start: 0,
+        }
     }
 
     /// Takes note of a word that is no label.
@@ -51,6 +61,13 @@ impl<'a> LabelFinder<'a> {
                 ')' if self.open_quotations == 0 => self.open_brackets = self.open_brackets.saturating_sub(1),
                 _ => {}
             }
+        }
+        let announces_wording = matches!(word, "brzmienie:" | "brzmieniu:") && self.open_quotations == 0;
+        if announces_wording && position + 1 < self.words.len() && self.spelled_at(position + 1, &[]).is_some() {
+            self.open_quotations = 1;
+            self.unmarked_start = Some(position + 1);
+        } else if self.open_quotations == 0 {
+            self.unmarked_start = None;
         }
         // A bracket that the source never closes must not hide the rest of the text.
         if word.ends_with(':') {
@@ -78,6 +95,8 @@ impl<'a> LabelFinder<'a> {
         let label = self.spelled_at(position, open)?;
         let is_label = if open.is_empty() {
             position == self.unit_start
+        } else if let Some(start) = self.unmarked_start {
+            position > start && self.ends_unmarked_wording(position, &label, open)
         } else if self.open_quotations > 0 {
             self.resumes_commands(position, &label, open)
         } else {
@@ -163,6 +182,15 @@ impl<'a> LabelFinder<'a> {
             && self.word_before(position).trim_end_matches(';').ends_with(['”', '.'])
             && !self.word_before(position).ends_with("r.;")
             && self.words.get(label.end).is_some_and(|word| COMMAND_STARTS.contains(word))
+    }
+
+    /// Whether the amending act's own next command or article starts here, after a wording with no quotation marks.
+    fn ends_unmarked_wording(&self, position: usize, label: &InlineLabel, open: &[UnitNode]) -> bool {
+        let starts_command = self.words.get(label.end).is_some_and(|word| COMMAND_STARTS.contains(word));
+        self.open_quotations == 1
+            && self.word_before(position).ends_with([';', ',', '.'])
+            && sibling(open, label.level).is_some_and(|previous| label.number.follows(&previous.number))
+            && (starts_command || label.level == UnitLevel::Article)
     }
 
     fn word_before(&self, position: usize) -> &str {

@@ -53,6 +53,9 @@ impl<'a> ReplayEvidence<'_, 'a> {
     /// The first rule that applies decides.
     fn wording(&self) -> Wording<'a> {
         let by_prints = self.prints.wording(self.unit);
+        if self.has_doubt(DoubtCause::Premature) {
+            return by_prints.reading.map_or(Wording::MISSING, Wording::nearest);
+        }
         let is_confirmed_by_prints = by_prints.certainty == Certainty::Confirmed;
         if self.changes.is_empty() && is_confirmed_by_prints {
             return by_prints;
@@ -63,7 +66,7 @@ impl<'a> ReplayEvidence<'_, 'a> {
         if self.replayed.is_silent() {
             return self.after.map_or(Wording::MISSING, Wording::nearest);
         }
-        let is_phased = self.doubts().any(|doubt| doubt.cause == DoubtCause::Phased && doubt.holds_on(self.prints.day));
+        let is_phased = self.has_doubt(DoubtCause::Phased);
         let agrees_with_prints = by_prints.reading.is_some_and(|reading| reading.agrees_with(&self.replayed));
         let is_shown = self.is_vouched() || self.is_listed() || (is_confirmed_by_prints && agrees_with_prints);
         if self.prints.day == self.earlier.print.as_of || (is_shown && !is_phased) {
@@ -136,6 +139,11 @@ impl<'a> ReplayEvidence<'_, 'a> {
             return after;
         }
         PrintReading { from: after.from.or(self.replayed.from), amending_act: self.replayed.amending_act, ..after }
+    }
+
+    /// Whether a doubt with this cause holds for the unit's article on the day.
+    fn has_doubt(&self, cause: DoubtCause) -> bool {
+        self.doubts().any(|doubt| doubt.cause == cause && doubt.holds_on(self.prints.day))
     }
 
     fn doubts(&self) -> impl Iterator<Item = &'a Doubt> {

@@ -21,7 +21,7 @@ const MOST_REPEALED_UNITS: usize = 2;
 /// `None` if the text does not open as an act does.
 pub fn read(text: &str, problems: &mut Vec<Problem>) -> Result<Option<Statute>, Rejection> {
     let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let is_title = |pair: &[&str]| is_kind_of_act(pair[0]) && regex!(r"^(?i)z\s+dnia").is_match(pair[1]);
+    let is_title = |pair: &[&str]| is_kind_of_act(pair[0]) && regex!(r"^(?i)z\s+(?:dnia|[0-9])").is_match(pair[1]);
     let Some(kind_line) = lines.windows(2).take(LINES_TO_KIND).position(is_title) else { return Ok(None) };
     let (front_matter, rest) = lines.split_at(kind_line);
     let title_length = rest.iter().skip(2).take_while(|line| !starts_body(line)).count();
@@ -69,7 +69,8 @@ fn title_page(front_matter: &str, title_lines: &[&str]) -> Result<TitlePage, Rej
     let title = if title_lines[0].starts_with("KONSTYTUCJA") {
         "Konstytucja Rzeczypospolitej Polskiej".to_owned()
     } else {
-        ActName::from_full_title(&normalised(&title_lines[1..].join(" "))).title
+        let full_title = normalised(&title_lines[1..].join(" "));
+        ActName::from_full_title(&regex!("^z ([0-9])").replace(&full_title, "z dnia $1")).title
     };
     let published =
         regex!("(?i)Warszawa,").find(front_matter).and_then(|found| first_date(&front_matter[found.end()..]));
@@ -111,7 +112,28 @@ fn normalised(text: &str) -> String {
     let text = regex!(r"\[[0-9]{1,3}\]\)?|\[[0-9]{1,3}\)\]").replace_all(&text, "");
     let text = regex!(r"(§|Art\.)([0-9])").replace_all(&text, "$1 $2");
     let text = regex!(r"((?:§|Art\.) [0-9][0-9a-z^]*\.)([A-ZŁŚŻŹĆ§])").replace_all(&text, "$1 $2");
-    if text.contains('"') { with_polish_quotation_marks(&text) } else { text.into_owned() }
+    let text = with_flattening_mended(&text);
+    if text.contains('"') { with_polish_quotation_marks(&text) } else { text }
+}
+
+/// Mends what a page loses when it is flattened to text, where only one reading is possible.
+fn with_flattening_mended(text: &str) -> String {
+    let mends = [
+        // The letter of a label is set apart: `Art. 22^1 a.`
+        (regex!(r"((?:Art\.|§) [0-9][0-9a-z^]*) ([a-ps-z])\. ([A-ZŁŚŻŹĆ§0-9])"), "$1$2. $3"),
+        // An article's label lacks its full stop: `Art. 9^1 § 1.`
+        (regex!(r"(Art\. [0-9][0-9a-z^]*) (§ 1\. [A-ZŁŚŻŹĆ])"), "$1. $2"),
+        // An index has come down after a division's number, or after a lost space: `dział II 1`, `§ 1^1 i1 2`.
+        (regex!(r"((?i:tytu|dzia)\w{1,3} [IVXL]+) ([1-9])([ .,;]|$)"), "$1^$2$3"),
+        (regex!(r"(\^[0-9]+[a-z]? i)([0-9]+[a-z]*) ([0-9]{1,2})\b"), "$1 $2^$3"),
+        // A footnote stands in place of its mark.
+        (regex!(r" ?[0-9]{1,3}\) Zmiany [\w ]{1,60} ogłoszone w (?:Dz|U|z|r|Nr|poz|i|oraz|[0-9 ,.])*[0-9]\."), ""),
+    ];
+    let mut text = text.to_owned();
+    for (slip, mended) in mends {
+        text = slip.replace_all(&text, mended).into_owned();
+    }
+    text
 }
 
 /// A straight mark opens a quotation if a word follows it, and closes one if a word stands before it.
