@@ -165,19 +165,21 @@ record! {
         pub first_article: Option<Number>,
         /// Null for the act's end.
         pub last_article: Option<Number>,
+        /// The one unit of those articles that it concerns; null for all of them.
+        pub unit: Option<Unit>,
     }
 }
 
 impl From<Doubt> for DoubtRecord {
-    fn from(Doubt { cause, amending_act, from, to, first_article, last_article }: Doubt) -> Self {
-        Self { cause, amending_act, valid_from: from, valid_to: to, first_article, last_article }
+    fn from(Doubt { cause, amending_act, from, to, first_article, last_article, unit }: Doubt) -> Self {
+        Self { cause, amending_act, valid_from: from, valid_to: to, first_article, last_article, unit }
     }
 }
 
 impl From<DoubtRecord> for Doubt {
     fn from(record: DoubtRecord) -> Self {
-        let DoubtRecord { cause, amending_act, valid_from, valid_to, first_article, last_article } = record;
-        Self { cause, amending_act, from: valid_from, to: valid_to, first_article, last_article }
+        let DoubtRecord { cause, amending_act, valid_from, valid_to, first_article, last_article, unit } = record;
+        Self { cause, amending_act, from: valid_from, to: valid_to, first_article, last_article, unit }
     }
 }
 

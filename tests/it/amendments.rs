@@ -100,6 +100,24 @@ fn a_change_that_was_made_and_undone_between_two_prints_is_seen() {
 }
 
 #[test]
+fn a_command_that_undoes_a_missed_change_unsettles_the_days_before_it() {
+    for command in [
+        "art. 3 otrzymuje brzmienie: „Art. 3. Gryf lata.”.",
+        "w art. 3 wyraz „pływa” zastępuje się wyrazem „lata”.",
+        "w art. 3 uchyla się § 2.",
+    ] {
+        let workspace = between_two_prints(&[amendment(2, command, "1 maja")]);
+        assert_wordings(
+            &workspace,
+            &[
+                ("art. 3", "2099-04-01", Some("Gryf lata."), "nearest"),
+                ("art. 3", "2099-05-01", Some("Gryf lata."), "confirmed"),
+            ],
+        );
+    }
+}
+
+#[test]
 fn a_command_that_cannot_be_followed_is_a_row_a_problem_and_a_listed_miss() {
     for (command, status, cause) in [
         ("w art. 2 wyraz „węgiel” zastępuje się wyrazem „smołę”.", "failed", "failed"),

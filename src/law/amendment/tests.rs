@@ -106,6 +106,7 @@ fn a_command_that_does_not_fit_changes_nothing() {
     for (command, reason) in [
         ("w art. 2 wyraz „smoka” zastępuje się wyrazem „gryfa”.", "art. 2 has the words to change 2 times"),
         ("w art. 1 i 4 skreśla się wyraz „nocą”.", "art. 4 does not have the words to change"),
+        ("w art. 2 a § 1 otrzymuje brzmienie: „§ 1. Inny.”.", "the act has no art. 2a"),
         ("uchyla się art. 4 i 9.", "the act has no art. 9"),
         ("dodaje się art. 4 w brzmieniu: „Art. 4. Inny.”.", "the act has art. 4 already"),
         ("art. 3 i 4 otrzymują brzmienie: „Art. 3. Sam.”.", "it names art. 4, which it does not quote"),

@@ -72,6 +72,8 @@ pub fn with_command_mended(text: &str) -> String {
     let (own_words, rest) = text.split_at(own_length);
     let own_words = regex!(r"([0-9][a-z]?)wbrzmieniu").replace_all(own_words, "$1 w brzmieniu");
     let own_words = with_spaces_mended(&own_words);
+    // The first place that a command names may have its letter set apart, which would read as a conjunction.
+    let own_words = regex!(r"^((?:w |po )?art\. [0-9][0-9^]*) ([a-hj-np-v]) ").replace(&own_words, "$1$2 ");
     // OCR takes the figure 1 and the letter l for each other, and l for I.
     let own_words = regex!(r"(art\.|ust\.|pkt|§) l([0-9]*[a-h]?)\b").replace_all(&own_words, "$1 1$2");
     own_words.replace("lit. I ", "lit. l ") + rest

@@ -73,7 +73,7 @@ pub(super) fn check(start: &ActTree, replayed: &ActTree, printed: &ActTree, repl
 
 /// The last doubt that names the article is the likeliest cause, and then the last that reaches it.
 fn explained(article: &Number, last_change: Option<&UnitChange>, replay: &Replay) -> MissedArticle {
-    let doubts = replay.doubts.iter().filter(|doubt| doubt.covers(article) && doubt.cause != DoubtCause::Premature);
+    let doubts = replay.doubts.iter().filter(|doubt| doubt.covers(article) && !doubt.looks_back());
     let (cause, amending_act) = match (doubts.max_by_key(|doubt| (doubt.names_articles(), doubt.from)), last_change) {
         (Some(doubt), _) => (doubt.cause, doubt.amending_act.clone()),
         (None, Some(change)) => (DoubtCause::Differs, change.amending_act.clone()),

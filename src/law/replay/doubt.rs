@@ -1,11 +1,13 @@
 //! What a replay could not follow, and which articles that leaves unsure.
 
+use std::ops::Range;
+
 use chrono::NaiveDate;
 
 use crate::law::act::ActId;
 use crate::law::amendment::Command;
 use crate::law::amendment::operation::{Change, ListedCause, Operation};
-use crate::law::unit::{Number, UnitLevel};
+use crate::law::unit::{Number, Unit, UnitLevel};
 use crate::text::keywords::keywords;
 
 keywords! {
@@ -29,6 +31,10 @@ keywords! {
         Announced = "announced",
         /// The print has an amendment's wording before the day on which that takes effect.
         Premature = "premature",
+        /// A later command gives the unit the words that it has, so it may undo a change that was missed.
+        Restated = "restated",
+        /// A later command does not fit the unit, so some change before it was missed.
+        Belied = "belied",
         /// Every command was applied, and the words still differ: a slip in a copy or a print, or a missing amendment.
         Differs = "differs",
         /// No amendment that is held names the article.
@@ -42,18 +48,30 @@ pub struct Doubt {
     pub cause: DoubtCause,
     pub amending_act: Option<ActId>,
     pub from: NaiveDate,
-    /// The first day that it no longer concerns. Only a phased command and a premature print have one.
+    /// The first day that it no longer concerns. Most have none.
     pub to: Option<NaiveDate>,
     /// `None` for the act's start.
     pub first_article: Option<Number>,
     /// `None` for the act's end.
     pub last_article: Option<Number>,
+    /// The one unit of those articles that it concerns, if it does not concern all of them.
+    pub unit: Option<Unit>,
 }
 
 impl Doubt {
     pub fn of_article(cause: DoubtCause, article: &Number, from: NaiveDate) -> Self {
         let (first_article, last_article) = (Some(article.clone()), Some(article.clone()));
-        Self { cause, amending_act: None, from, to: None, first_article, last_article }
+        Self { cause, amending_act: None, from, to: None, first_article, last_article, unit: None }
+    }
+
+    /// A doubt about one unit on the days before a command takes effect.
+    pub fn before(command: &Command, cause: DoubtCause, unit: &Unit, days: Range<NaiveDate>) -> Self {
+        Self {
+            amending_act: Some(command.amending_act.clone()),
+            to: Some(days.end),
+            unit: Some(unit.clone()),
+            ..Self::of_article(cause, unit.article(), days.start)
+        }
     }
 
     /// A doubt for each of the command's targets. `cause` is that of an operation which was read.
@@ -81,7 +99,8 @@ impl Doubt {
             };
             let amending_act = Some(command.amending_act.clone());
             let to = command.timing.complete.filter(|_| cause == DoubtCause::Phased);
-            let doubt = Self { cause, amending_act, from: command.timing.earliest, to, first_article, last_article };
+            let from = command.timing.earliest;
+            let doubt = Self { cause, amending_act, from, to, first_article, last_article, unit: None };
             let other_unit = match change {
                 Change::Renumber(new) => Some(new),
                 _ => target.unit.as_ref().filter(|_| target.quoted_in.is_some()),
@@ -99,6 +118,15 @@ impl Doubt {
     pub fn covers(&self, article: &Number) -> bool {
         self.first_article.as_ref().is_none_or(|first| first <= article)
             && self.last_article.as_ref().is_none_or(|last| article <= last)
+    }
+
+    pub fn concerns(&self, unit: &Unit) -> bool {
+        self.covers(unit.article()) && self.unit.as_ref().is_none_or(|own| own.overlaps(unit))
+    }
+
+    /// Whether it looks back from a command to the days before it, and so holds even where the prints agree.
+    pub fn looks_back(&self) -> bool {
+        matches!(self.cause, DoubtCause::Premature | DoubtCause::Restated | DoubtCause::Belied)
     }
 
     pub fn holds_on(&self, day: NaiveDate) -> bool {

@@ -1,11 +1,12 @@
 //! Carries one print of an act forward through the amendments, and lets the next print check the result.
 //!
-//! `run` applies the commands day by day, `foretold` adds the changes that the print itself announces, and `check`
-//! compares the outcome with the next print.
+//! `run` applies the commands day by day, `foretold` adds the changes that the print itself announces, `hindsight`
+//! notes what a command shows of the days before it, and `check` compares the outcome with the next print.
 
 pub mod check;
 mod doubt;
 mod foretold;
+mod hindsight;
 pub mod run;
 
 use chrono::NaiveDate;

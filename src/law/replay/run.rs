@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::{Months, NaiveDate};
 
 use super::check::{ReplayCheck, check, vouch};
-use super::{Doubt, DoubtCause, Replay, UNDATED_MONTHS, UnitChange, foretold};
+use super::{Doubt, DoubtCause, Replay, UNDATED_MONTHS, UnitChange, foretold, hindsight};
 use crate::law::act::ActId;
 use crate::law::amendment::Command;
 use crate::law::amendment::apply::apply;
-use crate::law::amendment::operation::{Change, Operation};
-use crate::law::print::{Print, Provision, ProvisionStatus, same_wording};
-use crate::law::running_text::HeadedUnit;
+use crate::law::amendment::operation::Change;
+use crate::law::print::{Print, Provision, ProvisionStatus};
 use crate::law::tree::{ActTree, PlacedArticle, tree_on};
 use crate::law::unit::{Number, Unit};
 
@@ -99,12 +98,10 @@ impl<'a> ReplayRun<'a> {
     }
 
     fn carry_out(&mut self, command: &Command, day: NaiveDate) -> Result<(), String> {
-        if self.is_printed_already(command) {
-            let until_its_day = |doubt| Doubt { from: self.print.as_of, to: Some(day), ..doubt };
-            self.replay.doubts.extend(Doubt::of_command(command, DoubtCause::Premature).into_iter().map(until_its_day));
-        }
-        let effects =
-            apply(&mut self.tree, &command.operations).inspect_err(|_| self.doubt(command, DoubtCause::Failed))?;
+        let restated = hindsight::restated_units(&self.tree, command);
+        let outcome = apply(&mut self.tree, &command.operations);
+        self.replay.doubts.extend(hindsight::doubts(self.print, command, &restated, outcome.is_err(), day));
+        let effects = outcome.inspect_err(|_| self.doubt(command, DoubtCause::Failed))?;
         if command.timing.earliest < day {
             self.doubt(command, DoubtCause::Phased);
         }
@@ -121,20 +118,6 @@ impl<'a> ReplayRun<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Whether the print gives as the law of its day all the new units of a command that was still to take effect.
-    fn is_printed_already(&self, command: &Command) -> bool {
-        let is_printed = |Operation { target, change }: &Operation| {
-            let (Change::Replace(node) | Change::Add(HeadedUnit { node, .. }), Some(unit)) = (change, &target.unit)
-            else {
-                return false;
-            };
-            let printed = self.start.get(unit.article()).map(PlacedArticle::provisions).unwrap_or_default();
-            let printed = printed.iter().find(|(provision, _)| provision.unit.is_same(unit));
-            printed.is_some_and(|(_, own)| same_wording(&own.full_text(), &node.full_text()))
-        };
-        command.published <= self.print.as_of && command.operations.iter().all(is_printed)
     }
 
     /// Takes the print's own wording of the articles that it announces to change on `day`.
@@ -207,6 +190,7 @@ impl<'a> ReplayRun<'a> {
     fn finish(mut self, next: Option<&Print>, results: Vec<(usize, Result<(), String>)>) -> ReplayOutcome {
         // The print itself tells of the articles that no command has changed.
         self.replay.changes.retain(|change| self.amended.contains(change.unit.article()));
+        self.replay.doubts.extend(hindsight::beyond_cuts(&self.replay.doubts));
         self.replay.doubts.dedup();
         let mut replay_check = None;
         if let Some(next) = next {

@@ -173,15 +173,21 @@ impl<'a> LabelFinder<'a> {
         }
     }
 
-    /// Whether the next amending command starts here, though the source has lost a closing quotation mark.
+    /// Whether the next amending command or article starts here, though the source has lost a closing quotation mark.
     fn resumes_commands(&self, position: usize, label: &InlineLabel, open: &[UnitNode]) -> bool {
-        self.open_quotations == 1
-            && label.level == UnitLevel::Point
-            && self.word_before(position).ends_with(';')
+        let word_before = self.word_before(position);
+        let is_after_quoted_sentence =
+            word_before.trim_end_matches(';').ends_with(['”', '.']) && word_before.ends_with([';', '.']);
+        let starts_own_words = match (label.level, &self.words[label.end..]) {
+            (UnitLevel::Point, [first, ..]) => self.open_quotations == 1 && COMMAND_STARTS.contains(first),
+            (UnitLevel::Article, ["W", "ustawie", ..] | ["Ustawa", "wchodzi", ..]) => true,
+            _ => false,
+        };
+        starts_own_words
+            && is_after_quoted_sentence
+            && !word_before.ends_with("r.;")
+            && !REFERENCE_MARKERS.contains(&word_before)
             && sibling(open, label.level).is_some_and(|previous| label.number.follows(&previous.number))
-            && self.word_before(position).trim_end_matches(';').ends_with(['”', '.'])
-            && !self.word_before(position).ends_with("r.;")
-            && self.words.get(label.end).is_some_and(|word| COMMAND_STARTS.contains(word))
     }
 
     /// Whether the amending act's own next command or article starts here, after a wording with no quotation marks.

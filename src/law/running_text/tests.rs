@@ -45,3 +45,12 @@ fn a_lost_quotation_mark_does_not_hide_the_next_command() {
     let text = read("Art. 1. Zmiany: 1) art. 2 otrzymuje brzmienie: „Art. 2. Zwany „smokiem.”; 2) uchyla się art. 3.");
     assert_eq!(text.units[0].node.parts[1].opening, "uchyla się art. 3.");
 }
+
+#[test]
+fn a_lost_quotation_mark_does_not_give_one_acts_commands_to_another() {
+    let text = read(
+        "Art. 1. W ustawie A: 1) art. 2 otrzymuje brzmienie: „Art. 2. Smok śpi. \
+         Art. 2. W ustawie B: 1) art. 7 otrzymuje brzmienie: „Art. 7. Gryf lata. 2) uchyla się art. 8.",
+    );
+    assert_eq!(text.units.iter().map(|unit| unit.node.parts.len()).collect::<Vec<_>>(), [1, 2]);
+}

@@ -56,8 +56,10 @@ impl<'a> ReplayEvidence<'_, 'a> {
         if self.has_doubt(DoubtCause::Premature) {
             return by_prints.reading.map_or(Wording::MISSING, Wording::nearest);
         }
+        let is_belied = (self.has_doubt(DoubtCause::Belied) || self.has_doubt(DoubtCause::Restated))
+            && self.prints.day != self.earlier.print.as_of;
         let is_confirmed_by_prints = by_prints.certainty == Certainty::Confirmed;
-        if self.changes.is_empty() && is_confirmed_by_prints {
+        if self.changes.is_empty() && is_confirmed_by_prints && !is_belied {
             return by_prints;
         }
         if let Some(after) = self.after.filter(|after| self.is_settled_by(after)) {
@@ -65,6 +67,9 @@ impl<'a> ReplayEvidence<'_, 'a> {
         }
         if self.replayed.is_silent() {
             return self.after.map_or(Wording::MISSING, Wording::nearest);
+        }
+        if is_belied {
+            return self.unconfirmed();
         }
         let is_phased = self.has_doubt(DoubtCause::Phased);
         let agrees_with_prints = by_prints.reading.is_some_and(|reading| reading.agrees_with(&self.replayed));
@@ -141,12 +146,12 @@ impl<'a> ReplayEvidence<'_, 'a> {
         PrintReading { from: after.from.or(self.replayed.from), amending_act: self.replayed.amending_act, ..after }
     }
 
-    /// Whether a doubt with this cause holds for the unit's article on the day.
+    /// Whether a doubt with this cause holds for the unit on the day.
     fn has_doubt(&self, cause: DoubtCause) -> bool {
         self.doubts().any(|doubt| doubt.cause == cause && doubt.holds_on(self.prints.day))
     }
 
     fn doubts(&self) -> impl Iterator<Item = &'a Doubt> {
-        self.earlier.print.replay.doubts.iter().filter(|doubt| doubt.covers(self.unit.article()))
+        self.earlier.print.replay.doubts.iter().filter(|doubt| doubt.concerns(self.unit))
     }
 }

@@ -133,7 +133,9 @@ impl<'a> PrintsAround<'a> {
     fn earlier_foretells_later(&self, unit: &Unit) -> bool {
         let (Some(earlier), Some(later)) = (self.earlier, self.later) else { return false };
         let later_day = later.print.as_of;
-        earlier.read(unit, later_day).agrees_with(&later.read(unit, later_day))
+        let [foretold, printed] = [earlier, later].map(|print| print.read(unit, later_day));
+        let came_and_went = foretold.provision.is_none() && printed.provision.is_some();
+        foretold.agrees_with(&printed) && !came_and_went
     }
 
     /// Puts first the side on which the unit is in force, else the nearer print, else the earlier one.
