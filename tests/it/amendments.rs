@@ -100,6 +100,24 @@ fn a_change_that_was_made_and_undone_between_two_prints_is_seen() {
 }
 
 #[test]
+fn a_command_that_undoes_a_missed_change_unsettles_the_days_before_it() {
+    for command in [
+        "art. 3 otrzymuje brzmienie: „Art. 3. Gryf lata.”.",
+        "w art. 3 wyraz „pływa” zastępuje się wyrazem „lata”.",
+        "w art. 3 uchyla się § 2.",
+    ] {
+        let workspace = between_two_prints(&[amendment(2, command, "1 maja")]);
+        assert_wordings(
+            &workspace,
+            &[
+                ("art. 3", "2099-04-01", Some("Gryf lata."), "nearest"),
+                ("art. 3", "2099-05-01", Some("Gryf lata."), "confirmed"),
+            ],
+        );
+    }
+}
+
+#[test]
 fn a_command_that_cannot_be_followed_is_a_row_a_problem_and_a_listed_miss() {
     for (command, status, cause) in [
         ("w art. 2 wyraz „węgiel” zastępuje się wyrazem „smołę”.", "failed", "failed"),
@@ -141,6 +159,17 @@ fn after_the_last_print_only_elis_list_confirms_a_replay() {
             &[("art. 2", "2099-06-01", Some(NEW_FOOD), in_june), ("art. 2", "2100-06-01", Some(NEW_FOOD), "nearest")],
         );
     }
+}
+
+#[test]
+fn a_print_that_has_an_amendment_before_its_day_does_not_confirm_it() {
+    let command = format!("art. 2 otrzymuje brzmienie: „Art. 2. {NEW_FOOD}”.");
+    let prints = [print("2099-02-15", NEW_FOOD), print("2100-01-01", NEW_FOOD)];
+    let workspace = Workspace::built(&[&prints[..], &[amendment(1, &command, "1 marca")]].concat());
+    assert_wordings(
+        &workspace,
+        &[("art. 2", "2099-02-15", Some(NEW_FOOD), "nearest"), ("art. 2", "2099-03-01", Some(NEW_FOOD), "confirmed")],
+    );
 }
 
 #[test]
@@ -212,6 +241,7 @@ fn of_the_copies_of_an_act_a_whole_one_is_used() {
 #[test]
 fn plain_text_gives_the_same_provisions_however_it_was_saved() {
     let clean = first_text("§ 1. Smok, zwany „gadem”, je: 1) siarkę; 2) smołę. § 2. Stosuje się art. 1^1.");
+    let clean = clean.replace("Art. 3.", "Art. 2^1a.");
     let provisions = |bytes: Vec<u8>| {
         let rows = Workspace::built(&[bytes]).table("provisions");
         [column(&rows, "unit"), column(&rows, "text")]
@@ -225,6 +255,7 @@ fn plain_text_gives_the_same_provisions_however_it_was_saved() {
             .replace(" 2)", "\n\t2)")
             .replace(" § 2", "\n§ 2")
             .replace("reguluje ", "reguluje\n"),
+        clean.replace("2^1a.", "2^1 a.").replace("Art. 2. §", "Art. 2 §").replace("z dnia 23", "z 23"),
         clean.replace(['„', '”'], "\"").replace("Art. ", "Art.\u{a0}").replace("1^1", "1¹"),
     ] {
         assert_eq!(provisions(saved.clone().into_bytes()), expected, "{saved}");

@@ -56,6 +56,8 @@ fn units_are_replaced_added_and_repealed() {
             "4: § 1. Feniks gaśnie. § 2. Wraca.",
         ),
         ("po art. 3 dodaje się art. 3^1 i 3^2 w brzmieniu: „Art. 3^1. Raz. Art. 3^2. Dwa.”.", "3^1: Raz. | 3^2: Dwa."),
+        ("art. 4 otrzymuje brzmienie: Art. 4. § 1. Feniks gaśnie. § 2. Wraca.”.", "4: § 1. Feniks gaśnie. § 2. Wraca."),
+        ("w rozdziale 2 „Ptaki” traci moc art. 3.", "3: (uchylony)"),
         ("uchyla się art. 3-4.", "3: (uchylony) | 4: (uchylony)"),
         ("skreśla się rozdział 2.", "3: (uchylony) | 4: (uchylony)"),
         ("po rozdziale 2 dodaje się rozdział 3 w brzmieniu: „Rozdział 3 Ryby Art. 5. Kraken śpi.”.", "5: Kraken śpi."),
@@ -104,6 +106,7 @@ fn a_command_that_does_not_fit_changes_nothing() {
     for (command, reason) in [
         ("w art. 2 wyraz „smoka” zastępuje się wyrazem „gryfa”.", "art. 2 has the words to change 2 times"),
         ("w art. 1 i 4 skreśla się wyraz „nocą”.", "art. 4 does not have the words to change"),
+        ("w art. 2 a § 1 otrzymuje brzmienie: „§ 1. Inny.”.", "the act has no art. 2a"),
         ("uchyla się art. 4 i 9.", "the act has no art. 9"),
         ("dodaje się art. 4 w brzmieniu: „Art. 4. Inny.”.", "the act has art. 4 already"),
         ("art. 3 i 4 otrzymują brzmienie: „Art. 3. Sam.”.", "it names art. 4, which it does not quote"),

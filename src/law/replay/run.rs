@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::{Months, NaiveDate};
 
 use super::check::{ReplayCheck, check, vouch};
-use super::{Doubt, DoubtCause, Replay, UNDATED_MONTHS, UnitChange, foretold};
+use super::{Doubt, DoubtCause, Replay, UNDATED_MONTHS, UnitChange, foretold, hindsight};
 use crate::law::act::ActId;
 use crate::law::amendment::Command;
 use crate::law::amendment::apply::apply;
@@ -98,8 +98,10 @@ impl<'a> ReplayRun<'a> {
     }
 
     fn carry_out(&mut self, command: &Command, day: NaiveDate) -> Result<(), String> {
-        let effects =
-            apply(&mut self.tree, &command.operations).inspect_err(|_| self.doubt(command, DoubtCause::Failed))?;
+        let restated = hindsight::restated_units(&self.tree, command);
+        let outcome = apply(&mut self.tree, &command.operations);
+        self.replay.doubts.extend(hindsight::doubts(self.print, command, &restated, outcome.is_err(), day));
+        let effects = outcome.inspect_err(|_| self.doubt(command, DoubtCause::Failed))?;
         if command.timing.earliest < day {
             self.doubt(command, DoubtCause::Phased);
         }
@@ -188,6 +190,7 @@ impl<'a> ReplayRun<'a> {
     fn finish(mut self, next: Option<&Print>, results: Vec<(usize, Result<(), String>)>) -> ReplayOutcome {
         // The print itself tells of the articles that no command has changed.
         self.replay.changes.retain(|change| self.amended.contains(change.unit.article()));
+        self.replay.doubts.extend(hindsight::beyond_cuts(&self.replay.doubts));
         self.replay.doubts.dedup();
         let mut replay_check = None;
         if let Some(next) = next {
