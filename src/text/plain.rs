@@ -32,7 +32,7 @@ impl PlainText {
     pub fn of(original: &str) -> Self {
         let marks = regex!(
             r"(?x) [\u{ad}\u{34f}\u{200b}-\u{200f}\u{202a}-\u{202e}\u{2060}-\u{2069}\u{fe00}-\u{fe0f}\u{feff}]+
-              | \x20{2,} | \x20?[\t\u{a0}\u{2000}-\u{200a}\u{202f}\u{205f}\u{3000}]\x20*
+              | \x1b\[[0-9;]*m | \x20{2,} | \x20?[\t\u{a0}\u{2000}-\u{200a}\u{202f}\u{205f}\u{3000}]\x20*
               | [a-zA-Z][\u{301}\u{307}\u{328}] | [\u{2024}\u{ff01}-\u{ff5e}] | [\u{2012}\u{2212}] | -{2,3}
               | &(?:[a-zA-Z][a-zA-Z0-9]{1,7}|\#[0-9]{1,6}|\#[xX][0-9a-fA-F]{1,5}); | </?[a-zA-Z][a-zA-Z0-9]{0,9}(?:\s[^<>]*)?/?> | <!--[^<>]*-->
               | \$?(?:\^|\\textsuperscript)\{\x20*[0-9a-z]{1,6}\x20*\}\$? | \^[0-9]{1,3}[a-z]?\^
@@ -186,6 +186,7 @@ mod tests {
             ("<b>smok</b>&nbsp;&#167;\u{a0} 1", "smok § 1"),
             (r"\textbf{smok}~\S\,5$^{1}$", "smok § 5^1"),
             ("[smok](https://example.org/a) [1] 2*3 a_b <c>", "smok [1] 2*3 a_b <c>"),
+            ("\u{1b}[1;31msmok\u{1b}[0m", "smok"),
             ("z\u{307}u\u{ad}k ** ma", "żuk ma"),
         ] {
             assert_eq!(PlainText::of(marked).text, plain);

@@ -107,6 +107,11 @@ fn a_pdfs_footnote_belongs_to_its_sentence() {
         .footnotes("cywilnego.");
     assert_read(&workspace, within_quotation.bytes(), &["art. 1^1 ok", "art. 2 ok"]);
 
+    let plainly_numbered = letter()
+        .flush(&format!("Tak jest{{1}}, a ustawa mówi: {FALSE_QUOTATION}{{2}}."))
+        .footnotes("1zob. art. 2 k.c.|2art. 1{1} k.c.");
+    assert_read(&workspace, plainly_numbered.bytes(), &["art. 1^1 misquoted", "art. 2 ok"]);
+
     let like_an_index = letter().flush("Zob. art. 2{1} k.c.").footnotes("{1} Tamże.");
     assert_read(&workspace, like_an_index.bytes(), &["art. 2 ok"]);
 }
@@ -120,6 +125,17 @@ fn a_footnote_is_no_running_foot_and_a_running_head_is_read_once() {
         .flush("Druga strona.")
         .at(71.0, 790.0, 10.0, "2 Art. 99 k.c.");
     assert_read(&workspace(), pdf.bytes(), &["art. 2 ok", "art. 1 ok", "art. 99 not_found"]);
+}
+
+#[test]
+fn a_note_under_one_column_takes_nothing_of_the_other() {
+    let pdf = letter()
+        .flush("Wstęp{1}.")
+        .at(71.0, 690.0, 9.0, "{1} Zob. art. 1")
+        .at(71.0, 701.0, 9.0, "k.c.")
+        .at(320.0, 660.0, 12.0, "Art. 2 k.c.: „Jaja smoków")
+        .at(320.0, 696.0, 12.0, "przechowuje się w cieple”.");
+    assert_read(&workspace(), pdf.bytes(), &["art. 1 ok", "art. 2 ok"]);
 }
 
 #[test]
@@ -203,6 +219,7 @@ fn the_pages_that_could_not_be_read_are_named() {
 
     let only_scan = workspace.write("skan.pdf", drawn(&[scan], vec![]));
     workspace.run(&["verify", &only_scan]).exits(1).says("skan.pdf: none of it could be read: a scan");
+    workspace.run(&["verify", &workspace.write("pusty.pdf", drawn(&[""], vec![]))]).exits(1).says("it has no text");
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub enum DocumentError {
     Encrypted,
     #[error("a scan: none of its {0} pages has a text layer; a sheet or key can be typed as CSV instead")]
     NoTextLayer(usize),
+    #[error("it has no text")]
+    Blank,
     #[error("none of it could be read: {0}")]
     NothingRead(UnreadReason),
     #[error("not a readable DOCX: {0}")]

@@ -11,6 +11,8 @@ use crate::read::document::pdf_repair::has_subtype;
 /// Pages and form fields inherit through no more parents than this.
 const MOST_PARENTS: usize = 64;
 const MOST_NESTED_FORMS: usize = 32;
+/// A stream that holds nothing is no longer than this, however it is encoded.
+const EMPTY_STREAM_BYTES: usize = 32;
 
 pub struct Picture {
     /// `None` for one that is written out within the content.
@@ -82,8 +84,9 @@ struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     fn unpack(&mut self, stream: Option<&Stream>) -> Vec<u8> {
         let bytes = stream.and_then(|stream| stream.get_plain_content().ok());
-        // A stream that fails to inflate comes back empty. One that holds nothing is shorter than this.
-        let is_lost = bytes.as_ref().is_some_and(Vec::is_empty) && stream.is_some_and(|it| it.content.len() > 16);
+        // A stream that fails to inflate comes back empty.
+        let is_lost =
+            bytes.as_ref().is_some_and(Vec::is_empty) && stream.is_some_and(|it| it.content.len() > EMPTY_STREAM_BYTES);
         self.content.is_damaged |= bytes.is_none() || is_lost;
         bytes.unwrap_or_default()
     }

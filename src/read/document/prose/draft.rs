@@ -40,7 +40,7 @@ impl Draft {
         }
         let places = NotePlaces::of(&self.body);
         let mut notes: Vec<_> = self.notes.iter().map(|marked| (places.for_mark(marked.mark), &marked.note)).collect();
-        notes.sort_by_key(|(place, _)| place.byte);
+        notes.sort_by_key(|(place, _)| (place.byte, !place.is_on_quotation));
         let mut written_to = 0;
         for (place, note) in notes {
             self.write_body(written_to..place.byte, &mut writer);

@@ -9,11 +9,13 @@ use crate::text::regex;
 const SIZE_TOLERANCE: f32 = 0.4;
 /// The lines of one block of small type are no further apart than this.
 const WIDEST_LEADING_EMS: f32 = 1.6;
+/// A note's number is at most this far above the last, as the start of one between them may have been missed.
+const LONGEST_STEP: i32 = 3;
 /// The word before a mark is sought within this many bytes.
 const LEAD_BYTES: usize = 24;
 
 pub struct Footnote {
-    /// A number or stars.
+    /// A number or stars. It is empty for lines that are drawn before the first mark.
     pub mark: String,
     /// The first is without the mark.
     pub lines: Vec<String>,
@@ -40,12 +42,14 @@ pub enum EarlierNote {
 pub fn take(page: &mut DocumentPage, body_size: f32, earlier: EarlierNote) -> PageFoot {
     let mut from_top: Vec<&DocumentLine> = page.lines.iter().collect();
     from_top.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-    let small_from = from_top.iter().rposition(|line| line.size > body_size - SIZE_TOLERANCE).map_or(0, |at| at + 1);
+    let is_small = |line: &DocumentLine| line.size <= body_size - SIZE_TOLERANCE;
+    let small_from = from_top.iter().rposition(|line| !is_small(line)).map_or(0, |at| at + 1);
     let mut above = String::new();
     let mut first_note = from_top.len();
     for (index, line) in from_top.iter().enumerate() {
         let is_low = line.baseline > page.height / 2.0;
-        if opens_notes(line, index >= small_from, is_low, &above) {
+        let is_set_apart = is_low && (index == small_from || !follows_closely(&from_top, index));
+        if opens_notes(line, index >= small_from, is_set_apart, &above) {
             first_note = index;
             break;
         }
@@ -55,47 +59,54 @@ pub fn take(page: &mut DocumentPage, body_size: f32, earlier: EarlierNote) -> Pa
     let has_notes = first_note < from_top.len();
     let may_carry_over = earlier == EarlierNote::Unfinished || (earlier == EarlierNote::Closed && has_notes);
     let carried_from = if may_carry_over { start_of_block(&from_top, small_from, first_note) } else { first_note };
-    let Some(top) = from_top.get(carried_from).map(|line| line.baseline) else { return PageFoot::default() };
+    let Some(top) = from_top.get(carried_from) else { return PageFoot::default() };
 
-    let carried_over = from_top[carried_from..first_note].iter().map(|line| line.text()).collect();
-    let notes = notes_in(&from_top[first_note..]);
-    page.lines.retain(|line| line.baseline < top);
-    PageFoot { carried_over, notes }
+    // Larger type beside or under small notes is another column's body, or a letterhead's foot.
+    let (top_baseline, are_notes_small) = (top.baseline, is_small(top));
+    let is_in_foot = |line: &DocumentLine| line.baseline >= top_baseline && (is_small(line) || !are_notes_small);
+    let notes_top = from_top.get(first_note).map_or(f32::MAX, |line| line.baseline);
+    let (foot, body): (Vec<_>, Vec<_>) = std::mem::take(&mut page.lines).into_iter().partition(is_in_foot);
+    page.lines = body;
+    let (carried_over, notes): (Vec<_>, Vec<_>) = foot.iter().partition(|line| line.baseline < notes_top);
+    PageFoot { carried_over: carried_over.iter().map(|line| line.text()).collect(), notes: notes_in(&notes, &above) }
 }
 
-/// Whether `line` is the page's first footnote. It `is_small` if all from it on is in small type.
-fn opens_notes(line: &DocumentLine, is_small: bool, is_low: bool, above: &str) -> bool {
+/// Whether `line` is the page's first footnote. It `is_small` if all from it on is in small type, and
+/// `is_set_apart` if it starts a block in the lower half of the page.
+fn opens_notes(line: &DocumentLine, is_small: bool, is_set_apart: bool, above: &str) -> bool {
     if !is_small && !line.spans[0].raised {
         return false;
     }
     let Some(opening) = NoteOpening::of(line) else { return false };
     let is_referred_to = || find_mark(above, &opening.mark, 0).is_some();
     match opening.style {
-        MarkStyle::Raised => is_small || (is_low && is_referred_to()),
-        MarkStyle::Bare => is_referred_to() || (is_low && opening.rest.starts_with(char::is_uppercase)),
+        MarkStyle::Raised => is_small || (is_set_apart && is_referred_to()),
+        MarkStyle::Bare => is_referred_to() || (is_set_apart && opening.rest.starts_with(char::is_uppercase)),
         MarkStyle::Listed => is_referred_to(),
     }
 }
 
 /// The first of the closely set small lines that end before the line `end`, if they stand apart from the body.
 fn start_of_block(from_top: &[&DocumentLine], small_from: usize, end: usize) -> usize {
-    let is_close = |index: usize| {
-        from_top[index].baseline - from_top[index - 1].baseline <= WIDEST_LEADING_EMS * from_top[index].size
-    };
-    if end < from_top.len() && (end == 0 || !is_close(end)) {
+    if end < from_top.len() && !follows_closely(from_top, end) {
         return end;
     }
-    (small_from.max(1)..end).rev().find(|&index| !is_close(index)).unwrap_or(end)
+    (small_from.max(1)..end).rev().find(|&index| !follows_closely(from_top, index)).unwrap_or(end)
 }
 
-fn notes_in(lines: &[&DocumentLine]) -> Vec<Footnote> {
+fn follows_closely(from_top: &[&DocumentLine], index: usize) -> bool {
+    let line = from_top[index];
+    from_top[..index].last().is_some_and(|above| line.baseline - above.baseline <= WIDEST_LEADING_EMS * line.size)
+}
+
+fn notes_in(lines: &[&DocumentLine], body: &str) -> Vec<Footnote> {
     let mut notes = Vec::<Footnote>::new();
     for line in lines {
-        let opening = NoteOpening::of(line).filter(|it| notes.last().is_none_or(|last| it.may_follow(last)));
+        let opening = NoteOpening::of(line).filter(|it| notes.last().is_none_or(|last| it.may_follow(last, body)));
         match (opening, notes.last_mut()) {
             (Some(opening), _) => notes.push(Footnote { mark: opening.mark, lines: vec![opening.rest] }),
             (None, Some(last)) => last.lines.push(line.text()),
-            (None, None) => unreachable!("the first line has a mark"),
+            (None, None) => notes.push(Footnote { mark: String::new(), lines: vec![line.text()] }),
         }
     }
     notes
@@ -127,19 +138,21 @@ impl NoteOpening {
         let rest = text.strip_prefix(&found[0])?;
         let style = match &found[2] {
             _ if first_span.raised => MarkStyle::Raised,
-            _ if rest.starts_with(|it: char| it != ' ' && !it.is_uppercase()) => return None,
+            _ if rest.starts_with(|it: char| it != ' ' && !it.is_alphabetic()) => return None,
             "" => MarkStyle::Bare,
             _ => MarkStyle::Listed,
         };
         Some(Self { mark: found[1].to_owned(), style, rest: rest.trim_start().to_owned() })
     }
 
-    fn may_follow(&self, last: &Footnote) -> bool {
-        let is_next = match (last.mark.parse::<u32>(), self.mark.parse::<u32>()) {
-            (Ok(last), Ok(own)) => own == last + 1 && !self.rest.starts_with(char::is_lowercase),
-            _ => true,
+    /// Whether it starts a note after the `last`, and is no number within that one's words.
+    fn may_follow(&self, last: &Footnote, body: &str) -> bool {
+        let step = match (last.mark.parse::<i32>(), self.mark.parse::<i32>()) {
+            (Ok(last), Ok(own)) => own - last,
+            _ => 1,
         };
-        self.style == MarkStyle::Raised || is_next
+        let is_referred_to = || (1..=LONGEST_STEP).contains(&step) && find_mark(body, &self.mark, 0).is_some();
+        self.style == MarkStyle::Raised || (step == 1 && self.rest.starts_with(char::is_uppercase)) || is_referred_to()
     }
 }
 

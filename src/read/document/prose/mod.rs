@@ -45,8 +45,8 @@ pub fn read(bytes: &[u8]) -> Result<Prose, DocumentError> {
         FileFormat::Markup | FileFormat::Other => return Err(DocumentError::OtherFormat),
     };
     let prose = draft.into_prose();
-    match prose.unread.first() {
-        Some(part) if prose.text.trim().is_empty() => Err(DocumentError::NothingRead(part.reason)),
-        _ => Ok(prose),
+    if prose.text.trim().is_empty() {
+        return Err(prose.unread.first().map_or(DocumentError::Blank, |part| DocumentError::NothingRead(part.reason)));
     }
+    Ok(prose)
 }

@@ -17,6 +17,14 @@ pub struct NotePlace {
     pub byte: usize,
     /// Whether the sentence ends in an abbreviation's dot, and so needs another after the note.
     pub needs_full_stop: bool,
+    /// Whether the note is on the quotation that ends here. It may be its source, so it comes before any other.
+    pub is_on_quotation: bool,
+}
+
+impl NotePlace {
+    fn at(byte: usize) -> Self {
+        Self { byte, needs_full_stop: false, is_on_quotation: false }
+    }
 }
 
 pub struct NotePlaces<'a> {
@@ -45,17 +53,17 @@ impl<'a> NotePlaces<'a> {
     pub fn for_mark(&self, mark: usize) -> NotePlace {
         let before_punctuation = self.body[..mark].trim_end_matches(['.', ',', ';']).len();
         if let Some(quotation) = self.quotation_around(before_punctuation.saturating_sub(1)) {
-            return NotePlace { byte: quotation.end, needs_full_stop: false };
+            return NotePlace { is_on_quotation: true, ..NotePlace::at(quotation.end) };
         }
         let next_end = self.sentence_ends.get(self.sentence_ends.partition_point(|&end| end < mark));
         let Some(&sentence_end) = next_end.filter(|&&end| end - mark <= LONGEST_MOVE) else {
-            return NotePlace { byte: mark, needs_full_stop: false };
+            return NotePlace::at(mark);
         };
         let next_quotation = self.quotations.get(self.quotations.partition_point(|it| it.start < mark));
         let leads_to_quotation = next_quotation.is_some_and(|quotation| quotation.start < sentence_end);
         let clause_end = self.body[..mark].strip_suffix([',', ';']).map_or(mark, str::len);
         if self.body[clause_end..].starts_with([',', ';']) && !leads_to_quotation {
-            return NotePlace { byte: clause_end, needs_full_stop: false };
+            return NotePlace::at(clause_end);
         }
         self.before_stop(sentence_end)
     }
@@ -69,9 +77,9 @@ impl<'a> NotePlaces<'a> {
         let sentence = &self.body[..sentence_end];
         let tail = &sentence[sentence.ceil_char_boundary(sentence_end.saturating_sub(ABBREVIATION_BYTES))..];
         if regex!(r"(?:\.\p{L}{1,3}|\s\p{L})\.$").is_match(tail) {
-            return NotePlace { byte: sentence_end, needs_full_stop: true };
+            return NotePlace { needs_full_stop: true, ..NotePlace::at(sentence_end) };
         }
-        NotePlace { byte: sentence.strip_suffix(['.', '?', '!']).unwrap_or(sentence).len(), needs_full_stop: false }
+        NotePlace::at(sentence.strip_suffix(['.', '?', '!']).unwrap_or(sentence).len())
     }
 }
 
@@ -92,6 +100,9 @@ fn quotations_in(text: &str) -> Vec<Range<usize>> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
     use super::*;
 
     /// The text with its `*` moved to where the note goes.
@@ -120,6 +131,16 @@ mod tests {
             ("*", "*"),
         ] {
             assert_eq!(placed(marked), expected);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(300) })]
+
+        #[test]
+        fn a_note_anywhere_in_any_text_has_a_place(before in "[„”\"«ż.,; \nAk]{0,20}", after in "[„”\"»ż.,; \nAk]{0,20}") {
+            let body = format!("{before}{after}");
+            prop_assert!(body.is_char_boundary(NotePlaces::of(&body).for_mark(before.len()).byte));
         }
     }
 }

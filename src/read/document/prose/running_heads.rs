@@ -6,8 +6,10 @@ use std::ops::Range;
 use crate::read::document::{DocumentLine, DocumentPage};
 use crate::text::regex;
 
-/// The part of a page's height in which no running head stands.
+/// The part of a page's height in which only its topmost or lowest line may be a running head.
 const BETWEEN_MARGINS: Range<f32> = 0.1..0.9;
+/// The part in which none may.
+const MIDDLE: Range<f32> = 0.2..0.8;
 /// A running head is on more than one page in this many.
 const PAGES_PER_RUNNING_HEAD: usize = 3;
 
@@ -26,6 +28,10 @@ struct MarginLine {
 }
 
 impl MarginLine {
+    fn may_number_its_page(&self) -> bool {
+        self.numbers.first().is_some_and(|&number| number <= self.page_index as i64 + 1)
+    }
+
     /// Whether the lines are the same but for a number that counts the pages.
     fn repeats(&self, other: &Self) -> bool {
         let pages_apart = self.page_index as i64 - other.page_index as i64;
@@ -41,9 +47,10 @@ pub fn take(pages: &mut [DocumentPage]) -> Vec<RunningHead> {
     let mut heads = Vec::new();
     let mut taken = HashSet::new();
     for ((_, shape), copies) in margin_lines_by_shape(pages) {
-        let is_page_number = !shape.contains(char::is_alphabetic);
+        let is_page_number = regex!(r"(?i)^\W*(?:(?:strona|str|s)\W+)?0(?:\W+(?:z )?0)?\W*$").is_match(&shape);
         for run in copies.chunk_by(MarginLine::repeats) {
-            if !is_page_number && (run.len() == 1 || copies.len() <= most_chance_repeats) {
+            let is_repeated = run.len() > 1 && (is_page_number || copies.len() > most_chance_repeats);
+            if !(is_repeated || (is_page_number && run[0].may_number_its_page())) {
                 continue;
             }
             taken.extend(run.iter().map(|copy| (copy.page_index, copy.line_index)));
@@ -67,7 +74,7 @@ pub fn take(pages: &mut [DocumentPage]) -> Vec<RunningHead> {
 fn margin_lines_by_shape(pages: &[DocumentPage]) -> BTreeMap<(i32, String), Vec<MarginLine>> {
     let mut by_shape = BTreeMap::<_, Vec<MarginLine>>::new();
     for (page_index, page) in pages.iter().enumerate() {
-        for (line_index, line) in page.lines.iter().enumerate().filter(|(_, line)| may_be_head(page, line)) {
+        for (line_index, line) in possible_heads(page) {
             let mut numbers = Vec::new();
             let text = line.text();
             // The number of an article or a paragraph is never a page's.
@@ -86,9 +93,14 @@ fn margin_lines_by_shape(pages: &[DocumentPage]) -> BTreeMap<(i32, String), Vec<
     by_shape
 }
 
-/// A line that starts with a raised mark is a footnote.
-fn may_be_head(page: &DocumentPage, line: &DocumentLine) -> bool {
-    !BETWEEN_MARGINS.contains(&(line.baseline / page.height)) && !line.spans[0].raised
+/// The lines with their indexes. One that starts with a raised mark is a footnote.
+fn possible_heads(page: &DocumentPage) -> impl Iterator<Item = (usize, &DocumentLine)> {
+    let baselines = || page.lines.iter().map(|line| line.baseline);
+    let outermost = [baselines().reduce(f32::min), baselines().reduce(f32::max)];
+    page.lines.iter().enumerate().filter(move |(_, line)| {
+        let body = if outermost.contains(&Some(line.baseline)) { MIDDLE } else { BETWEEN_MARGINS };
+        !body.contains(&(line.baseline / page.height)) && !line.spans[0].raised
+    })
 }
 
 #[cfg(test)]
@@ -108,8 +120,10 @@ mod tests {
 
     #[test]
     fn only_a_number_that_counts_the_pages_may_differ() {
-        assert_eq!(left_and_taken(["Strona 4 z 9", "Strona 5 z 9"]), (0, vec!["Strona 4 z 9".to_owned()]));
+        assert_eq!(left_and_taken(["Opinia, 4 z 9", "Opinia, 5 z 9"]), (0, vec!["Opinia, 4 z 9".to_owned()]));
+        assert_eq!(left_and_taken(["Koniec.", "Strona 2 z 2"]), (1, vec![]));
         assert_eq!(left_and_taken(["- 1 -", "- 2 -"]), (0, vec![]));
+        assert_eq!(left_and_taken(["415", "1.03.1993 – 7.04.1993"]), (2, vec![]));
         assert_eq!(left_and_taken(["1 II CSK 5/10", "2 II CSK 7/10"]), (2, vec![]));
         assert_eq!(left_and_taken(["Zob. art. 1", "Zob. art. 2"]), (2, vec![]));
     }
