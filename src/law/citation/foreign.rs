@@ -1,4 +1,6 @@
 //! The words that make an act another country's: `francuskiego kodeksu cywilnego`, `Kodeksu karnego Ukrainy`, `BGB`.
+//!
+//! The patterns are slow to compile, so each reader first asks whether the text could match at all.
 
 use super::scanner::Scanner;
 use crate::text::regex;
@@ -30,12 +32,17 @@ const ADJECTIVE_BYTES: usize = 30;
 
 /// Reads the adjective before an act's name: the `niemieckiego` of `niemieckiego k.c.`
 pub fn read_country_before<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
+    let near = &scanner.rest()[..scanner.rest().floor_char_boundary(ADJECTIVE_BYTES)];
+    near.split_whitespace().next().filter(|word| may_be_adjective(word))?;
     let found = scanner.take(regex!(format!(r"(?xi) ^( {NATIONAL} (?:iego|iej|im|i|a) | franc\. | niem\. ) \s+")))?;
     Some(found.get(1)?.as_str())
 }
 
 /// Reads the country or its adjective after an act's `name`.
 pub fn read_country_after<'a>(scanner: &mut Scanner<'a>, name: &str) -> Option<&'a str> {
+    if !scanner.rest().trim_start_matches([' ', '(']).starts_with(char::is_alphabetic) {
+        return None;
+    }
     let country = regex!(format!(
         r"(?x) ^\x20? \(? (?: obowiązując\p{{Ll}}+ \x20 (?:we?|na) \x20 )?
           ( (?<adjective> (?i:{NATIONAL}) (?: iego | iej | im | (?<nominative>i|a) ) ) | {COUNTRY} | {OTHER_CASES} | {OWN_NAME} )
@@ -53,14 +60,23 @@ pub fn read_country_after<'a>(scanner: &mut Scanner<'a>, name: &str) -> Option<&
 
 /// Reads a name such as `BGB` or `Code civil`.
 pub fn read_own_name<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
+    if !scanner.rest().starts_with(|first: char| first.is_uppercase() || first == 'c') {
+        return None;
+    }
     Some(scanner.take(regex!(format!(r"(?x) ^{OWN_NAME} (?-u:\b)")))?.get_match().as_str())
 }
 
 /// Where the adjective of a country starts, if it is the last word before the byte `place`.
 pub fn adjective_before(text: &str, place: usize) -> Option<usize> {
     let from = text.ceil_char_boundary(place.saturating_sub(ADJECTIVE_BYTES));
+    text[from..place].split_whitespace().next_back().filter(|word| may_be_adjective(word))?;
     let found = regex!(format!(r"(?xi) {NATIONAL} (?:iego|iej|im|i|a) \x20$")).find(&text[from..place])?;
     Some(from + found.start())
+}
+
+fn may_be_adjective(word: &str) -> bool {
+    let word = word.to_lowercase();
+    ["sk", "ck", "franc.", "niem."].iter().any(|part| word.contains(part))
 }
 
 /// Whether the title of an unlisted act starts with a country, or is a foreign act's own name.

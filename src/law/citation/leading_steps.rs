@@ -18,6 +18,9 @@ impl LeadingSteps {
     /// The steps that `before` ends with, in either order: `§ 1 pkt 2`, `pkt 2 § 1` or `§ 1 i 2`.
     pub fn at_end(before: &str) -> Option<Self> {
         let near = &before[before.ceil_char_boundary(before.len().saturating_sub(STEPS_BYTES))..];
+        if !near.contains(|it: char| it.is_ascii_digit()) {
+            return None;
+        }
         let steps = regex!(
             r"(?x) (?: (?: § | (?-u:\b)(?i: ust(?:ęp[a-z]{0,2})? | paragraf[a-z]{0,2} | pkt | punk(?:t[a-z]{0,2}|cie) ) ) \.? \x20?
                        [0-9]{1,2}[a-z]?(?:\^[0-9]|[¹²³])? (?: (?:,|\x20i|\x20oraz) \x20 (?:§\x20?)? [0-9]{1,2} )* \x20 )+

@@ -1,5 +1,6 @@
 //! What a whole text adds to its citations: the names that it defines, and the acts that it leaves unsaid.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use chrono::Datelike;
@@ -46,13 +47,13 @@ pub fn in_prose(
         }
         mention.citation = statutes.resolve(mention.citation.clone());
     }
-    let declared_act = declared_act(text, &named_acts);
+    let declared_act = LazyCell::new(|| declared_act(text, &named_acts));
     for index in 0..mentions.len() {
         if mentions[index].citation.act != ActRef::Unnamed {
             continue;
         }
         let surroundings = Surroundings::of(text, &mentions, index, &named_acts, registry, statutes);
-        if let Some(act) = surroundings.implied_act(declared_act).cloned() {
+        if let Some(act) = surroundings.implied_act(*declared_act).cloned() {
             let mention = &mut mentions[index];
             mention.citation.act = act;
             mention.is_inferred = true;
