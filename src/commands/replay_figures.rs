@@ -25,7 +25,7 @@ pub fn read(tables: &Tables) -> Result<Vec<ActReplayFigures>> {
     let prints: BTreeMap<String, ActVersionRow> =
         tables.read::<ActVersionRow>()?.into_iter().map(|print| (print.id.clone(), print)).collect();
     let mut by_act = BTreeMap::new();
-    for row in tables.read::<ReplayRow>()? {
+    for row in tables.read_if_listed::<ReplayRow>()? {
         let Some(later) = row.checked_by.and_then(|id| prints.get(&id)) else { continue };
         let no_figures =
             ActReplayFigures { act: row.act.clone(), title: String::new(), changed: 0, missed: Vec::new() };

@@ -38,9 +38,9 @@ pub fn write_tables(tables: &Tables, settings: &ExportSettings, writer: &mut Tab
     writer.write(tables.read::<ExamRow>()?)?;
     writer.write(tables.read::<ProvisionRow>()?)?;
     writer.write(tables.read::<ActVersionRow>()?)?;
-    writer.write(tables.read::<AmendmentRow>()?)?;
-    writer.write(tables.read::<WordingRow>()?)?;
-    writer.write(tables.read::<ReplayRow>()?)?;
+    writer.write(tables.read_if_listed::<AmendmentRow>()?)?;
+    writer.write(tables.read_if_listed::<WordingRow>()?)?;
+    writer.write(tables.read_if_listed::<ReplayRow>()?)?;
     writer.write(rulings)?;
     writer.write(tables.read_among::<CitationRow>("ruling_id", ruling_ids)?)?;
     writer.write(tables.read::<MaskRow>()?)?;

@@ -3,9 +3,8 @@
 use chrono::NaiveDate;
 
 use super::act::{ActName, ActRef};
-use super::print::{Print, PrintLayout, Provision, ProvisionStatus};
+use super::print::{Print, PrintLayout, Provision, ProvisionStatus, Replay};
 use super::registry::{RegisteredAct, Registry};
-use super::replay::Replay;
 use super::unit::Unit;
 
 pub fn day(text: &str) -> NaiveDate {

@@ -155,6 +155,12 @@ impl Tables {
         parquet::read(&self.sound_path(T::NAME)?, Vec::new())
     }
 
+    /// For a table of the data set that the first release did not write. Its tables give no rows.
+    pub fn read_if_listed<T: Table>(&self) -> Result<Vec<T>> {
+        let is_listed = self.listing(TableSet::Dataset).is_some_and(|listing| listing.tables.contains_key(T::NAME));
+        if is_listed { self.read() } else { Ok(Vec::new()) }
+    }
+
     /// For a table that may be too large to hold, as `responses` is once a model has looped.
     pub fn for_each_batch<T: Table>(&self, take: impl FnMut(Vec<T>)) -> Result<()> {
         parquet::for_each_batch(&self.sound_path(T::NAME)?, take)

@@ -161,14 +161,14 @@ impl<'a> Rules<'a> {
     }
 
     fn check_replays(&mut self, known: &Known) -> Result<()> {
-        let replays = self.read::<ReplayRow>()?;
+        let replays = self.with_unique_keys(self.tables.read_if_listed::<ReplayRow>()?);
         self.require(&replays, "a print of it is not in `act_versions`", |row| {
             row.checked_by.iter().chain([&row.version_id]).all(|id| known.prints.contains(id))
         });
         let replayed: HashSet<&String> = replays.iter().map(|replay| &replay.version_id).collect();
-        let wordings = self.read::<WordingRow>()?;
+        let wordings = self.with_unique_keys(self.tables.read_if_listed::<WordingRow>()?);
         self.require(&wordings, "its replay is not in `replays`", |row| replayed.contains(&row.version_id));
-        let amendments = self.read::<AmendmentRow>()?;
+        let amendments = self.with_unique_keys(self.tables.read_if_listed::<AmendmentRow>()?);
         self.require(&amendments, "it is not applied, and no problem says why", |row| {
             matches!(row.status, OperationStatus::Applied | OperationStatus::NoPrint) || row.problem.is_some()
         });

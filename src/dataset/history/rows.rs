@@ -10,6 +10,7 @@ use crate::law::act::ActId;
 use crate::law::amendment::Command;
 use crate::law::print::Print;
 use crate::law::replay::check::{MissedArticle, ReplayCheck};
+use crate::law::statutes::can_speak_of_law;
 use crate::tables::history::{AmendmentRow, MissRecord, OperationStatus, ReplayRow, WordingRow};
 use crate::tables::problems::{Code, Problem};
 
@@ -91,7 +92,7 @@ fn outcome_of(command: &Command, result: &Option<Result<(), String>>) -> (Operat
     (status, Some(format!("{reason}{quotation}")))
 }
 
-/// Warns of each command to a held act that could not be applied.
+/// Warns of each command that could not be applied to an act whose wording we may vouch for.
 pub fn report_unapplied(
     commands: &[AddressedCommand],
     results: &CommandResults,
@@ -101,8 +102,12 @@ pub fn report_unapplied(
     // The oldest print comes last, and so stays.
     let first_prints: BTreeMap<&ActId, &StoredPrint> =
         prints.iter().rev().filter_map(|stored| Some((stored.print.act.id()?, stored))).collect();
+    let telling = can_speak_of_law(&prints.iter().map(|stored| &stored.print).collect::<Vec<_>>());
     for (AddressedCommand { act, command }, result) in commands.iter().zip(results) {
         let Some((act, first_print)) = act.as_ref().and_then(|act| first_prints.get_key_value(act)) else { continue };
+        if !telling.contains(&first_print.print.id) {
+            continue;
+        }
         let is_in_first_print = command.timing.complete.is_some_and(|day| day < first_print.print.as_of);
         let (_, Some(reason)) = outcome_of(command, result) else { continue };
         if is_in_first_print {

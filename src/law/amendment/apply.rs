@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::operation::{Change, Occurrence, Operation, Portion, Sentences, Target, WordEdit};
 use super::sentences;
-use super::word_edits::{self, Splice, spliced};
+use super::splice::{Splice, spliced};
+use super::word_edits;
 use crate::law::division::{Division, place_after, place_within};
 use crate::law::print::same_wording;
 use crate::law::running_text::HeadedUnit;

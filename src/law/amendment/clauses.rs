@@ -3,6 +3,7 @@
 use super::operation::{Change, Occurrence, Operation, Portion, Sentences, Target, WordEdit};
 use super::phrases::References;
 use super::quoted;
+use super::splice::append_words;
 use super::tokens::{Token, Verb};
 use crate::law::unit::Number;
 
@@ -394,16 +395,4 @@ impl<'a> ClauseReader<'_, 'a> {
             None => "its clauses are in no known order".to_owned(),
         }
     }
-}
-
-/// Adds words after a space, or a mark with none.
-pub fn append_words(text: &mut String, words: &str) {
-    if !text.is_empty()
-        && !words.is_empty()
-        && !words.starts_with([',', '.', ';', ':', ')'])
-        && !text.ends_with(['(', '„'])
-    {
-        text.push(' ');
-    }
-    text.push_str(words);
 }

@@ -3,7 +3,7 @@
 //! An occurrence is changed only if its form can be carried over without doubt. If one cannot, none is.
 
 use super::operation::WordEdit;
-use super::word_edits::Splice;
+use super::splice::Splice;
 use crate::text::regex;
 
 /// The endings of one pattern of declension: nominative, genitive, dative, accusative, instrumental and locative,

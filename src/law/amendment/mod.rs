@@ -19,6 +19,7 @@ mod phrases;
 mod quoted;
 pub mod revision;
 mod sentences;
+mod splice;
 #[cfg(test)]
 mod tests;
 pub mod timing;

@@ -12,9 +12,11 @@ const ABBREVIATIONS: [&str; 12] = ["Dz", "U", "Urz", "art", "ust", "poz", "im", 
 pub fn places(text: &str) -> Option<Vec<Range<usize>>> {
     let mut places = Vec::new();
     let mut start = 0;
-    for stop in regex!(r"([\w.]*)\.[”)]? \p{Lu}").captures_iter(text) {
-        let found = stop.get_match();
-        let space = found.start() + found.as_str().rfind(' ')?;
+    for stop in regex!(r"([\w.]*)\.[”)]? ").captures_iter(text) {
+        let space = stop.get_match().end() - 1;
+        if !text[space + 1..].starts_with(char::is_uppercase) {
+            continue;
+        }
         let is_before_title =
             regex!("^ (?:Nr|Kodeks|Prawo|Przepisy wprowadzające|Ordynacja|Karta)").is_match(&text[space..]);
         match &stop[1] {

@@ -13,7 +13,7 @@ use crate::law::tree::ActTree;
 const OPENING: &str = "W ustawie z dnia 1 kwietnia 2001 r. o smokach (Dz. U. poz. 1, z późn. zm.1))";
 const ACT: &str = "Rozdział 1 Gady Art. 1. Smok jest gadem. Lata nocą. \
     Art. 2. § 1. Hodowca: 1) karmi smoka; 2) poi smoka. § 2. Starosta prowadzi rejestr. \
-    Rozdział 2 Ptaki Art. 3. Gryf należy do starosty. Art. 4. Feniks płonie.";
+    Rozdział 2 Ptaki Art. 3. Gryf lata przed starostą. Art. 4. Feniks płonie.";
 
 fn published(id: &str, on: &str, text: &str) -> PublishedAct {
     PublishedAct {
@@ -94,7 +94,7 @@ fn words_and_sentences_are_changed_within_a_unit() {
         (
             "użyte w art. 2 i 3 w różnym przypadku wyrazy „starosta” zastępuje się użytymi w odpowiednim przypadku \
              wyrazami „minister”.",
-            "2: § 1. Hodowca: 1) karmi smoka; 2) poi smoka. § 2. Minister prowadzi rejestr. | 3: Gryf należy do ministra.",
+            "2: § 1. Hodowca: 1) karmi smoka; 2) poi smoka. § 2. Minister prowadzi rejestr. | 3: Gryf lata przed ministrem.",
         ),
     ] {
         assert_eq!(amended(command).as_deref(), Ok(expected), "{command}");

@@ -2,19 +2,11 @@
 
 use std::ops::Range;
 
-use super::clauses::append_words;
 use super::inflection;
 use super::operation::{Occurrence, Portion, Sentences, WordEdit};
 use super::sentences;
+use super::splice::{END_MARKS, Splice, append_words, spliced};
 use crate::law::tree::UnitNode;
-
-const END_MARKS: [char; 4] = ['.', ',', ';', ':'];
-
-/// A stretch of a text, and the words that take its place.
-pub struct Splice {
-    pub place: Range<usize>,
-    pub words: String,
-}
 
 /// Carries out the edit in that portion of the unit, and gives the number of places that it changed.
 pub fn apply(
@@ -131,19 +123,6 @@ fn splices(text: &str, edit: &WordEdit) -> Result<Vec<Splice>, String> {
         splices.push(Splice { place: start..end, words: edit.new.clone() });
     }
     Ok(splices)
-}
-
-/// The text with the splice made, and with single spaces where they belong around it.
-pub fn spliced(text: &str, splice: &Splice) -> String {
-    let mut result = text[..splice.place.start].trim_end().to_owned();
-    append_words(&mut result, &splice.words);
-    let rest = text[splice.place.end..].trim_start();
-    // Struck words may leave two marks together.
-    if rest.starts_with(END_MARKS) && result.ends_with([',', ';']) {
-        result.pop();
-    }
-    append_words(&mut result, rest);
-    result
 }
 
 /// Each place where `words` stand as whole words, whatever the spaces and the kind of dash.

@@ -83,8 +83,9 @@ impl<'a> ReplayEvidence<'_, 'a> {
     /// Whether the later print reaches back to the day, by a change that it dates or by ELI's list.
     fn is_settled_by(&self, after: &PrintReading) -> bool {
         let day = self.prints.day;
-        let is_contradicted =
-            self.replayed.to.is_some() && !self.changes.is_empty() && !after.agrees_with(&self.replayed);
+        let changes_later = self.replayed.to.is_some() && !self.changes.is_empty();
+        let is_claimed_by_earlier = self.changes.is_empty() && self.replayed.is_unamended_on(day);
+        let is_contradicted = (changes_later || is_claimed_by_earlier) && !after.agrees_with(&self.replayed);
         after.has_dated_change_beyond(day) || (after.is_unamended_on(day) && !is_contradicted)
     }
 

@@ -1,12 +1,16 @@
 //! One print of an act, and the provisions in it.
 
+mod doubt;
+mod replay;
+
 use std::ops::RangeInclusive;
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
+pub use self::doubt::{Doubt, DoubtCause};
+pub use self::replay::{Replay, UnitChange};
 use super::act::{ActName, ActRef};
-use super::replay::Replay;
 use super::unit::Unit;
 use crate::text::keywords::keywords;
 use crate::text::regex;
