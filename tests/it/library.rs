@@ -147,7 +147,12 @@ fn only_the_acts_and_the_calibration_are_read_of_the_configuration() {
     }
     workspace
         .write("pipelines/acts.toml", "[[act]]\nid = 'DU/1964/93'\ntitle = 'Kodeks cywilny'\nabbreviations = 'k.sm.'");
-    workspace.write("pipelines/calibration.toml", "prints = 0\nboundary_cases = { right = 0, all = 0 }");
+    let none = "{ right = 0, all = 0 }";
+    let class = |is_sure| {
+        format!("[[class]]\nverdict = 'ok'\nis_quoted = false\nis_sure = {is_sure}\nfitted = {none}\ntested = {none}\n")
+    };
+    let calibration = format!("prints = 0\nboundary_cases = {none}\n{}{}", class(true), class(false));
+    workspace.write("pipelines/calibration.toml", calibration);
     let finding = Law::open(root_of(&workspace)).unwrap().verify("art. 2 k.sm.", day()).unwrap().findings.remove(0);
     assert_eq!(finding.verdict, CitationVerdict::Ok);
     assert_eq!(finding.confidence, 0.5);

@@ -56,7 +56,8 @@ fn up_to_the_limit_every_citation_is_given() {
     let workspace = Workspace::with_exam();
     let text = "art. 1-100 k.c.\n".repeat(1000);
     assert_eq!(workspace.pipe_within_1_gib(&["cite"], &text).exits(0).stdout.lines().count(), 100_000);
-    workspace.pipe_within_1_gib(&["verify"], &text).exits(0).says("100000 citations");
+    // A range is judged by its two ends.
+    workspace.pipe_within_1_gib(&["verify"], &text).exits(0).says("2000 citations");
     workspace.pipe_within_1_gib(&["cite"], &format!("{text} art. 1 k.c.")).exits(1).says(TOO_MANY);
 }
 
