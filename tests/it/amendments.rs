@@ -255,6 +255,7 @@ fn plain_text_gives_the_same_provisions_however_it_was_saved() {
             .replace(" 2)", "\n\t2)")
             .replace(" § 2", "\n§ 2")
             .replace("reguluje ", "reguluje\n"),
+        clean.replace('\n', "\r").replace('ę', "e\u{328}"),
         clean.replace("2^1a.", "2^1 a.").replace("Art. 2. §", "Art. 2 §").replace("z dnia 23", "z 23"),
         clean.replace(['„', '”'], "\"").replace("Art. ", "Art.\u{a0}").replace("1^1", "1¹"),
     ] {

@@ -1,6 +1,8 @@
 //! Reads an act as first published from plain text: its place in the Journal of Laws, its title, and its articles,
 //! either one to a line or wrapped as printed.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::title::TitlePage;
 use super::{Statute, StatuteForm};
 use crate::law::act::{ActId, ActName};
@@ -20,7 +22,8 @@ const MOST_REPEALED_UNITS: usize = 2;
 
 /// `None` if the text does not open as an act does.
 pub fn read(text: &str, problems: &mut Vec<Problem>) -> Result<Option<Statute>, Rejection> {
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let text: String = text.nfc().collect();
+    let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
     let is_title = |pair: &[&str]| is_kind_of_act(pair[0]) && regex!(r"^(?i)z\s+(?:dnia|[0-9])").is_match(pair[1]);
     let Some(kind_line) = lines.windows(2).take(LINES_TO_KIND).position(is_title) else { return Ok(None) };
     let (front_matter, rest) = lines.split_at(kind_line);
