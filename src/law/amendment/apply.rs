@@ -58,7 +58,10 @@ impl Draft<'_> {
             (Change::Unread(_) | Change::Cut | Change::Listed(_), _) => {
                 Err(change.obstacle().unwrap_or_default().to_owned())
             }
-            _ if target.quoted_in.is_some() => Err("it changes wording that this act only quotes".to_owned()),
+            _ if target.quoted_in.is_some() => {
+                Err("it changes wording that this act only quotes, which counts among this act's own operations"
+                    .to_owned())
+            }
             (Change::Edit(edit), _) => self.edit(target, edit),
             (Change::Repeal, _) if target.is_whole() => self.repeal(target),
             (Change::ReplaceDivision(articles), _) => self.replace_division(target, articles),

@@ -53,6 +53,9 @@ impl Commencement {
             commencement.general = general;
             origins.general = general.complete;
             commencement.read_exceptions(rest, origins, earliest, commands);
+            for other in act.values().filter(|other| is_exception(&other.node)) {
+                commencement.read_exceptions(&running_words(&other.node), origins, earliest, commands);
+            }
             if article.node.any(&UnitNode::is_cut) {
                 commencement.general = unknown;
             }
@@ -71,9 +74,11 @@ impl Commencement {
             self.exceptions.extend(list.read(&words[..verb.start()], timing));
             words = rest;
         }
-        // Provisions that are excepted and given no day that can be read have none.
-        let is_list_open =
-            words.contains("z wyjątkiem") || (is_excepting && regex!(r"^[;,] (?:przepis\w* )?art\.").is_match(words));
+        // Provisions that are excepted, or bound in time, in words that cannot be read have no known day.
+        let rest = without_filler(words.split("Załącznik").next().unwrap_or_default());
+        let is_list_open = words.contains("z wyjątkiem")
+            || regex!(r"obowiązuj[eą]\b|trac[ią] moc|wygasa").is_match(&rest)
+            || (is_excepting && regex!(r"^[;,] +art\.|z dniem|po upływie").is_match(&rest));
         if is_list_open {
             self.exceptions.extend(list.read(words, Timing::unknown_from(earliest)));
         }
@@ -100,6 +105,11 @@ impl Commencement {
         let later = self.exceptions.iter().filter_map(|exception| exception.timing.complete);
         Some(later.fold(self.general.complete?, NaiveDate::max))
     }
+}
+
+/// Whether an article of its own gives some provisions their day: `Przepis art. 2 wchodzi w życie …`.
+fn is_exception(article: &UnitNode) -> bool {
+    regex!(r"^(?:Przepis\w* art|Art)\. [^„]* wchodz[ią] w życie").is_match(&article.opening)
 }
 
 /// How much of an operation an exception is about.
@@ -158,6 +168,10 @@ impl ExceptionList<'_> {
                 start = place.end();
             }
             self.read_item(&item[start..], None, timing, &mut exceptions);
+        }
+        // Provisions that are only described may be any.
+        if exceptions.is_empty() {
+            exceptions.push(Exception { own: None, amended: None, is_limited: true, timing });
         }
         exceptions
     }

@@ -2,6 +2,7 @@
 
 use super::operation::{Change, Operation, Portion, Target};
 use super::phrases::References;
+use super::sentences::SentenceShifts;
 use super::tokens::{Token, tokens, with_command_mended};
 use super::{amended_act, clauses, quoted};
 use crate::law::act::ActName;
@@ -26,23 +27,31 @@ pub struct UndatedCommand {
 pub fn commands(act: &ActTree) -> Vec<UndatedCommand> {
     let mut commands = Vec::new();
     for (number, article) in act {
-        find_amendments(&article.node, &Unit::of_article(number.clone()), &mut commands);
+        find_amendments(&article.node, "", &Unit::of_article(number.clone()), &mut commands);
     }
     commands
 }
 
 /// Looks for units that name an act to amend. One may hide in a § of a final provision.
-fn find_amendments(node: &UnitNode, unit: &Unit, commands: &mut Vec<UndatedCommand>) {
-    let Some((amended_act, rest)) = amended_act::opening(&node.opening) else {
+/// `lead_in` has the words of a list that repeals things, if the node is an item of one.
+fn find_amendments(node: &UnitNode, lead_in: &str, unit: &Unit, commands: &mut Vec<UndatedCommand>) {
+    let words = format!("{lead_in}{}", node.opening);
+    let usual = amended_act::opening(&words).map(|(act, rest)| (act, rest.to_owned()));
+    let Some((amended_act, rest)) = usual.or_else(|| amended_act::named_within(&words)) else {
+        let is_repealing_list = regex!("[Tt]rac[ią] moc:$|^Uchyla się:$").is_match(&words);
         for part in &node.parts {
-            find_amendments(part, &part.unit_in(unit), commands);
+            find_amendments(part, if is_repealing_list { "Traci moc " } else { "" }, &part.unit_in(unit), commands);
         }
         return;
     };
-    let has_verb = |words: &str| tokens(words).iter().any(|token| matches!(token, Token::Verb(_)));
-    if node.any(&|node| has_verb(&node.opening) || node.is_cut()) {
-        let mut amendment = AmendmentWalk { amended_act, commands: Vec::new() };
-        amendment.walk(node, rest, unit, &[Target::default()]);
+    // A quotation that is never closed hides the verbs after it from `tokens`.
+    let has_verb = |words: &str| {
+        regex!("następując\\w+ zmian|zastępuje się").is_match(words)
+            || tokens(words).iter().any(|token| matches!(token, Token::Verb(_)))
+    };
+    if has_verb(&rest) || node.any(&|node| has_verb(&node.opening) || node.is_cut()) {
+        let mut amendment = AmendmentWalk { amended_act, commands: Vec::new(), shifts: SentenceShifts::default() };
+        amendment.walk(node, &rest, unit, &[Target::default()]);
         commands.append(&mut amendment.commands);
     }
 }
@@ -51,6 +60,7 @@ fn find_amendments(node: &UnitNode, unit: &Unit, commands: &mut Vec<UndatedComma
 struct AmendmentWalk {
     amended_act: ActName,
     commands: Vec<UndatedCommand>,
+    shifts: SentenceShifts,
 }
 
 impl AmendmentWalk {
@@ -80,14 +90,15 @@ impl AmendmentWalk {
         });
     }
 
-    fn operations(&self, tokens: &[Token], scopes: &[Target], is_cut: bool) -> Vec<Operation> {
+    fn operations(&mut self, tokens: &[Token], scopes: &[Target], is_cut: bool) -> Vec<Operation> {
         if is_cut {
             return vec![self.rest_of_cut_article(tokens, scopes)];
         }
         if is_outside_provisions(tokens, scopes) {
             return vec![quoted::outside_provisions(&Target { portion: Portion::Outside, ..Target::default() })];
         }
-        clauses::operations(tokens, &entered(scopes, tokens)).unwrap_or_else(|reason| {
+        let read = clauses::operations(tokens, &entered(scopes, tokens));
+        read.and_then(|operations| self.shifts.note(&operations).map(|()| operations)).unwrap_or_else(|reason| {
             let unread = |target| Operation { target, change: Change::Unread(reason.clone()) };
             possible_targets(tokens, scopes).into_iter().map(unread).collect()
         })
@@ -193,7 +204,8 @@ fn possible_targets(tokens: &[Token], scopes: &[Target]) -> Vec<Target> {
                 running_text::read(words).units.into_iter().filter(|unit| unit.node.level == UnitLevel::Article);
             named.extend(articles.map(|article| Target::of_unit(Unit::of_article(article.node.number))));
         }
-        may_touch_any |= matches!(token, Token::Act | Token::Division(_));
+        // A quotation that has lost its end may have swallowed the commands after it.
+        may_touch_any |= matches!(token, Token::Act | Token::Division(_) | Token::Unknown("„"));
         rest = after;
     }
     let mut articles: Vec<Target> = Vec::new();

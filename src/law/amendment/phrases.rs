@@ -130,8 +130,15 @@ impl References {
         let mut targets = Vec::new();
         let mut current = scope.clone();
         let mut may_enter_quotation = false;
+        let mut is_inside_out = false;
         for (step, is_joined) in &self.steps {
             let starts_another = *is_joined && !goes_deeper(&current, step);
+            let names_outer_unit = may_enter_quotation && !starts_another && goes_outwards(&current, step);
+            // Only one sentence or portion of one unit is safely read from the inside out: `zdanie drugie w § 2`.
+            if (names_outer_unit && current.is_whole()) || (is_inside_out && starts_another) {
+                return None;
+            }
+            is_inside_out |= names_outer_unit;
             if starts_another {
                 targets.push(current.clone());
             }
@@ -175,6 +182,14 @@ fn goes_deeper(target: &Target, step: &Step) -> bool {
         (Step::Sentences(_) | Step::Portion(_), Some(_)) => target.is_whole(),
         _ => false,
     }
+}
+
+/// Whether the step names a unit that holds what was named before it, as `§ 1` does in `pkt 2 w § 1`.
+fn goes_outwards(target: &Target, step: &Step) -> bool {
+    let Step::Unit { level, .. } = step else { return false };
+    let is_above = |unit: &Unit| *level != UnitLevel::Article && level.rank() <= unit.level().rank();
+    let names_words = target.sentences.is_some() || matches!(target.portion, Portion::Opening | Portion::Closing);
+    names_words || target.unit.as_ref().is_some_and(is_above)
 }
 
 fn take_step(target: &mut Target, step: &Step, may_enter_quotation: bool, starts_another: bool) -> Option<()> {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::operation::Sentences;
+use super::operation::{Change, Operation, Sentences};
+use crate::law::unit::Unit;
 use crate::text::regex;
 
 /// A full stop after one of these ends no sentence.
@@ -38,6 +39,33 @@ pub fn place_of(text: &str, wanted: Sentences) -> Option<Range<usize>> {
     match wanted {
         Sentences::Last => places.last().cloned(),
         Sentences::Numbered { first, last } => Some(places.get(first - 1)?.start..places.get(last - 1)?.end),
+    }
+}
+
+/// The units in which an act's commands so far have moved sentences, each with the last sentence that kept its place.
+#[derive(Default)]
+pub struct SentenceShifts(Vec<(Unit, usize)>);
+
+impl SentenceShifts {
+    /// Fails if an operation names a sentence that has moved, as it may mean the old count or the new.
+    pub fn note(&mut self, operations: &[Operation]) -> Result<(), String> {
+        for Operation { target, change } in operations {
+            let (Some(unit), Some(Sentences::Numbered { first, last })) = (&target.unit, target.sentences) else {
+                continue;
+            };
+            let has_moved = self.0.iter().any(|(shifted, kept)| shifted.is_same(unit) && last > *kept);
+            if has_moved && !matches!(change, Change::AddWords(_)) {
+                return Err("it counts sentences that the same act has moved".to_owned());
+            }
+            match change {
+                Change::Repeal | Change::AddWords(_) => self.0.push((unit.clone(), first - 1)),
+                Change::Reword(words) if places(words).is_none_or(|new| new.len() != last - first + 1) => {
+                    self.0.push((unit.clone(), first));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }
 

@@ -107,6 +107,11 @@ fn a_command_that_does_not_fit_changes_nothing() {
         ("w art. 2 wyraz „smoka” zastępuje się wyrazem „gryfa”.", "art. 2 has the words to change 2 times"),
         ("w art. 1 i 4 skreśla się wyraz „nocą”.", "art. 4 does not have the words to change"),
         ("w art. 2 a § 1 otrzymuje brzmienie: „§ 1. Inny.”.", "the act has no art. 2a"),
+        ("w art. 2 uchyla się pkt 2 w § 1.", "it names a unit in no one article"),
+        ("w art. 2 uchyla się zdanie drugie w § 1 i 2.", "it names a unit in no one article"),
+        ("w art. 1 uchyla się zdanie pierwsze i zdanie drugie.", "it counts sentences that the same act has moved"),
+        ("w art. 2 po pkt 4294967295 dodaje się pkt w brzmieniu: „1) a”.", "`4294967295` is not understood in it"),
+        ("w art. 1 wyraz „gadem „zastępuje się wyrazem „ptakiem „.", "a quotation in it is never closed"),
         ("uchyla się art. 4 i 9.", "the act has no art. 9"),
         ("dodaje się art. 4 w brzmieniu: „Art. 4. Inny.”.", "the act has art. 4 already"),
         ("art. 3 i 4 otrzymują brzmienie: „Art. 3. Sam.”.", "it names art. 4, which it does not quote"),
@@ -122,6 +127,36 @@ fn a_command_that_does_not_fit_changes_nothing() {
         assert_eq!(apply(&mut tree, &commands[0].operations).unwrap_err(), reason, "{command}");
         assert_eq!(changed_articles(&tree), "", "{command}");
     }
+}
+
+#[test]
+fn a_command_is_found_wherever_it_names_its_act() {
+    for (article, expected) in [
+        ("W art. 1 Kodeksu smoczego (Dz. U. poz. 1) skreśla się wyraz „nocą”.", Ok("1: Smok jest gadem. Lata.")),
+        ("Traci moc art. 4 ustawy z dnia 1 kwietnia 2001 r. o smokach (Dz. U. poz. 1).", Ok("4: (uchylony)")),
+        ("W Prawie o smokach uchyla się art. 4.", Ok("4: (uchylony)")),
+        ("Tracą moc: 1) ustawa z dnia 1 kwietnia 2001 r. o smokach.", Err("it does not say what is repealed")),
+        (
+            "Z dniem wiosny w ustawie z dnia 1 kwietnia 2001 r. o smokach uchyla się art. 4.",
+            Err("`z` is not understood in it"),
+        ),
+    ] {
+        let commands = compile(published("DU/2010/1", "2010-01-01", &format!("Art. 1. {article}")), &[]).commands;
+        let mut tree = running_text::articles(ACT);
+        let outcome = apply(&mut tree, &commands[0].operations).map(|_| changed_articles(&tree));
+        assert_eq!(outcome.as_deref().map_err(String::as_str), expected, "{article}");
+    }
+}
+
+#[test]
+fn an_edit_neither_splits_a_figure_nor_multiplies_a_text() {
+    let sum = "art. 4 otrzymuje brzmienie: „Art. 4. Do 1 500 zł.”";
+    let edit = "w art. 4 wyrazy „500 zł” zastępuje się wyrazami „600 zł”";
+    let outcome = amended(&format!("wprowadza się następujące zmiany: 1) {sum}; 2) {edit}."));
+    assert_eq!(outcome.unwrap_err(), "art. 4 does not have the words to change");
+
+    let tenfold = format!("w art. 1 użyty wyraz „nocą” zastępuje się wyrazami „{}”", ["nocą"; 10].join(" "));
+    assert_eq!(amended(&[tenfold.as_str(); 9].join(", ")).unwrap_err(), "it makes a unit longer than any statute has");
 }
 
 /// Each operation's unit with its day, or `?` where it has none.
@@ -158,6 +193,24 @@ fn each_operation_takes_its_day_from_the_last_article() {
              ogłoszenia; 2) art. 1 pkt 1, który wchodzi w życie z dniem określonym w komunikacie.",
             "art. 1 ?, art. 5 2010-03-01, art. 6 2010-01-01",
         ),
+        (
+            "z dniem 1 marca 2010 r. Art. 3. Przepis art. 1 pkt 1 wchodzi w życie z dniem 1 maja 2011 r.",
+            "art. 1 2011-05-01, art. 5 2010-03-01, art. 6 2010-03-01",
+        ),
+        (
+            "z dniem 1 marca 2010 r., z wyjątkiem przepisów o hydrach, które wchodzą w życie z dniem 1 maja 2011 r.",
+            "art. 1 2011-05-01, art. 5 2011-05-01, art. 6 2011-05-01",
+        ),
+        (
+            "z dniem 1 marca 2010 r., z wyjątkiem: 1) art. 1 pkt 1, który wchodzi w życie z dniem 1 maja 2011 r.; \
+             2) pkt 2 - z dniem 1 lipca 2011 r.",
+            "art. 1 2011-05-01, art. 5 ?, art. 6 ?",
+        ),
+        (
+            "z dniem 1 marca 2010 r., z tym że przepis art. 1 pkt 1 obowiązuje od dnia 1 maja 2011 r.",
+            "art. 1 ?, art. 5 2010-03-01, art. 6 2010-03-01",
+        ),
+        ("z dniem 1 marca 2010 r. i obowiązuje do dnia 31 grudnia 2010 r.", "art. 1 ?, art. 5 ?, art. 6 ?"),
         ("w terminie określonym odrębną ustawą.", "art. 1 ?, art. 5 ?, art. 6 ?"),
     ] {
         assert_eq!(days(&compile(staged_act(commencement), &[]).commands), expected, "{commencement}");

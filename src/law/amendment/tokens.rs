@@ -108,7 +108,7 @@ fn next_token<'a>(text: &'a str, earlier: &[Token]) -> (Option<Token<'a>>, usize
     }
     let is_letter =
         word.chars().count() <= 2 && word.chars().all(char::is_lowercase) && expects_letter(word, text, earlier);
-    if is_letter || word.starts_with(|it: char| it.is_ascii_digit()) {
+    if is_letter || regex!("^[0-9]{1,6}(?:[^0-9]|$)").is_match(word) {
         return (Some(Token::Number(Number::new(word))), word.len());
     }
     (word_token(word), word.len())
@@ -149,7 +149,11 @@ fn quotation(text: &str) -> (Token<'_>, usize) {
             end = Some(position);
         }
     }
-    let is_closed = |end: &usize| depth == 0 || text[*end..].chars().all(|it| "”.,; ".contains(it));
+    // One last mark may close two quotations, unless the first has swallowed a later command.
+    let is_closed = |end: &usize| {
+        let has_command = || regex!("brzmieni[eu]: „|zastępuje się wyraz").is_match(&text[..*end]);
+        depth == 0 || (text[*end..].chars().all(|it| "”.,; ".contains(it)) && !has_command())
+    };
     match end.filter(is_closed) {
         Some(end) => (Token::Quotation(text[start..end].trim()), end + '”'.len_utf8()),
         None => (Token::Unknown("„"), text.len()),

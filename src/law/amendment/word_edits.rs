@@ -7,6 +7,12 @@ use super::operation::{Occurrence, Portion, Sentences, WordEdit};
 use super::sentences;
 use super::splice::{END_MARKS, Splice, append_words, spliced};
 use crate::law::tree::UnitNode;
+use crate::text::regex;
+
+/// An edit may change this many places in a unit's own words, and leave those this many bytes long.
+/// Without limits, a few commands could multiply a text without end.
+const MOST_SPLICES: usize = 200;
+const LONGEST_EDITED_TEXT: usize = 64 * 1024;
 
 /// Carries out the edit in that portion of the unit, and gives the number of places that it changed.
 pub fn apply(
@@ -78,6 +84,10 @@ fn edit_end(text: &mut String, edit: &WordEdit) -> Result<(), String> {
     let mark = text.chars().next_back().filter(|last| END_MARKS.contains(last));
     let mut length = text.len() - usize::from(mark.is_some() && !is_abbreviated);
     let old_words = edit.old.trim_end_matches(END_MARKS);
+    let strikes_mark = edit.new.is_empty() && old_words.is_empty();
+    if strikes_mark && !text.ends_with(&edit.old) {
+        return Ok(());
+    }
     if !old_words.is_empty() {
         let last = find(&text[..length], old_words).pop().filter(|place| text[place.end..length].len() <= 1);
         length = text[..last.ok_or("the words to change are not at its end")?.start].trim_end().len();
@@ -86,7 +96,6 @@ fn edit_end(text: &mut String, edit: &WordEdit) -> Result<(), String> {
     append_words(text, &edit.new);
     // A conjunction leads on to the next item. Other words end as the unit did.
     let leads_on = ["lub", "albo", "oraz", "i"].iter().any(|word| text.ends_with(&format!(" {word}")));
-    let strikes_mark = edit.new.is_empty() && old_words.is_empty();
     if !text.ends_with(END_MARKS) && !leads_on && !strikes_mark {
         text.extend(mark);
     }
@@ -103,6 +112,9 @@ fn edit_within(text: &mut String, wanted: Option<Sentences>, edit: &WordEdit) ->
         edit_end(&mut words, edit).map(|()| 1)?
     } else {
         let splices = splices(&words, edit)?;
+        if splices.len() > MOST_SPLICES || text.len() + splices.len() * edit.new.len() > LONGEST_EDITED_TEXT {
+            return Err("it makes a unit longer than any statute has".to_owned());
+        }
         for splice in splices.iter().rev() {
             words = spliced(&words, splice);
         }
@@ -138,7 +150,11 @@ fn find(text: &str, words: &str) -> Vec<Range<usize>> {
         let place = offsets[start].start..offsets[start + found.len() - 1].end;
         let splits_start = found.starts_with(is_in_word) && text[..place.start].ends_with(is_in_word);
         let splits_end = found.ends_with(is_in_word) && text[place.end..].starts_with(is_in_word);
-        if !splits_start && !splits_end {
+        let splits_figure = regex!(r"^[0-9]{3}(?:\D|$)").is_match(&text[place.start..])
+            && text[..place.start]
+                .strip_suffix(' ')
+                .is_some_and(|before| before.ends_with(|it: char| it.is_ascii_digit()));
+        if !splits_start && !splits_end && !splits_figure {
             places.push(place);
         }
     }

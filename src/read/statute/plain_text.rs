@@ -129,6 +129,9 @@ fn with_flattening_mended(text: &str) -> String {
         // An index has come down after a division's number, or after a lost space: `dział II 1`, `§ 1^1 i1 2`.
         (regex!(r"((?i:tytu|dzia)\w{1,3} [IVXL]+) ([1-9])([ .,;]|$)"), "$1^$2$3"),
         (regex!(r"(\^[0-9]+[a-z]? i)([0-9]+[a-z]*) ([0-9]{1,2})\b"), "$1 $2^$3"),
+        // An opening quotation mark stands for a closing one.
+        (regex!(r" ?„ ?((?:zastępuje|dodaje) się wyraz)"), "” $1"),
+        (regex!(r" „([;,.](?: [0-9a-z]{1,3}\) |$))"), "”$1"),
         // A footnote stands in place of its mark.
         (regex!(r" ?[0-9]{1,3}\) Zmiany [\w ]{1,60} ogłoszone w (?:Dz|U|z|r|Nr|poz|i|oraz|[0-9 ,.])*[0-9]\."), ""),
     ];
