@@ -1,6 +1,8 @@
 //! Reads an act as first published from plain text: its place in the Journal of Laws, its title, and its articles,
 //! either one to a line or wrapped as printed.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::title::TitlePage;
 use super::{Statute, StatuteForm};
 use crate::law::act::{ActId, ActName};
@@ -20,7 +22,8 @@ const MOST_REPEALED_UNITS: usize = 2;
 
 /// `None` if the text does not open as an act does.
 pub fn read(text: &str, problems: &mut Vec<Problem>) -> Result<Option<Statute>, Rejection> {
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let text: String = text.nfc().collect();
+    let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
     let is_title = |pair: &[&str]| is_kind_of_act(pair[0]) && regex!(r"^(?i)z\s+(?:dnia|[0-9])").is_match(pair[1]);
     let Some(kind_line) = lines.windows(2).take(LINES_TO_KIND).position(is_title) else { return Ok(None) };
     let (front_matter, rest) = lines.split_at(kind_line);
@@ -126,6 +129,9 @@ fn with_flattening_mended(text: &str) -> String {
         // An index has come down after a division's number, or after a lost space: `dział II 1`, `§ 1^1 i1 2`.
         (regex!(r"((?i:tytu|dzia)\w{1,3} [IVXL]+) ([1-9])([ .,;]|$)"), "$1^$2$3"),
         (regex!(r"(\^[0-9]+[a-z]? i)([0-9]+[a-z]*) ([0-9]{1,2})\b"), "$1 $2^$3"),
+        // An opening quotation mark stands for a closing one.
+        (regex!(r" ?„ ?((?:zastępuje|dodaje) się wyraz)"), "” $1"),
+        (regex!(r" „([;,.](?: [0-9a-z]{1,3}\) |$))"), "”$1"),
         // A footnote stands in place of its mark.
         (regex!(r" ?[0-9]{1,3}\) Zmiany [\w ]{1,60} ogłoszone w (?:Dz|U|z|r|Nr|poz|i|oraz|[0-9 ,.])*[0-9]\."), ""),
     ];
