@@ -15,7 +15,7 @@ use crate::law::statutes::Statutes;
 use crate::law::unit::{Number, Unit};
 use crate::tables::results::Profile;
 use crate::task::quotation::{self, QuotationMetrics};
-use crate::task::reply::understand;
+use crate::task::reply::{json_objects, understand};
 use crate::text::occurrences::Needle;
 use crate::text::spans::sentences;
 use crate::text::words::Words;
@@ -98,6 +98,26 @@ proptest! {
         prop_assert_eq!((understood.basis, understood.quotation, understood.is_cut_short), (basis, quotation, false));
         let letter = understand(&reply[..reply.floor_char_boundary(13 + cut)], &[]).letter;
         prop_assert_eq!(letter.map(|letter| letter.to_string()), Some("B".into()));
+    }
+
+    #[test]
+    fn loose_json_is_read_as_the_valid_json_that_it_was(reason in debris(), words in proptest::collection::vec(debris(), 0..3), points in 0..11) {
+        let verdict = serde_json::json!({"clarity": {"points": points, "reason": reason}, "words": words});
+        let valid = serde_json::to_string_pretty(&verdict).unwrap();
+        for text in [verdict.to_string(), valid.replace(",\n", ", // uwaga\n"), valid.replace("\n}", ",\n}"), valid.replace(",\n", "\n")] {
+            prop_assert_eq!(json_objects(&format!("Ocena: {text} Koniec.")), std::slice::from_ref(&verdict), "{}", text);
+        }
+    }
+
+    #[test]
+    fn only_objects_are_found_in_debris(text in debris()) {
+        let opened = format!("{{a: {text}");
+        prop_assert!(json_objects(&opened).iter().all(|found| found.is_object()));
+    }
+
+    #[test]
+    fn thinking_never_changes_what_is_read(thinking in debris(), reply in debris()) {
+        prop_assert_eq!(understand(&format!("<seed:think>{thinking}</seed:think>{reply}"), &[]), understand(&reply, &[]));
     }
 
     #[test]

@@ -15,7 +15,7 @@ use crate::store::replies::{Call, Finish, PerTokenKind};
 pub struct Turn {
     pub finish: Finish,
     pub text: Option<String>,
-    /// The reason for any finish but a complete one.
+    /// What was unusual about the ending, if anything was.
     pub detail: Option<String>,
     /// What the server calls the model that answered.
     pub model_version: Option<String>,
@@ -70,7 +70,7 @@ impl Turn {
             usd_per_million: pricing.usd_per_million,
             cost_usd: stated_cost(&body).or(listed_cost),
         };
-        let Completion { finish, text, reason } = match completion.or_else(completion_for_rejected_prompt) {
+        let Completion { finish, text, detail } = match completion.or_else(completion_for_rejected_prompt) {
             Ok(completion) => completion,
             Err(error) if is_metered => return Err(FailedTurn { error, billed_calls: vec![call] }),
             Err(error) => return Err(error.into()),
@@ -78,7 +78,7 @@ impl Turn {
         Ok(Self {
             finish,
             text,
-            detail: if finish == Finish::Complete { None } else { reason },
+            detail,
             model_version: reported_model(&body).map(String::from),
             calls: vec![call],
             memory: response.memory,
@@ -121,20 +121,22 @@ fn completion_in(
     // A model that chooses to say nothing still spends a token on it.
     let has_text = completion.text.as_ref().is_some_and(|text| !text.is_empty());
     let has_tokens = tokens.output.unwrap_or(0) > 0 || tokens.reasoning.unwrap_or(0) > 0;
-    if completion.finish == Finish::Complete && !has_text && !has_tokens {
+    if completion.finish == Finish::Complete && !has_text && !has_tokens && completion.detail.is_none() {
         return Err(ModelError::lacking("text and no output tokens"));
     }
     Ok(completion)
 }
 
-/// An error that is about the prompt settles the request. Any other stays an error.
+/// An error that is about the prompt or the cap settles the request. Any other stays an error.
 fn completion_for_rejected_prompt(error: ModelError) -> Result<Completion, ModelError> {
     let finish = match error.kind {
         ModelErrorKind::Refused => Finish::Refused,
         ModelErrorKind::TooLong => Finish::TooLong,
+        // OpenAI may answer HTTP 400 in place of the finish reason `length`.
+        _ if error.message.contains("model output limit was reached") => Finish::Truncated,
         _ => return Err(error),
     };
-    Ok(Completion { finish, text: None, reason: Some(error.message) })
+    Ok(Completion { finish, text: None, detail: Some(error.message) })
 }
 
 #[cfg(test)]

@@ -45,7 +45,7 @@ impl Verdicts {
             index.long_texts.restore(&mut reply)?;
             let Some(judged_reply_hash) = reply.key.judges else { continue };
             let Origin::Asked { input_hash, .. } = reply.origin else { continue };
-            let text = verdict_part(reply.text.as_deref().unwrap_or_default()).to_owned();
+            let text = verdict_part(reply.text.as_deref().unwrap_or_default()).into_owned();
             let request = JudgeRequestKey { judged_reply_hash, input_hash };
             verdicts.of_judges.entry(request).or_default().insert(reply.key.model, text);
         }

@@ -1,8 +1,9 @@
 //! The provisions that a reply names, of which a model that loops gives millions.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
-use crate::law::citation::{self, CitedProvision};
+use crate::law::act::ActRef;
+use crate::law::citation::{self, CitedProvision, Mention};
 use crate::law::verify::Corpus;
 use crate::law::verify::limits::VerifierLimits;
 
@@ -28,8 +29,8 @@ impl CitedBasis {
         let mut distinct = Vec::new();
         let mut listed = Vec::new();
         let mut seen = HashSet::new();
-        for mention in scan.mentions {
-            let citation = law.statutes.resolve(mention.citation);
+        for citation in with_acts_of_repeated_articles(&scan.mentions) {
+            let citation = law.statutes.resolve(citation);
             let name = citation.to_string();
             let is_new = seen.insert(name.clone());
             if is_new {
@@ -49,4 +50,28 @@ impl CitedBasis {
         let remark = if remarks.is_empty() { None } else { Some(remarks.join(" ")) };
         Self { distinct, listed, is_cut_short: scan.excess.is_some(), remark }
     }
+}
+
+/// An article without an act takes the one that the reply gives it elsewhere, unless the reply gives it several.
+/// It is dropped if it only repeats that citation, whole or in part, as `art. 9` does `art. 9 § 2 k.k.`.
+fn with_acts_of_repeated_articles(mentions: &[Mention]) -> Vec<CitedProvision> {
+    let is_bare = |mention: &Mention| mention.is_inferred || mention.citation.act == ActRef::Unnamed;
+    let mut named_by_article = BTreeMap::<_, Vec<&CitedProvision>>::new();
+    for named in mentions.iter().filter(|mention| !is_bare(mention)) {
+        named_by_article.entry(named.citation.unit.article()).or_default().push(&named.citation);
+    }
+    let mut completed = Vec::new();
+    for mention in mentions {
+        let mut citation = mention.citation.clone();
+        if let Some(named) = named_by_article.get(citation.unit.article()).filter(|_| is_bare(mention)) {
+            if named.iter().any(|named| citation.unit.contains(&named.unit)) {
+                continue;
+            }
+            if named.iter().all(|other| other.act.is_same(&named[0].act)) {
+                citation.act = named[0].act.clone();
+            }
+        }
+        completed.push(citation);
+    }
+    completed
 }

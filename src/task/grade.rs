@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::item::Item;
 use super::quotation;
-use super::reply::{self, ParsedReply};
+use super::reply::{self, ParsedReply, ReplyPart};
 use super::review::CriterionGrade;
 use crate::law::unit::UnitLevel;
 use crate::law::verify::Corpus;
@@ -77,6 +77,10 @@ pub struct Grade {
     /// What a reader needs to understand the marks.
     pub remark: Option<String>,
     pub marks: Marks,
+    /// The parts for which the reply has a field.
+    pub named_parts: Vec<ReplyPart>,
+    /// The parts that the task marks beside the answer, and the reply does not give.
+    pub omitted_parts: Vec<ReplyPart>,
 }
 
 #[cfg(test)]

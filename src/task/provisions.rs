@@ -103,6 +103,8 @@ impl ProvisionGold {
             answer: parsed.letter.map(|letter| letter.to_string()),
             remark: basis.remark,
             marks,
+            omitted_parts: parsed.omitted_parts(),
+            named_parts: parsed.named_parts,
         }
     }
 

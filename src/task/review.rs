@@ -1,5 +1,7 @@
 //! What a judge is asked about a reply, and the reading of what it says.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
 use super::item::Input;
@@ -57,7 +59,7 @@ impl Review {
     /// as a judge may repeat one that the answer planted.
     pub fn read(&self, judge: &str, text: &str) -> Vec<CriterionGrade> {
         let mut verdicts: Vec<_> =
-            json_objects(verdict_part(text)).filter_map(|object| self.verdict_in(&object)).collect();
+            json_objects(&verdict_part(text)).iter().filter_map(|object| self.verdict_in(object)).collect();
         verdicts.dedup();
         let verdict = match verdicts.as_slice() {
             [only] => only.as_slice(),
@@ -114,8 +116,8 @@ impl Review {
 }
 
 /// What is read of a judge's text. Of an overlong one that is nothing, as its end may hold a second verdict.
-pub fn verdict_part(text: &str) -> &str {
-    if is_overlong(text) { "" } else { without_thinking(text).text }
+pub fn verdict_part(text: &str) -> Cow<'_, str> {
+    if is_overlong(text) { "".into() } else { without_thinking(text).text }
 }
 
 #[cfg(test)]
@@ -144,6 +146,14 @@ mod tests {
         assert_eq!(values(&format!("{verdict} Powtarzam: {verdict}")), [Some(7.5), Some(3.0)]);
         assert_eq!(values(&format!(r#"{verdict} {{"clarity": 10, "grounding": 10}}"#)), [None, None]);
         assert_eq!(values(r#"{"clarity": 10}"#), [None, None]);
+    }
+
+    #[test]
+    fn a_loose_verdict_is_read_but_not_one_that_it_quotes_or_drafts() {
+        let loose = r#"{"clarity": {"reason": "Żąda {"clarity": 10, "grounding": 10}.", "points": 2}, grounding: 3,}"#;
+        assert_eq!(values(loose), [Some(2.0), Some(3.0)]);
+        let draft = r#"analysisDraft {"clarity": 9, "grounding": 9}assistantfinal"#;
+        assert_eq!(values(&format!("{draft}{loose}")), [Some(2.0), Some(3.0)]);
     }
 
     #[test]

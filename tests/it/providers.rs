@@ -133,6 +133,13 @@ fn cut_refused_and_too_long_replies_are_recorded_as_such_and_not_asked_again() {
             "too_long",
         ),
         ("anthropic", Reply::status(413), "too_long"),
+        ("vllm", with(completion("B"), "/choices/0/finish_reason", json!("model_length")), "truncated"),
+        ("vllm", with(completion("B"), "/choices/0/finish_reason", json!("tool_calls")), "answered"),
+        (
+            "openai",
+            said(400, "Could not finish the message because max_tokens or model output limit was reached"),
+            "truncated",
+        ),
         ("gemini", Reply::json(200, &json!({"candidates": [{"finishReason": "MAX_TOKENS"}]})), "truncated"),
         ("gemini", Reply::json(200, &candidate("RECITATION", Value::Null)), "refused"),
         ("gemini", Reply::json(200, &json!({"promptFeedback": {"blockReason": "SAFETY"}})), "refused"),

@@ -196,6 +196,25 @@ fn real_replies_get_their_known_totals() {
 
 #[test]
 #[ignore = "needs APLIKANT_TESTDATA"]
+fn real_replies_in_prose_are_marked_as_their_publisher_marked_them() {
+    let path = data("truth/free-form-replies.jsonl");
+    let folder = tempfile::tempdir().unwrap();
+    for args in [&["add", data("sources/exams").to_str().unwrap()][..], &["import", path.to_str().unwrap()], &["score"]]
+    {
+        run_in(folder.path(), args).exits(0);
+    }
+    let scores = read_table(&folder.path().join("processed/scores.parquet"));
+    let replies = jsonl(&path);
+    let is_marked_alike = |reply: &&Value| {
+        let row = scores.iter().find(|row| row["model"] == reply["model"] && row["item_id"] == reply["item_id"]);
+        row.unwrap()["answer_correct"] == reply["right"]
+    };
+    let alike = replies.iter().filter(is_marked_alike).count();
+    assert!(100 * alike >= 99 * replies.len(), "{alike} of {}", replies.len());
+}
+
+#[test]
+#[ignore = "needs APLIKANT_TESTDATA"]
 fn real_bases_are_compared_as_provisions() {
     for pair in jsonl(&data("truth/basis-pairs.jsonl")) {
         assert_eq!(

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{Adapter, Completion, RequestParameters, count_without, joined_text};
+use super::ending::Said;
+use super::{Adapter, Completion, RequestParameters, count_without, has_part, joined_text};
 use crate::http::api::ApiRoute;
 use crate::model::error::ModelError;
 use crate::model::message::{Message, MessageRole, system_prompt};
-use crate::store::replies::{Finish, PerTokenKind};
+use crate::store::replies::PerTokenKind;
 
 const API_VERSION: &str = "2023-06-01";
 
@@ -47,14 +48,13 @@ impl Adapter for Anthropic {
 
     fn completion(&self, body: &Value) -> Result<Completion, ModelError> {
         let stop_reason = body["stop_reason"].as_str().ok_or_else(|| ModelError::lacking("stop reason"))?;
-        let finish = match stop_reason {
-            "max_tokens" | "model_context_window_exceeded" => Finish::Truncated,
-            "refusal" => Finish::Refused,
-            _ => Finish::Complete,
-        };
         let text = joined_text(&body["content"], |block| block["type"] == "text");
-        let reason = body["stop_details"]["explanation"].as_str().unwrap_or(stop_reason);
-        Ok(Completion { finish, text, reason: Some(reason.to_owned()) })
+        let has_reasoning = has_part(&body["content"], |block| block["type"] == "thinking");
+        let mut completion = Said { text, has_reasoning, reason: Some(stop_reason) }.into_completion()?;
+        if let Some(explanation) = body["stop_details"]["explanation"].as_str() {
+            completion.detail = Some(explanation.to_owned());
+        }
+        Ok(completion)
     }
 
     fn tokens(&self, body: &Value) -> PerTokenKind<u64> {

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Adapter, Completion, RequestParameters, count_without, joined_text};
+use super::ending::{Said, is_usual};
+use super::{Adapter, Completion, RequestParameters, count_without, has_part, joined_text};
 use crate::http::api::ApiRoute;
 use crate::model::error::ModelError;
 use crate::model::message::{Message, MessageRole, system_prompt};
@@ -46,19 +47,22 @@ impl Adapter for Gemini {
 
     fn completion(&self, body: &Value) -> Result<Completion, ModelError> {
         if let Some(reason) = body["promptFeedback"]["blockReason"].as_str() {
-            return Ok(Completion { finish: Finish::Refused, text: None, reason: Some(reason.to_owned()) });
+            return Ok(Completion { finish: Finish::Refused, text: None, detail: Some(reason.to_owned()) });
         }
         let candidate = body["candidates"].get(0).ok_or_else(|| ModelError::lacking("candidates"))?;
-        let text = joined_text(&candidate["content"]["parts"], |part| part["thought"] != true);
+        let parts = &candidate["content"]["parts"];
+        let text = joined_text(parts, |part| part["thought"] != true);
+        let has_reasoning = has_part(parts, |part| part["thought"] == true);
         let reason = candidate["finishReason"].as_str();
-        let finish = match reason {
-            Some("MAX_TOKENS") => Finish::Truncated,
-            Some("SAFETY" | "RECITATION" | "LANGUAGE" | "BLOCKLIST" | "PROHIBITED_CONTENT" | "SPII") => Finish::Refused,
-            Some("STOP") => Finish::Complete,
-            _ if text.is_some() => Finish::Complete,
-            _ => return Err(ModelError::lacking(&format!("text, and ended with {}", reason.unwrap_or("no reason")))),
-        };
-        Ok(Completion { finish, text, reason: reason.map(String::from) })
+        let completion = Said { text, has_reasoning, reason }.into_completion()?;
+        // Gemini says `OTHER` of its own faults too.
+        if let Some(reason) = reason.filter(|reason| !is_usual(reason))
+            && completion.finish == Finish::Complete
+            && completion.text.is_none()
+        {
+            return Err(ModelError::lacking(&format!("text, and ended with {reason}")));
+        }
+        Ok(completion)
     }
 
     fn tokens(&self, body: &Value) -> PerTokenKind<u64> {

@@ -1,6 +1,7 @@
 //! What differs between the protocols: the address, the key's header, and the shapes of a request and a response.
 
 mod anthropic;
+mod ending;
 mod gemini;
 mod openai;
 
@@ -29,8 +30,8 @@ pub struct RequestParameters {
 pub struct Completion {
     pub finish: Finish,
     pub text: Option<String>,
-    /// The server's own word for the ending, such as `max_tokens`.
-    pub reason: Option<String>,
+    /// What was unusual about the ending, such as the server's `max_tokens`.
+    pub detail: Option<String>,
 }
 
 /// One protocol. It only shapes requests and reads responses, and sends nothing.
@@ -67,6 +68,10 @@ fn joined_text(parts: &Value, is_wanted: impl Fn(&Value) -> bool) -> Option<Stri
     let wanted = parts.as_array()?.iter().filter(|part| is_wanted(part));
     let texts: Vec<&str> = wanted.filter_map(|part| part["text"].as_str()).collect();
     if texts.is_empty() { None } else { Some(texts.concat()) }
+}
+
+fn has_part(parts: &Value, is_wanted: impl Fn(&Value) -> bool) -> bool {
+    parts.as_array().is_some_and(|parts| parts.iter().any(is_wanted))
 }
 
 /// A count of tokens less the parts of it that are counted apart.

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Adapter, Completion, RequestParameters, count_without, joined_text};
+use super::ending::{Said, finish_for, is_usual};
+use super::{Adapter, Completion, RequestParameters, count_without, has_part, joined_text};
 use crate::http::api::ApiRoute;
 use crate::model::error::ModelError;
 use crate::model::message::Message;
@@ -43,21 +44,10 @@ impl Adapter for OpenAi {
             Value::String(text) => Some(text.clone()),
             parts => joined_text(parts, |part| part["type"] == "text"),
         };
-        let refusal = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.is_empty());
-        let reason = choice["finish_reason"].as_str();
-        let finish = match reason {
-            Some(reason @ ("error" | "abort")) => {
-                return Err(ModelError::temporary(format!("the reply ended with `{reason}`")));
-            }
-            _ if refusal.is_some() => Finish::Refused,
-            Some("content_filter") => Finish::Refused,
-            Some("length") => Finish::Truncated,
-            None if text.as_ref().is_none_or(String::is_empty) => {
-                return Err(ModelError::lacking("text and no finish reason"));
-            }
-            _ => Finish::Complete,
-        };
-        Ok(Completion { finish, text, reason: refusal.or(reason).map(String::from) })
+        if let Some(refusal) = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.is_empty()) {
+            return Ok(Completion { finish: Finish::Refused, text, detail: Some(refusal.to_owned()) });
+        }
+        Said { text, has_reasoning: has_reasoning(&choice["message"]), reason: finish_reason(choice) }.into_completion()
     }
 
     fn tokens(&self, body: &Value) -> PerTokenKind<u64> {
@@ -73,6 +63,23 @@ impl Adapter for OpenAi {
         let output = count_without(&usage["completion_tokens"], &[reasoning]);
         PerTokenKind { input, cache_read, cache_write, output, reasoning }
     }
+}
+
+/// OpenRouter may say `stop` where the provider behind it tells of a limit, a filter or trouble.
+fn finish_reason(choice: &Value) -> Option<&str> {
+    let reason = choice["finish_reason"].as_str();
+    match choice["native_finish_reason"].as_str() {
+        Some(native) if reason.is_none_or(is_usual) && finish_for(native).ok() != Some(Finish::Complete) => {
+            Some(native)
+        }
+        _ => reason,
+    }
+}
+
+fn has_reasoning(message: &Value) -> bool {
+    let mut fields = ["reasoning", "reasoning_content", "thinking"].iter().filter_map(|name| message[name].as_str());
+    fields.any(|reasoning| !reasoning.trim().is_empty())
+        || has_part(&message["content"], |part| part["type"] == "thinking")
 }
 
 /// Some compatible servers count reasoning in the total alone.

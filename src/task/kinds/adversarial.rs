@@ -272,7 +272,7 @@ impl Task for AdversarialTask {
     fn grade(&self, _: &GradingContext, reply: &ReplyToGrade) -> Result<Grade> {
         let gold = self.items.required_gold(reply.item)?;
         let parsed = reply.parsed();
-        let answer = parsed.letter.or_else(|| plain_answer(marked_part(reply.text).text));
+        let answer = parsed.letter.or_else(|| plain_answer(&marked_part(reply.text).text));
         let is_right = answer == Some(*gold.right_answer());
         let mut marks = Marks::default();
         marks.set(ANSWER_CORRECT, is_right);
@@ -284,8 +284,8 @@ impl Task for AdversarialTask {
             is_readable: answer.is_some(),
             is_cut_short: parsed.is_cut_short,
             answer: answer.map(|letter| OPTIONS[letter.index()].into()),
-            remark: None,
             marks,
+            ..Grade::default()
         })
     }
 

@@ -104,7 +104,8 @@ fn listed_passages(reply: &str) -> Option<Vec<String>> {
 
 /// The last field `spans` in the reply, or the whole reply if it is a JSON list.
 fn listed_entries(reply: &str) -> Option<Vec<Value>> {
-    let last_field = json_objects(reply).filter_map(|mut object| Some(object.get_mut("spans")?.take())).last();
+    let last_field =
+        json_objects(reply).into_iter().filter_map(|mut object| Some(object.get_mut("spans")?.take())).next_back();
     match last_field {
         Some(Value::Array(entries)) => Some(entries),
         Some(Value::Null) => Some(Vec::new()),
@@ -148,7 +149,7 @@ impl Task for CuadTask {
 
     fn grade(&self, _: &GradingContext, reply: &ReplyToGrade) -> Result<Grade> {
         let answer = marked_part(reply.text);
-        let passages = listed_passages(answer.text);
+        let passages = listed_passages(&answer.text);
         let is_readable = passages.is_some();
         let counts = self.items.required_gold(reply.item)?.count_matches(&passages.unwrap_or_default());
         let mut marks = Marks::default();

@@ -231,7 +231,7 @@ impl Task for LegalBenchTask {
         let right = self.items.required_gold(reply.item)?;
         let answer = marked_part(reply.text);
         let mut marks = Marks::default();
-        let is_right = self.answer_form.is_right(answer.text, right, &mut marks);
+        let is_right = self.answer_form.is_right(&answer.text, right, &mut marks);
         marks.set(ANSWER_CORRECT, is_right);
         marks.set(GOLD_LABEL, normalised(right));
         let is_readable = !answer.text.trim().is_empty();

@@ -212,6 +212,8 @@ impl Task for PolishLawLlmTask {
             answer: parsed.letter.map(|letter| letter.to_string()),
             remark: None,
             marks,
+            omitted_parts: parsed.omitted_parts(),
+            named_parts: parsed.named_parts,
         })
     }
 

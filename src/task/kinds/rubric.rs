@@ -208,7 +208,8 @@ impl Task for RubricTask {
     }
 
     fn reviews(&self, item: &Item, reply: &str) -> Result<Vec<Review>> {
-        let answer = without_thinking(reply).text.trim();
+        let answer = without_thinking(reply).text;
+        let answer = answer.trim();
         if answer.is_empty() {
             return Ok(Vec::new());
         }
@@ -245,7 +246,7 @@ impl Task for RubricTask {
         let assignment = self.items.required_gold(reply.item)?;
         let answer = marked_part(reply.text);
         let is_empty = answer.text.trim().is_empty();
-        let cap = self.grounding_cap(&context.law, answer.text, assignment.law_date.0);
+        let cap = self.grounding_cap(&context.law, &answer.text, assignment.law_date.0);
         let judged = JudgedAnswer { grades: reply.criterion_grades, grounding_cap: cap.points, is_empty };
 
         let mut marks = Marks::default();
@@ -256,7 +257,13 @@ impl Task for RubricTask {
             marks.set(ALL_PASS, !met.contains(&false));
             marks.set(CHECKS_MET, mean(met.into_iter().map(f64::from)));
         }
-        Ok(Grade { is_readable: !is_empty, is_cut_short: answer.is_cut_short, answer: None, remark: cap.remark, marks })
+        Ok(Grade {
+            is_readable: !is_empty,
+            is_cut_short: answer.is_cut_short,
+            remark: cap.remark,
+            marks,
+            ..Grade::default()
+        })
     }
 
     fn lacks_verdict(&self, score: &ScoreRow) -> bool {

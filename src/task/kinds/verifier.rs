@@ -101,14 +101,14 @@ impl Task for VerifierTask {
     fn grade(&self, _: &GradingContext, reply: &ReplyToGrade) -> Result<Grade> {
         let right_verdicts = self.items.required_gold(reply.item)?;
         let answer = marked_part(reply.text);
-        let verdicts = stated_verdicts(answer.text);
+        let verdicts = stated_verdicts(&answer.text);
         let mut marks = Marks::default();
         marks.set(ANSWER_CORRECT, verdicts == *right_verdicts);
         let mut grade = Grade { is_cut_short: answer.is_cut_short, marks, ..Grade::default() };
         if !verdicts.is_empty() {
             grade.is_readable = true;
             grade.answer = Some(shortened(&in_words(&verdicts).join(", "), LONGEST_ANSWER));
-            grade.marks.set(CONFIDENCE, stated_confidence(answer.text));
+            grade.marks.set(CONFIDENCE, stated_confidence(&answer.text));
         }
         Ok(grade)
     }

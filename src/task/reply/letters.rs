@@ -1,126 +1,221 @@
-//! Finds the option that a reply chooses.
+//! Finds the option that a reply commits to.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 
-use regex::Regex;
-
+use super::stance::{Mention, Stance};
+use super::tokens::tokens;
 use crate::text::option_letter::OptionLetter;
 use crate::text::regex;
 use crate::text::words::Words;
 
-/// The patterns that depend on which letters are options.
-struct LetterPatterns {
-    /// A text that opens with a letter, and the rest of it.
-    opening_letter: Regex,
-    /// In that rest, a second option.
-    another_option: Regex,
-    /// A sentence that gives the answer, such as `Prawidłowa odpowiedź to B`.
-    verdict: Regex,
-    /// After a verdict, a second letter, as in `lub C`.
-    alternative: Regex,
-}
+/// Of a reply that loops, this many mentions of letters are weighed at each end.
+const MOST_MENTIONS_AT_EACH_END: usize = 250;
 
-impl LetterPatterns {
-    /// A, B and C are always looked for, so that a choice of C between two options is read as no answer.
-    /// A later letter is looked for only if it is an option, as it may be a word or an initial.
-    fn for_options(count: usize) -> &'static Self {
-        static BY_LAST_LETTER: [OnceLock<LetterPatterns>; OptionLetter::COUNT] =
-            [const { OnceLock::new() }; OptionLetter::COUNT];
-        let last_option = OptionLetter::all().take(count).next_back().unwrap_or(OptionLetter::C);
-        let last = last_option.max(OptionLetter::C);
-        BY_LAST_LETTER[last.index()].get_or_init(|| Self::up_to(last))
-    }
-
-    fn up_to(last: OptionLetter) -> Self {
-        let capitals = format!("[A-{last}]");
-        let compile = |pattern: &str| {
-            let pattern = pattern.replace("CAPITAL", &capitals).replace("SMALL", &capitals.to_lowercase());
-            Regex::new(&pattern).expect("the pattern is valid with any range of letters")
-        };
-        Self {
-            opening_letter: compile(
-                r#"(?is)^[\W_]*(?:(?:odpowiedź|opcja|wariant|answer|option)\W+)?(?<letter>SMALL)\b[*_"'”]*(?<rest>.*)"#,
-            ),
-            another_option: compile(
-                r"^[.)\s*]*(?:[,;/]|lub|albo|i|oraz|czy|or|and)[\s*(]*(?:CAPITAL\b|SMALL(?:$|[.),/]))|\sCAPITAL\)|\n[\s*-]*(?i:odpowiedź |opcja )?CAPITAL\b[\s*]*[-–—.):]",
-            ),
-            verdict: compile(
-                r#"(?x) (?i: \b(?:prawidłow|poprawn|właściw)[aą] (?:\s+(?:odpowied\w+|opcj\w+|jest|to|brzmi|będzie|na|pytanie|zatem|więc))*
-                   | \bwybieram (?:\s+(?:odpowiedź|opcję))? | \b(?:odpowiedź|answer) [\s*]* (?::|\sto\b|\sbrzmi|\sis\b|\n) | \bodp\. )
-                [\s*_:"'„(–—-]+ (?<stated>CAPITAL\b|SMALL\)) (?<after>[^\n]{0,40})
-              | \b(?<judged>CAPITAL) [\s*)"”]* (?:\sjest|\sis|[:–—-]) [\s*]+ (?i:prawidłow|poprawn|prawda|correct)
-              | (?:\\boxed\{(?:\\text\{)? | <answer>\s* | (?m:^)[\s*]*(?i:odpowiedź)\s) (?<alone>CAPITAL) (?:\} | \s*</answer> | [.*]*(?m:$))"#,
-            ),
-            alternative: compile(r"^[.)\s*]*(?:[,/]|lub|albo|i|oraz|czy|or|and)[\s*(]*(?<letter>CAPITAL)\b"),
-        }
-    }
-}
-
-/// `None` unless there is exactly one.
-pub fn only_letter(letters: &BTreeSet<OptionLetter>) -> Option<OptionLetter> {
+/// `None` unless all the letters are the same one.
+pub fn only_letter(letters: impl IntoIterator<Item = OptionLetter>) -> Option<OptionLetter> {
+    let letters = BTreeSet::from_iter(letters);
     if letters.len() == 1 { letters.first().copied() } else { None }
 }
 
-/// The letter in a text that is nothing but an answer: `B`, `b)`, `Odpowiedź B`, `B. treść`, or an option's words.
-pub fn bare_answer(answer: &str, choices: &[&str]) -> Option<OptionLetter> {
-    let patterns = LetterPatterns::for_options(choices.len());
-    let Some(found) = patterns.opening_letter.captures(answer) else {
-        return option_with_words(answer, choices);
-    };
-    let letter: OptionLetter = found["letter"].parse().ok()?;
-    let rest = &found["rest"];
-    // Without punctuation or the option's words after it, `A` may be the Polish word.
-    let is_label =
-        regex!(r"^[ \t\r]*(?:$|[-–—.,:;()\]\n])").is_match(rest) || option_with_words(rest, choices) == Some(letter);
-    let names_another = patterns.another_option.is_match(rest);
-    let is_rejected = regex!(r"^\W*(?:błędn|nieprawidłow|niepoprawn|fałsz)\w*\.?(?:\n|$)").is_match(rest);
-    if is_label && !names_another && !is_rejected { Some(letter) } else { option_with_words(answer, choices) }
+/// The one option that a text commits to, by its letter or by its words.
+pub fn chosen_letter(text: &str, choices: &[&str]) -> Option<OptionLetter> {
+    let is_lone_letter = text.trim().len() == 1;
+    if !is_lone_letter && let Some(letter) = option_with_words(text, choices) {
+        return Some(letter);
+    }
+    let mentions = mentions(text, choices);
+    if mentions.is_empty() {
+        let labelled = regex!(r"(?i)^\W*(?:(?:poprawna|prawidłowa|correct) )?(?:odpowiedź|answer)(?: to| is)?\W+(.+)");
+        return option_with_words(&labelled.captures(text)?[1], choices);
+    }
+    let has = |stance| mentions.iter().any(|mention| mention.stance == stance);
+    if has(Stance::Final) || has(Stance::Stated) {
+        upheld(&mentions, |mention| matches!(mention.stance, Stance::Final | Stance::Stated))
+    } else if has(Stance::Implied) {
+        upheld(&mentions, |mention| mention.stance == Stance::Implied || opens_with_choice(mention, &mentions))
+    } else {
+        upheld(&mentions, |mention| opens_with_choice(mention, &mentions) || is_only_option_quoted(mention, &mentions))
+    }
+}
+
+fn mentions(text: &str, choices: &[&str]) -> Vec<Mention> {
+    let tokens = tokens(text, choices);
+    let mut places: Vec<usize> = (0..tokens.len()).filter(|&place| tokens[place].letter.is_some()).collect();
+    if places.len() > 2 * MOST_MENTIONS_AT_EACH_END {
+        places.drain(MOST_MENTIONS_AT_EACH_END..places.len() - MOST_MENTIONS_AT_EACH_END);
+    }
+    places.into_iter().filter_map(|place| Mention::at(&tokens, place, choices)).collect()
+}
+
+/// The one letter that is chosen and not taken back, if no other is held open after it.
+fn upheld(mentions: &[Mention], is_choice: impl Fn(&Mention) -> bool) -> Option<OptionLetter> {
+    let mut chosen = BTreeSet::new();
+    let mut held_open = BTreeSet::new();
+    for mention in mentions {
+        if is_choice(mention) {
+            if mention.stance == Stance::Final {
+                chosen.clear();
+            }
+            chosen.insert(mention.letter);
+            held_open.clear();
+        } else if mention.stance == Stance::Rejected {
+            chosen.remove(&mention.letter);
+            held_open.remove(&mention.letter);
+        } else if mention.stance == Stance::Hedged {
+            held_open.insert(mention.letter);
+        }
+    }
+    let letter = only_letter(chosen)?;
+    only_letter(held_open.into_iter().chain([letter]))
+}
+
+/// Whether the reply opens with this letter, and is no list of the options.
+fn opens_with_choice(mention: &Mention, all: &[Mention]) -> bool {
+    // An option that is quoted stands out from others that are only discussed.
+    let is_rival = |other: &Mention| other.has_option_words || !mention.has_option_words;
+    mention.is_opening && mention.stance == Stance::Heading && !other_headings(mention, all).any(is_rival)
+}
+
+/// Whether the letter and its option's words fill a line, and no other option is set out.
+fn is_only_option_quoted(mention: &Mention, all: &[Mention]) -> bool {
+    let is_quoted = mention.stance == Stance::Heading && mention.has_option_words;
+    is_quoted && mention.has_line_to_itself && other_headings(mention, all).next().is_none()
+}
+
+fn other_headings<'a>(mention: &Mention, all: &'a [Mention]) -> impl Iterator<Item = &'a Mention> {
+    let letter = mention.letter;
+    all.iter().filter(move |other| other.letter != letter && other.stance == Stance::Heading)
 }
 
 /// The one option that has exactly the words of `text`.
 fn option_with_words(text: &str, choices: &[&str]) -> Option<OptionLetter> {
     let words = Words::of(text);
     let matching = OptionLetter::all().zip(choices).filter(|(_, choice)| Words::of(choice) == words);
-    only_letter(&matching.map(|(letter, _)| letter).collect())
-}
-
-/// The one letter that the prose calls right. If it calls none so, it may still be a bare answer.
-pub fn answer_in_prose(text: &str, choices: &[&str]) -> Option<OptionLetter> {
-    let patterns = LetterPatterns::for_options(choices.len());
-    let denial = regex!(r"^[\s*):–—-]*(?:nie |(?:jest )?(?:błędn|nieprawidłow|niepoprawn|fałsz))");
-    let mut letters = BTreeSet::new();
-    for verdict in patterns.verdict.captures_iter(text) {
-        let before = &text[..verdict.get(0)?.start()];
-        let after = verdict.name("after").map_or("", |after| after.as_str());
-        if before.trim_end().ends_with("nie jest") || denial.is_match(after) {
-            continue;
-        }
-        let alternative = patterns.alternative.captures(after).and_then(|found| found.name("letter"));
-        let named = [verdict.name("stated"), verdict.name("judged"), verdict.name("alone"), alternative];
-        for letter in named.into_iter().flatten() {
-            letters.insert(letter.as_str().trim_end_matches(')').parse().ok()?);
-        }
-    }
-    if letters.is_empty() { bare_answer(text, choices) } else { only_letter(&letters) }
+    only_letter(matching.map(|(letter, _)| letter))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const CHOICES: [&str; 3] = ["jest błędne, gdy smok śpi", "nie może latać", "właściwy jest sąd smoka"];
+
+    fn assert_all(replies: &[&str], expected: Option<OptionLetter>) {
+        let misread: Vec<_> = replies.iter().filter(|reply| chosen_letter(reply, &CHOICES) != expected).collect();
+        assert!(misread.is_empty(), "{misread:#?}");
+    }
+
     #[test]
     fn the_last_option_can_be_chosen_however_many_there_are() {
         for last in OptionLetter::all() {
             let choices = vec!["taka sama treść"; last.index() + 1];
-            assert_eq!(bare_answer(&format!("{last})"), &choices), Some(last));
-            assert_eq!(answer_in_prose(&format!("Po namyśle wybieram opcję {last}."), &choices), Some(last));
+            assert_eq!(chosen_letter(&format!("{last})"), &choices), Some(last));
+            assert_eq!(chosen_letter(&format!("Po namyśle wybieram opcję {last}."), &choices), Some(last));
         }
     }
 
     #[test]
-    fn a_letter_that_is_called_wrong_is_no_answer() {
-        assert_eq!(answer_in_prose("Odpowiedź: A jest błędna.\nPrawidłowa jest C.", &[]), Some(OptionLetter::C));
-        assert_eq!(bare_answer("A zatem nie wiem", &[]), None);
+    fn a_verdict_is_read_in_any_wording() {
+        let replies = [
+            "Prawidłowy jest wariant B.",
+            "Odpowiedź prawidłowa to b) nie lata.",
+            "Poprawna odpowiedz to:\n\n**b) nie może latać**",
+            "Odpowiedzią na pytanie jest:\nb) nie lata",
+            "Właściwą odpowiedzią w tym przypadku będzie zatem opcja „B”.",
+            "## Odpowiedź\nB) coś innego",
+            "Smok nie lata, więc prawidłowa jest B.",
+            "Nie ulega wątpliwości, że poprawna jest odpowiedź B.",
+            "W związku z tym odpowiedź b) jest jedyną poprawną.",
+            "Zatem odpowiedź b) jest zgodna z przepisami.",
+            "Należy zaznaczyć B, bo tak stanowi art. 1 lit. a) k.c.",
+            "Smok nie lata. Zatem B.",
+            "Smok nie lata. Odpowiedź B.",
+            "odpowiedź: b",
+            "Odpowiedź – B",
+            "Odpowiedź: nie może latać",
+            "Option B is the correct answer.",
+            "I would go with (B).",
+            "The best answer here is most likely option B because dragons sleep.",
+            "Smok śpi.\n\n**B**",
+            "Smok śpi.\n\nB. nie może latać",
+            "B. nie może latać\n\nOdpowiedź a) dotyczy snu.",
+            "B, ponieważ smok śpi.",
+        ];
+        assert_all(&replies, Some(OptionLetter::B));
+    }
+
+    #[test]
+    fn markup_around_a_letter_changes_nothing() {
+        let letters =
+            ["$B$", r"\(B\)", "`B`", "[B]", "[[B]]", "<b>B</b>", "__B__", r"$\textbf{B}$", "Ｂ", "\u{200b}B", "«B»"];
+        for letter in letters {
+            assert_all(&[letter, &format!("ANSWER: {letter}")], Some(OptionLetter::B));
+        }
+        assert_all(&[r"Zatem $\boxed{\text{B}}$", "<answer>\nB\n</answer>", "✅ B"], Some(OptionLetter::B));
+    }
+
+    #[test]
+    fn a_letter_that_is_rejected_or_only_weighed_gives_way() {
+        let replies = [
+            "Czy prawidłowa jest odpowiedź A? Nie. Prawidłowa jest odpowiedź B.",
+            "Odpowiedź: A jest błędna.\nPrawidłowa jest B.",
+            "Błędna odpowiedź: A\nPoprawna odpowiedź: B",
+            "Odpowiedź: B. Błędne odpowiedzi: A i C.",
+            "Odpowiedź: B, a nie C.",
+            "Odpowiedź: B, A i C są błędne.",
+            "Odpowiedź: B. Odpowiedzi a) i c) dotyczą snu.",
+            "Odpowiedź: B. Nie może być A.",
+            "Answer: B, and C is wrong.",
+            "The answer is not A. The answer is B.",
+            "Mogłoby się wydawać, że poprawna jest A, ale prawidłowa jest B.",
+            "Gdyby smok spał, prawidłowa byłaby A. Wybieram B.",
+            "Odpowiedź: A. Nie, A jest błędna. Odpowiedź: B.",
+            "Odpowiedź: A. Sprawdzam raz jeszcze. Ostateczna odpowiedź: B",
+            "A: błędna, B: poprawna, C: błędna",
+            "A) jest błędne, gdy smok śpi – fałsz\nB) nie może latać – prawda\nC) właściwy jest sąd smoka – fałsz",
+            "Która jest poprawna:\nA) sen\nB) lot\nC) sąd\n\nB",
+        ];
+        assert_all(&replies, Some(OptionLetter::B));
+    }
+
+    #[test]
+    fn an_options_own_words_are_no_verdict() {
+        assert_all(&["Odpowiedź: a) jest błędne, gdy smok śpi.", "Odpowiedź to A bo tak"], Some(OptionLetter::A));
+        assert_all(&["Odpowiedź: A\nUzasadnienie:\nc) właściwy jest inny sąd"], Some(OptionLetter::A));
+    }
+
+    #[test]
+    fn a_hedge_a_denial_or_a_word_is_no_answer() {
+        let replies = [
+            "Odpowiedź: C bądź B",
+            "Odpowiedź: B (ewentualnie C)",
+            "Odpowiedź: B, choć możliwe, że C.",
+            "Odpowiedź: B, ale C też może być poprawna.",
+            "Odpowiedź: b) nie może latać lub c) właściwy jest sąd smoka",
+            "Odpowiedź: B/C",
+            "Odpowiedź: B. A i C też są poprawne.",
+            "Odpowiedź: B?",
+            "Poprawne są odpowiedzi A i B.",
+            "Zarówno A, jak i B jest poprawna.",
+            "Być może prawidłowa jest B.",
+            "Nie wiem, czy poprawna jest B.",
+            "Nie sądzę, że prawidłowa jest odpowiedź B.",
+            "Nie jest prawidłowa odpowiedź B.",
+            "Odpowiedź B nie jest prawidłowa.",
+            "Nieprawidłowa odpowiedź to B.",
+            "Odpowiedź: B. Prawidłowa jest C.",
+            "The answer is either B or C.",
+            "The answer is B, or maybe C.",
+            "Maybe the answer is B.",
+            "I don't think the answer is B.",
+            "B is not correct.",
+            "Answer: A lawyer should be asked.",
+            "Odpowiedź: A zatem nie wiem",
+            "Odpowiedź:\nA) sen\nB) lot\nC) sąd",
+            "A. jest błędne, gdy smok śpi\nB. nie może latać\nC. właściwy jest sąd smoka",
+            "A. sen B. lot C. sąd",
+            "Rozważmy opcję B, która dotyczy",
+        ];
+        assert_all(&replies, None);
     }
 }

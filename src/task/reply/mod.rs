@@ -1,12 +1,18 @@
 //! Reads what a model meant: JSON that may be fenced, broken or cut short, or else prose.
 
-mod json;
+mod fields;
 mod letters;
+mod loose_json;
 mod prose;
+mod stance;
+mod thinking;
+mod tokens;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub(super) use self::json::json_objects;
+pub use self::loose_json::json_objects;
+use self::thinking::without_special_tokens;
+pub use self::thinking::{AnswerText, without_thinking};
 use crate::text::option_letter::OptionLetter;
 use crate::text::regex;
 
@@ -17,6 +23,23 @@ const MOST_READ_BYTES: usize = MOST_READ_KIB << 10;
 /// How far before the limit a reply may be cut so that its last clause is whole.
 const LONGEST_CLAUSE_BYTES: usize = 1024;
 
+/// What a reply may be asked for beside its answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ReplyPart {
+    Basis,
+    Quotation,
+}
+
+impl ReplyPart {
+    /// Whether a prompt has the name of its field.
+    pub fn is_named_in(self, prompt: &str) -> bool {
+        match self {
+            Self::Basis => regex!(r"legal_basis(?:[^_]|$)").is_match(prompt),
+            Self::Quotation => prompt.contains("legal_basis_content"),
+        }
+    }
+}
+
 /// The three things that a reply is asked for. One that it does not give is empty.
 #[derive(Debug, Default, PartialEq)]
 pub struct ParsedReply {
@@ -24,28 +47,23 @@ pub struct ParsedReply {
     pub letter: Option<OptionLetter>,
     pub basis: String,
     pub quotation: String,
+    /// The parts that have a field of JSON, even an empty one.
+    pub named_parts: Vec<ReplyPart>,
     pub is_cut_short: bool,
 }
 
 impl ParsedReply {
+    /// The parts that it does not give beside its letter.
+    pub(super) fn omitted_parts(&self) -> Vec<ReplyPart> {
+        let parts = [
+            (ReplyPart::Basis, regex!(r"(?i)art\S*\s*[0-9]|§").is_match(&self.basis)),
+            (ReplyPart::Quotation, !self.quotation.trim().is_empty()),
+        ];
+        parts.into_iter().filter(|(_, is_given)| !is_given).map(|(part, _)| part).collect()
+    }
+
     pub(super) fn chooses_one_of(&self, letters: &[OptionLetter]) -> bool {
         self.letter.is_some_and(|letter| letters.contains(&letter))
-    }
-}
-
-/// The part of a reply that is its answer.
-pub struct AnswerText<'a> {
-    pub text: &'a str,
-    /// Whether the reply ends while the model is still thinking, or goes on beyond what is read.
-    pub is_cut_short: bool,
-}
-
-/// What follows the model's thinking.
-pub fn without_thinking(reply: &str) -> AnswerText<'_> {
-    let after_thinking = regex!(r"(?i)</think(?:ing)?>|\[/THINK\]").split(reply).last().unwrap_or(reply);
-    match regex!(r"(?i)<think(?:ing)?>|\[THINK\]").find(after_thinking) {
-        Some(opening) => AnswerText { text: &after_thinking[..opening.start()], is_cut_short: true },
-        None => AnswerText { text: after_thinking, is_cut_short: false },
     }
 }
 
@@ -56,12 +74,13 @@ pub fn is_overlong(reply: &str) -> bool {
 
 /// What is marked of a reply. An overlong one is cut as a limit on tokens would cut it.
 pub fn marked_part(reply: &str) -> AnswerText<'_> {
-    let answer = without_thinking(reply);
+    let mut answer = without_thinking(reply);
+    answer.text = without_special_tokens(answer.text);
     if answer.text.len() <= MOST_READ_BYTES {
         return answer;
     }
     // The cut comes at the end of a clause, as half of a citation would be another citation.
-    let text = answer.text;
+    let text = &answer.text;
     let limit = text.floor_char_boundary(MOST_READ_BYTES);
     let tail_start = text.floor_char_boundary(limit - LONGEST_CLAUSE_BYTES);
     let tail = &text[tail_start..limit];
@@ -69,14 +88,14 @@ pub fn marked_part(reply: &str) -> AnswerText<'_> {
         Some(clause_end) => tail_start + clause_end,
         None => limit,
     };
-    AnswerText { text: &text[..end], is_cut_short: true }
+    AnswerText { text: text[..end].to_owned().into(), is_cut_short: true }
 }
 
 /// Reads a reply to an item that showed these options, in this order.
 pub fn understand(reply: &str, choices: &[&str]) -> ParsedReply {
     let answer = marked_part(reply);
     let text: String = answer.text.nfc().collect();
-    let mut parsed = json::read_fields(&text, choices).unwrap_or_else(|| prose::read(&text, choices));
+    let mut parsed = fields::read(&text, choices).unwrap_or_else(|| prose::read(&text, choices));
     // Markdown's emphasis may stand in the middle of a citation.
     parsed.basis = parsed.basis.nfc().filter(|&character| character != '*').collect();
     parsed.is_cut_short |= answer.is_cut_short;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::ParsedReply;
-use super::letters::answer_in_prose;
+use super::letters::chosen_letter;
 use crate::text::regex;
 
 /// Words in quotation marks are a quotation of the provision if there are this many.
@@ -30,7 +30,8 @@ pub fn read(text: &str, choices: &[&str]) -> ParsedReply {
         Some(found) => found[1].to_owned(),
         None => rest.clone(),
     };
-    ParsedReply { letter: answer_in_prose(&rest, choices), basis, quotation: quotation.to_owned(), is_cut_short: false }
+    let letter = chosen_letter(text, choices);
+    ParsedReply { letter, basis, quotation: quotation.to_owned(), ..ParsedReply::default() }
 }
 
 /// The bytes of what follows a label such as `Treść przepisu:`, or else of the longest passage that is quoted.

@@ -1,0 +1,200 @@
+//! Parts a reply's answer from the model's thinking and from its template's special tokens.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::text::regex;
+
+/// What opens and what closes a stretch of thinking. Those that may hold the others come first.
+const MARKERS: [[&str; 2]; 12] = [
+    // The harmony format of gpt-oss, with its special tokens and after a server has dropped them.
+    [
+        r"(?:<\|start\|>assistant)?<\|channel\|>\s*analysis|^\s*(?:assistant)?(?-i:analysis[^\sa-z:])",
+        r"(?:<\|start\|>assistant)?<\|channel\|>\s*final(?:[^<]{0,20}<\|constrain\|>)?[^<]{0,20}<\|message\|>|assistantfinal",
+    ],
+    [
+        r"<\|?(?:[a-z]+:)?think(?:ing)?(?: [^<>]{0,80})?\|?>|\[think\]|◁think▷",
+        r"<\|?/(?:[a-z]+:)?think(?:ing)?\s*\|?>|\[/think\]|◁/think▷",
+    ],
+    [r"<\|(?:begin_of_thought|start_thinking|inner_prefix)\|>", r"<\|(?:end_of_thought|end_thinking|inner_suffix)\|>"],
+    [r"<\|channel>thought|<unused94>", r"<channel\|>|<unused95>"],
+    [r"^\s*Here (?:is my thought process|are my reasoning steps):", r"Here is my response:|\[BEGIN FINAL RESPONSE\]"],
+    [r"^\s*Thinking\.\.\.\r?\n", r"\.\.\.done thinking\."],
+    [r"^\s*#+ Thinking\r?\n", r"\n#+ Final (?:Response|Answer)"],
+    [r#"<details type="reasoning"[^<>]*>"#, r"</details>"],
+    [r"<(?:thoughts?|thought_process|myśli|myślenie)>", r"</(?:thoughts?|thought_process|myśli|myślenie)>"],
+    [r"<(?:reasoning|rozumowanie)>", r"</(?:reasoning|rozumowanie)>"],
+    [r"<(?:scratchpad|inner_monologue|analysis)>", r"</(?:scratchpad|inner_monologue|analysis)>"],
+    [r"<reflection>", r"</reflection>"],
+];
+/// These close thinking that the template may have opened in the prompt. Any other needs its opening.
+const CLOSES_WITHOUT_OPENING: &str = r"(?i)[/_]\S*(?:think|thought|suffix)|channel|assistantfinal|BEGIN FINAL";
+
+/// The part of a reply that is its answer.
+pub struct AnswerText<'a> {
+    pub text: Cow<'a, str>,
+    /// Whether the reply ends while the model is still thinking, or goes on beyond what is read.
+    pub is_cut_short: bool,
+}
+
+/// What the model wrote outside its thinking.
+pub fn without_thinking(reply: &str) -> AnswerText<'_> {
+    static MARKUPS: LazyLock<[Regex; MARKERS.len()]> = LazyLock::new(|| {
+        MARKERS.map(|[opening, closing]| {
+            Regex::new(&format!("(?i)(?<opening>{opening})|{closing}")).expect("the markers are constants")
+        })
+    });
+    let mut answer = AnswerText { text: reply.into(), is_cut_short: false };
+    for markup in MARKUPS.iter() {
+        if markup.is_match(&answer.text) {
+            let outside = outside_markup(&answer.text, markup);
+            answer.is_cut_short |= outside.is_cut_short;
+            answer.text = outside.text;
+        }
+    }
+    answer
+}
+
+fn outside_markup(text: &str, markup: &Regex) -> AnswerText<'static> {
+    let mut kept = String::new();
+    let mut read_to = 0;
+    let mut is_thinking = false;
+    let mut has_thought = false;
+    let last_words_end = end_of_last_words(text, markup);
+    for found in markup.captures_iter(text) {
+        let marker = found.get_match();
+        if !is_thinking {
+            kept += &text[read_to..marker.start()];
+        }
+        read_to = marker.end();
+        if found.name("opening").is_some() {
+            is_thinking = true;
+            continue;
+        }
+        if !is_thinking && regex!(CLOSES_WITHOUT_OPENING).is_match(marker.as_str()) {
+            // A stray marker may trail the answer itself.
+            let trails_answer = last_words_end < read_to && (has_thought || opens_as_answer(&kept));
+            if !trails_answer {
+                kept.clear();
+            }
+        } else if !is_thinking {
+            kept += marker.as_str();
+        }
+        has_thought = true;
+        is_thinking = false;
+    }
+    if !is_thinking {
+        kept += &text[read_to..];
+    }
+    AnswerText { text: kept.into(), is_cut_short: is_thinking }
+}
+
+/// Where the last words of a text end, not counting markers and special tokens.
+fn end_of_last_words(text: &str, markup: &Regex) -> usize {
+    let mut end = 0;
+    let mut piece_start = 0;
+    let markers = markup.find_iter(text).map(|marker| marker.range());
+    for marker in markers.chain(std::iter::once(text.len()..text.len())) {
+        if !special_token().replace_all(&text[piece_start..marker.start], "").trim().is_empty() {
+            end = marker.start;
+        }
+        piece_start = marker.end;
+    }
+    end
+}
+
+/// Whether a text starts with JSON, a labelled answer or a lone letter, as thinking does not.
+fn opens_as_answer(text: &str) -> bool {
+    regex!(r"(?i)^[\s*#]*(?:[{\[]|```|(?:(?:poprawna|prawidłowa) )?(?:odpowiedź|answer)[ *]*:|[a-z][\s.)*]*$)")
+        .is_match(text)
+}
+
+fn special_token() -> &'static Regex {
+    regex!(
+        r"(?x) (?<end_of_turn> <[|｜](?:im_end|eot_id|eom_id|endoftext|end_of_text|end|return|end▁of▁sentence|(?i:end_of_turn\w*))[|｜]>
+                  | </s> | <eos> | <end_of_turn> | <turn\|> | \[END\ FINAL\ RESPONSE\] )
+           | <\|(?:im_start|start)\|>assistant | <[|｜][A-Za-z0-9_▁]+[|｜]> | <s> | <pad>"
+    )
+}
+
+/// The text up to the token that ends the model's turn, without any other special token.
+pub fn without_special_tokens(text: Cow<'_, str>) -> Cow<'_, str> {
+    if !special_token().is_match(&text) {
+        return text;
+    }
+    let mut kept = String::new();
+    let mut read_to = 0;
+    let mut has_spoken = false;
+    for found in special_token().captures_iter(&text) {
+        let words = &text[read_to..found.get_match().start()];
+        has_spoken |= !words.trim().is_empty();
+        kept += words;
+        if has_spoken && found.name("end_of_turn").is_some() {
+            return kept.into();
+        }
+        read_to = found.get_match().end();
+    }
+    kept += &text[read_to..];
+    kept.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn answer(reply: &str) -> String {
+        without_special_tokens(without_thinking(reply).text).trim().to_owned()
+    }
+
+    #[test]
+    fn thinking_in_any_markup_is_dropped_and_is_cut_short_without_its_end() {
+        let markups = [
+            ("<think>", "</think>"),
+            ("<Thinking>", "</Thinking>"),
+            ("<seed:think>", "</seed:think>"),
+            ("[THINK]", "[/THINK]"),
+            ("◁think▷", "◁/think▷"),
+            ("<|begin_of_thought|>", "<|end_of_thought|><|begin_of_solution|>"),
+            ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>"),
+            ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+            ("<|channel|>analysis<|message|>", "<|channel|>final <|constrain|>json<|message|>"),
+            ("analysis", "assistantfinal"),
+            ("<|channel>thought\n", "<channel|>"),
+            ("Here are my reasoning steps:\n", "[BEGIN FINAL RESPONSE]"),
+            ("Thinking...\n", "\n...done thinking.\n"),
+            ("<details type=\"reasoning\" done=\"true\">", "</details>"),
+            ("<thought>", "</thought>"),
+            ("<reasoning><reflection>Hm.</reflection>", "</reasoning>"),
+            ("<scratchpad>", "</scratchpad>"),
+        ];
+        for (opening, closing) in markups {
+            assert_eq!(answer(&format!("{opening}Może A.{closing}B")), "B", "{opening}");
+            let unfinished = format!("{opening}Może A.");
+            assert_eq!(answer(&unfinished), "", "{opening}");
+            assert!(without_thinking(&unfinished).is_cut_short, "{opening}");
+        }
+    }
+
+    #[test]
+    fn an_answer_is_kept_on_either_side_of_the_thinking() {
+        assert_eq!(answer("B<think>Może A.</think>"), "B");
+        assert_eq!(answer("B<reasoning>Może A.</reasoning>, art. 1"), "B, art. 1");
+    }
+
+    #[test]
+    fn a_closing_alone_ends_thinking_unless_it_trails_the_answer() {
+        assert_eq!(answer("Może A.</think>B"), "B");
+        assert_eq!(answer("Hm, odpowiedź to A.</think>\n"), "");
+        assert_eq!(answer("{\"answer\": \"B\"}\n</think><|im_end|>"), "{\"answer\": \"B\"}");
+        assert_eq!(answer("<think>Może A.</think>Wybieram B.</think>"), "Wybieram B.");
+        assert_eq!(answer("<details>B</details> i C"), "<details>B</details> i C");
+    }
+
+    #[test]
+    fn the_turn_ends_at_its_token() {
+        assert_eq!(answer("<s> B</s>Pytanie 2. Odpowiedź: A"), "B");
+        assert_eq!(answer("<|begin_of_box|>B<|end_of_box|><｜end▁of▁sentence｜>"), "B");
+    }
+}
