@@ -144,7 +144,7 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             print_path(&settings.folder, out)?;
         }
         Command::Diff { old, new, json } => {
-            dataset::print_differences(&crate::export::diff::diff(&old, &new)?, json, out)?
+            dataset::print_differences(&commands::releases::diff(&old, &new)?, json, out)?
         }
         Command::Completions { shell } => {
             // Written to memory first, as the generator panics on a closed pipe.

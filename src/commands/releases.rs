@@ -1,9 +1,12 @@
-//! `export`: the data set as a release.
+//! `export` and `diff`: the data set as a release, and what changed between two.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Context, Result};
 
 use super::building::current_tables;
 use crate::export::ExportSettings;
+use crate::export::diff::ReleaseDifference;
 use crate::tables::problems::Problem;
 use crate::text::display::counted;
 use crate::workspace::{Workspace, ensure_outside_raw};
@@ -23,4 +26,15 @@ pub fn export(workspace: &Workspace, settings: &ExportSettings) -> Result<Export
         tracing::warn!("the data set has {}; `aplikant check` lists them", counted(errors, "open error"));
     }
     Ok(ExportedRelease { version, file_count })
+}
+
+/// Compares two releases or workspaces. A workspace whose tables are stale is built first.
+pub fn diff(old_folder: &Path, new_folder: &Path) -> Result<Vec<ReleaseDifference>> {
+    for folder in [old_folder, new_folder] {
+        let workspace = Workspace::at(folder);
+        if workspace.raw().is_dir() {
+            current_tables(&workspace).with_context(|| format!("the workspace {}", folder.display()))?;
+        }
+    }
+    crate::export::diff::diff(old_folder, new_folder)
 }

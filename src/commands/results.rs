@@ -23,6 +23,12 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings, shown: Option<&str
     note_stored_replies(workspace)?;
     let pass_rates = PassRates::load(workspace)?;
     let score_tables = ScoreTables::new(crate::score::score(workspace, settings)?);
+    if settings.common.is_some() {
+        tracing::warn!(
+            "--common has narrowed the stored tables too, which `report` and `export` read; \
+             `aplikant score` without it restores them"
+        );
+    }
     score_boards(&score_tables, shown, &pass_rates)
 }
 

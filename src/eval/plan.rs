@@ -139,7 +139,7 @@ impl<'task, 'run> RequestPlanner<'task, 'run> {
             reply_settings.insert("shuffle_choices".into(), settings.seed.into());
         }
         let reply_settings_json = serde_json::to_string(&reply_settings)?;
-        let setup_hash = sha256([task.template(), &reply_settings_json].join("\0"));
+        let setup_hash = replies::setup_hash(task.template(), &reply_settings_json);
         Ok(Self { task, responder, settings, reply_settings, reply_settings_json, setup_hash })
     }
 

@@ -65,9 +65,7 @@ fn draw_table(board: &Board, escape: fn(&str) -> String, text_of_cell: impl Fn(u
 fn as_text(board: &Board) -> String {
     let first_figure_of = |row: &BoardRow| row.cells.iter().position(|cell| cell.figure.is_some());
     let column_with_intervals = board.rows.iter().filter_map(first_figure_of).min();
-    let table = draw_table(board, str::to_owned, |column, cell| {
-        if Some(column) == column_with_intervals { cell.with_interval() } else { cell.text.clone() }
-    });
+    let table = draw_table(board, str::to_owned, |column, cell| cell.in_brief(Some(column) == column_with_intervals));
     let mut text = format!("{}\n\n{table}\n", board.heading());
     for note in &board.notes {
         text += &format!("{note}\n");
@@ -99,7 +97,7 @@ fn as_latex(board: &Board) -> String {
         r"\midrule".to_owned(),
     ];
     for row in &board.rows {
-        let cells = row.cells.iter().map(Cell::with_interval);
+        let cells = row.cells.iter().map(|cell| cell.in_brief(true));
         lines.push(latex_row(std::iter::once(row.label()).chain(cells)));
     }
     lines.extend([r"\bottomrule", r"\end{tabular}", r"\end{table}"].map(String::from));

@@ -61,6 +61,11 @@ pub fn current_scoring(workspace: &Workspace, tables: &Tables) -> Result<Scoring
     if current.replies != published.replies {
         tracing::warn!("some replies came after the scores; to take them in, {REMEDY}");
     }
+    if published.is_common {
+        tracing::warn!(
+            "the scores are of the shared items alone; for all items, run `aplikant score` without --common"
+        );
+    }
     Ok(published)
 }
 

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::responses::response_row;
 use super::run_name::RunName;
 use super::selection::SelectedReply;
+use super::unasked::{self, PartsShown};
 use super::verdicts::{Verdicts, judges_column};
 use crate::progress::Progress;
 use crate::store::replies::long_texts::LongTexts;
@@ -34,14 +35,52 @@ pub struct GradedReplies {
     pub responses: Vec<ResponseRow>,
     pub scores: Vec<ScoreRow>,
     pub verdicts: Vec<VerdictRow>,
+    /// The marks that each failed request would have as an empty reply, by its place in `scores`.
+    misses: BTreeMap<usize, ScoreRow>,
+}
+
+impl GradedReplies {
+    /// `None` if no request failed.
+    pub fn scores_with_failed_as_misses(&self) -> Option<Vec<ScoreRow>> {
+        if self.misses.is_empty() {
+            return None;
+        }
+        let scores = self.scores.iter().enumerate();
+        Some(scores.map(|(place, score)| self.misses.get(&place).unwrap_or(score).clone()).collect())
+    }
+
+    /// Corrects the marks that depend on a whole run. `parts` has an entry for each score.
+    fn finish_runs(&mut self, parts: &[PartsShown], tasks: &[Box<dyn Task>]) -> Result<()> {
+        let mut start = 0;
+        for run in self.scores.chunk_by_mut(|a, b| a.score_key().run_on_task() == b.score_key().run_on_task()) {
+            let task = task::named(tasks, &run[0].task)?;
+            let places = start..start + run.len();
+            start = places.end;
+            for part in unasked::unasked_parts(&parts[places.clone()], task) {
+                let misses = self.misses.range_mut(places.clone()).map(|(_, miss)| miss);
+                for score in run.iter_mut().chain(misses) {
+                    unasked::blank(score, part);
+                    score.diagnosis = main_cause(score, score.answer.is_some());
+                }
+            }
+            task.finish_run(run);
+        }
+        Ok(())
+    }
 }
 
 /// The rows of one reply.
 struct GradedReply {
     response: ResponseRow,
     /// `None` if it is left out.
-    score: Option<ScoreRow>,
+    marked: Option<MarkedReply>,
+}
+
+/// What a task makes of one reply. A failed request is marked as an empty reply.
+struct MarkedReply {
+    score: ScoreRow,
     verdicts: Vec<VerdictRow>,
+    parts: PartsShown,
 }
 
 impl Grader<'_> {
@@ -54,23 +93,30 @@ impl Grader<'_> {
     ) -> Result<GradedReplies> {
         warn_of_left_out(&selected);
         let mut all = GradedReplies::default();
+        let mut parts = Vec::new();
         for batch in self.batches(selected) {
             let graded = batch.into_par_iter().map(|selected| self.grade(selected)).inspect(|_| progress.advance());
             let mut whole_responses = Vec::new();
-            for GradedReply { mut response, score, verdicts } in graded.collect::<Result<Vec<_>>>()? {
+            for GradedReply { mut response, marked } in graded.collect::<Result<Vec<_>>>()? {
                 let text = response.reply.take();
+                let has_failed = response.outcome == Some(ReplyOutcome::Failed);
                 all.responses.push(response.clone());
                 whole_responses.push(ResponseRow { reply: text, ..response });
-                if let Some(score) = score {
-                    all.scores.push(score);
+                let Some(marked) = marked else { continue };
+                if has_failed {
+                    let unmarked =
+                        ScoreRow::unmarked(marked.score.score_key(), ReplyOutcome::Failed, marked.score.profile);
+                    all.misses.insert(all.scores.len(), marked.score);
+                    all.scores.push(unmarked);
+                } else {
+                    all.scores.push(marked.score);
                 }
-                all.verdicts.extend(verdicts);
+                all.verdicts.extend(marked.verdicts);
+                parts.push(marked.parts);
             }
             write_responses(whole_responses)?;
         }
-        for run in all.scores.chunk_by_mut(|a, b| a.score_key().run_on_task() == b.score_key().run_on_task()) {
-            task::named(self.tasks, &run[0].task)?.finish_run(run);
-        }
+        all.finish_runs(&parts, self.tasks)?;
         Ok(all)
     }
 
@@ -93,28 +139,25 @@ impl Grader<'_> {
     fn grade(&self, mut selected: SelectedReply) -> Result<GradedReply> {
         self.long_texts.restore(&mut selected.reply)?;
         if selected.left_out.is_some() {
-            return Ok(GradedReply { response: response_row(selected, None), score: None, verdicts: Vec::new() });
+            return Ok(GradedReply { response: response_row(selected, None), marked: None });
         }
-        let (score, verdicts) = self.score(&selected)?;
-        Ok(GradedReply { response: response_row(selected, Some(score.outcome)), score: Some(score), verdicts })
+        let marked = self.mark(&selected)?;
+        Ok(GradedReply { response: response_row(selected, Some(marked.score.outcome)), marked: Some(marked) })
     }
 
-    fn score(&self, selected: &SelectedReply) -> Result<(ScoreRow, Vec<VerdictRow>)> {
+    fn mark(&self, selected: &SelectedReply) -> Result<MarkedReply> {
         let stored = &selected.reply;
         let key = selected.score_key();
         let task = task::named(self.tasks, key.task)?;
         let profile = task.profile().unwrap_or(self.context.profile);
-        let item = match task.item(key.item_id) {
-            Some(item) if !item.is_void && stored.finish != Finish::Failed => item,
-            _ => return Ok((ScoreRow::unmarked(key, ReplyOutcome::Failed, profile), Vec::new())),
-        };
+        let item = task.item(key.item_id).with_context(|| format!("`{}` has no item `{}`", key.task, key.item_id))?;
         let choice_order = match &stored.origin {
             Origin::Asked { choice_order, .. } => Some(choice_order.as_slice()),
             Origin::Imported { .. } => None,
         };
         let text = match stored.finish {
             // What a model says to a prompt that the server cut is no reply to the item.
-            Finish::TooLong => "",
+            Finish::TooLong | Finish::Failed => "",
             _ => stored.text.as_deref().unwrap_or_default(),
         };
         let mut criterion_grades = Vec::new();
@@ -127,6 +170,7 @@ impl Grader<'_> {
         let grade =
             task.grade(self.context, &ReplyToGrade { item, text, criterion_grades: &criterion_grades, choice_order })?;
 
+        let parts = PartsShown::of(&stored.origin, task, &grade);
         let mut score = ScoreRow::unmarked(key, outcome(stored.finish, &grade), profile);
         score.add_marks(grade.marks).with_context(|| format!("the task `{}`, item `{}`", key.task, key.item_id))?;
         score.answer = grade.answer;
@@ -134,19 +178,18 @@ impl Grader<'_> {
         score.diagnosis = main_cause(&score, grade.is_readable);
         let readable_grades = criterion_grades.iter().filter(|grade| grade.value.is_some());
         score.judges = judges_column(readable_grades.map(|grade| grade.grader.as_str()).collect::<BTreeSet<_>>());
-        Ok((score, verdict_rows))
+        Ok(MarkedReply { score, verdicts: verdict_rows, parts })
     }
 }
 
 fn outcome(finish: Finish, grade: &Grade) -> ReplyOutcome {
     match finish {
-        Finish::Failed => ReplyOutcome::Failed,
         Finish::Refused => ReplyOutcome::Refused,
         Finish::TooLong => ReplyOutcome::TooLong,
         Finish::Truncated => ReplyOutcome::Truncated,
         Finish::Complete if grade.is_cut_short => ReplyOutcome::Truncated,
         Finish::Complete if grade.is_readable => ReplyOutcome::Answered,
-        Finish::Complete => ReplyOutcome::Unreadable,
+        Finish::Complete | Finish::Failed => ReplyOutcome::Unreadable,
     }
 }
 

@@ -16,6 +16,7 @@ mod runs;
 mod selection;
 mod suite;
 mod summary;
+mod unasked;
 mod verdicts;
 
 use anyhow::{Context, Result, ensure};
@@ -109,6 +110,9 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> 
         }
         let mut graded = grader.grade_all(selected, &progress, |responses| response_writer.write(responses))?;
         let mut figures = summary::summarise(&graded.scores, &tasks, &grids, &models)?;
+        if let Some(scores) = graded.scores_with_failed_as_misses() {
+            figures.add_values_with_failed(summary::summarise(&scores, &tasks, &grids, &models)?);
+        }
         rows.runs.extend(runs::runs(&graded.responses, &graded.scores, &tasks)?);
         rows.papers.extend(runs::papers(&graded.scores, &tasks)?);
         rows.verdicts.append(&mut graded.verdicts);

@@ -1,5 +1,7 @@
 //! Groups each run's scores by slice, and measures each group.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use chrono::NaiveDate;
 use polars_core::prelude::{Column, DataFrame, GroupsIndicator};
@@ -20,6 +22,24 @@ pub struct Figures {
     pub main: Vec<SummaryRow>,
     /// Those of the slices of tasks.
     pub by_slice: Vec<SummaryRow>,
+}
+
+impl Figures {
+    /// `with_failed` are the figures of the same runs, with each failed request as a miss.
+    pub fn add_values_with_failed(&mut self, with_failed: Figures) {
+        let key = |row: &SummaryRow| [&row.run, &row.task, &row.slice, &row.metric].map(String::clone);
+        let rows = with_failed.main.iter().chain(&with_failed.by_slice);
+        let with_failed: HashMap<_, &SummaryRow> = rows.map(|row| (key(row), row)).collect();
+        for row in self.main.iter_mut().chain(&mut self.by_slice) {
+            if let Some(other) = with_failed.get(&key(row))
+                && row.value.is_some()
+                && (other.value, other.n) != (row.value, row.n)
+            {
+                row.value_with_failed = other.value;
+                row.n_with_failed = Some(other.n);
+            }
+        }
+    }
 }
 
 /// `scores` are in the order of their keys.
@@ -57,6 +77,8 @@ fn summarise_run(
         ci_low: measure.interval.map(|interval| interval.low),
         ci_high: measure.interval.map(|interval| interval.high),
         n: measure.n as u32,
+        value_with_failed: None,
+        n_with_failed: None,
     };
     let mut figures = Figures::default();
     for of_task in scores.chunk_by(|a, b| a.task == b.task) {

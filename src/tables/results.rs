@@ -86,7 +86,7 @@ table! {
         pub attempt: u32,
         /// Why it has no row in `scores`; null if it has one.
         pub left_out: Option<LeftOut>,
-        /// The server's reason why the reply was cut short or refused, or why the request failed.
+        /// The server's reason why the reply was cut short or refused, or why the request failed. It also names any other unusual finish reason, and a reply whose only text is in the reasoning field.
         pub detail: Option<String>,
         /// The settings that it was asked with, as JSON; null for an imported reply.
         pub settings: Option<String>,
@@ -223,6 +223,10 @@ table! {
         pub ci_high: Option<f64>,
         /// The number of replies behind `value`; for a suite's average, of cells.
         pub n: u32,
+        /// `value` with each failed request marked as an empty reply; null if none of them bears on the figure.
+        pub value_with_failed: Option<f64>,
+        /// As `n`, for `value_with_failed`.
+        pub n_with_failed: Option<u32>,
     }
 }
 

@@ -210,9 +210,9 @@ fn diff_names_what_was_added_removed_and_changed() {
         &papers::civil_code("2105-01-01").indented("Art. 1. Inna treść.").indented("Art. 2. Smoka trzyma się.").bytes(),
     );
     workspace.write("pipelines/masks.toml", of_the_item("pin") + &of_the_item("span") + "add = 'opowieść7 opowieść8'");
-    workspace.ok(&["build"]);
     workspace
         .ok(&["diff", &old, &new])
+        .says("built first")
         .prints("answer: [-B-] {+C+}")
         .prints("removed provision art. 11 DU/1964/93")
         .prints("changed masks");

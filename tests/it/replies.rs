@@ -73,6 +73,9 @@ fn provisions_are_compared_and_not_spellings() {
         ("Ustawa z dnia 23 kwietnia 1964 r. - Kodeks cywilny (t.j. Dz. U. z 2022 r. poz. 1), art. 1^1 § 1", true, true),
         ("**Art. 1^1** § 1 z Kodeksu cywilnego", true, true),
         ("art. 1^1 k.c. § 1", true, true),
+        ("art. 1^1 § 1 k.c. Liczy się forma, o czym mówi art. 1^1 § 1.", true, true),
+        ("Rozstrzyga art. 1^1. Chodzi o art. 1^1 § 1 k.c.", true, true),
+        ("art. 1^1 § 1 k.c. Wynika to też z art. 1^1 § 2.", false, true),
         ("art. 1^1 § 2 k.c.", false, true),
         ("art. 1^1 k.c.", false, true),
         ("art. 11 § 1 k.c.", false, false),
@@ -158,6 +161,9 @@ fn the_summary_and_leaderboard_count_what_each_model_answered() {
         .prints("| few * |   B |    – | 100.0 [20.7, 100.0] |")
         .prints("| all * |   A |    – |   66.7 [20.8, 93.9] |")
         .prints("answered different items")
+        .prints("answer, failed as misses")
+        .prints("overall, failed as misses")
+        .prints("50.0 (of 2)")
         .prints("few: 1 failed (not scored)");
     let summary = workspace.table("summary");
     let figure = |slice: &str, metric: &str| {
@@ -171,9 +177,48 @@ fn the_summary_and_leaderboard_count_what_each_model_answered() {
     assert_eq!(figure("all", "rouge_n"), json!([0.0, 2, 1]));
     assert_eq!(figure("area=constitutional", "rouge_n"), json!([null, 0, 1]));
 
+    let is_of_few = |row: &&Value| row["model"] == "few" && row["slice"] == "all" && row["metric"] == "answer_correct";
+    let of_few = summary.iter().find(is_of_few).unwrap();
+    assert_eq!(json!([of_few["value"], of_few["value_with_failed"], of_few["n_with_failed"]]), json!([1.0, 0.5, 2]));
+
     // A reply takes the place of a request that failed.
     workspace.score(&[("few", SECOND, "A")]).prints("100.0 [34.2, 100.0]");
     workspace.ok(&["check"]);
+}
+
+#[test]
+fn a_mark_that_was_not_asked_for_is_blank() {
+    let workspace = Workspace::with_exam();
+    let mut lines = String::new();
+    for repeat in 0..10 {
+        let slipping = if repeat == 0 { reply("", "") } else { "B".to_owned() };
+        for (model, reply) in [("letters", "B"), ("prose", "Odpowiedź: B (art. 1^1 § 1 k.c.)"), ("slipping", &slipping)]
+        {
+            lines += &format!("{}\n", json!({"item_id": FIRST, "model": model, "repeat": repeat, "reply": reply}));
+        }
+    }
+    workspace.ok(&["import", &workspace.write("replies.jsonl", lines)]);
+    workspace.ok(&["eval", "--model", "baseline/random", "--limit", "3"]);
+    workspace.ok(&["score"]).prints("was not asked for");
+    let scores = workspace.table("scores");
+    let marks = |model: &str| {
+        let row = scores.iter().rfind(|row| row["model"] == model && row["item_id"] == FIRST).unwrap();
+        json!([row["basis_correct"], row["exact_match"], row["all_pass"]])
+    };
+    assert_eq!(marks("letters"), json!([null, null, null]));
+    assert_eq!(marks("prose"), json!([true, null, null]));
+    assert_eq!(marks("slipping"), json!([false, 0.0, false]));
+    assert_eq!(marks("baseline/random"), json!([false, 0.0, false]));
+}
+
+#[test]
+fn a_prompt_that_asks_only_for_a_letter_leaves_the_other_marks_blank() {
+    let workspace = Workspace::with_exam();
+    workspace
+        .write("pipelines/prompts/exams.txt", "{{ question }} {{ choice_a }} {{ choice_b }} {{ choice_c }} Litera?");
+    workspace.ok(&["eval", "--model", "baseline/random"]);
+    workspace.ok(&["score", "--common"]).says("--common has narrowed the stored tables");
+    assert_eq!(column(&workspace.table("scores"), "basis_correct"), json!([null, null, null]));
 }
 
 #[test]

@@ -94,6 +94,12 @@ impl BoardColumn {
         Self { label: label.to_string(), meaning: Some(meaning.to_owned()) }
     }
 
+    /// The column that repeats the figure called `label`, with each failed request as a miss.
+    pub fn with_failed_as_misses(label: &str) -> Self {
+        let meaning = "The same figure, had each failed request been an empty reply.";
+        Self::explained(format!("{label}, failed as misses"), meaning)
+    }
+
     pub fn of_metric(metric: &Metric) -> Self {
         Self::explained(metric.label, metric.meaning)
     }
@@ -135,6 +141,9 @@ pub struct Cell {
     pub figure: Option<Figure>,
     /// How it was worked out, such as `3 / 4`.
     pub calculation: Option<String>,
+    /// Such as `of 886`, where the row's figures differ in it. The formats that leave out the calculation show this.
+    #[serde(skip)]
+    pub denominator: Option<String>,
 }
 
 /// A score on its board's scale.
@@ -153,11 +162,11 @@ impl Cell {
     }
 
     pub fn text(text: impl ToString) -> Self {
-        Self { text: text.to_string(), figure: None, calculation: None }
+        Self { text: text.to_string(), figure: None, calculation: None, denominator: None }
     }
 
     pub fn of_figure(figure: Figure) -> Self {
-        Self { text: format!("{:.1}", figure.value), figure: Some(figure), calculation: None }
+        Self { figure: Some(figure), ..Self::text(format!("{:.1}", figure.value)) }
     }
 
     /// A row of `summary` that holds the given metric.
@@ -186,6 +195,14 @@ impl Cell {
         Self::of_mean(row, scale).worked_out(format!("{passed:.0} / {n}"))
     }
 
+    /// A row of `summary` with each failed request as a miss.
+    pub fn with_failed_as_misses(row: Option<&SummaryRow>, scale: Scale) -> Self {
+        let Some(row) = row else { return Self::blank() };
+        let Some(stored_value) = row.value_with_failed.or(row.value) else { return Self::blank() };
+        let n = row.n_with_failed.unwrap_or(row.n);
+        Self::of_figure(Figure { value: scale.shown(stored_value), interval: None, n }).worked_out(format!("n = {n}"))
+    }
+
     /// `part` of `whole` in percent, or a blank if `whole` is 0.
     pub fn share(part: usize, whole: usize) -> Self {
         match ratio(100.0 * part as f64, whole as f64) {
@@ -212,6 +229,26 @@ impl Cell {
 
     pub fn worked_out(self, calculation: String) -> Self {
         Self { calculation: Some(calculation), ..self }
+    }
+
+    /// Has a figure show how many observations it rests on, unless they are as many as its row states.
+    pub fn showing_count_unless(self, stated_count: Option<u32>) -> Self {
+        let own_count = self.figure.map(|figure| figure.n).filter(|&n| Some(n) != stated_count);
+        Self { denominator: own_count.map(|n| format!("of {n}")), ..self }
+    }
+
+    /// Has the cell show its calculation in every format.
+    pub fn showing_calculation(self) -> Self {
+        Self { denominator: self.calculation.clone(), ..self }
+    }
+
+    /// The text as a terminal or a paper has room for: `62.5 [30.6, 86.3] (of 8)`.
+    pub fn in_brief(&self, shows_interval: bool) -> String {
+        let text = if shows_interval { self.with_interval() } else { self.text.clone() };
+        match &self.denominator {
+            Some(denominator) => format!("{text} ({denominator})"),
+            None => text,
+        }
     }
 
     pub fn is_blank(&self) -> bool {

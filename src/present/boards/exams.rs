@@ -61,6 +61,7 @@ fn points_cell(sittings: &[&ExamResultRow]) -> Cell {
     }
     let mean_points = mean(sittings.iter().map(|sitting| f64::from(sitting.points)));
     Cell {
+        denominator: None,
         text: results.join(", "),
         figure: mean_points.map(|value| Figure { value, interval: None, n: sittings.len() as u32 }),
         calculation: Some(calculation),

@@ -77,10 +77,10 @@ fn judge_row(verdicts: &[&VerdictWithPeople]) -> BoardRow {
         }
     }
     let cells = vec![
-        unreadable_cell(verdicts),
-        mean_gap_cell(&points),
-        share_within(&points, 1.0),
-        share_within(&checks, 0.0),
+        unreadable_cell(verdicts).showing_calculation(),
+        mean_gap_cell(&points).showing_calculation(),
+        share_within(&points, 1.0).showing_calculation(),
+        share_within(&checks, 0.0).showing_calculation(),
         kappa_cell(&checks).unwrap_or_else(Cell::blank),
     ];
     BoardRow::named(&verdicts[0].row.judge, cells)

@@ -49,14 +49,16 @@ fn ranking_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring)
     let name = answered.task.name();
     let about = answered.task.about();
     let table = answered.runs_by_metric(&names_of(metrics))?;
-    let rows = table.iter().map(|line| row_with_count(line, metrics, line.run.items)).collect();
+    let (columns, rows) = with_counts(&table, metrics, "items", |line| line.run.items);
     let title = format!("{} (task {name})", about.title);
-    let board =
-        Board::new(name, title, columns_with_count(metrics, "items"), rows).out_of(metrics[0].scale.shown_top());
+    let board = Board::new(name, title, columns, rows).out_of(metrics[0].scale.shown_top());
 
     let mut board = with_sets_and_ranks(board, &answered.item_sets())?;
     if scoring.is_common {
         board.add_note("Scored on the shared items alone.");
+    }
+    if table.iter().any(|line| line.reply_count() > 0 && line.figures.iter().flatten().any(|figure| figure.n == 0)) {
+        board.add_note("A blank is a mark that the run was not asked for, or that none of its replies can be given.");
     }
     board.notes.extend(notes_on_runs(answered)?);
     if let Some(caveat) = about.caveat {
@@ -79,9 +81,9 @@ fn further_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring)
     let id = format!("{}/{id_ending}", task.name());
     let title = format!("{}: {subtitle}", task.about().title);
     let table = answered.runs_by_metric(&names_of(metrics))?;
-    let rows = table.iter().map(|line| row_with_count(line, metrics, line.reply_count())).collect();
+    let (columns, rows) = with_counts(&table, metrics, "replies", |line| line.reply_count());
 
-    let mut board = Board::new(id, title, columns_with_count(metrics, "replies"), rows);
+    let mut board = Board::new(id, title, columns, rows);
     board.is_detail = first_metric.group == MetricGroup::Diagnostic;
     with_sets(board.out_of(first_metric.scale.shown_top()), &answered.item_sets())
 }
@@ -90,19 +92,32 @@ fn names_of(metrics: &[Metric]) -> Vec<&'static str> {
     metrics.iter().map(|metric| metric.name).collect()
 }
 
-fn columns_with_count(metrics: &[Metric], count_label: &str) -> Vec<BoardColumn> {
+/// A column for each metric and one for a count. If requests failed, the first metric is also given with them as misses.
+fn with_counts(
+    table: &[RunFigures],
+    metrics: &[Metric],
+    count_label: &str,
+    count_of: fn(&RunFigures) -> u32,
+) -> (Vec<BoardColumn>, Vec<BoardRow>) {
+    let has_failed = table.iter().filter_map(|line| line.figures[0]).any(|figure| figure.value_with_failed.is_some());
     let mut columns: Vec<BoardColumn> = metrics.iter().map(BoardColumn::of_metric).collect();
     columns.push(BoardColumn::plain(count_label));
-    columns
-}
-
-fn row_with_count(line: &RunFigures, metrics: &[Metric], count: u32) -> BoardRow {
-    let mut cells = Vec::new();
-    for (figure, metric) in line.figures.iter().zip(metrics) {
-        cells.push(Cell::of_metric(*figure, metric));
+    if has_failed {
+        columns.push(BoardColumn::with_failed_as_misses(metrics[0].label));
     }
-    cells.push(Cell::text(count));
-    BoardRow::of_run(line.run, cells)
+    let mut rows = Vec::new();
+    for line in table {
+        let count = count_of(line);
+        let figures = line.figures.iter().zip(metrics);
+        let mut cells: Vec<Cell> = figures.map(|(figure, metric)| Cell::of_metric(*figure, metric)).collect();
+        cells.push(Cell::text(count));
+        if has_failed {
+            cells.push(Cell::with_failed_as_misses(line.figures[0], metrics[0].scale));
+        }
+        let cells = cells.into_iter().map(|cell| cell.showing_count_unless(Some(count))).collect();
+        rows.push(BoardRow::of_run(line.run, cells));
+    }
+    (columns, rows)
 }
 
 /// Says of each run how many of its replies ended badly, and how many lack a judge's verdict.

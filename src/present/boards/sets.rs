@@ -64,7 +64,7 @@ fn insert_set_column(board: &mut Board, sets: &[Vec<usize>]) {
     }
     board.columns.insert(0, BoardColumn::plain("set"));
     board.add_note(
-        "The models answered different items, or were not judged alike. \
+        "The models answered different items, or were not asked or judged alike. \
          Only those of one set are comparable, and ranked together.",
     );
 }

@@ -92,7 +92,8 @@ fn suite_lines<'a>(tables: &'a ScoreTables, suite: &Suite) -> Result<Vec<SuiteLi
 fn benchmark_cell(figure: Option<&SummaryRow>, benchmark: &Benchmark, tasks: &[Box<dyn Task>]) -> Cell {
     let metrics = task::named(tasks, &benchmark.task).map(|task| task.metrics()).unwrap_or_default();
     let is_rate = metrics.iter().any(|metric| metric.name == benchmark.metric && metric.is_rate());
-    if is_rate { Cell::of_rate(figure, Scale::HUNDRED) } else { Cell::of_mean(figure, Scale::HUNDRED) }
+    let cell = if is_rate { Cell::of_rate(figure, Scale::HUNDRED) } else { Cell::of_mean(figure, Scale::HUNDRED) };
+    cell.showing_count_unless(None)
 }
 
 impl SuiteLine<'_> {
@@ -100,9 +101,16 @@ impl SuiteLine<'_> {
         self.runs.iter().copied().filter(|run| benchmarks.iter().any(|benchmark| benchmark.task == run.task))
     }
 
-    /// The items behind these benchmarks, as the hashes of their tasks one after another.
-    fn item_set(&self, benchmarks: &[Benchmark]) -> String {
-        self.runs_behind(benchmarks).map(|run| run.item_set.as_str()).collect()
+    /// The items behind these benchmarks, as the hashes of their tasks, and which of `cells` are blank.
+    /// Averages of different cells are no more comparable than those of different items.
+    fn item_set<'a>(&self, benchmarks: &[Benchmark], cells: impl IntoIterator<Item = &'a Cell>) -> String {
+        let mut item_set: String = self.runs_behind(benchmarks).map(|run| run.item_set.as_str()).collect();
+        item_set.extend(cells.into_iter().map(|cell| if cell.is_blank() { '-' } else { '+' }));
+        item_set
+    }
+
+    fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.groups.iter().flat_map(|group| &group.cells)
     }
 
     /// This line's row in a board of these benchmarks.
@@ -116,26 +124,34 @@ fn averages_board(suite: &Suite, lines: &[SuiteLine]) -> Result<Board> {
     let mut columns = vec![BoardColumn::plain(OVERALL)];
     columns.extend(suite.groups().map(|(group, _)| BoardColumn::plain(group.replace('_', " "))));
     columns.push(BoardColumn::plain("cells"));
+    let has_failed =
+        lines.iter().filter_map(|line| line.overall_average).any(|figure| figure.value_with_failed.is_some());
+    if has_failed {
+        columns.push(BoardColumn::with_failed_as_misses(OVERALL));
+    }
 
     let mut rows = Vec::new();
     for line in lines {
-        let all_cells = line.groups.iter().flat_map(|group| &group.cells);
-        let mut cells = vec![average_cell(line.overall_average, all_cells, as_total)];
+        let mut cells = vec![average_cell(line.overall_average, line.cells(), as_total)];
         for group in &line.groups {
-            cells.push(average_cell(group.average, &group.cells, as_total));
+            let average = average_cell(group.average, &group.cells, as_total);
+            cells.push(average.showing_count_unless(Some(group.cells.len() as u32)));
         }
         let filled_count = line.overall_average.map_or(0, |figure| figure.n);
         cells.push(Cell::text(format!("{filled_count} of {}", suite.benchmarks.len())));
+        if has_failed {
+            cells.push(Cell::with_failed_as_misses(line.overall_average, Scale::HUNDRED));
+        }
         rows.push(line.row(&suite.benchmarks, cells));
     }
-    let item_sets: Vec<String> = lines.iter().map(|line| line.item_set(&suite.benchmarks)).collect();
+    let item_sets: Vec<String> = lines.iter().map(|line| line.item_set(&suite.benchmarks, line.cells())).collect();
 
     let board = Board::new(&suite.name, format!("{}: averages", suite.title), columns, rows);
     let mut board = with_sets_and_ranks(board.out_of(Scale::HUNDRED.shown_top()), &item_sets)?;
     if !suite.description.is_empty() {
         board.add_note(&suite.description);
     }
-    board.add_note("A blank is left out of every mean, and is never counted as zero.");
+    board.add_note("A blank is left out of every mean, and is never counted as zero. A group that lacks a cell says how many it is the mean of.");
     Ok(board)
 }
 
@@ -153,7 +169,8 @@ fn group_boards(suite: &Suite, lines: &[SuiteLine]) -> Result<Vec<Board>> {
             cells.push(average_cell(figures.average, &figures.cells, term_by_term));
             rows.push(line.row(benchmarks, cells));
         }
-        let item_sets: Vec<String> = lines.iter().map(|line| line.item_set(benchmarks)).collect();
+        let item_sets: Vec<String> =
+            lines.iter().map(|line| line.item_set(benchmarks, &line.groups[group_index].cells)).collect();
 
         let id = format!("{}/{group}", suite.name);
         let title = format!("{}: {}", suite.title, group.replace('_', " "));

@@ -73,7 +73,7 @@ pub struct StoredReply {
     pub text: Option<String>,
     pub model_version: Option<String>,
     pub calls: Vec<Call>,
-    /// The server's reason for any finish but a complete one.
+    /// What was unusual about the ending, such as the server's reason for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
 }
@@ -105,6 +105,11 @@ pub enum Origin {
         /// The sheet's options in the order in which they were shown, from A on.
         choice_order: Vec<OptionLetter>,
     },
+}
+
+/// The `setup_hash` of the replies that are asked with this template and these settings.
+pub fn setup_hash(template: &str, settings_json: &str) -> String {
+    sha256([template, settings_json].join("\0"))
 }
 
 /// One billable request behind a reply.
