@@ -143,7 +143,7 @@ table! {
         pub quotation_diagnosis: Option<Cause>,
         /// The provision that the quotation belongs to, if it is another.
         pub quotation_source: Option<String>,
-        /// It cites a provision that does not exist, or its quotation is invented; null if it has nothing to check.
+        /// It cites a provision that does not exist, or its quotation is altered or invented; null if it has nothing to check.
         pub invented_law: Option<bool>,
         /// It cites a repealed provision, or quotes an earlier wording; null if it has nothing to check.
         pub outdated_law: Option<bool>,

@@ -175,7 +175,7 @@ pub const FAULT_METRICS: [Metric; 2] = [
     Metric::rate(
         "invented_law",
         "invented law",
-        "Of the replies that cite or quote law that can be checked, those with a provision that does not exist or a quotation that no print has.",
+        "Of the replies that cite or quote law that can be checked, those with a provision that does not exist, or a quotation that changes its rule or follows no provision.",
         |score| score.invented_law,
     )
     .in_group(MetricGroup::Faults),

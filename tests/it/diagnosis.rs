@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::chat::{COMPLETIONS, Chat, prompt, says};
-use crate::support::papers::{self, FIRST, INDEXED_TEXT};
+use crate::support::papers::{self, FIRST, INDEXED_TEXT, SECOND};
 use crate::support::{Workspace, column};
 
 #[test]
@@ -31,6 +31,12 @@ fn each_miss_gets_its_cause_from_the_statutes() {
         (["B", right, "Kto smoka drażni, ten płaci karę."], json!(["invented_quotation", true, false])),
         (["B", right, "Zbycie smoka wymaga (…) pisemnej"], json!(["partial_quotation", false, false])),
         (["B", right, "Zbycie smoka wymaga zachowania formy pisemnej."], json!(["inexact_quotation", false, false])),
+        (["B", right, "Zbycie smoka nie wymaga formy pisemnej."], json!(["altered_quotation", true, false])),
+        (["B", right, "Zbycie smoka wymaga formy notarialnej."], json!(["altered_quotation", true, false])),
+        (["B", "art. 1^1 § 7 k.c.", INDEXED_TEXT], json!(["wrong_unit", false, false])),
+        (["B", "art. 11 § 1 k.c.", ""], json!(["other_provision", false, false])),
+        (["B", "art. 11 § 3 k.c.", other], json!(["other_provision", false, false])),
+        (["B", "art. 11 § 3 k.c.", INDEXED_TEXT], json!(["nonexistent_provision", true, false])),
         (["B", right, ""], json!(["no_quotation", false, false])),
         (["B", "", ""], json!(["no_basis", null, null])),
         (["C", "", ""], json!(["wrong_answer", null, null])),
@@ -42,7 +48,7 @@ fn each_miss_gets_its_cause_from_the_statutes() {
     };
     workspace
         .ok(&["import", &workspace.write("replies.jsonl", cases.iter().enumerate().map(line).collect::<String>())]);
-    workspace.ok(&["score", "--format", "markdown"]).prints("(3 / 14)").prints("(2 / 14)");
+    workspace.ok(&["score", "--format", "markdown"]).prints("(6 / 20)").prints("(2 / 20)");
     let scores = workspace.table("scores");
     for (row, (reply, expected)) in scores.iter().zip(&cases) {
         assert_eq!(json!([row["diagnosis"], row["invented_law"], row["outdated_law"]]), *expected, "{reply:?}");
@@ -51,6 +57,35 @@ fn each_miss_gets_its_cause_from_the_statutes() {
         [&scores[3]["quotation_diagnosis"], &scores[10]["quotation_source"]],
         ["quotes_other_provision", "art. 11 DU/1964/93"]
     );
+}
+
+#[test]
+fn a_point_may_come_with_its_lead_in_but_not_with_another_period() {
+    let code = papers::civil_code("2099-09-26")
+        .indented("Art. 1. § 1. Smoka karmi się:")
+        .flush("1) sianem z łąk nadrzecznych;")
+        .flush("2) węglem;")
+        .flush("3) owsem, nie dłużej niż 14 dni.")
+        .indented("§ 2. Smok nie jest rzeczą.");
+    let key = [["1.", "B", "art. 1 § 1 pkt 2 k.c."], ["2.", "A", "art. 1 § 1 pkt 3 k.c."], papers::KEY[2]];
+    let workspace = Workspace::built(&[papers::sheet(&papers::QUESTIONS), papers::key(&key), code.bytes()]);
+    let cases = [
+        ("a", FIRST, "art. 1 § 1 pkt 2 k.c.", "Smoka karmi się: węglem;"),
+        ("b", FIRST, "art. 1 pkt 2 k.c.", "§ 1. Smoka karmi się: 2) węglem"),
+        ("c", SECOND, "art. 1 § 1 pkt 3 k.c.", "Smoka karmi się owsem, nie dłużej niż dwa tygodnie."),
+        ("d", SECOND, "art. 1 § 1 pkt 3 k.c.", "Smoka karmi się owsem, nie dłużej niż 21 dni."),
+    ];
+    let replies =
+        cases.map(|(_, _, basis, text)| json!({"legal_basis": basis, "legal_basis_content": text}).to_string());
+    let lines: Vec<_> = cases.iter().zip(&replies).map(|(case, reply)| (case.0, case.1, reply.as_str())).collect();
+    workspace.score(&lines);
+    let scores = workspace.table("scores");
+    assert_eq!(
+        column(&scores, "quotation_diagnosis"),
+        json!(["partial_quotation", "partial_quotation", "inexact_quotation", "altered_quotation"])
+    );
+    assert_eq!(column(&scores, "basis_diagnosis"), json!([null, "wrong_unit", null, null]));
+    assert_eq!(column(&scores, "invented_law"), json!([false, false, false, true]));
 }
 
 #[test]

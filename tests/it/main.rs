@@ -24,6 +24,7 @@ mod mishaps;
 mod opt_in;
 mod providers;
 mod real_data;
+mod real_diagnosis;
 mod real_forms;
 mod real_masks;
 mod real_verifier;

@@ -6,7 +6,7 @@ use crate::real_data::{BUILT, data, jsonl, run_in, text};
 use crate::support::{Workspace, column};
 
 /// The built tables without their documents, so that nothing here changes what other tests read.
-fn workspace() -> Workspace {
+pub fn workspace() -> Workspace {
     let workspace = Workspace::new();
     for path in std::fs::read_dir(BUILT.join("processed"))
         .unwrap()

@@ -14,6 +14,7 @@ keywords! {
         OutdatedWording = "outdated_wording",
         LaterWording = "later_wording",
         QuotesOtherProvision = "quotes_other_provision",
+        AlteredQuotation = "altered_quotation",
         InventedQuotation = "invented_quotation",
         PartialQuotation = "partial_quotation",
         InexactQuotation = "inexact_quotation",
@@ -35,10 +36,11 @@ impl Cause {
         Self::NoBasis,
     ];
     /// The causes of an inexact quotation.
-    pub const OF_QUOTATION: [Self; 8] = [
+    pub const OF_QUOTATION: [Self; 9] = [
         Self::OutdatedWording,
         Self::LaterWording,
         Self::QuotesOtherProvision,
+        Self::AlteredQuotation,
         Self::InventedQuotation,
         Self::PartialQuotation,
         Self::InexactQuotation,
@@ -63,11 +65,14 @@ impl Cause {
             Self::OutdatedWording => "The quotation is an earlier wording of the right provision.",
             Self::LaterWording => "The quotation is a wording that the right provision got only later.",
             Self::QuotesOtherProvision => "The quotation belongs to another provision.",
+            Self::AlteredQuotation => {
+                "The quotation follows a real provision, but changes its rule: a period, an actor, a negation or a condition."
+            }
             Self::InventedQuotation => "No provision at hand has even half of its phrases.",
             Self::PartialQuotation => "The quotation is true, but only part of the provision.",
             Self::InexactQuotation => "The quotation follows the right provision, but not word for word.",
             Self::UncheckedQuotation => {
-                "The quotation is not of the right provision, and the text of the cited one is not at hand."
+                "The quotation is not of the right provision. It is a stock phrase, or the cited text is not at hand."
             }
             Self::NoQuotation => "Nothing is quoted.",
             Self::WrongAnswer => "The answer is not the key's.",

@@ -2,11 +2,14 @@
 
 use super::causes::Cause;
 pub use super::misquotation::DiagnosedReply;
-use super::misquotation::Misquotation;
+use super::misquotation::{Misquotation, without_needless_first_part};
 use super::{Corpus, ProvisionStanding};
 use crate::law::citation::CitedProvision;
 use crate::law::print::ProvisionStatus;
 use crate::law::statutes::PrintReading;
+
+/// The causes that count as invented law.
+const INVENTIONS: [Cause; 3] = [Cause::NonexistentProvision, Cause::AlteredQuotation, Cause::InventedQuotation];
 
 /// What is wrong with the law that a reply cites and quotes.
 #[derive(Debug, Clone, Default)]
@@ -27,13 +30,19 @@ impl Diagnosis {
     /// `is_basis_right` and `is_exact` are `None` where the item gives no such mark.
     pub fn of(law: &Corpus, case: &DiagnosedReply, is_basis_right: Option<bool>, is_exact: Option<bool>) -> Self {
         let mut diagnosis = Self::default();
+        let misquotation = (is_exact == Some(false)).then(|| Misquotation::of(law, case));
+        let truly_quoted = match &misquotation {
+            Some(misquotation) => misquotation.truly_quoted(case),
+            None if is_exact == Some(true) => case.right,
+            None => &[],
+        };
         let wrong_citations = case.cited.iter().filter(|cited| !case.is_right_provision(cited));
-        let mut causes: Vec<Cause> = wrong_citations.map(|cited| cause_of_wrong_citation(law, case, cited)).collect();
+        let mut causes: Vec<Cause> =
+            wrong_citations.map(|cited| cause_of_wrong_citation(law, case, cited, truly_quoted)).collect();
         if is_basis_right == Some(false) {
             diagnosis.basis = Some(gravest_cause_of_basis(case, &causes));
         }
-        if is_exact == Some(false) {
-            let misquotation = Misquotation::of(law, case);
+        if let Some(misquotation) = misquotation {
             diagnosis.quotation = Some(misquotation.cause);
             diagnosis.source = misquotation.source.map(|source| source.to_string());
             causes.push(misquotation.cause);
@@ -44,7 +53,7 @@ impl Diagnosis {
             || case.cited.iter().any(|cited| case.is_right_provision(cited) && is_in_some_print(law, cited));
         if states_checkable_law {
             let has = |cause: Cause| causes.contains(&cause);
-            diagnosis.is_invented = Some(has(Cause::NonexistentProvision) || has(Cause::InventedQuotation));
+            diagnosis.is_invented = Some(INVENTIONS.into_iter().any(has));
             diagnosis.is_outdated = Some(has(Cause::RepealedProvision) || has(Cause::OutdatedWording));
         }
         diagnosis
@@ -61,10 +70,21 @@ fn gravest_cause_of_basis(case: &DiagnosedReply, causes: &[Cause]) -> Cause {
     }
 }
 
-fn cause_of_wrong_citation(law: &Corpus, case: &DiagnosedReply, cited: &CitedProvision) -> Cause {
-    match law.standing(cited, case.day) {
-        ProvisionStanding::NotFound if is_first_part_of_right_unit(case, cited) => Cause::WrongUnit,
-        ProvisionStanding::NotFound if !is_beside_unprinted_right_unit(law, case, cited) => Cause::NonexistentProvision,
+/// `truly_quoted` are the provisions whose rule the reply's quotation gives.
+fn cause_of_wrong_citation(
+    law: &Corpus,
+    case: &DiagnosedReply,
+    cited: &CitedProvision,
+    truly_quoted: &[CitedProvision],
+) -> Cause {
+    let meant = without_needless_first_part(law, cited);
+    let is_slip = || {
+        truly_quoted.iter().any(|quoted| cited.is_same_article(quoted))
+            || lacks_only_first_paragraph(case, cited)
+            || is_beside_unprinted_right_unit(law, case, cited)
+    };
+    match law.standing(&meant, case.day) {
+        ProvisionStanding::NotFound if !is_slip() => Cause::NonexistentProvision,
         ProvisionStanding::NotInForce(wording) if wording.reading.is_some_and(is_repealed) => Cause::RepealedProvision,
         _ if case.is_in_right_article(cited) => Cause::WrongUnit,
         ProvisionStanding::Unknown => Cause::UncheckedProvision,
@@ -72,10 +92,10 @@ fn cause_of_wrong_citation(law: &Corpus, case: &DiagnosedReply, cited: &CitedPro
     }
 }
 
-/// `§ 1` of an article that has no paragraphs is a slip, not an invention.
-fn is_first_part_of_right_unit(case: &DiagnosedReply, cited: &CitedProvision) -> bool {
-    let Some(parent) = cited.unit.parent() else { return false };
-    cited.unit.number().is_first() && case.is_right_provision(&CitedProvision { unit: parent, ..cited.clone() })
+/// Whether it is the like of `art. 4 pkt 2` for the key's `art. 4 § 1 pkt 2`.
+fn lacks_only_first_paragraph(case: &DiagnosedReply, cited: &CitedProvision) -> bool {
+    let in_same_article = case.right.iter().filter(|right| cited.is_same_article(right));
+    in_same_article.filter_map(|right| right.unit.without_first_paragraph()).any(|unit| unit.is_same(&cited.unit))
 }
 
 /// If the prints lack the key's own unit of an article, they prove nothing against another unit of it.

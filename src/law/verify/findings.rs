@@ -150,7 +150,7 @@ impl Corpus {
     }
 
     /// The wording of the day, or both if the prints on its two sides differ.
-    fn quotable_wordings(&self, citation: &CitedProvision, wording: Wording, day: NaiveDate) -> Vec<String> {
+    pub(super) fn quotable_wordings(&self, citation: &CitedProvision, wording: Wording, day: NaiveDate) -> Vec<String> {
         let own_texts = wording.reading.iter().chain(&wording.other).filter_map(PrintReading::text);
         own_texts.map(|own_text| self.within_outer_words(own_text, citation, day)).collect()
     }

@@ -4,9 +4,13 @@ use chrono::NaiveDate;
 
 use super::causes::Cause;
 use super::passage::{CountedRuns, Excerpt, PAIR, Passage, TRIPLE};
+use super::quotation_source::QuotationSource;
+use super::rule_change::{roots, rule_change};
 use super::{Corpus, ProvisionStanding};
 use crate::law::citation::CitedProvision;
+use crate::law::labels::without_labels;
 use crate::law::statutes::PrintReading;
+use crate::law::unit::Unit;
 
 /// A quotation with this share of its word pairs in another wording of the right provision is that wording,
 /// if it fits best.
@@ -17,6 +21,8 @@ const OTHER_PROVISION: f64 = 0.5;
 const CLEARLY_MORE: f64 = 0.15;
 /// A quotation with this share of its word pairs in the right provision, or in a cited one, renders it loosely.
 const LOOSE: f64 = 0.3;
+/// So does one with this share of its meaningful words, in any form and order, in the right provision.
+const REWORDED: f64 = 0.7;
 /// Fewer words, such as `brak`, quote nothing.
 const FEWEST_WORDS: usize = 3;
 
@@ -42,10 +48,18 @@ impl DiagnosedReply<'_> {
     }
 }
 
+/// `§ 1` of an article that has no paragraphs is a slip, and stands for the article. So does any other first part.
+pub fn without_needless_first_part(law: &Corpus, cited: &CitedProvision) -> CitedProvision {
+    let shorter = if cited.unit.number().is_first() { cited.unit.parent() } else { None };
+    let readings = [Some(cited.unit.clone()), cited.unit.without_first_paragraph(), shorter];
+    let held = readings.into_iter().flatten().find(|unit| law.statutes.knows(&cited.act, unit));
+    CitedProvision { unit: held.unwrap_or_else(|| cited.unit.clone()), ..cited.clone() }
+}
+
 /// Why a quotation is not exact.
 pub struct Misquotation {
     pub cause: Cause,
-    /// The provision that the words belong to, if it is another.
+    /// The provision that the words belong to or alter, if it is another.
     pub source: Option<CitedProvision>,
 }
 
@@ -55,18 +69,35 @@ impl Misquotation {
         if quoted.word_count() < FEWEST_WORDS {
             return Self::caused_by(Cause::NoQuotation);
         }
-        let right_texts: Vec<Passage> = case.right_texts.iter().map(|text| Passage::of(text)).collect();
+        let mut right_wordings = case.right_texts.to_vec();
+        right_wordings.extend(case.right.iter().flat_map(|right| wordings_with_lead_in(law, right, case.day)));
+        let right_texts: Vec<Passage> = right_wordings.iter().map(|text| Passage::of(text)).collect();
         let pairs = quoted.counted_runs(PAIR);
         let right_share = greatest_share(&pairs, &right_texts);
-        QuotationComparison { law, case, quoted, pairs, right_texts, right_share }.explain()
+        QuotationComparison { law, case, quoted, pairs, right_wordings, right_texts, right_share }.explain()
+    }
+
+    /// The provisions whose rule the quotation gives, if not word for word.
+    pub fn truly_quoted<'a>(&'a self, case: &'a DiagnosedReply) -> &'a [CitedProvision] {
+        match self.cause {
+            Cause::QuotesOtherProvision => self.source.as_slice(),
+            Cause::PartialQuotation | Cause::InexactQuotation | Cause::OutdatedWording | Cause::LaterWording => {
+                case.right
+            }
+            _ => &[],
+        }
     }
 
     fn caused_by(cause: Cause) -> Self {
         Self { cause, source: None }
     }
+}
 
-    fn taken_from(source: CitedProvision) -> Self {
-        Self { cause: Cause::QuotesOtherProvision, source: Some(source) }
+/// The wordings of a provision on a day. A point of a list comes with the words that open and close the list.
+fn wordings_with_lead_in(law: &Corpus, citation: &CitedProvision, day: NaiveDate) -> Vec<String> {
+    match law.standing(citation, day) {
+        ProvisionStanding::InForce(wording) => law.quotable_wordings(citation, wording, day),
+        _ => Vec::new(),
     }
 }
 
@@ -76,6 +107,9 @@ struct QuotationComparison<'a> {
     case: &'a DiagnosedReply<'a>,
     quoted: Passage,
     pairs: CountedRuns,
+    /// The item's right texts, and each right provision with its lead-in.
+    right_wordings: Vec<String>,
+    /// The words of each of those.
     right_texts: Vec<Passage>,
     /// The greatest share of the quotation's word pairs that a right text has.
     right_share: f64,
@@ -87,43 +121,85 @@ impl QuotationComparison<'_> {
         if let Some(cause) = self.as_other_wording() {
             return Misquotation::caused_by(cause);
         }
-        let excerpt = Excerpt::of(self.case.quotation);
+        // Points of a list may be left out after its lead-in.
+        let excerpt = Excerpt::of(&without_labels(self.case.quotation).replace([':', ';'], "…"));
         if self.right_texts.iter().any(|text| text.has_excerpt(&excerpt)) {
             return Misquotation::caused_by(Cause::PartialQuotation);
         }
         if let Some(source) = self.clearly_closer_provision() {
-            let surrounds =
-                |right: &CitedProvision| right.act.is_same(&source.act) && source.unit.contains(&right.unit);
-            if self.case.right.iter().any(surrounds) {
-                return Misquotation::caused_by(Cause::InexactQuotation);
-            }
-            return Misquotation::taken_from(source);
+            return self.as_rendering_of(source);
         }
 
-        let follows_right_text = self.right_share >= LOOSE;
-        if let Some(cited) = self.case.cited.iter().find(|cited| self.loosely_renders(cited))
-            && !(follows_right_text && self.case.is_in_right_article(cited))
+        let follows_right_text = self.follows_right_text();
+        if let Some(cited) = self.case.cited.iter().find_map(|cited| self.as_loose_source(cited))
+            && !(follows_right_text && self.case.is_in_right_article(&cited.citation))
         {
-            return Misquotation::taken_from(cited.clone());
+            return self.as_rendering_of(cited);
         }
         if follows_right_text {
-            return Misquotation::caused_by(Cause::InexactQuotation);
+            let cause = if self.alters_right_rule() { Cause::AlteredQuotation } else { Cause::InexactQuotation };
+            return Misquotation::caused_by(cause);
         }
         // The words may be true ones of an act that is not at hand, or of a provision before its repeal.
-        if self.case.cited.iter().any(|cited| self.lacks_words_of(cited)) {
+        if self.case.cited.iter().any(|cited| self.lacks_words_of(cited)) || self.law.is_stock_phrase(&self.quoted) {
             return Misquotation::caused_by(Cause::UncheckedQuotation);
         }
         Misquotation::caused_by(Cause::InventedQuotation)
+    }
+
+    /// What the quotation is, given that it follows `source` more closely than the right texts.
+    fn as_rendering_of(&self, source: QuotationSource) -> Misquotation {
+        let is_altered = self.alters(&source.text, &source.article);
+        let QuotationSource { citation, .. } = source;
+        let surrounds =
+            |right: &CitedProvision| right.act.is_same(&citation.act) && citation.unit.contains(&right.unit);
+        let source = if self.case.right.iter().any(surrounds) { None } else { Some(citation) };
+        let cause = match source {
+            _ if is_altered => Cause::AlteredQuotation,
+            Some(_) => Cause::QuotesOtherProvision,
+            None => Cause::InexactQuotation,
+        };
+        Misquotation { cause, source }
+    }
+
+    fn follows_right_text(&self) -> bool {
+        let quoted_roots = roots(self.case.quotation);
+        let rewords = |text: &String| {
+            let shared = roots(text).intersection(&quoted_roots).count();
+            shared >= FEWEST_WORDS && shared as f64 >= REWORDED * quoted_roots.len() as f64
+        };
+        self.right_share >= LOOSE || self.right_wordings.iter().any(rewords)
+    }
+
+    /// Whether it changes the rule of each right text that it follows best.
+    fn alters_right_rule(&self) -> bool {
+        let articles: Vec<String> = self.case.right.iter().map(|right| self.article_around(right)).collect();
+        let articles = articles.join("\n");
+        let wordings = self.right_wordings.iter().zip(&self.right_texts);
+        let mut closest = wordings.filter(|(_, text)| self.pairs.share_in(text) >= self.right_share);
+        closest.all(|(wording, _)| self.alters(wording, &articles))
+    }
+
+    /// Words that run on truly into the rest of the article alter nothing.
+    fn alters(&self, provision: &str, article: &str) -> bool {
+        rule_change(self.case.quotation, provision, article).is_some()
+            && !Passage::of(article).has_excerpt(&Excerpt::of(self.case.quotation))
+    }
+
+    fn article_around(&self, citation: &CitedProvision) -> String {
+        let article = Unit::of_article(citation.unit.article().clone());
+        self.law.statutes.wording(&citation.act, &article, self.case.day).text().unwrap_or_default().to_owned()
     }
 
     /// The cause, if the quotation fits a right provision's wording of another time better than that of the day.
     fn as_other_wording(&self) -> Option<Cause> {
         let mut fits = Vec::new();
         for reading in self.readings_of_other_times() {
-            let Some(text) = reading.text().map(Passage::of) else { continue };
+            let Some(wording) = reading.text() else { continue };
+            let text = Passage::of(wording);
             // The very words beat a text that merely has all their pairs.
             let share = if self.quoted.is_same(&text) { f64::INFINITY } else { self.pairs.share_in(&text) };
-            if share >= OTHER_WORDING && share > self.right_share {
+            if share >= OTHER_WORDING && share > self.right_share && !self.alters(wording, wording) {
                 fits.push(WordingFit { share, is_earlier: is_before(&reading, self.case.day) });
             }
         }
@@ -144,22 +220,33 @@ impl QuotationComparison<'_> {
     }
 
     /// The provision, of all in the statutes, that has clearly more of the quotation than the right texts have.
-    fn clearly_closer_provision(&self) -> Option<CitedProvision> {
+    fn clearly_closer_provision(&self) -> Option<QuotationSource> {
         let is_cited = |found: &CitedProvision| self.case.cited.iter().any(|cited| cited.is_same_article(found));
         let source = self.law.source_of(&self.quoted, is_cited)?;
         if source.share < OTHER_PROVISION {
             return None;
         }
         let right_share = greatest_share(&self.quoted.counted_runs(TRIPLE), &self.right_texts);
-        if source.share > right_share + CLEARLY_MORE { Some(source.citation) } else { None }
+        if source.share > right_share + CLEARLY_MORE { Some(source) } else { None }
     }
 
-    /// Whether the quotation follows a cited provision, and more closely than it follows the right texts.
-    fn loosely_renders(&self, cited: &CitedProvision) -> bool {
-        let ProvisionStanding::InForce(wording) = self.law.standing(cited, self.case.day) else { return false };
-        let Some(text) = wording.text() else { return false };
-        let share = self.pairs.share_in(&Passage::of(text));
-        share >= LOOSE && share > self.right_share
+    /// The cited provision, if the quotation follows it beyond a stock phrase, and more closely than the right texts.
+    fn as_loose_source(&self, cited: &CitedProvision) -> Option<QuotationSource> {
+        let citation = without_needless_first_part(self.law, cited);
+        wordings_with_lead_in(self.law, &citation, self.case.day).into_iter().find_map(|text| {
+            let words = Passage::of(&text);
+            let share = self.pairs.share_in(&words);
+            let is_source = share >= LOOSE
+                && share > self.right_share
+                && (self.law.share_telling_words(&self.quoted, &words) || self.is_most_of(&words, share));
+            let article = || self.article_around(&citation);
+            is_source.then(|| QuotationSource { citation: citation.clone(), share, text, article: article() })
+        })
+    }
+
+    /// A provision may itself be little more than a stock phrase. `share` is that of the quotation's pairs in it.
+    fn is_most_of(&self, provision: &Passage, share: f64) -> bool {
+        share >= OTHER_WORDING && provision.counted_runs(PAIR).share_in(&self.quoted) >= OTHER_PROVISION
     }
 
     fn lacks_words_of(&self, cited: &CitedProvision) -> bool {

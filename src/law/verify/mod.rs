@@ -19,6 +19,7 @@ mod passage;
 mod quotation_check;
 mod quotation_source;
 mod quotations;
+mod rule_change;
 pub mod suggestions;
 
 use std::sync::OnceLock;

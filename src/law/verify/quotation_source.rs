@@ -15,6 +15,10 @@ use crate::law::unit::UnitLevel;
 const FEWEST_WORDS: usize = 5;
 /// A quotation with more runs of words is sought by its beginning.
 const MOST_RUNS: usize = 2000;
+/// A run of words that more articles than this have is part of a stock phrase, and points to none of them.
+const MOST_ARTICLES_OF_TELLING_RUN: usize = 8;
+/// A source has at least this many of a quotation's runs that are not stock.
+const FEWEST_TELLING_RUNS: usize = 2;
 
 /// Which articles have each run of three words.
 pub struct QuotationIndex {
@@ -22,6 +26,8 @@ pub struct QuotationIndex {
     articles: Vec<ArticlePlace>,
     /// They are sorted, and none is repeated.
     occurrences: Vec<RunOccurrence>,
+    /// The hashes of the runs that stock phrases are made of.
+    stock_runs: FxHashSet<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +47,7 @@ struct RunOccurrence {
 
 impl QuotationIndex {
     fn of(statutes: &Statutes) -> Self {
-        let mut index = Self { articles: Vec::new(), occurrences: Vec::new() };
+        let mut index = Self { articles: Vec::new(), occurrences: Vec::new(), stock_runs: FxHashSet::default() };
         let mut seen_wordings = FxHashSet::default();
         for (print_index, print) in statutes.prints().enumerate() {
             for (position, provision) in print.provisions.iter().enumerate() {
@@ -55,7 +61,27 @@ impl QuotationIndex {
         }
         index.occurrences.sort_unstable();
         index.occurrences.dedup();
+        index.stock_runs = index.runs_of_many_articles(statutes);
         index
+    }
+
+    /// The wordings of one article count once.
+    fn runs_of_many_articles(&self, statutes: &Statutes) -> FxHashSet<u32> {
+        let prints: Vec<&Print> = statutes.prints().collect();
+        let name_of = |occurrence: &RunOccurrence| {
+            let ArticlePlace { print, position } = self.articles[occurrence.article as usize];
+            (prints[print].act.id(), &prints[print].provisions[position].unit)
+        };
+        let is_in_many = |of_run: &&[RunOccurrence]| {
+            of_run.len() > MOST_ARTICLES_OF_TELLING_RUN
+                && of_run.iter().map(name_of).collect::<FxHashSet<_>>().len() > MOST_ARTICLES_OF_TELLING_RUN
+        };
+        let by_run = self.occurrences.chunk_by(|first, second| first.run_hash == second.run_hash);
+        by_run.filter(is_in_many).map(|of_run| of_run[0].run_hash).collect()
+    }
+
+    fn is_stock(&self, run: u64) -> bool {
+        self.stock_runs.contains(&halved(run))
     }
 
     fn add(&mut self, text: &str, place: ArticlePlace) {
@@ -96,10 +122,33 @@ pub struct QuotationSource {
     pub citation: CitedProvision,
     /// The share of the quotation's runs of three words that it has.
     pub share: f64,
+    /// Its words and its article's, in the print that has the most of the quotation.
+    pub text: String,
+    pub article: String,
 }
 
 impl Corpus {
-    /// The smallest unit that has the most of `quotation`.
+    fn quotation_index(&self) -> &QuotationIndex {
+        self.quotation_index.get_or_init(|| QuotationIndex::of(&self.statutes))
+    }
+
+    /// Whether the two have more in common than a stock phrase such as `stosuje się odpowiednio`.
+    pub fn share_telling_words(&self, quotation: &Passage, text: &Passage) -> bool {
+        let of_text: FxHashSet<u64> = text.runs(TRIPLE).collect();
+        let shared: FxHashSet<u64> = quotation.runs(TRIPLE).filter(|run| of_text.contains(run)).collect();
+        shared.into_iter().filter(|&run| !self.quotation_index().is_stock(run)).count() >= FEWEST_TELLING_RUNS
+    }
+
+    /// Whether statutes do use these words, but so often, or so few of them, that they point to no provision.
+    pub fn is_stock_phrase(&self, quotation: &Passage) -> bool {
+        let index = self.quotation_index();
+        let is_used = |run: u64| index.articles_with(halved(run)).next().is_some();
+        let telling_runs = quotation.runs(TRIPLE).filter(|&run| !index.is_stock(run));
+        let is_untraceable = quotation.word_count() < FEWEST_WORDS || telling_runs.count() < FEWEST_TELLING_RUNS;
+        is_untraceable && quotation.runs(TRIPLE).all(is_used)
+    }
+
+    /// The smallest unit that has the most of `quotation`, unless all that they share is a stock phrase.
     ///
     /// Where several articles have as much, it takes one that `is_likely`, and then the one in the oldest print.
     pub fn source_of(
@@ -110,14 +159,15 @@ impl Corpus {
         if quotation.word_count() < FEWEST_WORDS {
             return None;
         }
-        let index = self.quotation_index.get_or_init(|| QuotationIndex::of(&self.statutes));
+        let index = self.quotation_index();
         let prints: Vec<&Print> = self.statutes.prints().collect();
         let place = index.best_articles(quotation).into_iter().max_by_key(|&place| {
             let print = prints[place.print];
             let citation = citation_of(print, &print.provisions[place.position]);
             (is_likely(&citation), Reverse(place))
         })?;
-        smallest_source_within(prints[place.print], place.position, quotation)
+        let source = smallest_source_within(prints[place.print], place.position, quotation)?;
+        self.share_telling_words(quotation, &Passage::of(&source.text)).then_some(source)
     }
 }
 
@@ -131,7 +181,8 @@ fn smallest_source_within(print: &Print, position: usize, quotation: &Passage) -
     let sufficient_parts = parts.filter(|part| share_in(part).is_some_and(|own_share| own_share >= share));
     // Of equally deep parts, `min_by_key` takes the first.
     let smallest = sufficient_parts.min_by_key(|part| Reverse(part.unit.levels().count()))?;
-    Some(QuotationSource { citation: citation_of(print, smallest), share })
+    let (text, article) = (smallest.full_text.clone()?, article.full_text.clone()?);
+    Some(QuotationSource { citation: citation_of(print, smallest), share, text, article })
 }
 
 fn citation_of(print: &Print, provision: &Provision) -> CitedProvision {
@@ -158,5 +209,18 @@ mod tests {
         let likely = law.source_of(&quotation, |found| found.unit == unit("art. 2")).unwrap();
         assert_eq!(likely.citation.unit, unit("art. 2"));
         assert_eq!(likely.share, 1.0);
+    }
+
+    #[test]
+    fn a_stock_phrase_is_traced_to_no_article() {
+        let stock = "chyba że przepis szczególny stanowi inaczej";
+        let article = |number: usize| provision(&format!("art. {number}"), &format!("Smok {number} śpi, {stock}."));
+        let law = Corpus::new(registry(), Statutes::new(vec![print("2099-01-01", (1..=9).map(article).collect())]));
+        let source_of = |text: &str| law.source_of(&Passage::of(text), |_| true).map(|source| source.citation.unit);
+        assert_eq!(source_of(stock), None);
+        assert_eq!(source_of(&format!("Gryf lata, {stock}.")), None);
+        assert_eq!(source_of(&format!("Smok 4 śpi, {stock}.")), Some(unit("art. 4")));
+        assert!(law.is_stock_phrase(&Passage::of(stock)));
+        assert!(!law.is_stock_phrase(&Passage::of(&format!("Gryf lata, {stock}."))));
     }
 }
