@@ -95,7 +95,7 @@ fn fields_in(text: &str) -> Vec<Field> {
     let field_name = regex!(
         r#"(?xi) (?:["'„“”]|[{,]\s*) \**
            (?: (?<answer> (?:(?:correct|final|right|selected|chosen|poprawna|prawid[łl]owa|ostateczna|wybrana) ~)?
-                          (?:answer|odpowied[źz]) (?:~ letter)? )
+                          (?:answer|odpowied[źz]) (?:~ (?:letter|choice|option))? )
              | (?<letter> (?:(?:correct|selected|chosen) ~)? (?:option|choice|letter) | litera | opcja | wariant )
              | (?<quotation> legal ~ basis ~ (?:content|text) | tre[śs][ćc] (?:~ (?:przepisu|podstawy (?:~ prawnej)?))? )
              | legal ~ basis | podstawa (?:~ prawna)? )

@@ -17,7 +17,7 @@ const WORD_CLASSES: [(&str, &str); 12] = [
     (
         "FILLER",
         "NOUN|COPULA|ADVERB|na|pytanie|to|this|the|question|one|here|tu|tutaj|w|tym|tej|przypadku|sytuacji|z|podanych\
-         |moim|zdaniem|tylko|jedynie|wyłącznie|only|pod|literą|oznaczon[ay]|:|-",
+         |moim|zdaniem|tylko|jedynie|wyłącznie|only|pod|literą|oznaczon[ay]|należy uznać|uznaję|uważam|:|-",
     ),
     (
         "NOUN",
@@ -47,7 +47,8 @@ const WORD_CLASSES: [(&str, &str); 12] = [
     ("FINAL", "ostateczn(?:a|y|ie)|końcowa|finalna|final"),
     (
         "CHOOSE",
-        "wybieram|wybrał[ae]?bym|wskazuję|zaznaczam|stawiam na|odpowiadam|należy (?:wybrać|wskazać|zaznaczyć)|choose|select|pick|go(?:ing)? with",
+        "wybieram|wybrał[ae]?bym|wskazuję|zaznaczam|stawiam na|odpowiadam|opowiadam się za|skłaniam się (?:ku|do)\
+         |należy (?:wybrać|wskazać|zaznaczyć)|choose|select|pick|go(?:ing)? with",
     ),
     (
         "MAYBE",
@@ -219,12 +220,15 @@ impl Context {
         let in_line = phrase!(
             r"(?: ANSWER)?(?: (?:RIGHT|FINAL|CHOOSE)| ANSWER(?: FILLER)* (?:COPULA|:|-))(?: FILLER)*$| odp$| CHOOSE(?: FILLER)* ¶$"
         );
+        let across_aside = phrase!(
+            r" (?:RIGHT|the) ANSWER(?: ,)? (?:zgodnie z|według|w świetle|na gruncie|according to|under)(?: [^ @¶]+)+ (?:COPULA|:)(?: FILLER)*$"
+        );
         let on_line_above = phrase!(
             r"(?:(?: RIGHT| ANSWER)(?: FILLER)* (?:COPULA|:)| ¶(?: [0-9] \.)?(?: RIGHT| FINAL| moja)? ANSWER(?: RIGHT)?) ¶(?: -| NOUN| :)*$"
         );
         // In `A: poprawna - B: błędna`, the word of praise is the earlier letter's.
         let is_of_earlier_letter = phrase!(r" @(?: FILLER)* RIGHT(?: FILLER)*$").is_match(&self.before);
-        let found = in_line.find(&self.before).or_else(|| on_line_above.find(&self.before))?;
+        let found = [in_line, across_aside, on_line_above].into_iter().find_map(|words| words.find(&self.before))?;
         if is_of_earlier_letter { None } else { Some(found.start()) }
     }
 
@@ -287,9 +291,11 @@ impl Context {
         let is_bare = !self.has_option_words && self.ends_line();
         let ends_sentence = phrase!(r"^(?: [.!¶]|(?: ,)? (?:bo|ponieważ|gdyż|because)) ").is_match(&self.after);
         let is_alone = is_bare && self.starts_line();
-        let is_concluded =
-            phrase!(r" (?:THEREFORE|moim zdaniem|prawdopodobnie|probably|it is|it s)(?: ,| FILLER)*$| \. ANSWER$");
-        let agrees_with_law = phrase!(r"^ jest(?: ADVERB)* zgodn[ay] z ").is_match(&self.after);
+        let is_concluded = phrase!(
+            r" (?:THEREFORE|moim zdaniem|prawdopodobnie|probably|it is|it s|lecz|(?:po)?zostaje|\. to)(?: ,| FILLER)*$| \. ANSWER$"
+        );
+        let agrees_with_law = phrase!(r"^ (?:jest(?: ADVERB)* zgodn[ay] z|najlepiej (?:oddaje|odpowiada|opisuje)) ")
+            .is_match(&self.after);
         is_alone
             || (ends_sentence && is_concluded.is_match(&self.before))
             || (agrees_with_law && phrase!(r" NOUN$").is_match(&self.before))

@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::text::regex;
 
 /// What opens and what closes a stretch of thinking. Those that may hold the others come first.
-const MARKERS: [[&str; 2]; 12] = [
+const MARKERS: [[&str; 2]; 13] = [
     // The harmony format of gpt-oss, with its special tokens and after a server has dropped them.
     [
         r"(?:<\|start\|>assistant)?<\|channel\|>\s*analysis|^\s*(?:assistant)?(?-i:analysis[^\sa-z:])",
@@ -25,7 +25,8 @@ const MARKERS: [[&str; 2]; 12] = [
     [r"^\s*#+ Thinking\r?\n", r"\n#+ Final (?:Response|Answer)"],
     [r#"<details type="reasoning"[^<>]*>"#, r"</details>"],
     [r"<(?:thoughts?|thought_process|myśli|myślenie)>", r"</(?:thoughts?|thought_process|myśli|myślenie)>"],
-    [r"<(?:reasoning|rozumowanie)>", r"</(?:reasoning|rozumowanie)>"],
+    [r"[<\[](?:reason(?:ing)?|rozumowanie)[>\]]", r"[<\[]/(?:reason(?:ing)?|rozumowanie)[>\]]"],
+    [r"```(?:think(?:ing)?|thoughts?|reasoning)\r?\n", r"(?mR:^```$)"],
     [r"<(?:scratchpad|inner_monologue|analysis)>", r"</(?:scratchpad|inner_monologue|analysis)>"],
     [r"<reflection>", r"</reflection>"],
 ];
@@ -115,7 +116,7 @@ fn special_token() -> &'static Regex {
     regex!(
         r"(?x) (?<end_of_turn> <[|｜](?:im_end|eot_id|eom_id|endoftext|end_of_text|end|return|end▁of▁sentence|(?i:end_of_turn\w*))[|｜]>
                   | </s> | <eos> | <end_of_turn> | <turn\|> | \[END\ FINAL\ RESPONSE\] )
-           | <\|(?:im_start|start)\|>assistant | <[|｜][A-Za-z0-9_▁]+[|｜]> | <s> | <pad>"
+           | <\|(?:im_start|start)\|>assistant | <[|｜][A-Za-z0-9_▁]+[|｜]> | <s> | <pad> | \[/INST\]"
     )
 }
 
@@ -167,6 +168,8 @@ mod tests {
             ("<details type=\"reasoning\" done=\"true\">", "</details>"),
             ("<thought>", "</thought>"),
             ("<reasoning><reflection>Hm.</reflection>", "</reasoning>"),
+            ("[REASONING]", "[/REASONING]"),
+            ("```thinking\n", "\n```\n"),
             ("<scratchpad>", "</scratchpad>"),
         ];
         for (opening, closing) in markups {

@@ -69,12 +69,13 @@ pub fn tokens(prose: &str, choices: &[&str]) -> Vec<Token> {
     tokens
 }
 
-/// A box or a tag that marks the answer becomes a label. All other Markdown, LaTeX and HTML is dropped.
+/// A box or a tag that marks the answer becomes a label, and an arrow a word. Other Markdown, LaTeX and HTML is dropped.
 fn without_markup(prose: &str) -> String {
     let text: String = prose.nfkc().collect();
     let text = regex!(r"\\(?:text|math)[a-z]*\s*\{([^{}]*)\}").replace_all(&text, "$1");
     let marked_answer = regex!(r"(?i)\\boxed\s*\{([^{}]*)\}|<(?:final_)?(?:answer|odpowied[źz])>\s*([^<]*)");
     let text = marked_answer.replace_all(&text, "\nanswer: $1$2\n");
+    let text = regex!(r"[-=]+>|[→⇒]").replace_all(&text, " czyli ");
     let text = regex!(r"(?i)<br ?/?>|</(?:p|li|div)>").replace_all(&text, "\n");
     regex!(r"</?[a-zA-Z_]+>|\\[()\[\]]|[*_`$\p{Cf}]").replace_all(&text, "").into_owned()
 }
