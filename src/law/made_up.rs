@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 
 use super::act::{ActName, ActRef};
-use super::print::{Print, Provision, ProvisionStatus};
+use super::print::{Print, PrintLayout, Provision, ProvisionStatus, Replay};
 use super::registry::{RegisteredAct, Registry};
 use super::unit::Unit;
 
@@ -46,7 +46,10 @@ pub fn print(as_of: &str, provisions: Vec<Provision>) -> Print {
         name: ActName { date: Some(day("1964-04-23")), title: "Kodeks cywilny".to_owned() },
         as_of: day(as_of),
         unamended: None,
+        layout: PrintLayout::Unified,
+        wholly_in_force: None,
         provisions,
+        replay: Replay::default(),
     }
 }
 

@@ -155,6 +155,12 @@ impl Tables {
         parquet::read(&self.sound_path(T::NAME)?, Vec::new())
     }
 
+    /// For a table of the data set that the first release did not write. Its tables give no rows.
+    pub fn read_if_listed<T: Table>(&self) -> Result<Vec<T>> {
+        let is_listed = self.listing(TableSet::Dataset).is_some_and(|listing| listing.tables.contains_key(T::NAME));
+        if is_listed { self.read() } else { Ok(Vec::new()) }
+    }
+
     /// For a table that may be too large to hold, as `responses` is once a model has looped.
     pub fn for_each_batch<T: Table>(&self, take: impl FnMut(Vec<T>)) -> Result<()> {
         parquet::for_each_batch(&self.sound_path(T::NAME)?, take)
@@ -195,10 +201,20 @@ impl Publication {
         self.stage_written(writer)
     }
 
+    /// As `stage`, for rows that come in the order of their keys. It holds only a few at a time.
+    pub fn stage_in_order<T: Table>(&mut self, rows: impl Iterator<Item = T>) -> Result<()> {
+        let mut writer = self.writer()?;
+        let mut rows = rows.peekable();
+        while rows.peek().is_some() {
+            writer.write(rows.by_ref().take(parquet::ROW_GROUP).collect())?;
+        }
+        self.stage_written(writer)
+    }
+
     /// Stages a table of the data set that follows from the staged table `Basis` and the program alone.
-    /// If those are as they were, the published file is kept and `rows` is not called.
-    pub fn stage_derived<Basis: Table, T: Table>(&mut self, rows: impl FnOnce() -> Vec<T>) -> Result<()> {
-        let Some(hash) = self.hash_if_still_current::<Basis, T>() else { return self.stage(rows()) };
+    /// If those are as they were, the published file is kept and `rows` is not read.
+    pub fn stage_derived<Basis: Table, T: Table>(&mut self, rows: impl Iterator<Item = T>) -> Result<()> {
+        let Some(hash) = self.hash_if_still_current::<Basis, T>() else { return self.stage_in_order(rows) };
         let published = self.tables.path(T::NAME);
         let staged = self.staging().join(T::NAME);
         let copied =
