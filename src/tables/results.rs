@@ -86,7 +86,7 @@ table! {
         pub attempt: u32,
         /// Why it has no row in `scores`; null if it has one.
         pub left_out: Option<LeftOut>,
-        /// The server's reason why the reply was cut short or refused, or why the request failed.
+        /// The server's reason why the reply was cut short or refused, or why the request failed. It also names any other unusual finish reason, and a reply whose only text is in the reasoning field.
         pub detail: Option<String>,
         /// The settings that it was asked with, as JSON; null for an imported reply.
         pub settings: Option<String>,
@@ -143,7 +143,7 @@ table! {
         pub quotation_diagnosis: Option<Cause>,
         /// The provision that the quotation belongs to, if it is another.
         pub quotation_source: Option<String>,
-        /// It cites a provision that does not exist, or its quotation is invented; null if it has nothing to check.
+        /// It cites a provision that does not exist, or its quotation is altered or invented; null if it has nothing to check.
         pub invented_law: Option<bool>,
         /// It cites a repealed provision, or quotes an earlier wording; null if it has nothing to check.
         pub outdated_law: Option<bool>,
@@ -223,6 +223,10 @@ table! {
         pub ci_high: Option<f64>,
         /// The number of replies behind `value`; for a suite's average, of cells.
         pub n: u32,
+        /// `value` with each failed request marked as an empty reply; null if none of them bears on the figure.
+        pub value_with_failed: Option<f64>,
+        /// As `n`, for `value_with_failed`.
+        pub n_with_failed: Option<u32>,
     }
 }
 

@@ -26,6 +26,7 @@ mod mishaps;
 mod opt_in;
 mod providers;
 mod real_data;
+mod real_diagnosis;
 mod real_forms;
 mod real_history;
 mod real_masks;

@@ -31,6 +31,7 @@ mod quotations;
 #[cfg(feature = "cli")]
 pub mod real_fitting;
 pub mod review;
+mod rule_change;
 pub mod rulings;
 pub mod suggestions;
 pub mod unchecked;
