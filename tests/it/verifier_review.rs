@@ -72,6 +72,24 @@ fn a_sentence_that_changes_the_rule_is_doubted_with_the_reason() {
 }
 
 #[test]
+fn an_exception_is_not_doubted_and_a_dropped_denial_is() {
+    let code = papers::civil_code("2099-01-01")
+        .indented(
+            "Art. 1. Zezwolenie hodowcy może być odwołane przez starostę,|chyba że starosta zrzekł się odwołania.",
+        )
+        .indented("Art. 2. Terminy karmienia nie mogą być skracane ani|przedłużane przez czynność prawną.")
+        .indented("Art. 3. Termin przedawnienia wynosi sześć lat.");
+    let workspace = Workspace::built(&[code.bytes()]);
+    let is_doubted = |text: &str| !values(&workspace, &[text], "findings", "doubt")[0].is_null();
+    assert!(!is_doubted(
+        "Zezwolenie hodowcy nie może być odwołane, jeżeli starosta zrzekł się odwołania (art. 1 k.c.)."
+    ));
+    assert!(!is_doubted("Roczny termin przedawnienia jest wyjątkiem od art. 3 k.c."));
+    assert!(is_doubted("Terminy karmienia mogą być skracane lub przedłużane przez czynność prawną (art. 2 k.c.)."));
+    assert!(is_doubted("Zgodnie z art. 3 k.c. termin przedawnienia roszczeń umownych wynosi dziesięć lat."));
+}
+
+#[test]
 fn a_fact_of_the_case_is_no_claim_about_the_law() {
     let texts = [
         "Powód zgłosił wyklucie po 30 dniach, z naruszeniem art. 1 § 1 k.c.",

@@ -76,6 +76,11 @@ fn read_lead_in(ruling: &mut CitedRuling, text: &str, from: usize) {
         }
     }
     ruling.whole.start = from + end;
+    // After `skarga kasacyjna od wyroku …` the signature may be the appeal's, with another court and date.
+    if regex!(r"(?i)kasac\p{L}+[^.]{0,60}?\sod\s+(?:wyroku|postanowienia)\s*$").is_match(&lead_in[..end]) {
+        ruling.court = None;
+        ruling.date.take_if(|date| date.day.is_some());
+    }
     let kinds = regex!(r"(?i)\b(?:(?<order>post(?:anow|\.)|zarządzeni|nakazow|zaoczn)|wyr(?:ok|\.)|uchwa[lł])");
     ruling.is_order = kinds.captures_iter(lead_in).last().is_some_and(|kind| kind.name("order").is_some());
 }
@@ -84,7 +89,7 @@ fn read_lead_in(ruling: &mut CitedRuling, text: &str, from: usize) {
 fn read_date_after(ruling: &mut CitedRuling, text: &str) {
     let after = &text[ruling.span.end..text.floor_char_boundary(ruling.span.end + LEAD_IN_BYTES)];
     if let Some(date) = dates().find(after)
-        && regex!(r"^\s+z\s+(?:dnia\s+|dn\.\s*)?$").is_match(&after[..date.start()])
+        && regex!(r"^\)?\s+z\s+(?:dnia\s+|dn\.\s*)?$").is_match(&after[..date.start()])
         && !Signature::all_in(after)
             .next()
             .is_some_and(|(_, next)| after.get(date.end()..next.start).is_some_and(only_joins))
@@ -122,7 +127,14 @@ fn dates_a_ruling(lead_in: &str, date: &regex::Match) -> bool {
     };
     let other_paper =
         regex!(r"(?i)\b(?:pi[sś]m|pozw|pozew|umow|wnios|decyzj|protok|opini|apelacj|skarg|rozpraw)\p{L}*\s*$");
-    !other_paper.is_match(&before[..from.start()])
+    // A court's name ends with a capital. Any other word must be one of a citation, or join two.
+    let dated_word = regex!(r"\b\p{Ll}+\s*$").find(&before[..from.start()]).filter(|_| from.as_str().starts_with('z'));
+    let leads_to_ruling = |word: &str| {
+        only_joins(word)
+            || regex!(r"^(?:(?:i|oraz|czy|też|także|również|np|zob|por|tak|vide|zapłaty)\b|nakaz|sąd|zaoczn)")
+                .is_match(word)
+    };
+    !other_paper.is_match(&before[..from.start()]) && dated_word.is_none_or(|word| leads_to_ruling(word.as_str()))
 }
 
 /// Whether the words are only such as join the parts of one citation: `r., sygn. akt`, `w wyroku z dnia`.
@@ -154,6 +166,7 @@ mod tests {
             "Sąd Najwyższy w uzasadnieniu wyroku z dnia 12.05.2016r. (sygn. akt IV CSK 503/15)",
             "wyrok z dnia 12 maja 2016 roku Sądu Najwyższego w sprawie IV CSK 503/15",
             "wyrok SN IV CSK 503/15 z 12 maja 2016 r.",
+            "wyrok SN (IV CSK 503/15) z 12 maja 2016 r.",
         ] {
             assert_eq!(described(text), ["IV CSK 503/15|Sąd Najwyższy|2016-05-12"], "{text}");
         }
@@ -169,6 +182,8 @@ mod tests {
     fn a_court_or_a_date_of_something_else_is_not_taken() {
         assert_eq!(described("Sąd Najwyższy uchylił wyrok w sprawie I ACa 1/10"), ["I ACa 1/10|-|-"]);
         assert_eq!(described("pozew z dnia 3 marca 2009 r. w sprawie I C 1/10"), ["I C 1/10|-|-"]);
+        assert_eq!(described("co do wypadku z dnia 3 marca 2009 r. (sygn. akt II K 1/10)"), ["II K 1/10|-|-"]);
+        assert_eq!(described("kasacja od wyroku SA w Łodzi z 3 marca 2009 r., II KK 1/10"), ["II KK 1/10|-|-"]);
         assert_eq!(described("w powołanym przez Sąd Okręgowy wyroku I CSK 1/10"), ["I CSK 1/10|-|-"]);
         assert_eq!(described("przekazuje Sądowi Okręgowemu w Łodzi. II AKa 1/10"), ["II AKa 1/10|-|-"]);
     }

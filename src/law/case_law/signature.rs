@@ -89,7 +89,7 @@ fn pattern() -> &'static regex::Regex {
         r"(?x) (?-u:\b)
           (?: (?<european>[CT]) [-‑–]
             | (?<division>[IVXL]{1,7}[ab]? | [1-9][0-9]?) [.\s]{0,3}
-              (?<register> (?:A\x20)? [A-HJ-UW-Z][A-Za-z]{0,4} (?:-upr)? (?:\x20?/\x20?[A-ZŁ][A-Za-zł]{1,2})? ) [.\s]{0,3}
+              (?<register> (?:A\x20)? [A-HJ-UW-Z][A-Za-z]{0,4} (?:-upr|-e)? (?:\x20?/\x20?[A-ZŁ][A-Za-zł]{1,2})? ) [.\s]{0,3}
             | (?<undivided> [A-Z][A-Za-z]{0,3} (?:/[A-ZŁ][A-Za-zł]{1,2})? ) \.?\s{1,3} )
           (?<number>[0-9]{1,7}) \x20?/\x20? (?<year>(?:19|20)[0-9]{2} | [0-9]{2}) (?-u:\b)"
     )
@@ -115,7 +115,15 @@ mod tests {
 
     #[test]
     fn every_courts_signature_is_read() {
-        for signature in ["III CZP 12/24", "II SA/Wa 123/20", "FSK 1/04", "SK 12/19", "KIO 1234/15", "C-260/18"] {
+        for signature in [
+            "III CZP 12/24",
+            "II SA/Wa 123/20",
+            "FSK 1/04",
+            "SK 12/19",
+            "KIO 1234/15",
+            "C-260/18",
+            "VI Nc-e 1234567/22",
+        ] {
             assert_eq!(found(&format!("Zob. {signature}.")), [signature]);
         }
         assert_eq!(found("IICSK 293/07, VI A Ca 824/10, I. C. 55/11"), ["II CSK 293/07", "VI ACa 824/10", "I C 55/11"]);

@@ -98,13 +98,28 @@ impl<'a> CitingProse<'a> {
         if self.is_term(quotation, from, lead_in) {
             return false;
         }
-        let is_introduced = lead_in.is_some_and(|lead_in| introduces_provisions_words(lead_in.words));
+        let is_introduced = lead_in.is_some_and(|lead_in| {
+            introduces_provisions_words(lead_in.words) && !self.is_said_of_provision(quotation, from, lead_in)
+        });
         if !sources.is_empty() {
             return is_introduced || !names_other_speaker(self.clause_before(from, quotation.start));
         }
         // As in `„…” – zeznał świadek`.
         let speech_tag = regex!(r"^\s*[,.]?[ \t]*[–—-][^.\n(]{0,40}").find(&self.text[quotation.end..]);
         is_introduced && !speech_tag.is_some_and(|tag| names_other_speaker(tag.as_str()))
+    }
+
+    /// As in `Sąd podkreśla, że art. 5 k.c. „ma charakter wyjątkowy”`, where the provision is only the subject.
+    fn is_said_of_provision(&self, quotation: &Range<usize>, from: usize, lead_in: &LeadIn) -> bool {
+        let words = self.text[quotation.clone()].trim_start_matches(|it: char| !it.is_alphanumeric());
+        let Some(&first) = lead_in.mentions.iter().min() else { return false };
+        let before = self.clause_before(from, self.mentions[first].span.start);
+        let gives_source =
+            regex!(r"(?i)\b(?:zgodnie|myśl|stosownie|według|wedle|treś[cć]|brzmieni|mocy|świetle)[\p{L}\s]{0,30}$");
+        lead_in.words.trim().is_empty()
+            && words.starts_with(char::is_lowercase)
+            && !gives_source.is_match(before)
+            && (names_other_speaker(before) || regex!(r"(?i)\b(?:zdaniem|pisze|się,\s+(?:że|iż))\b").is_match(before))
     }
 
     /// As in `Naruszono „zasadę swobodnej oceny dowodów” (art. 233 k.p.c.)`.
@@ -298,6 +313,16 @@ mod tests {
     fn a_source_in_brackets_is_not_the_next_quotations() {
         let text = "„Raz dwa trzy cztery” (art. 1 k.c.). Dodano też „pięć sześć siedem osiem”.";
         assert_eq!(attributed(text), [(vec![0], true)]);
+    }
+
+    #[test]
+    fn what_a_court_says_of_a_provision_is_not_its_wording() {
+        for (lead, is_stated) in
+            [("Sąd podkreśla, że", false), ("Jak pisze autor,", false), ("Sąd wie, że w myśl", true)]
+        {
+            let text = format!("{lead} art. 1 k.c. „ma raz dwa trzy cztery pięć sześć siedem”.");
+            assert_eq!(attributed(&text), [(vec![0], is_stated)], "{lead}");
+        }
     }
 
     #[test]

@@ -44,11 +44,14 @@ impl ClaimComparison<'_> {
             let key = key(&self.claim.tokens[at]);
             self.cited.iter().any(|rule| rule.own.places_of(key).iter().any(|&its| is_of_case(&rule.own.word(its))))
         };
+        // Where the text gives its words as the provision's, a mere subject such as `kara umowna` shows no case.
+        let is_subject = |word: &str| self.is_stated && regex!(r"^(?:umown|faktur)|^już$").is_match(word);
+        let shows_case = |word: &str| is_of_case(word) && !is_subject(word);
         let text = &self.claim.text[clause.clone()];
         first_date(text).is_some()
             || regex!(r"(?i)niniejsz|przedmiotow\p{L}+ spraw|\bskoro\b|\bnp\.|przykład|\(\.\.\.\) ?\p{Lu}")
                 .is_match(text)
-            || self.claim.within(clause).any(|at| is_of_case(&self.claim.word(at)) && !is_statutes(at))
+            || self.claim.within(clause).any(|at| shows_case(&self.claim.word(at)) && !is_statutes(at))
     }
 }
 

@@ -86,7 +86,10 @@ impl ClaimComparison<'_> {
         if is_named_as_provisions(before, after) {
             return true;
         }
-        if self.is_fact_at(stated.span.start) {
+        let sets_against = regex!(format!(
+            r"(?:(?:wyjątk|odstępstw)\p{{L}}+ od|wyłącza|\ba nie\b|zamiast|inaczej niż)[^,;.(]{{0,40}}{CITED}"
+        ));
+        if sets_against.is_match(text) || self.is_fact_at(stated.span.start) {
             return false;
         }
         let clause = &text[clause_at(text, stated.span.start)];

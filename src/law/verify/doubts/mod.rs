@@ -83,8 +83,9 @@ fn examine(claim: &Claim, text: &PreparedText, provisions: &WordedProvisions, fi
     if findings.iter().any(|finding| provisions.law.reason_not_to_blame(finding, text, provisions.day).is_some()) {
         return;
     }
-    // A true quotation shows that the citation is the one meant, and a guessed act may be the wrong one.
-    let may_be_other = findings.iter().all(|it| !it.evidence.is_quoted && !text.mentions[it.mention].is_inferred);
+    // A true quotation or figure shows that the citation is the one meant, and a guessed act may be the wrong one.
+    let is_meant = |finding: &Finding| finding.evidence.is_quoted || finding.has_true_figure;
+    let may_be_other = findings.iter().all(|it| !is_meant(it) && !text.mentions[it.mention].is_inferred);
     let other_article = || if may_be_other { comparison.other_article().map(|kind| (0, kind)) } else { None };
     if let Some((position, kind)) = figure_doubt.or_else(other_article).or_else(|| comparison.turned_negation()) {
         let finding = &mut findings[position];

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::worded::{Worded, key};
 use super::{ClaimComparison, DoubtKind};
+use crate::law::verify::claims::CITED;
 use crate::text::regex;
 use crate::text::spans::tokens;
 
@@ -111,9 +112,20 @@ impl ClaimComparison<'_> {
         let (claim, reach) = (&self.claim, PROVISION_REACH);
         let is_exception =
             |text: &Worded, at: usize| (window(text, at, 3 * reach).start..at).any(|it| text.word(it) == "chyba");
+        let follows = |text: &Worded, at: usize, words: &[&str]| {
+            (at..window(text, at, 3 * reach).end).any(|it| words.contains(&&*text.word(it)))
+        };
+        // `nie może, jeżeli` states the exception of `może, chyba że`.
+        let states_exception = follows(provision, turn.true_one, &["chyba"])
+            && !follows(claim, turn.stated, &["chyba"])
+            && follows(claim, turn.stated, &["jeżeli", "jeśli", "gdy"]);
+        // An `ani` only carries on the provision's own `nie`, so a claim that drops both has turned it.
+        let carried_on =
+            window(provision, turn.true_one, CLAIM_REACH).filter(|&at| provision.word(at) == "ani").count();
         (is_exception(provision, turn.true_one) && !is_exception(claim, turn.stated))
+            || states_exception
             || count(claim, turn.stated, 2 * reach) > count(provision, turn.true_one, 3 * reach)
-            || count(provision, turn.true_one, CLAIM_REACH) > count(claim, turn.stated, reach)
+            || count(provision, turn.true_one, CLAIM_REACH) > count(claim, turn.stated, reach) + carried_on
     }
 }
 
@@ -170,5 +182,5 @@ fn surroundings(text: &Worded, at: usize, reach: usize) -> FxHashSet<u64> {
 
 fn around(text: &Worded, at: usize) -> String {
     let words = window(text, at, SHOWN_REACH);
-    text.excerpt(text.tokens[words.start].span.start..text.tokens[words.end - 1].span.end)
+    text.excerpt(text.tokens[words.start].span.start..text.tokens[words.end - 1].span.end).replace(CITED, "…")
 }
