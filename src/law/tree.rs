@@ -1,11 +1,13 @@
 //! A statute as a tree of units, which amendments change, and its conversion from and to provisions.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 
 use super::print::{Provision, ProvisionStatus};
 use super::unit::{Number, Unit, UnitLevel};
+use crate::text::regex;
 
 /// Stands at the end of a text whose rest its copy has lost.
 pub const CUT_MARK: &str = "[…]";
@@ -171,12 +173,17 @@ pub fn compose_full_text<Text: AsRef<str>>(
     let mut text = opening.trim().to_owned();
     let last_list_item = parts.iter().rposition(|(level, ..)| *level >= UnitLevel::Point);
     for (position, (level, number, words)) in parts.iter().enumerate() {
-        text += &format!("\n{} {}", level.label(number), words.as_ref());
+        text += &format!("\n{} {}", level.label(number), with_note_bracketed(words.as_ref()));
         if Some(position) == last_list_item && !closing.is_empty() {
             text += &format!("\n{}", closing.trim());
         }
     }
     text.trim().to_owned()
+}
+
+/// Prints now and then leave the brackets off the note `(uchylony)`, which would then read as a word of the rule.
+fn with_note_bracketed(words: &str) -> Cow<'_, str> {
+    regex!(r"^((?:uchylon|skreślon)[yae])[.,;]?$").replace(words, "($1)")
 }
 
 impl PlacedArticle {

@@ -75,6 +75,16 @@ fn show_lists_every_wording_and_what_changed_between_two_days() {
 }
 
 #[test]
+fn a_repealed_part_has_its_note_in_brackets_however_it_is_printed() {
+    let print = civil_code("2099-01-01").indented("Art. 1. § 1. Smok jest|gadem.").indented("§ 2. uchylony");
+    let workspace = Workspace::built(&[print.bytes()]);
+    assert_wordings(
+        &workspace,
+        &[("art. 1", "2099-01-01", Some("§ 1. Smok jest gadem.\n§ 2. (uchylony)"), "confirmed")],
+    );
+}
+
+#[test]
 fn a_replacement_hides_what_was_missed_before_it() {
     let workspace = between_two_prints(&[
         amendment(1, "art. 2 otrzymuje brzmienie: „Art. 2. Smok je siano.”.", "1 marca"),
