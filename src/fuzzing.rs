@@ -76,7 +76,8 @@ pub fn statutes(text: &str) {
             Some('f') => (57.0, 468.0, 690.0 + index as f32, 9.0),
             _ => (57.0, 300.0, y, 12.0),
         };
-        let mut line = DocumentLine { spans: Vec::new(), left, right, second_word: left + 25.0, baseline, size };
+        let mut line =
+            DocumentLine { spans: Vec::new(), left, right, second_word: left + 25.0, baseline, size, words_size: size };
         characters.as_str().split(['{', '}']).enumerate().for_each(|(at, words)| line.push(words, at % 2 == 1));
         Some(line).filter(|line| !line.spans.is_empty())
     };

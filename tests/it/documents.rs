@@ -117,6 +117,30 @@ fn a_pdfs_footnote_belongs_to_its_sentence() {
 }
 
 #[test]
+fn a_footnotes_number_may_be_in_the_bodys_type() {
+    let workspace = workspace();
+    let small_words = letter().flush("Zob. art. 2{1} k.c.").at(71.0, 740.0, 12.0, "1").at(79.0, 740.0, 9.0, "Tamże.");
+    assert_read(&workspace, small_words.bytes(), &["art. 2 ok"]);
+
+    let large_words = letter().flush(&format!("Ustawa stanowi: {FALSE_QUOTATION}{{1}}.")).flush("Tak jest.");
+    assert_read(&workspace, large_words.at(71.0, 740.0, 12.0, "1 Art. 1{1} k.c.").bytes(), &["art. 1^1 misquoted"]);
+
+    let heading = letter().flush("Zob. art. 1{1} k.c.").at(71.0, 740.0, 12.0, "1 Wnioski");
+    assert_read(&workspace, heading.bytes(), &["art. 1^1 ok"]);
+}
+
+#[test]
+fn a_signature_in_the_margin_is_no_text_layer() {
+    let workspace = workspace();
+    for place in ["1 0 0 1 70 30", "1 0 0 1 70 800", "0 1 -1 0 20 200"] {
+        let signature = "Podpisano elektronicznie. ".repeat(10);
+        let scan = format!("q 595 0 0 842 0 0 cm /Scan Do Q BT /F 3 Tf {place} Tm ({signature}) Tj ET");
+        let (_, warnings) = verified(&workspace, drawn(&[&shown("Zob. art. 1 k.c."), &scan], vec![]));
+        assert!(warnings.contains("page 2: a scan"), "{place}: {warnings}");
+    }
+}
+
+#[test]
 fn a_footnote_is_no_running_foot_and_a_running_head_is_read_once() {
     let pdf = Pdf::new(71.0, 524.0, 12.0, &[(71.0, 40.0, "Uwagi do art. 2 k.c., s. #")])
         .flush("Pierwsza strona.")

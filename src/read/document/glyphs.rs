@@ -100,7 +100,15 @@ fn add_line(glyphs: &[Glyph], lines: &mut Vec<DocumentLine>) {
         is_after_space = false;
     }
     line.second_word = second_word.unwrap_or(line.right);
+    line.words_size = words_size(glyphs, &line);
     lines.push(line);
+}
+
+/// The size of the largest type on the baseline, after any number or star that starts the line.
+fn words_size(glyphs: &[Glyph], line: &DocumentLine) -> f32 {
+    let on_baseline = glyphs.iter().filter(|glyph| glyph.is_visible() && !glyph.is_raised_in(line));
+    let words = on_baseline.skip_while(|glyph| matches!(glyph.character, '0'..='9' | '*' | '.' | ')' | '[' | ']'));
+    words.map(|glyph| glyph.size).reduce(f32::max).unwrap_or(line.size)
 }
 
 /// The gap between the letters of a line that is spaced out, as `S e k c j a` is.

@@ -77,6 +77,9 @@ pub struct DocumentLine {
     pub baseline: f32,
     /// The size of the largest type in the line.
     pub size: f32,
+    /// The same without a number that starts the line, which in a footnote may be larger than the words. It is not stored.
+    #[serde(skip)]
+    pub words_size: f32,
 }
 
 /// A stretch of text that is all on the baseline or all raised.

@@ -2,6 +2,8 @@
 
 /// This share of a page's height, at the top and at the foot, is left to a letterhead.
 const MARGIN_SHARE: f64 = 0.17;
+/// This share of its width, on either side, is left to stamps.
+const SIDE_MARGIN_SHARE: f64 = 0.08;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Bounds {
@@ -37,6 +39,18 @@ impl Bounds {
 
     pub fn contains(&self, (x, y): (f64, f64)) -> bool {
         (self.left..=self.right).contains(&x) && (self.bottom..=self.top).contains(&y)
+    }
+
+    /// The part of it that is not in the margins of `page`. If there is none, the result contains no point.
+    pub fn without_margins_of(self, page: &Self) -> Self {
+        let margin = MARGIN_SHARE * (page.top - page.bottom);
+        let side_margin = SIDE_MARGIN_SHARE * (page.right - page.left);
+        Self {
+            left: self.left.max(page.left + side_margin),
+            bottom: self.bottom.max(page.bottom + margin),
+            right: self.right.min(page.right - side_margin),
+            top: self.top.min(page.top - margin),
+        }
     }
 
     pub fn is_in_margin_of(&self, page: &Self) -> bool {

@@ -21,7 +21,8 @@ use super::{DocumentError, DocumentPage, pdf};
 
 /// Pictures that cover less of a page than this are taken for a logo, a stamp or a signature.
 const LEAST_PICTURE_SHARE: f64 = 0.05;
-/// A picture with this many characters on it has a text layer, or is a background.
+/// A picture with this many characters on it has a text layer, or is a background. Those in the page's margins
+/// do not count, as a scan may be stamped there with an electronic signature.
 const FEWEST_CHARACTERS_ON_PICTURE: usize = 150;
 /// A page with this many curves for each character has its letters drawn as outlines.
 const CURVES_PER_CHARACTER: usize = 50;
@@ -95,7 +96,9 @@ fn bare_pictures(pictures: &[Picture], drawing: &PageDrawing) -> Vec<BarePicture
     let in_body: Vec<&Picture> = pictures.iter().filter(|it| !it.bounds.is_in_margin_of(&drawing.bounds)).collect();
     let (large, small): (Vec<&Picture>, Vec<&Picture>) =
         in_body.iter().partition(|picture| picture.bounds.area() >= LEAST_PICTURE_SHARE * drawing.bounds.area());
-    let is_bare = |bounds| drawing.characters_within(&bounds) < FEWEST_CHARACTERS_ON_PICTURE;
+    let is_bare = |bounds: Bounds| {
+        drawing.characters_within(&bounds.without_margins_of(&drawing.bounds)) < FEWEST_CHARACTERS_ON_PICTURE
+    };
     let all_small = small.iter().map(|picture| picture.bounds).reduce(Bounds::union);
     let small = if all_small.is_some_and(is_bare) { small } else { Vec::new() };
     let bare = large.into_iter().filter(|picture| is_bare(picture.bounds)).chain(small);

@@ -42,7 +42,7 @@ pub enum EarlierNote {
 pub fn take(page: &mut DocumentPage, body_size: f32, earlier: EarlierNote) -> PageFoot {
     let mut from_top: Vec<&DocumentLine> = page.lines.iter().collect();
     from_top.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
-    let is_small = |line: &DocumentLine| line.size <= body_size - SIZE_TOLERANCE;
+    let is_small = |line: &DocumentLine| line.words_size <= body_size - SIZE_TOLERANCE;
     let small_from = from_top.iter().rposition(|line| !is_small(line)).map_or(0, |at| at + 1);
     let mut above = String::new();
     let mut first_note = from_top.len();
@@ -74,15 +74,22 @@ pub fn take(page: &mut DocumentPage, body_size: f32, earlier: EarlierNote) -> Pa
 /// Whether `line` is the page's first footnote. It `is_small` if all from it on is in small type, and
 /// `is_set_apart` if it starts a block in the lower half of the page.
 fn opens_notes(line: &DocumentLine, is_small: bool, is_set_apart: bool, above: &str) -> bool {
-    if !is_small && !line.spans[0].raised {
+    if !is_small && !is_set_apart {
         return false;
     }
     let Some(opening) = NoteOpening::of(line) else { return false };
     let is_referred_to = || find_mark(above, &opening.mark, 0).is_some();
     match opening.style {
         MarkStyle::Raised => is_small || (is_set_apart && is_referred_to()),
+        // In the body's type it may be a numbered heading, so only a mark that can be nothing else counts.
+        MarkStyle::Bare if !is_small => {
+            let is_marked =
+                |span: Range<usize>| above[span.start..].starts_with('^') && !may_be_index(above, span.start);
+            regex!(r"^(?:\p{Lu}|art|zob|por)").is_match(&opening.rest)
+                && find_mark(above, &opening.mark, 0).is_some_and(is_marked)
+        }
         MarkStyle::Bare => is_referred_to() || (is_set_apart && opening.rest.starts_with(char::is_uppercase)),
-        MarkStyle::Listed => is_referred_to(),
+        MarkStyle::Listed => is_small && is_referred_to(),
     }
 }
 
@@ -175,14 +182,17 @@ pub fn find_mark(text: &str, mark: &str, from: usize) -> Option<Range<usize>> {
     let candidates = candidate.captures_iter(&text[from..]).filter_map(|found| found.iter().flatten().last());
     let spans = candidates.map(|found| from + found.start()..from + found.end());
     let matching = spans.filter(|span| text[span.clone()].trim_matches(['^', '[', ']']) == mark);
-    let span = matching.min_by_key(|span| {
-        let lead = &text[text.ceil_char_boundary(span.start.saturating_sub(LEAD_BYTES))..span.start];
-        let may_be_index = regex!(r"(?:(?i:art|ust|pkt|§|i|oraz|z)\.?|[,–-])\s*[0-9]+[a-z]?$|\sc?m$").is_match(lead);
-        (may_be_index, text[span.start..].starts_with(char::is_numeric))
-    })?;
+    let span = matching
+        .min_by_key(|span| (may_be_index(text, span.start), text[span.start..].starts_with(char::is_numeric)))?;
     // The mark's own bracket goes with it, but not that of an aside.
     let closes_mark = text[span.end..].starts_with(')') && !is_in_brackets(&text[..span.start]);
     Some(span.start..span.end + usize::from(closes_mark))
+}
+
+/// Whether the byte `place` follows the number of a provision, or a unit of length.
+fn may_be_index(text: &str, place: usize) -> bool {
+    let lead = &text[text.ceil_char_boundary(place.saturating_sub(LEAD_BYTES))..place];
+    regex!(r"(?:(?i:art|ust|pkt|§|i|oraz|z)\.?|[,–-])\s*[0-9]+[a-z]?$|\sc?m$").is_match(lead)
 }
 
 fn is_in_brackets(before: &str) -> bool {
