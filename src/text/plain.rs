@@ -11,6 +11,9 @@ use super::regex;
 /// The words of a Markdown link are no longer than this.
 const LINK_BYTES: usize = 300;
 
+/// The tags between the texts of two cells are no longer than this.
+const CELL_GAP_BYTES: usize = 300;
+
 /// The `[12a` of `[12a][3]`, which is no link, is no longer than this.
 const LABEL_BYTES: usize = 8;
 
@@ -36,14 +39,19 @@ impl PlainText {
               | [a-zA-Z][\u{301}\u{307}\u{328}] | [\u{2024}\u{ff01}-\u{ff5e}] | [\u{2012}\u{2212}] | -{2,3}
               | &(?:[a-zA-Z][a-zA-Z0-9]{1,7}|\#[0-9]{1,6}|\#[xX][0-9a-fA-F]{1,5}); | </?[a-zA-Z][a-zA-Z0-9]{0,9}(?:\s[^<>]*)?/?> | <!--[^<>]*-->
               | \$?(?:\^|\\textsuperscript)\{\x20*[0-9a-z]{1,6}\x20*\}\$? | \^[0-9]{1,3}[a-z]?\^
-              | \\(?:href|textcolor|color|label)\{[^{}\s]*\} | \\[a-zA-Z]+ | \\[[:punct:]\x20] | [{}$] | ~+
+              | \\(?:foot|end)note(?:text)?(?:\[[0-9]+\])?\{ | \\(?:href|textcolor|color|label)\{[^{}\s]*\} | \\[a-zA-Z]+ | \\[[:punct:]\x20] | [{}$] | ~+
               | \[\^[0-9a-z]{1,9}\] | \[ | \]\((?:https?:|www\.|[\#/])[^()\s]*\) | \]\[[0-9a-z]{1,9}\] | == | \*+ | _+ | `+ | \n\x20*>[>\x20]*"
         );
         let mut plain = Self { text: String::with_capacity(original.len()), replacements: Vec::new() };
         let mut copied_to = 0;
+        let mut groups = LatexGroups::default();
         for mark in marks.find_iter(original) {
-            let Some(meaning) = meaning_of(mark, original) else { continue };
+            let bracket = groups.bracket_for(mark.as_str()).map(Cow::from);
+            let Some(mut meaning) = bracket.or_else(|| meaning_of(mark, original)) else { continue };
             plain.text.push_str(&original[copied_to..mark.start()]);
+            if meaning == " " && parts_numbers(mark, &plain.text, original) {
+                meaning = " | ".into();
+            }
             let start = plain.text.len();
             let is_second_space = plain.text.ends_with(' ') && meaning == " ";
             if !is_second_space {
@@ -77,6 +85,32 @@ impl PlainText {
             None => byte,
         }
     }
+}
+
+/// For each brace that is open, whether it is a footnote's.
+#[derive(Default)]
+struct LatexGroups(Vec<bool>);
+
+impl LatexGroups {
+    /// The bracket that stands for `sign`, if that opens or closes a footnote.
+    fn bracket_for(&mut self, sign: &str) -> Option<&'static str> {
+        if sign == "}" {
+            return self.0.pop()?.then_some(")");
+        }
+        let opens_note = sign.ends_with('{') && sign.contains("note");
+        if opens_note || sign == "{" {
+            self.0.push(opens_note);
+        }
+        opens_note.then_some(" (")
+    }
+}
+
+/// Whether `mark` is a tag between two numbers, such as a cell's. After a mere space, the second would be an index.
+fn parts_numbers(mark: Match, plain_before: &str, text: &str) -> bool {
+    let after = &text[mark.end()..text.floor_char_boundary(mark.end() + CELL_GAP_BYTES)];
+    mark.as_str().starts_with('<')
+        && last_bytes(plain_before).trim_end().ends_with(|it: char| it.is_ascii_digit())
+        && regex!(r"^(?:\s|<[^<>]*>)*[0-9]").is_match(after)
 }
 
 /// What a reader sees of a mark, or `None` if it proves to be no mark.
@@ -186,6 +220,8 @@ mod tests {
             ("<b>smok</b>&nbsp;&#167;\u{a0} 1", "smok § 1"),
             (r"\textbf{smok}~\S\,5$^{1}$", "smok § 5^1"),
             ("[smok](https://example.org/a) [1] 2*3 a_b <c>", "smok [1] 2*3 a_b <c>"),
+            (r"smok\footnote{Zob. \emph{kot}.} lata", "smok (Zob. kot.) lata"),
+            ("<td>5</td><td>1</td><td>smok</td>", " 5 | 1 smok "),
             ("\u{1b}[1;31msmok\u{1b}[0m", "smok"),
             ("z\u{307}u\u{ad}k ** ma", "żuk ma"),
         ] {

@@ -74,6 +74,9 @@ const CASES: &[(&str, &[&str])] = &[
     ("art. 385**¹**<!-- x --> <span\nclass=a>§\t2</span> ==k.c.==", &["DU/1964/93 art. 385^1 § 2"]),
     (r"\textcolor{red}{art. ３８５<sup>[1]</sup>} \href{http://example.org}{k.c.}", &["DU/1964/93 art. 385^1"]),
     ("| [art. 385][1] | k.c. |", &["DU/1964/93 art. 385"]),
+    ("<td>art. 415</td><td>1</td><td>k.c.</td>", &["? art. 415"]),
+    ("<td>art. 415</td><td>§ 1</td><td>k.c.</td>", &["DU/1964/93 art. 415 § 1"]),
+    (r"art. 415\footnote{Zob. art. 5 k.p.} k.c.", &["DU/1964/93 art. 415", "DU/1974/141 art. 5"]),
     // The next word is not the abbreviation's.
     ("art. 4 k.k. W tym", &["DU/1997/553 art. 4"]),
     ("art. 4 k.k.W tym", &["DU/1997/553 art. 4"]),

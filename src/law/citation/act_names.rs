@@ -93,13 +93,25 @@ pub fn read_act(scanner: &mut Scanner, registry: &Registry) -> Option<ActRef> {
     Some(predecessor.unwrap_or(act))
 }
 
+/// The act that is named after the brackets that `text` starts with, and its name's bytes: `(zob. art. 5 k.p.) k.c.`
+pub fn act_after_brackets(text: &str, registry: &Registry) -> Option<(ActRef, Range<usize>)> {
+    let near = &text[..text.floor_char_boundary(TITLE_BYTES)];
+    let start = regex!(r"^ ?\((?:[^()\n]|\([^()\n]*\))*\) ").find(near)?.end();
+    if !text[start..].starts_with(char::is_alphabetic) {
+        return None;
+    }
+    let mut scanner = Scanner::new(&text[start..]);
+    let act = read_act(&mut scanner, registry)?;
+    Some((act, start..text.len() - scanner.rest().len()))
+}
+
 /// Reads the `dawnego` of `dawnego k.k.`
 fn read_former<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
     Some(scanner.take(regex!(r"^((?:dawn|star)e(?:go|j))\s+"))?.get(1)?.as_str())
 }
 
 /// Another act with the title of `act`. The country or year comes first, so that no print's title matches it.
-fn namesake(qualifier: &str, act: &ActRef, registry: &Registry) -> ActRef {
+pub fn namesake(qualifier: &str, act: &ActRef, registry: &Registry) -> ActRef {
     let title = match act {
         ActRef::Known(id) => registry.get(id).map_or("", |act| &act.name.title),
         ActRef::Unlisted(name) => &name.title,

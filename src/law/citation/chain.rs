@@ -18,7 +18,11 @@ const LONGEST_RANGE: u32 = 150;
 /// An article has few paragraphs, so a bare number that is further than this above the last one is another
 /// article's: `art. 233 § 1 i 328 k.p.c.`
 const LONGEST_STEP_BETWEEN_PARAGRAPHS: u32 = 15;
-/// The same for points, whose lists run longer.
+/// The same in a list that has articles without `art.`, for a number that is above the last article's too.
+const LONGEST_STEP_AMONG_ARTICLES: u32 = 2;
+/// Such an article is sought within this many bytes.
+const LIST_BYTES: usize = 30;
+/// The step for points, whose lists run longer.
 const LONGEST_STEP_BETWEEN_POINTS: u32 = 60;
 
 /// Words that may stand between a unit and its act, and change neither.
@@ -37,6 +41,8 @@ pub struct Chain {
     first_new_article: Option<usize>,
     /// Whether the chain starts with `art.`.
     has_article_marker: bool,
+    /// Whether it has listed an article without `art.`
+    has_bare_article: bool,
     text_length: usize,
     most_units: usize,
 }
@@ -45,6 +51,8 @@ pub struct Chain {
 struct Link {
     unit: Unit,
     start: usize,
+    /// Whether its number has no marker.
+    is_bare: bool,
 }
 
 impl Chain {
@@ -62,6 +70,7 @@ impl Chain {
             named_count: 0,
             first_new_article: None,
             has_article_marker,
+            has_bare_article: false,
             text_length,
             most_units,
         };
@@ -73,6 +82,7 @@ impl Chain {
                 break;
             }
             let Some(link) = scanner.attempt(|scanner| chain.next_link(scanner, registry)) else { break };
+            chain.has_bare_article |= link.is_bare && link.unit.level() == UnitLevel::Article;
             chain.push(link.unit, link.start..chain.position(scanner));
         }
         Some(chain)
@@ -99,6 +109,25 @@ impl Chain {
             ..first.clone()
         });
         self.mentions.splice(..1, narrowed);
+    }
+
+    /// Makes the first act the `country`'s, if it is a code or a constitution that `text` does not call Polish, or has no name.
+    pub fn set_abroad(&mut self, country: &str, text: &str, registry: &Registry) {
+        let Some(first) = self.mentions.first().cloned() else { return };
+        let title = first.citation.act.id().and_then(|id| registry.get(id)).map(|act| &act.name.title);
+        let has_namesakes = title.is_some_and(|title| regex!(r"^(?:Kodeks|Konstytucja)").is_match(title));
+        let is_bare = first.citation.act == ActRef::Unnamed && first.back_reference.is_none();
+        let is_polish = first.act_span.clone().is_some_and(|name| {
+            regex!(r"[Pp]olsk|RP").is_match(&text[name.clone()])
+                || regex!(r"^ (?:RP|polsk)").is_match(&text[name.end..])
+        });
+        if is_polish || !(has_namesakes || is_bare) {
+            return;
+        }
+        let act = act_names::namesake(country, &first.citation.act, registry);
+        for mention in self.mentions.iter_mut().take_while(|mention| mention.citation.act == first.citation.act) {
+            mention.citation.act = act.clone();
+        }
     }
 
     fn is_full(&self) -> bool {
@@ -134,7 +163,13 @@ impl Chain {
     fn finish_link(&mut self, scanner: &mut Scanner, registry: &Registry) {
         while self.narrow(scanner) || self.extend_range(scanner) {}
         let name_start = self.position(scanner);
-        let Some(naming) = scanner.attempt(|scanner| act_names::read_naming(scanner, registry)) else { return };
+        let Some(naming) = scanner.attempt(|scanner| act_names::read_naming(scanner, registry)) else {
+            // The scanner stays before the brackets, as they may have citations of their own.
+            if let Some((act, name)) = act_names::act_after_brackets(scanner.rest(), registry) {
+                self.apply_naming(Naming::Act(act), name_start + name.start..name_start + name.end);
+            }
+            return;
+        };
         self.apply_naming(naming, name_start..self.position(scanner));
         // Some writers put the act in the middle: `art. 25 k.k. § 3`.
         while regex!(r"^ (?:§|ust\.|pkt)").is_match(scanner.rest())
@@ -242,11 +277,11 @@ impl Chain {
             return None;
         }
         if let Some((level, number)) = scanner.attempt(Scanner::marked_number) {
-            return Some(Link { unit: previous.with(level, number), start });
+            return Some(Link { unit: previous.with(level, number), start, is_bare: false });
         }
         let number = scanner.number(previous.level())?;
         let level = self.level_of_bare_number(&number, previous, scanner, registry)?;
-        Some(Link { unit: previous.with(level, number), start })
+        Some(Link { unit: previous.with(level, number), start, is_bare: true })
     }
 
     /// The level of a listed number that has no marker, or `None` if it is no unit.
@@ -274,7 +309,33 @@ impl Chain {
             let act = act_names::read_act(&mut after.clone(), registry)?;
             return if act.id().is_some() { Some(UnitLevel::Article) } else { None };
         }
+        if self.is_among_articles(number, previous, after) {
+            return Some(UnitLevel::Article);
+        }
         Some(level_beside(number, previous))
+    }
+
+    /// Whether `number` goes on with a rising list of articles, as the 7 of `art. 5 § 2, 7, 410` does. It is then above
+    /// the `previous` article and well above its §, and another article without `art.` stands before or `after` it.
+    fn is_among_articles(&self, number: &Number, previous: &Unit, after: &Scanner) -> bool {
+        let is_leap = previous.level() == UnitLevel::Paragraph
+            && number > previous.article()
+            && number.base() > previous.number().base() + LONGEST_STEP_AMONG_ARTICLES;
+        if !is_leap || self.has_bare_article {
+            return is_leap;
+        }
+        let mut ahead = after.clone();
+        while ahead.skip(regex!(r"^\s*(?:,|i\s|oraz\s)")) {
+            let Some(next) = ahead.number(UnitLevel::Article).filter(|_| !ahead.is_at_quantity()) else { break };
+            let is_far = next.base() > number.base() + LONGEST_STEP_BETWEEN_PARAGRAPHS;
+            if is_far || ahead.rest().trim_start().starts_with('§') {
+                return true;
+            }
+            if after.rest().len() - ahead.rest().len() > LIST_BYTES {
+                break;
+            }
+        }
+        false
     }
 }
 

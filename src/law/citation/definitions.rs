@@ -15,8 +15,8 @@ const DEFINITION_BYTES: usize = 400;
 /// `ustawy z dnia … r. Prawo …` is one name, but an unknown title may run on over another.
 /// So the search for the next name starts at most this many bytes into the last.
 const MOST_SKIPPED_BYTES: usize = 100;
-/// An opening of a name that is no longer than this is an abbreviation's: `k.c`, `KPC`.
-const ABBREVIATION_OPENING_BYTES: usize = 3;
+/// An opening of a name that is no longer than this is an abbreviation's: `k.c`, `KPC`, `RODO`.
+const ABBREVIATION_OPENING_BYTES: usize = 4;
 /// The words that make a name part of another act's title stand within this many bytes before it.
 const OUTER_TITLE_BYTES: usize = 40;
 /// Where a defined name is used, it is sought within this many bytes and words.
@@ -36,8 +36,10 @@ pub struct NamedAct {
 pub fn acts_named_in(text: &str, registry: &Registry) -> Vec<NamedAct> {
     let mut named_acts = Vec::new();
     let mut read_to = 0;
-    let opening =
-        regex!(r"(?i-u:\b(?:ustaw|kodeks))|Praw[aoe]|Konstytucj|Ordynacj|(?-u:\b(?:[kK]\.[a-z]|K[CKPSRW][A-Z]?\b))");
+    let opening = regex!(
+        r"(?x) (?i-u:\b(?:ustaw|kodeks)) | Praw[aoe] | Konstytucj | Ordynacj
+             | (?-u:\b(?: [kKup]\.[a-z] | K[CKPSRW][A-Z]?\b | (?:RODO|GDPR|TF?UE)\b ))"
+    );
     while let Some(word) = opening.find_at(text, read_to) {
         let start = foreign::adjective_before(text, word.start()).unwrap_or(word.start());
         let mut scanner = Scanner::new(&text[start..]);
@@ -51,8 +53,9 @@ pub fn acts_named_in(text: &str, registry: &Registry) -> Vec<NamedAct> {
         read_to = name_end.min(skipped_to).max(word.end());
         // `Prawo` starts many sentences, so it counts only as the title of a known act.
         let is_bare_law = word.as_str().starts_with('P') && act.id().is_none();
+        let is_abbreviated = word.len() <= ABBREVIATION_OPENING_BYTES;
         if !is_bare_law && !is_within_title(&text[..start]) {
-            named_acts.push(NamedAct { start, act, is_abbreviated: word.len() <= ABBREVIATION_OPENING_BYTES });
+            named_acts.push(NamedAct { start, act, is_abbreviated });
         }
     }
     named_acts
@@ -61,7 +64,7 @@ pub fn acts_named_in(text: &str, registry: &Registry) -> Vec<NamedAct> {
 /// Whether the name after `before` is part of another act's title, as in `o zmianie ustawy – Kodeks karny`.
 fn is_within_title(before: &str) -> bool {
     let near = &before[before.ceil_char_boundary(before.len().saturating_sub(OUTER_TITLE_BYTES))..];
-    regex!(r"(?:o zmianie|wprowadzając[ey]\w*)(?: ustaw[yę])?[\s–—-]*$").is_match(near)
+    regex!(r"(?:o zmianie|wykonania przepisów|wprowadzając[ey]\w*)(?: ustaw[yę])?[\s–—-]*$").is_match(near)
 }
 
 /// Those of `named_acts` whose names start before the byte `place`.

@@ -6,6 +6,7 @@
 //! what the rest of a ruling tells of its citations.
 
 mod act_names;
+mod asides;
 mod chain;
 mod definitions;
 mod foreign;

@@ -6,6 +6,8 @@ use crate::text::regex;
 
 /// A run and the name after it are sought within this many bytes.
 const RUN_BYTES: usize = 300;
+/// No more words than this stand between a participle after a run and the name of its regulation.
+const MOST_ASIDE_WORDS: usize = 12;
 
 /// What the words after a run say that its units are of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,7 +39,7 @@ impl<'a> ParagraphRun<'a> {
         );
         let units = units.find(near)?.as_str();
         let mut scanner = Scanner::new(&near[units.len()..]);
-        let owner = scanner.attempt(read_owner);
+        let owner = scanner.attempt(read_owner).or_else(|| scanner.attempt(read_owner_after_aside));
         Some(Self { units, owner, length: near.len() - scanner.rest().len() })
     }
 
@@ -45,6 +47,28 @@ impl<'a> ParagraphRun<'a> {
     pub fn has_sections(&self) -> bool {
         self.units.contains("ust")
     }
+}
+
+/// Reads an owner after `(w brzmieniu z 2015 r.)`, or a regulation after `obowiązującego w dacie pozwu`.
+fn read_owner_after_aside(scanner: &mut Scanner) -> Option<RunOwner> {
+    if scanner.skip(regex!(r"^\s*\([^()]*\)\s")) {
+        return read_owner(scanner);
+    }
+    scanner.take(regex!(r"^,?\s*(?:\p{Ll}+(?:ąc|n|t)e(?:go|j)|w\s+(?:brzmieniu|wersji))\b"))?;
+    for _ in 0..MOST_ASIDE_WORDS {
+        let word = scanner.take(regex!(r"^,?\s+(?:r\.|[0-9][0-9.]*[0-9]|[\p{L}0-9]+)"))?;
+        if regex!(r"(?i)\s(?:art|ustaw|kodeks|przepis|(?:i|oraz|a)$)").is_match(&word[0]) {
+            return None;
+        }
+        // A full stop here would end the sentence.
+        let is_owner = |owner: &RunOwner| *owner == RunOwner::Regulation;
+        if !scanner.rest().starts_with('.')
+            && let Some(owner) = scanner.attempt(|it| read_owner(it).filter(is_owner))
+        {
+            return Some(owner);
+        }
+    }
+    None
 }
 
 fn read_owner(scanner: &mut Scanner) -> Option<RunOwner> {
@@ -57,7 +81,7 @@ fn read_owner(scanner: &mut Scanner) -> Option<RunOwner> {
         return Some(RunOwner::ForeignAct);
     }
     let regulation = regex!(
-        r"(?xi) ^(?: ro[zs]{1,2}p\p{L}*\.? | zarządzeni\p{L}+ | obwieszczeni\p{L}+ | uchwały | taryfy | załącznika | ministra
+        r"(?xi) ^(?: ro[zs]{1,2}p\p{L}*\.? | zarządzeni\p{L}+ | obwieszczeni\p{L}+ | uchwały | taryfy | taksy | instrukcji | załącznika | ministra
                    | w\s+sprawie\s+(?:opłat|ponoszenia) | r\.\x20?\p{L}\.(?:\p{L}{1,3}\.)* )"
     );
     if scanner.skip(regulation) {
@@ -65,7 +89,7 @@ fn read_owner(scanner: &mut Scanner) -> Option<RunOwner> {
     }
     let contract = regex!(
         r"(?xi) ^(?: umow[yi] | regulamin | statut | o\.?w\.?u | (?:ogólnych\s+)?warunków | aneks | ugody | porozumieni | kontrakt
-                   | układu | wzorca | polisy | aktu\s+notar )"
+                   | układu | cennika | tabeli | wzorca | polisy | aktu\s+notar )"
     );
     scanner.skip(contract).then_some(RunOwner::Contract)
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use chrono::Datelike;
 
 use super::act_names::BackReference;
+use super::asides::Asides;
 use super::definitions::{DefinedNames, NamedAct, acts_named_in, declared_act};
 use super::inference::Surroundings;
 use super::mention::{Mention, restore_spans};
@@ -48,12 +49,14 @@ pub fn in_prose(
         mention.citation = statutes.resolve(mention.citation.clone());
     }
     let declared_act = LazyCell::new(|| declared_act(text, &named_acts));
+    let asides = LazyCell::new(|| Asides::of(text));
     for index in 0..mentions.len() {
         if mentions[index].citation.act != ActRef::Unnamed {
             continue;
         }
-        let surroundings = Surroundings::of(text, &mentions, index, &named_acts, registry, statutes);
-        if let Some(act) = surroundings.implied_act(*declared_act).cloned() {
+        let surroundings = Surroundings::of(text, &mentions, index, &named_acts, &asides, registry, statutes);
+        if let Some(act) = surroundings.implied_act(*declared_act) {
+            let act = act.id().and_then(|id| replaced_acts.get(id).copied()).unwrap_or(act).clone();
             let mention = &mut mentions[index];
             mention.citation.act = act;
             mention.is_inferred = true;

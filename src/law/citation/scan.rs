@@ -2,11 +2,11 @@
 
 use regex::Match;
 
-use super::act_names;
 use super::chain::Chain;
 use super::leading_steps::LeadingSteps;
 use super::mention::{Mention, restore_spans};
 use super::scanner::{INDEX, Scanner};
+use super::{act_names, foreign};
 use crate::law::cited_provision::CitedProvision;
 use crate::law::registry::Registry;
 use crate::text::plain::PlainText;
@@ -86,6 +86,9 @@ pub(super) fn scan_plain(text: &str, registry: &Registry, limit: usize) -> Scan 
                 for mention in &mut chain.mentions {
                     mention.citation.act = act.clone();
                 }
+            }
+            if let Some(country) = foreign::country_of_setting(&text[cited_to..start.max(cited_to)]) {
+                chain.set_abroad(country, text, registry);
             }
             mentions.append(&mut chain.mentions);
             read_to = chain_end;

@@ -30,6 +30,85 @@ fn a_bare_number_is_a_sibling_unless_it_is_too_far_off() {
 }
 
 #[test]
+fn a_leap_in_a_rising_list_of_articles_is_an_article() {
+    assert_eq!(cited("art. 5 § 2, 7, 410 k.k."), ["art. 5 § 2 kk", "art. 7 kk", "art. 410 kk"]);
+    assert_eq!(cited("art. 4, 5 § 2 i 7 k.k."), ["art. 4 kk", "art. 5 § 2 kk", "art. 7 kk"]);
+    assert_eq!(cited("art. 98 § 1, 4 i 108 k.k."), ["art. 98 § 1 kk", "art. 98 § 4 kk", "art. 108 kk"]);
+    assert_eq!(cited("art. 2 § 1, 3 i 108 k.k."), ["art. 2 § 1 kk", "art. 2 § 3 kk", "art. 108 kk"]);
+}
+
+#[test]
+fn a_regulations_paragraph_is_not_the_articles() {
+    for rest in [
+        "w zw. z § 2 pkt 6 obowiązującego w dacie wniesienia pozwu rozporządzenia Ministra",
+        "i § 6 pkt 5 (w brzmieniu z 2015 r.) rozporządzenia",
+        "i § 6 pkt 5, w brzmieniu z 2015 r., rozporządzenia",
+        "w zw. z § 2 pkt 5 taksy adwokackiej",
+    ] {
+        assert_eq!(cited(&format!("art. 108 § 1 k.c. {rest}")), ["art. 108 § 1 kc"], "{rest}");
+    }
+    for rest in ["powołanego przepisu oraz rozporządzenia", "stosowanego wprost. Rozporządzenia nie wydano"] {
+        assert_eq!(cited(&format!("art. 108 § 1 k.c. i § 2 {rest}")), ["art. 108 § 1 kc", "art. 108 § 2 kc"], "{rest}");
+    }
+}
+
+#[test]
+fn a_code_is_foreign_where_the_words_around_it_say_so() {
+    let kinds = |text: &str| -> Vec<OutsideKind> {
+        let mentions = scan(text, &registry(), MOST_CITATIONS).mentions;
+        outside_citations(text, &mentions).iter().map(|citation| citation.kind).collect()
+    };
+    for text in [
+        "W prawie francuskim art. 1240 kodeksu cywilnego przewiduje",
+        "Według prawa ukraińskiego (art. 185 Kodeksu karnego)",
+        "W niemieckim prawie kwestię tę reguluje art. 5",
+        "We Francji art. 1240 kodeksu cywilnego",
+        "art. 1240 k.c. fr.",
+        "art. 185 ukr. k.k.",
+    ] {
+        assert_eq!(kinds(text), [OutsideKind::ForeignAct], "{text}");
+    }
+    for text in [
+        "Zgodnie z art. 415 k.c. Ukraina odpowiada za szkodę.",
+        "Inaczej niż w prawie francuskim, art. 415 k.c. wymaga winy.",
+        "W prawie francuskim odpowiednikiem art. 415 k.c. jest",
+        "W prawie francuskim jest inaczej. Zob. art. 415 k.c.",
+        "Według prawa ukraińskiego art. 415 polskiego k.c. jest obcy.",
+    ] {
+        assert_eq!(cited(text), ["art. 415 kc"], "{text}");
+    }
+}
+
+#[test]
+fn an_act_named_since_the_last_citation_takes_a_bare_article() {
+    for (text, expected) in [
+        ("Naruszono art. 233 § 1 k.k. oraz przepisy Kodeksu cywilnego, tj. art. 2.", "art. 2 kc"),
+        ("Naruszono art. 2 k.k. oraz przepisy Kodeksu cywilnego, tj. art. 2.", "art. 2 kc"),
+        ("Naruszono art. 233 § 1 k.k. oraz przepisy Kodeksu cywilnego, tj. art. 9.", "art. 9 (no act named)"),
+        ("Zob. art. 7 k.k. Ustawa o hodowli smoków wawelskich i innych daje to prawo (art. 27).", "art. 27 uhs"),
+        ("Zob. art. 7 k.k. Zgodnie z u.h.s., a konkretnie art. 82, wolno.", "art. 82 uhs"),
+        ("Zob. art. 7 k.k. Prawo łowieckie jest inne. Mówi o tym art. 27.", "art. 27 (no act named)"),
+        ("Zob. art. 2 k.k. Z Kodeksem cywilnym zgodny jest art. 8 ustawy, ale nie art. 2.", "art. 2 kk"),
+    ] {
+        assert_eq!(last_in_prose(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_note_gives_the_body_no_act() {
+    let text = "Zob. art. 6 u.h.s. Przedawnienie reguluje art. 7 (Por. art. 442 k.k.).";
+    let mentions = in_prose(text, &registry(), &Statutes::new(Vec::new()), MOST_CITATIONS).unwrap();
+    assert_eq!(spelled(&mentions[1].citation), "art. 7 uhs");
+    for (text, expected) in [
+        ("Zob. art. 6 u.h.s. Hodowca odpowiada (Por. art. 442 k.k.). Inaczej mówi art. 7.", "art. 7 uhs"),
+        ("Zob. art. 6 u.h.s. Hodowca odpowiada (art. 442 k.k.). Inaczej mówi art. 7.", "art. 7 (no act named)"),
+        ("Zob. art. 6 u.h.s. Hodowca odpowiada (Por. art. 442 k.k., a także to, co mówi art. 7).", "art. 7 kk"),
+    ] {
+        assert_eq!(last_in_prose(text), expected, "{text}");
+    }
+}
+
+#[test]
 fn a_range_is_spelled_out_unless_it_is_too_long() {
     assert_eq!(cited("art. 1–151 k.c.").len(), 151);
     assert_eq!(cited("art. 1–152 k.c."), ["art. 1 kc", "art. 152 kc"]);
