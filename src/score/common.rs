@@ -58,10 +58,11 @@ impl CommonItems {
     }
 
     /// Leaves out the replies to any other item. A task that none of the runs answered is not narrowed.
+    /// A failed request stays, as it may be why its item is not shared, and the boards must show that.
     pub fn leave_out_others(&self, selected: &mut [SelectedReply]) {
         for SelectedReply { reply, left_out, .. } in selected {
             let is_other = self.0.get(&reply.key.task).is_some_and(|shared| !shared.contains(&reply.key.item_id));
-            if is_other && left_out.is_none() {
+            if is_other && left_out.is_none() && reply.finish != Finish::Failed {
                 *left_out = Some(LeftOut::NotCommon);
             }
         }

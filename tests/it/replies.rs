@@ -150,6 +150,20 @@ fn either_wording_of_a_changed_provision_earns_the_marks() {
 }
 
 #[test]
+fn failed_requests_that_narrow_the_shared_items_stay_in_sight() {
+    let workspace = Workspace::with_exam();
+    let failed = [SECOND, THIRD].map(|item| json!({"item_id": item, "model": "few", "reply": null}).to_string());
+    workspace.ok(&["import", &workspace.write("failed.jsonl", failed.join("\n"))]);
+    workspace.score(&[("all", FIRST, "B"), ("all", SECOND, "B"), ("all", THIRD, "C"), ("few", FIRST, "B")]);
+    workspace
+        .ok(&["score", "--common"])
+        .prints("answer, failed as misses")
+        .prints("33.3 (of 3)")
+        .prints("few: 2 failed (not scored)")
+        .prints("A failed request can take its item");
+}
+
+#[test]
 fn the_summary_and_leaderboard_count_what_each_model_answered() {
     let workspace = Workspace::with_exam();
     workspace.ok(&[

@@ -56,6 +56,12 @@ fn ranking_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring)
     let mut board = with_sets_and_ranks(board, &answered.item_sets())?;
     if scoring.is_common {
         board.add_note("Scored on the shared items alone.");
+        if answered.runs.iter().any(|run| run.failed > 0) {
+            board.add_note(
+                "A failed request can take its item from every model, and so raise its own model's score and rank. \
+                 Go by the figure with failed as misses, or run `aplikant eval` again.",
+            );
+        }
     }
     if table.iter().any(|line| line.reply_count() > 0 && line.figures.iter().flatten().any(|figure| figure.n == 0)) {
         board.add_note("A blank is a mark that the run was not asked for, or that none of its replies can be given.");
