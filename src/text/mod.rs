@@ -9,7 +9,7 @@ pub mod idf;
 pub mod json;
 pub mod keywords;
 pub mod lines;
-mod numerals;
+pub mod numerals;
 pub mod occurrences;
 pub mod option_letter;
 pub mod plain;

@@ -9,13 +9,14 @@ use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::law::labels::without_labels;
-use crate::text::quantities::quantities;
+use crate::text::numerals::cardinal;
+use crate::text::quantities::{Quantity, quantities};
 use crate::text::regex;
 use crate::text::spans::{Token, tokens};
 
 /// Terms of which one takes another's place only in another rule. Each is a pattern for a whole word.
 const RIVAL_TERMS: [&str; 16] = [
-    r"sąd(?:u|owi|em|zie|y|ów)? prokurator\w* komorni[kc]\w* notariusz\w* referendarz\w* przewodnicząc\w+ prezes\w* policj\w+ minist(?:er|r\w+) wojewod\w{1,3} staro[sś]\w+ wójt\w*",
+    r"sąd(?:u|owi|em|zie|y|ów)? prokurator\w* komorni[kc]\w* notariusz\w* referendarz\w* przewodnicząc\w+ prezes\w* policj\w+ minist(?:er|r\w+) wojewod\w{1,3} staro[sś]\w+ wójt\w* burmistrz\w* prezyden\w+ marszał\w+",
     r"pierwszej drugiej",
     r"rejonow\w+ okręgow\w+ apelacyjn\w+ najwyższ\w+",
     r"zarząd(?:u|owi|em|zie)? rad(?:a|y|zie|ę|ą) zgromadzeni\w+ likwidator\w* prokuren\w+",
@@ -32,6 +33,12 @@ const RIVAL_TERMS: [&str; 16] = [
     r"urzędu wniosek|żądanie",
     r"może|mogą|można musi|muszą|powin\w+|obowiązan\w+",
 ];
+/// The groups of `RIVAL_TERMS` whose members are people or bodies.
+const GROUPS_OF_ACTORS: [usize; 6] = [0, 3, 4, 5, 6, 7];
+/// An actor is named in no more words than this.
+const MOST_WORDS_OF_ACTOR: usize = 2;
+/// A `nie` or a `tylko` this near to a preposition or a conjunction may make up for a change in it.
+const RESTRICTION_REACH: usize = 8;
 /// A quotation with this many meaningful words that the article lacks has a clause of its own making.
 const FEWEST_FOREIGN_WORDS: usize = 5;
 /// A condition needs only this many, if they are most of its words.
@@ -59,11 +66,11 @@ pub enum RuleChange {
 pub fn rule_change(quotation: &str, provision: &str, article: &str) -> Option<RuleChange> {
     let (quoted, rule) = (Statement::of(quotation), Statement::of(provision));
     let alignment = Alignment::of(&quoted, &rule);
-    if quoted.has_other_quantity(&rule) {
+    if quoted.has_other_quantity(&rule) || quoted.counts_time_otherwise(&rule) || alignment.swaps_numbers() {
         Some(RuleChange::Quantity)
-    } else if quoted.prefers_rival_term(&rule) || alignment.swaps_terms() {
+    } else if quoted.prefers_rival_term(&rule) || alignment.swaps_terms() || alignment.swaps_actors() {
         Some(RuleChange::Term)
-    } else if alignment.turns_negation() {
+    } else if alignment.turns_negation() || alignment.turns_preposition() || alignment.turns_exception() {
         Some(RuleChange::Negation)
     } else if quoted.words.iter().any(|word| word == "chyba") && !rule.has_exception() {
         Some(RuleChange::Exception)
@@ -134,6 +141,66 @@ impl Statement {
         })
     }
 
+    /// Whether one has `niezwłocznie` for the other's period, or working days for its days.
+    fn counts_time_otherwise(&self, rule: &Self) -> bool {
+        let (stated_ones, true_ones) = (self.periods(), rule.periods());
+        let has_more = |these: &[Quantity], those: &[Quantity]| {
+            these.iter().any(|this| !those.iter().any(|that| that.is_same(this)))
+        };
+        let drops_or_adds_period = match (self.is_immediate(), rule.is_immediate()) {
+            (true, false) => has_more(&true_ones, &stated_ones),
+            (false, true) => has_more(&stated_ones, &true_ones),
+            _ => false,
+        };
+        drops_or_adds_period
+            || stated_ones.iter().any(|stated| {
+                let mut alike = true_ones.iter().filter(|true_one| true_one.is_same(stated)).peekable();
+                alike.peek().is_some()
+                    && alike.all(|true_one| rule.is_in_working_days(true_one) != self.is_in_working_days(stated))
+            })
+    }
+
+    fn periods(&self) -> Vec<Quantity> {
+        quantities(&self.text).into_iter().filter(|quantity| quantity.measure.is_period()).collect()
+    }
+
+    fn is_immediate(&self) -> bool {
+        regex!(r"niezwłoczn|bezzwłoczn|natychmiast|bez (?:\w+ )?zwłoki").is_match(&self.text)
+    }
+
+    fn is_in_working_days(&self, period: &Quantity) -> bool {
+        self.text[period.span.end..].trim_start().starts_with("robocz")
+    }
+
+    /// The word's value, if it is a number that counts something and is no part of a reference.
+    fn count_at(&self, at: usize) -> Option<u32> {
+        let value = cardinal(&self.words[at]).or_else(|| self.words[at].parse().ok())?;
+        let before = self.text[..self.tokens[at].span.start].trim_end();
+        let follows_label = before.ends_with(|last: char| !last.is_alphabetic())
+            || matches!(self.word_before(at), "pkt" | "nr" | "i" | "oraz" | "lub");
+        (!follows_label).then_some(value)
+    }
+
+    fn word_before(&self, at: usize) -> &str {
+        self.words.get(at.wrapping_sub(1)).map_or("", String::as_str)
+    }
+
+    /// The place of the word that names a person or a body, if these words are few enough to be just that name.
+    fn actor_in(&self, mut words: Range<usize>) -> Option<usize> {
+        let actor = regex!(
+            r"^(?:\w{2,}[wń]c(?:a|y|ę|ą|om|ów)|\w+ciel(?:a|owi|em|e|i|om)?|(?:poszkodowan|ubezpieczon|ubezpieczając)(?:y|ego|emu|ym)|posiadacz\w*|użytkowni[kc]\w*|skarb(?:u|owi|em)?|gmin(?:a|y|ie|ę|ą))$"
+        );
+        let is_actor = |&at: &usize| {
+            actor.is_match(&self.words[at]) || self.terms[at].is_some_and(|term| GROUPS_OF_ACTORS.contains(&term.group))
+        };
+        if words.len() <= MOST_WORDS_OF_ACTOR { words.find(is_actor) } else { None }
+    }
+
+    fn restrictions_near(&self, at: usize) -> usize {
+        let near = self.words.iter().take(at + RESTRICTION_REACH + 1).skip(at.saturating_sub(RESTRICTION_REACH));
+        near.filter(|word| matches!(word.as_str(), "nie" | "tylko" | "jedynie" | "wyłącznie")).count()
+    }
+
     /// Whether it has a term more often than the rule has, and a rival of that term less often.
     fn prefers_rival_term(&self, rule: &Self) -> bool {
         let mut surpluses = BTreeMap::<Term, isize>::new();
@@ -173,10 +240,13 @@ impl Statement {
 }
 
 /// A text in lower case and without labels, with `nieważna` as `nie ważna` and `niepóźniej` as `nie później`.
+/// What is permitted is `dozwolone`, and what is forbidden `nie dozwolone`.
 fn normalised(text: &str) -> String {
     let joined_denial =
-        regex!(r"(^|\W)nie(ważn|dopuszczaln|zbywaln|odpłatn|skuteczn|możliw|umyśln|jawn|później|przekr)");
-    joined_denial.replace_all(&without_labels(text).to_lowercase(), "${1}nie $2").into_owned()
+        regex!(r"(^|\W)nie(ważn|dozwolon|dopuszczaln|zbywaln|odpłatn|skuteczn|możliw|umyśln|jawn|później|przekr)");
+    let text = joined_denial.replace_all(&without_labels(text).to_lowercase(), "${1}nie $2").into_owned();
+    let text = regex!(r"zabronion|zakazan").replace_all(&text, "nie dozwolon");
+    text.replace("dopuszczaln", "dozwolon")
 }
 
 /// The roots of a text's meaningful words.
@@ -207,6 +277,71 @@ impl<'a> Alignment<'a> {
                 _ => false,
             }
         })
+    }
+
+    /// The stretches of the rule's words that the quotation has others for, each with those others.
+    fn replacements(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+        let replaced = self.stretches.iter().filter(|(tag, ..)| *tag == DiffTag::Replace);
+        replaced.map(|(_, true_words, stated_words)| (true_words.clone(), stated_words.clone()))
+    }
+
+    /// The places of the words that answer one to one, the rule's first.
+    fn counterparts(&self) -> impl Iterator<Item = (usize, usize)> {
+        let even = self.stretches.iter().filter(|(_, true_words, stated_words)| true_words.len() == stated_words.len());
+        even.flat_map(|(_, true_words, stated_words)| true_words.clone().zip(stated_words.clone()))
+    }
+
+    /// Whether the rule's word and the quotation's are forms of one meaningful word.
+    fn has_same_root(&self, true_one: usize, stated: usize) -> bool {
+        let root = |statement: &Statement, at: usize| statement.tokens.get(at).and_then(|token| token.root);
+        root(self.rule, true_one).is_some() && root(self.rule, true_one) == root(self.quoted, stated)
+    }
+
+    /// Whether the same thing is counted by another number, whatever its unit.
+    fn swaps_numbers(&self) -> bool {
+        self.counterparts().any(|(true_one, stated)| {
+            let counts = self.rule.count_at(true_one).zip(self.quoted.count_at(stated));
+            counts.is_some_and(|(true_count, count)| true_count != count)
+                && self.has_same_root(true_one + 1, stated + 1)
+        })
+    }
+
+    /// Whether one person or body stands in the very place of another.
+    fn swaps_actors(&self) -> bool {
+        self.replacements().any(|(true_words, stated_words)| {
+            let actors = self.rule.actor_in(true_words).zip(self.quoted.actor_in(stated_words));
+            actors.is_some_and(|(true_one, stated)| {
+                self.rule.terms[true_one].is_none() || self.rule.terms[true_one] != self.quoted.terms[stated]
+            })
+        })
+    }
+
+    /// Whether one has `bez zgody` where the other has `za zgodą`.
+    fn turns_preposition(&self) -> bool {
+        self.counterparts().any(|(true_one, stated)| {
+            let prepositions = [self.rule.word_before(true_one), self.quoted.word_before(stated)];
+            prepositions.contains(&"bez")
+                && prepositions.iter().any(|word| matches!(*word, "w" | "we" | "z" | "ze" | "za" | "po" | "przy"))
+                && self.has_same_root(true_one, stated)
+                && self.is_restricted_alike(true_one, stated)
+        })
+    }
+
+    /// Whether what is an exception in one is a condition or a concession in the other.
+    fn turns_exception(&self) -> bool {
+        let conjunction = regex!(r"^(?:choćby|chociażby|nawet|jeżeli|jeśli|gdy|ile)$");
+        let is_turned = |exception: &[String], other: &[String]| {
+            exception == ["chyba", "że"] && other.iter().any(|word| conjunction.is_match(word))
+        };
+        self.replacements().any(|(true_words, stated_words)| {
+            let is_alike = self.is_restricted_alike(true_words.start, stated_words.start);
+            let (true_words, stated_words) = (&self.rule.words[true_words], &self.quoted.words[stated_words]);
+            is_alike && (is_turned(true_words, stated_words) || is_turned(stated_words, true_words))
+        })
+    }
+
+    fn is_restricted_alike(&self, true_one: usize, stated: usize) -> bool {
+        self.rule.restrictions_near(true_one) == self.quoted.restrictions_near(stated)
     }
 
     /// Whether a word that both have is denied in only one, with nothing to make up for it.
@@ -267,6 +402,36 @@ mod tests {
         }
         let swapped = RULE.replace("wierzyciela", "dłużnika").replace("dłużnikowi", "wierzycielowi");
         assert_eq!(rule_change(&swapped, RULE, RULE), Some(RuleChange::Term));
+    }
+
+    #[test]
+    fn a_change_is_told_from_a_rewording_in_its_place() {
+        use RuleChange::{Negation, Quantity, Term};
+        let notice = "Hodowlę zgłasza się staroście w terminie czternastu dni od wyklucia.";
+        let harm = "Za szkodę odpowiada hodowca, chyba że poszkodowany pociągnął smoka za ogon.";
+        let flight = "Loty w kagańcu są dozwolone wyłącznie nocą.";
+        let fine = "Kto narusza § 2 regulaminu, podlega grzywnie do stu dukatów.";
+        let cases = [
+            (notice, "staroście", "burmistrzowi", Some(Term)),
+            (notice, "w terminie czternastu dni", "niezwłocznie", Some(Quantity)),
+            (notice, "dni", "dni roboczych", Some(Quantity)),
+            (notice, "dni", "dni kalendarzowych", None),
+            (harm, "hodowca", "Skarb Państwa", Some(Term)),
+            (harm, "hodowca, chyba że poszkodowany", "poszkodowany, chyba że hodowca", Some(Term)),
+            (harm, "hodowca", "ta osoba", None),
+            (harm, "chyba że", "choćby", Some(Negation)),
+            (harm, "chyba że", "jeżeli", Some(Negation)),
+            (flight, "dozwolone", "zabronione", Some(Negation)),
+            (flight, "dozwolone", "dopuszczalne", None),
+            (flight, "w kagańcu", "bez kagańca", Some(Negation)),
+            ("Loty nocą nie są dozwolone.", "nie są dozwolone", "są zabronione", None),
+            (fine, "stu", "dwustu", Some(Quantity)),
+            (fine, "stu", "100", None),
+            (fine, "§ 2", "§ 3", None),
+        ];
+        for (rule, true_words, stated, expected) in cases {
+            assert_eq!(rule_change(&rule.replace(true_words, stated), rule, rule), expected, "{stated}");
+        }
     }
 
     #[test]
