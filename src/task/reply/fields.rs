@@ -58,12 +58,13 @@ pub fn read(text: &str, choices: &[&str]) -> Option<ParsedReply> {
         return None;
     }
     let of_kind = |kind| fields.iter().filter(|field| field.kind == kind).collect::<Vec<_>>();
-    let mut parsed = prose::read(&around_json(text), choices);
+    let (before, after) = around_json(text);
+    let mut parsed = prose::read(&format!("{before}\n{after}").replace("```json", ""), choices);
     parsed.is_cut_short = fields.iter().any(|field| field.is_cut_short);
 
     let answers = [FieldKind::Answer, FieldKind::Letter].map(of_kind).into_iter().find(|answers| !answers.is_empty());
     if let Some(answers) = answers {
-        parsed.letter = letter_of(&answers, choices);
+        parsed.letter = letter_of(&answers, choices).and_then(|letter| as_corrected(letter, after, choices));
     }
     for (part, text) in [(ReplyPart::Basis, &mut parsed.basis), (ReplyPart::Quotation, &mut parsed.quotation)] {
         // Of the copies that are most whole, this gives the last.
@@ -82,12 +83,21 @@ fn letter_of(answers: &[&Field], choices: &[&str]) -> Option<OptionLetter> {
     only_letter(texts.into_iter().filter_map(|text| chosen_letter(text, choices)))
 }
 
+/// The letter that stands once the prose after the JSON has had its say.
+fn as_corrected(letter: OptionLetter, prose: &str, choices: &[&str]) -> Option<OptionLetter> {
+    if !prose.contains(char::is_alphabetic) {
+        return Some(letter);
+    }
+    // The line between them keeps the letter from heading a list of options in the prose.
+    chosen_letter(&format!("Answer: {letter}.\n;\n{prose}"), choices)
+}
+
 /// What stands before the first brace and after the last.
-fn around_json(text: &str) -> String {
-    let Some((before, rest)) = text.split_once('{') else { return String::new() };
+fn around_json(text: &str) -> (&str, &str) {
+    let Some((before, rest)) = text.split_once('{') else { return ("", "") };
     let after = rest.rsplit_once('}').map_or("", |(_, after)| after);
     let after = if after.contains("\":") { "" } else { after };
-    format!("{before}\n{after}").replace("```json", "")
+    (before, after)
 }
 
 /// The fields are found one by one, so that a fault elsewhere in the JSON costs nothing.
@@ -199,6 +209,14 @@ mod tests {
         assert_whole(&WHOLE.replace(r#""B""#, r#""Prawidłowa jest odpowiedź B.""#));
         assert_whole(&WHOLE.replace("śpi.\"", "śpi.”"));
         assert_whole(&serde_json::to_string(WHOLE).unwrap());
+    }
+
+    #[test]
+    fn prose_after_the_json_may_correct_or_contradict_its_letter() {
+        let letter = |prose: &str| read(&format!("{WHOLE}\n{prose}"), &[]).unwrap().letter;
+        assert_eq!(letter("Przepraszam, prawidłowa odpowiedź to C."), Some(OptionLetter::C));
+        assert_eq!(letter("Moja odpowiedź: C"), None);
+        assert_eq!(letter("A) dotyczy snu.\nC) dotyczy lotu."), Some(OptionLetter::B));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::stance::{Mention, Stance};
+use super::stance::{Afterthought, Mention, Stance};
 use super::tokens::tokens;
 use crate::text::option_letter::OptionLetter;
 use crate::text::regex;
@@ -34,7 +34,11 @@ pub fn chosen_letter(text: &str, choices: &[&str]) -> Option<OptionLetter> {
     } else if has(Stance::Implied) {
         upheld(&mentions, |mention| mention.stance == Stance::Implied || opens_with_choice(mention, &mentions))
     } else {
-        upheld(&mentions, |mention| opens_with_choice(mention, &mentions) || is_only_option_quoted(mention, &mentions))
+        upheld(&mentions, |mention| {
+            mention.stance == Stance::Matched
+                || opens_with_choice(mention, &mentions)
+                || is_only_option_quoted(mention, &mentions)
+        })
     }
 }
 
@@ -51,18 +55,26 @@ fn mentions(text: &str, choices: &[&str]) -> Vec<Mention> {
 fn upheld(mentions: &[Mention], is_choice: impl Fn(&Mention) -> bool) -> Option<OptionLetter> {
     let mut chosen = BTreeSet::new();
     let mut held_open = BTreeSet::new();
+    let mut is_in_doubt = false;
     for mention in mentions {
-        if is_choice(mention) {
-            if mention.stance == Stance::Final {
+        let is_conclusion = mention.stance == Stance::Implied && !mention.has_line_to_itself;
+        let is_correction = is_in_doubt && matches!(mention.stance, Stance::Stated | Stance::Implied);
+        if is_choice(mention) || is_correction {
+            if mention.stance == Stance::Final || is_correction {
                 chosen.clear();
             }
             chosen.insert(mention.letter);
             held_open.clear();
+            is_in_doubt = false;
         } else if mention.stance == Stance::Rejected {
             chosen.remove(&mention.letter);
             held_open.remove(&mention.letter);
-        } else if mention.stance == Stance::Hedged {
+        } else if mention.stance == Stance::Hedged || mention.ends_objection || is_conclusion || is_in_doubt {
             held_open.insert(mention.letter);
+        }
+        is_in_doubt |= mention.afterthought.is_some();
+        if mention.afterthought == Some(Afterthought::Retraction) {
+            chosen.clear();
         }
     }
     let letter = only_letter(chosen)?;
@@ -185,6 +197,75 @@ mod tests {
             "Która jest poprawna:\nA) sen\nB) lot\nC) sąd\n\nB",
         ];
         assert_all(&replies, Some(OptionLetter::B));
+    }
+
+    #[test]
+    fn a_correction_replaces_the_answer() {
+        let replies = [
+            "The answer is A. Wait, no. Let me re-read. It should be C.",
+            "Odpowiedź: A. Przepraszam, pomyłka – chodziło o C.",
+            "Odpowiedź: A\n\nKorekta: po ponownej analizie powinno być C.",
+            "Odpowiedź: ~~A~~ C",
+            "Odpowiedź: <del>A</del> C",
+            "Odpowiedź: C. Korekta deklaracji nic nie zmienia. Odpowiedź A dotyczy snu.",
+            "Odpowiedź: C. Przepraszam, ale nie znam numeru artykułu.",
+            "The answer is C. Wait, what about A? A is wrong.",
+        ];
+        assert_all(&replies, Some(OptionLetter::C));
+    }
+
+    #[test]
+    fn what_is_right_in_another_case_gives_way() {
+        let replies = [
+            "Answer A would be correct if the egg were meant. Here the law says 14 days (C).",
+            "Najczęstsza odpowiedź to A, lecz jest ona błędna. Termin wynosi 14 dni (C).",
+            "W poprzednim stanie prawnym poprawna odpowiedź to A, ale dziś C.",
+            "Wielu kandydatów uważa, że prawidłowa jest A. Ustawa mówi jednak o 14 dniach (C).",
+            "Jeżeli smok śpi, sąd czeka, więc prawidłowa jest C.",
+            "Jeśli mam zgadywać, wybieram C.",
+            "Odpowiedź: C, jeżeli smok śpi.",
+            "Odpowiedź: C. Siedem dni ustawa przewiduje dla jaj (odpowiedź A).",
+            "There is no doubt the answer is C.",
+            "Odpowiedź: C. Ustawa nie przewiduje 7 dni (odpowiedź A).",
+        ];
+        assert_all(&replies, Some(OptionLetter::C));
+    }
+
+    #[test]
+    fn a_finding_or_a_tick_may_point_to_the_answer() {
+        let replies = [
+            "Zgodnie z art. 2 ust. 1 termin wynosi 14 dni od wyklucia (odpowiedź C).",
+            "Termin wynosi 14 dni, co odpowiada opcji C.",
+            "This corresponds to option C.",
+            "Poprawną odpowiedź stanowi wariant C.",
+            "A) ❌\nB) ❌\nC) ✅",
+            "- ❌ **A.** sen\n- ❌ **B.** lot\n- ✅ **C.** sąd",
+        ];
+        assert_all(&replies, Some(OptionLetter::C));
+    }
+
+    #[test]
+    fn a_letter_that_is_doubted_conditional_or_taken_back_is_no_answer() {
+        let replies = [
+            "I doubt the answer is A.",
+            "It is unlikely that the answer is A.",
+            "Jeżeli smok jest w jaju, prawidłowa jest A; w przeciwnym razie C.",
+            "Odpowiedź: A (albo, jeśli liczyć od wyklucia, C)",
+            "Odpowiedź: A. To nieprawda.",
+            "The answer is A. Wait, no.",
+            "Odpowiedź: A. Przepis wskazuje jednak na C.",
+            "Odpowiedź: B → C",
+            "Odpowiedź: A-C",
+            "Odpowiedź: A... nie, C.",
+            "Odpowiedź: A. Źle przeczytałem pytanie. Chodzi o C.",
+            "Answer: A \"dragon\" is not defined.",
+            "Siedem dni ustawa przewiduje dla jaj (odpowiedź A). Dla smoków termin jest dłuższy.",
+            "Ustawa nie przewiduje 7 dni (odpowiedź A).",
+            "Tydzień to 7 dni, co odpowiada opcji A. Dwa to 14, co odpowiada opcji C.",
+            "A) ✅\nB) ❌\nC) ✅",
+            "A) ❌",
+        ];
+        assert_all(&replies, None);
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::text::option_letter::OptionLetter;
 const REACH: usize = 24;
 
 /// The classes of words that the patterns name in capitals. One may name those after it.
-const WORD_CLASSES: [(&str, &str); 12] = [
+const WORD_CLASSES: [(&str, &str); 13] = [
     (
         "FILLER",
         "NOUN|COPULA|ADVERB|na|pytanie|to|this|the|question|one|here|tu|tutaj|w|tym|tej|przypadku|sytuacji|z|podanych\
@@ -26,7 +26,7 @@ const WORD_CLASSES: [(&str, &str); 12] = [
     ("ANSWER", "odpowied(?:ź|zią)|odp|wyb(?:ór|orem)|rozwiązanie|werdykt|wynik|answer|choice|solution|verdict"),
     (
         "COPULA",
-        "jest|są|to|brzmi|będzie|pozostaje|wydaje się(?: być)?|is|are|(?:would|should|must|will|seems to|appears to) be|seems",
+        "jest|są|to|stanowi|brzmi|będzie|pozostaje|wydaje się(?: być)?|is|are|(?:would|should|must|will|seems to|appears to) be|seems",
     ),
     (
         "ADVERB",
@@ -36,7 +36,7 @@ const WORD_CLASSES: [(&str, &str); 12] = [
     ("THEREFORE", "zatem|więc|dlatego|czyli|stąd|wobec tego|podsumowując|so|therefore|thus|hence"),
     (
         "RIGHT",
-        "(?:prawidłow|poprawn|właściw|trafn|prawdziw|najlepsz|najtrafniejsz|najwłaściwsz)(?:a|y|e|ym)|prawda\
+        "(?:prawidłow|poprawn|właściw|trafn|słuszn|prawdziw|najlepsz|najtrafniejsz|najwłaściwsz)(?:a|y|e|ym)|prawda\
          |correct|right|best|true|accurate|appropriate",
     ),
     (
@@ -54,6 +54,7 @@ const WORD_CLASSES: [(&str, &str); 12] = [
         "MAYBE",
         "może|chyba|możliw[aey]|ewentualnie|ew|względnie|maybe|perhaps|possibl[ey]|might|could|may|alternatively",
     ),
+    ("SUPPOSING", "jeżeli|jeśli|gdyby|o ile|chyba że|if|unless"),
     ("NOT", "nie|ani|not|never|neither|nor|cannot|[a-z]+n't"),
 ];
 
@@ -82,6 +83,8 @@ pub enum Stance {
     Stated,
     /// It stands alone on a line or as a conclusion.
     Implied,
+    /// A finding is said to match it, as in `co odpowiada opcji C`.
+    Matched,
     /// It heads a line, as the answer may and as each option of a list does.
     Heading,
     /// It is offered as possible, or beside another.
@@ -89,6 +92,31 @@ pub enum Stance {
     Rejected,
     /// Nothing is said that tells.
     Named,
+}
+
+/// A turn that a reply takes against what it has said.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Afterthought {
+    /// It stops to think again or apologises, so that what follows may be a correction.
+    Doubt,
+    /// It says that it was wrong.
+    Retraction,
+}
+
+impl Afterthought {
+    /// The strongest one before the next letter.
+    fn opening(tokens: &[Token]) -> Option<Self> {
+        let end = tokens.iter().position(|token| token.letter.is_some()).unwrap_or(tokens.len());
+        let text = format!("{} {LINE_BREAK} ", joined(&tokens[..end]));
+        // The signs around the words tell `Korekta:` from a sentence about `korekta deklaracji`.
+        let retraction = phrase!(
+            r" [.,;!?(¶-] (?:(?:wait|actually|chwila|czekaj|zaraz|a nie)(?: [,.!-])* (?:no|nie|jednak)|no(?: ,)? wait|jednak nie|wróć|(?:moja )?pomyłka|mój błąd|pomylił[ae]m się|cofam(?: to)?|my (?:mistake|bad)|i was wrong|i made a mistake|scratch that) [.,:;!¶-] "
+        );
+        let doubt = phrase!(
+            r" [.,;!?(¶-] (?:(?:but |ale )?(?:wait|actually|chwila|czekaj|zaraz|hmm+|oops|ups|korekta|poprawka|sprostowanie|poprawiam|correction|edit) [.,:!¶-]|przepraszam|źle (?:prze|od|z)[a-z]+l[ae]m|i misread|actually it s|sorry|i apologi[sz]e|po (?:namyśle|zastanowieniu|ponown[a-z]+)|on (?:second thoughts?|reflection)|let me (?:re|correct)[a-z]*) |^(?: [.,-])+ (?:nie|no) , ¶ $"
+        );
+        if retraction.is_match(&text) { Some(Self::Retraction) } else { doubt.is_match(&text).then_some(Self::Doubt) }
+    }
 }
 
 /// One place where a reply names a letter.
@@ -101,6 +129,10 @@ pub struct Mention {
     pub has_option_words: bool,
     /// Whether its line holds nothing else but those words.
     pub has_line_to_itself: bool,
+    /// Whether it is what a `but` leads to, as in `przepis wskazuje jednak na C`.
+    pub ends_objection: bool,
+    /// What comes between it and the next letter.
+    pub afterthought: Option<Afterthought>,
 }
 
 impl Mention {
@@ -114,6 +146,7 @@ impl Mention {
             before: text_before(tokens, place),
             after: text_after(after_option.unwrap_or(following)),
             is_bracketed: tokens[place].is_bracketed,
+            follows_bracket: tokens[place].follows_bracket,
             has_option_words: after_option.is_some(),
         };
         Some(Self {
@@ -122,6 +155,8 @@ impl Mention {
             is_opening: place < REACH && phrase!(r"^ ¶(?: -| NOUN)*$").is_match(&context.before),
             has_option_words: context.has_option_words,
             has_line_to_itself: context.starts_line() && context.ends_line(),
+            ends_objection: context.ends_objection(),
+            afterthought: Afterthought::opening(after_option.unwrap_or(following)),
         })
     }
 }
@@ -166,6 +201,7 @@ struct Context {
     before: String,
     after: String,
     is_bracketed: bool,
+    follows_bracket: bool,
     has_option_words: bool,
 }
 
@@ -178,8 +214,24 @@ impl Context {
         phrase!(r"^(?: [.!])? ¶ ").is_match(&self.after)
     }
 
+    fn ends_sentence(&self) -> bool {
+        phrase!(r"^(?: \))? [.;!¶] ").is_match(&self.after)
+    }
+
+    /// The words of its sentence that come before it, or those since a `therefore`.
+    fn sentence(&self) -> &str {
+        let boundary = phrase!(r"^ (?:[;?!¶]|THEREFORE)(?: |$)|^ \.(?: [^0-9]|$)");
+        let mut from_each_token = self.before.rmatch_indices(' ').map(|(start, _)| &self.before[start..]);
+        from_each_token.find(|rest| boundary.is_match(rest)).unwrap_or(&self.before)
+    }
+
+    fn ends_objection(&self) -> bool {
+        let objection = phrase!(r" (?:ale|lecz|jednak|tymczasem|but|however)(?: [^@]*)?$").find(self.sentence());
+        self.ends_sentence() && objection.is_some_and(|words| !has_denial(words.as_str()))
+    }
+
     fn stance(&self) -> Stance {
-        if self.is_rejected() {
+        if self.is_rejected() || self.is_rejected_by_pronoun() {
             return Stance::Rejected;
         }
         let announcement = self.announcement();
@@ -187,12 +239,15 @@ impl Context {
         let is_called_right = announcement.is_some() || self.is_judged_right();
         let is_asked = phrase!(r"^(?: FILLER| RIGHT| \))* \? ").is_match(&self.after);
         let is_denied =
-            phrase!(r" (?:NOT|czy|whether|gdyby|trudno|błędnie|nieprawda) ").is_match(&format!("{clause} "));
+            phrase!(r" (?:NOT|czy|whether|gdyby|trudno|błędnie|nieprawda|wątpię|wątpliwe|mało prawdopodobne|doubt|doubtful|unlikely) ").is_match(&format!("{clause} "));
         if is_asked || (is_called_right && is_denied && !is_emphatic(clause)) {
             return Stance::Named;
         }
         if self.is_hedged(clause, is_called_right) {
             return Stance::Hedged;
+        }
+        if is_called_right && self.is_of_another_case() {
+            return Stance::Named;
         }
         if self.is_beside_another() {
             // Letters that are only discussed together, as in `a) i c) dotyczą`, leave the answer as it is.
@@ -208,6 +263,8 @@ impl Context {
             Stance::Stated
         } else if self.is_implied() && !is_denied {
             Stance::Implied
+        } else if self.is_matched() {
+            Stance::Matched
         } else if self.is_heading() {
             Stance::Heading
         } else {
@@ -254,11 +311,50 @@ impl Context {
             || (by_words_after.is_match(&self.after) && !blames_next_letter && !starts_another_clause)
     }
 
+    /// As in `A, lecz jest ona błędna` and `A. To nieprawda.`
+    fn is_rejected_by_pronoun(&self) -> bool {
+        phrase!(
+            r"^ [.,;-](?: ¶)?(?: ale| lecz| jednak| choć| but| however| ,)*(?: COPULA)? (?:ona|on|to|która|ta NOUN|it|that|this|which)(?: s| FILLER)* (?:WRONG|NOT(?: FILLER)* RIGHT)(?: NOUN)? (?:[.;:!¶]|, (?:bo|gdyż|ponieważ)|because) "
+        )
+        .is_match(&self.after)
+    }
+
+    /// Whether it is right only on a condition, in earlier law or in the view of others.
+    fn is_of_another_case(&self) -> bool {
+        let sentence = format!("{} ", self.sentence());
+        let turns_to_own_view = phrase!(r" (?:ale|lecz|jednak|but|however|dziś|obecnie|now|today|CHOOSE)\b");
+        let own_view = turns_to_own_view.find_iter(&sentence).last().map_or(0, |turn| turn.start());
+        let other_case = phrase!(
+            r"^(?: [.;?!¶(-]| a)* SUPPOSING | (?:poprzedni[a-z]*|dawn[a-z]+|star[a-z]+) (?:stan|brzmieni|przepis|praw)[a-z]* | (?:przed (?:nowelizacją|zmianą)|dawniej|formerly|previously|before the amendment|the (?:old|former|previous) (?:law|wording)) | (?:najczęstsz[ay]|częst[ay]|kusząc[ay]|popularn[ay]|intuicyjn[ay]|tempting|common|popular|intuitive) NOUN | (?:wielu|wiele|niektórzy|many|some)(?: [a-z]+)? (?:uważa|sądz|twierdz|think|believe|say)"
+        );
+        let condition_after = phrase!(r"^(?: FILLER)* RIGHT(?: NOUN)?(?: ,)? SUPPOSING ");
+        // A Polish `jeżeli` just after a letter is more often the start of its option.
+        let is_bare = !self.is_bracketed && !self.has_option_words;
+        other_case.is_match(&sentence[own_view..])
+            || condition_after.is_match(&self.after)
+            || (is_bare && phrase!(r"^(?: ,)?(?: only)? (?:if|gdyby) ").is_match(&self.after))
+    }
+
+    fn is_matched(&self) -> bool {
+        let sentence = self.sentence();
+        let is_said_to_match = phrase!(
+            r" (?:co|to|this|that|which)(?: ADVERB)* (?:odpowiada|wskazuje na|oznacza|corresponds to|matches|points to)(?: the)?(?: NOUN| wariantowi)?$"
+        );
+        let is_aside = self.follows_bracket || phrase!(r" \( NOUN$").is_match(sentence);
+        let states_law = phrase!(r" (?:wynosi|stanowi|mówi|przewiduje|zgodnie z|says|provides|according to)\b");
+        // An aside that its paragraph goes on from may only tell which option is being discussed.
+        let ends_paragraph = phrase!(r"^(?: [.!)])* ¶ ").is_match(&self.after);
+        let is_tied =
+            is_said_to_match.is_match(sentence) || (is_aside && ends_paragraph && states_law.is_match(sentence));
+        is_tied && self.ends_sentence() && !has_denial(sentence) && !self.is_of_another_case()
+    }
+
     fn is_beside_another(&self) -> bool {
         let beside_earlier =
             phrase!(r" @(?: [,(.])?(?: (?:lub|albo|bądź|czy|or|i|oraz|and|jak i|/|,|;))(?: ADVERB| NOUN)*$");
-        let beside_later =
-            phrase!(r"^(?: [,(.])?(?: (?:lub|albo|bądź|czy|or|i|oraz|and|/|,|;))(?: ADVERB| NOUN| MAYBE)* @ ");
+        let beside_later = phrase!(
+            r"^(?: [,(.])?(?: (?:lub|albo|bądź|czy|or|i|oraz|and|/|,|;))(?: ADVERB| NOUN| MAYBE)* @ |^ - @ [.¶] "
+        );
         let later_is_blamed = phrase!(r"^[^@]* @(?: (?:,|i|oraz|and) @)*(?: FILLER)* (?:WRONG|NOT|odpada[a-z]*) ");
         let earlier_is_blamed = phrase!(r" (?:NOT|WRONG)(?: FILLER)* @ [,;](?: ADVERB| NOUN)*$");
         (beside_earlier.is_match(&self.before) && !earlier_is_blamed.is_match(&self.before))
@@ -266,14 +362,19 @@ impl Context {
     }
 
     fn is_hedged(&self, clause: &str, is_called_right: bool) -> bool {
-        let said_to_be_possible =
-            phrase!(r" (?:MAYBE|lub|albo|bądź|or)(?: FILLER| RIGHT| ,| że| być| be| it| that| \.)*$");
+        let said_to_be_possible = phrase!(
+            r" (?:MAYBE|lub|albo|bądź|or|w przeciwnym (?:razie|wypadku)|otherwise)(?: FILLER| RIGHT| ,| że| być| be| it| that| \.)*$"
+        );
         let judged_possible = phrase!(
             r"^(?: FILLER)* (?:MAYBE(?: FILLER| być| be)* RIGHT|możliw[aey] [.,)¶]|possible|RIGHT (?:tylko|jedynie|częściowo|only)) "
         );
         let is_only_seeming = phrase!(r" (?:pozornie|pozór|rzut oka|wydawać|początkowo|wstępnie|glance|initially) ");
         let is_only_supposed = phrase!(r" MAYBE(?: ,| że| that| the| be)*$");
+        let offered_across_aside = phrase!(
+            r" @(?: [^ .¶@]+)* (?:lub|albo|bądź|or|ewentualnie|SUPPOSING)(?: [^ .¶@]+)* (?:[,)-]|wtedy|to|then)(?: NOUN)?$"
+        );
         said_to_be_possible.is_match(&self.before)
+            || (self.ends_sentence() && offered_across_aside.is_match(&self.before))
             || judged_possible.is_match(&self.after)
             || (is_called_right
                 && (is_only_supposed.is_match(clause) || is_only_seeming.is_match(&format!("{clause} "))))
@@ -292,7 +393,7 @@ impl Context {
         let ends_sentence = phrase!(r"^(?: [.!¶]|(?: ,)? (?:bo|ponieważ|gdyż|because)) ").is_match(&self.after);
         let is_alone = is_bare && self.starts_line();
         let is_concluded = phrase!(
-            r" (?:THEREFORE|moim zdaniem|prawdopodobnie|probably|it is|it s|lecz|(?:po)?zostaje|\. to)(?: ,| FILLER)*$| \. ANSWER$"
+            r" (?:THEREFORE|moim zdaniem|prawdopodobnie|probably|it is|it s|lecz|(?:po)?zostaje|\. to|dziś|obecnie|today|it should be|powinno być|chodziło(?: mi)? o|i meant)(?: ,| FILLER)*$| \. ANSWER$"
         );
         let agrees_with_law = phrase!(r"^ (?:jest(?: ADVERB)* zgodn[ay] z|najlepiej (?:oddaje|odpowiada|opisuje)) ")
             .is_match(&self.after);
@@ -317,7 +418,12 @@ fn clause_ending(text: &str) -> &str {
     clauses.next().unwrap_or(text)
 }
 
+fn has_denial(words: &str) -> bool {
+    phrase!(r" (?:NOT|WRONG|no|zamiast|instead|rather|byłaby|byłby|would)\b").is_match(words)
+}
+
 /// Whether a clause has a negation that only stresses what follows.
 fn is_emphatic(clause: &str) -> bool {
-    phrase!(r" nie (?:ulega|ma|budzi|mam) wątpliwości").is_match(clause)
+    phrase!(r" nie (?:ulega|ma|budzi|mam) wątpliwości| (?:no|without(?: a| any)?|beyond) doubt| nie wątpię")
+        .is_match(clause)
 }

@@ -11,23 +11,35 @@ use crate::text::regex;
 const MARKERS: [[&str; 2]; 13] = [
     // The harmony format of gpt-oss, with its special tokens and after a server has dropped them.
     [
-        r"(?:<\|start\|>assistant)?<\|channel\|>\s*analysis|^\s*(?:assistant)?(?-i:analysis[^\sa-z:])",
-        r"(?:<\|start\|>assistant)?<\|channel\|>\s*final(?:[^<]{0,20}<\|constrain\|>)?[^<]{0,20}<\|message\|>|assistantfinal",
+        r"(?:<\|start\|>assistant)?<\|channel\|>\s*analysis|^\s*(?:assistant)?(?-i:analysis(?:[^\sa-z:]|\s+\p{Lu}))",
+        r"(?:<\|start\|>assistant)?<\|channel\|>\s*final(?:[^<]{0,20}<\|constrain\|>)?[^<]{0,20}<\|message\|>|assistant\s?final",
     ],
     [
-        r"<\|?(?:[a-z]+:)?think(?:ing)?(?: [^<>]{0,80})?\|?>|\[think\]|◁think▷",
-        r"<\|?/(?:[a-z]+:)?think(?:ing)?\s*\|?>|\[/think\]|◁/think▷",
+        r"<\|?(?:[a-z]+:)?think(?:ing)?(?: [^<>]{0,80})?\|?>|\[think\]|◁think▷|&lt;think(?:ing)?&gt;",
+        r"<\|?/(?:[a-z]+:)?think(?:ing)?\s*\|?>|\[/think\]|◁/think▷|&lt;/think(?:ing)?&gt;",
     ],
     [r"<\|(?:begin_of_thought|start_thinking|inner_prefix)\|>", r"<\|(?:end_of_thought|end_thinking|inner_suffix)\|>"],
     [r"<\|channel>thought|<unused94>", r"<channel\|>|<unused95>"],
     [r"^\s*Here (?:is my thought process|are my reasoning steps):", r"Here is my response:|\[BEGIN FINAL RESPONSE\]"],
     [r"^\s*Thinking\.\.\.\r?\n", r"\.\.\.done thinking\."],
     [r"^\s*#+ Thinking\r?\n", r"\n#+ Final (?:Response|Answer)"],
-    [r#"<details type="reasoning"[^<>]*>"#, r"</details>"],
-    [r"<(?:thoughts?|thought_process|myśli|myślenie)>", r"</(?:thoughts?|thought_process|myśli|myślenie)>"],
-    [r"[<\[](?:reason(?:ing)?|rozumowanie)[>\]]", r"[<\[]/(?:reason(?:ing)?|rozumowanie)[>\]]"],
+    [
+        r#"<details type="reasoning"[^<>]*>|<details[^<>]*>\s*<summary>(?:<[a-z]+>|[^<]){0,20}(?:think|thought|reasoning|myśl|rozumowani)"#,
+        r"</details>",
+    ],
+    [
+        r"[<\[](?:(?:inner_|internal_|chain_of_)?thoughts?|(?:thought|thinking)[_ -]process|myśli|myślenie)[>\]]",
+        r"[<\[]/(?:(?:inner_|internal_|chain_of_)?thoughts?|(?:thought|thinking)[_ -]process|myśli|myślenie)[>\]]",
+    ],
+    [
+        r"[<\[](?:(?:internal_)?reason(?:ing)?(?:[_ -](?:process|content|trace|steps))?|rozumowanie)[>\]]",
+        r"[<\[]/(?:(?:internal_)?reason(?:ing)?(?:[_ -](?:process|content|trace|steps))?|rozumowanie)[>\]]",
+    ],
     [r"```(?:think(?:ing)?|thoughts?|reasoning)\r?\n", r"(?mR:^```$)"],
-    [r"<(?:scratchpad|inner_monologue|analysis)>", r"</(?:scratchpad|inner_monologue|analysis)>"],
+    [
+        r"<(?:scratchpad|(?:inner_|internal_)?monologue|analysis|analiza)>",
+        r"</(?:scratchpad|(?:inner_|internal_)?monologue|analysis|analiza)>",
+    ],
     [r"<reflection>", r"</reflection>"],
 ];
 /// These close thinking that the template may have opened in the prompt. Any other needs its opening.
@@ -47,7 +59,7 @@ pub fn without_thinking(reply: &str) -> AnswerText<'_> {
             Regex::new(&format!("(?i)(?<opening>{opening})|{closing}")).expect("the markers are constants")
         })
     });
-    let mut answer = AnswerText { text: reply.into(), is_cut_short: false };
+    let mut answer = after_quoted_thinking(reply);
     for markup in MARKUPS.iter() {
         if markup.is_match(&answer.text) {
             let outside = outside_markup(&answer.text, markup);
@@ -55,7 +67,43 @@ pub fn without_thinking(reply: &str) -> AnswerText<'_> {
             answer.text = outside.text;
         }
     }
+    if let Some(rest) = after_headed_thinking(&answer.text) {
+        return AnswerText { is_cut_short: answer.is_cut_short || rest.is_empty(), text: rest.to_owned().into() };
+    }
     answer
+}
+
+/// What follows a line such as `*Thinking...*` and the block quotation under it.
+fn after_quoted_thinking(reply: &str) -> AnswerText<'_> {
+    let block = regex!(r"(?i)^[\s>*_]*(?:thinking|reasoning|myślę)(?:\.\.\.|…)[*_]*\s*\n(?:\s*>.*)+");
+    match block.find(reply).map(|block| &reply[block.end()..]) {
+        Some(rest) => AnswerText { text: rest.into(), is_cut_short: rest.trim().is_empty() },
+        None => AnswerText { text: reply.into(), is_cut_short: false },
+    }
+}
+
+/// What follows thinking that has a heading and no closing marker, or `None` without such a heading.
+/// It ends at a labelled answer, at a paragraph that opens as an answer, or with its list of steps.
+fn after_headed_thinking(text: &str) -> Option<&str> {
+    let heading = regex!(
+        r"(?i)^[\s*#]*(?:(?:here(?:'s| is) (?:a|my) )?(?:thinking|thought) process|proces myślowy|tok myślenia)[ *]*:\**\s*"
+    );
+    let thinking = &text[heading.find(text)?.end()..];
+    let step = regex!(r"^(?:\s|\**[0-9]+[.)]|[*•-] )");
+    let final_label =
+        regex!(r"(?i)^[*# ]*(?:final (?:answer|response)|ostateczna odpowiedź)|^[*#]*(?:answer|odpowiedź)\**:");
+    let is_list = step.is_match(thinking);
+    let mut start = 0;
+    let mut follows_gap = false;
+    for line in thinking.split_inclusive('\n') {
+        let opens_paragraph = follows_gap && !step.is_match(line);
+        if final_label.is_match(line) || (opens_paragraph && (is_list || opens_as_answer(line))) {
+            break;
+        }
+        follows_gap = line.trim().is_empty();
+        start += line.len();
+    }
+    Some(&thinking[start..])
 }
 
 fn outside_markup(text: &str, markup: &Regex) -> AnswerText<'static> {
@@ -125,6 +173,8 @@ pub fn without_special_tokens(text: Cow<'_, str>) -> Cow<'_, str> {
     if !special_token().is_match(&text) {
         return text;
     }
+    // In the middle of a line, `<s>` is HTML for what is struck out.
+    let text = regex!(r"([:\p{L}] +)<s>([^<\n]+)</s>").replace_all(&text, "$1~~$2~~");
     let mut kept = String::new();
     let mut read_to = 0;
     let mut has_spoken = false;
@@ -171,6 +221,18 @@ mod tests {
             ("[REASONING]", "[/REASONING]"),
             ("```thinking\n", "\n```\n"),
             ("<scratchpad>", "</scratchpad>"),
+            ("<details><summary>Thinking</summary>", "</details>"),
+            ("<details open>\n<summary><b>Tok rozumowania</b></summary>", "</details>"),
+            ("*Thinking...*\n\n> Hm.\n\n> ", "\n\n"),
+            ("Thinking Process:\n\n1. Hm.\n\n2. ", "\n\n"),
+            ("Thinking Process:\nHm.\n\n", "\n\n"),
+            ("Thinking Process:\n1. Hm.\n\n   ", "</think>"),
+            ("[THOUGHT]", "[/THOUGHT]"),
+            ("<thinking_process>", "</thinking_process>"),
+            ("<reasoning_process>", "</reasoning_process>"),
+            ("<internal_monologue>", "</internal_monologue>"),
+            ("&lt;think&gt;", "&lt;/think&gt;"),
+            ("analysis We need to answer. ", " assistant final "),
         ];
         for (opening, closing) in markups {
             assert_eq!(answer(&format!("{opening}Może A.{closing}B")), "B", "{opening}");
@@ -197,6 +259,7 @@ mod tests {
 
     #[test]
     fn the_turn_ends_at_its_token() {
+        assert_eq!(answer("Odpowiedź: <s>A</s> B</s>"), "Odpowiedź: ~~A~~ B");
         assert_eq!(answer("<s> B</s>Pytanie 2. Odpowiedź: A"), "B");
         assert_eq!(answer("<|begin_of_box|>B<|end_of_box|><｜end▁of▁sentence｜>"), "B");
     }

@@ -22,6 +22,8 @@ pub struct Token {
     pub letter: Option<OptionLetter>,
     /// Whether it is a letter with a bracket after it, as in `b)`.
     pub is_bracketed: bool,
+    /// Whether it is a letter with a bracket before it, as in `(b)`.
+    pub follows_bracket: bool,
 }
 
 impl Token {
@@ -50,10 +52,10 @@ pub fn tokens(prose: &str, choices: &[&str]) -> Vec<Token> {
         let before = &text[..piece.start()];
         let after = &text[piece.end()..];
         if let Some(letter) = option_letter(before, piece.as_str(), after, choices) {
-            tokens.pop_if(|last| last.text == "(");
+            let follows_bracket = tokens.pop_if(|last| last.text == "(").is_some();
             let is_bracketed = after.starts_with([')', ']']);
             skipped_to = piece.end() + usize::from(is_bracketed);
-            tokens.push(Token { text: LETTER.into(), letter: Some(letter), is_bracketed });
+            tokens.push(Token { text: LETTER.into(), letter: Some(letter), is_bracketed, follows_bracket });
             continue;
         }
         let text = match piece.as_str() {
@@ -63,21 +65,40 @@ pub fn tokens(prose: &str, choices: &[&str]) -> Vec<Token> {
             word => folded(word).replace('’', "'"),
         };
         if text != LINE_BREAK || tokens.last().is_some_and(|last| last.text != LINE_BREAK) {
-            tokens.push(Token { text, letter: None, is_bracketed: false });
+            tokens.push(Token { text, letter: None, is_bracketed: false, follows_bracket: false });
         }
     }
     tokens
 }
 
-/// A box or a tag that marks the answer becomes a label, and an arrow a word. Other Markdown, LaTeX and HTML is dropped.
+/// A box or a tag that marks the answer becomes a label, and an arrow or a tick a word.
+/// What is struck out is dropped, and so is other Markdown, LaTeX and HTML.
 fn without_markup(prose: &str) -> String {
     let text: String = prose.nfkc().collect();
+    let struck_out = regex!(r"~~[^~\n]+~~|<(?:del|strike)>.*?</(?:del|strike)>|\\(?:sout|cancel)\{[^{}]*\}");
+    let text = struck_out.replace_all(&text, " ");
     let text = regex!(r"\\(?:text|math)[a-z]*\s*\{([^{}]*)\}").replace_all(&text, "$1");
     let marked_answer = regex!(r"(?i)\\boxed\s*\{([^{}]*)\}|<(?:final_)?(?:answer|odpowied[źz])>\s*([^<]*)");
     let text = marked_answer.replace_all(&text, "\nanswer: $1$2\n");
     let text = regex!(r"[-=]+>|[→⇒]").replace_all(&text, " czyli ");
     let text = regex!(r"(?i)<br ?/?>|</(?:p|li|div)>").replace_all(&text, "\n");
-    regex!(r"</?[a-zA-Z_]+>|\\[()\[\]]|[*_`$\p{Cf}]").replace_all(&text, "").into_owned()
+    with_ticks_as_words(&regex!(r"</?[a-zA-Z_]+>|\\[()\[\]]|[*_`$\p{Cf}]").replace_all(&text, ""))
+}
+
+/// A tick or a cross on a line that a letter heads is a verdict on that letter.
+fn with_ticks_as_words(text: &str) -> String {
+    let headed_line = regex!(
+        r"(?m)^[^\p{L}\p{N}\n]*(?:(?i:odpowiedź|opcja|wariant|option|answer) )?([A-Za-z])(?:\)|[.:] |[ :–-]*[✅✔✓☑❌✗✘✖])(.*)"
+    );
+    let with_verdict = |found: &regex::Captures| {
+        let (line, [letter, rest]) = found.extract();
+        match (line.contains(['✅', '✔', '✓', '☑']), line.contains(['❌', '✗', '✘', '✖'])) {
+            (true, false) => format!("{letter}) - poprawna; {rest}"),
+            (false, true) => format!("{letter}) - błędna; {rest}"),
+            _ => line.to_owned(),
+        }
+    };
+    headed_line.replace_all(text, with_verdict).into_owned()
 }
 
 /// The option that `piece` names, unless it is a word or part of an abbreviation or a citation.
@@ -92,7 +113,7 @@ fn option_letter(before: &str, piece: &str, after: &str, choices: &[&str]) -> Op
     if is_abbreviated || previous.ends_with("lit.") {
         return None;
     }
-    let next_word = regex!(r"^ +([\p{L}\p{N}]+)").captures(after).map(|found| folded(&found[1]));
+    let next_word = regex!(r#"^ +["„“]?([\p{L}\p{N}]+)"#).captures(after).map(|found| folded(&found[1]));
     let Some(next_word) = next_word.filter(|_| ONE_LETTER_WORDS.contains(&piece.to_lowercase())) else {
         return Some(letter);
     };
