@@ -71,10 +71,11 @@ pub(super) fn check(start: &ActTree, replayed: &ActTree, printed: &ActTree, repl
     check
 }
 
-/// The last doubt that names the article is the likeliest cause, and then the last that reaches it.
+/// The last doubt that names the article is the likeliest cause, then the last cut before it, and then any other.
 fn explained(article: &Number, last_change: Option<&UnitChange>, replay: &Replay) -> MissedArticle {
     let doubts = replay.doubts.iter().filter(|doubt| doubt.covers(article) && !doubt.looks_back());
-    let (cause, amending_act) = match (doubts.max_by_key(|doubt| (doubt.names_articles(), doubt.from)), last_change) {
+    let likeliest = doubts.max_by_key(|doubt| (doubt.names_articles(), doubt.first_article.is_some(), doubt.from));
+    let (cause, amending_act) = match (likeliest, last_change) {
         (Some(doubt), _) => (doubt.cause, doubt.amending_act.clone()),
         (None, Some(change)) => (DoubtCause::Differs, change.amending_act.clone()),
         (None, None) => (DoubtCause::NoAmendment, None),

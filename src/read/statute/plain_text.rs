@@ -126,6 +126,7 @@ fn with_flattening_mended(text: &str) -> String {
         (regex!(r"((?:Art\.|§) [0-9][0-9a-z^]*) ([a-ps-z])\. ([A-ZŁŚŻŹĆ§0-9])"), "$1$2. $3"),
         // An article's label lacks its full stop: `Art. 9^1 § 1.`
         (regex!(r"(Art\. [0-9][0-9a-z^]*) (§ 1\. [A-ZŁŚŻŹĆ])"), "$1. $2"),
+        (regex!(r"(brzmieni[eu]: „Art\. [0-9][0-9a-z^]*) (\p{Lu}\p{Ll})"), "$1. $2"),
         // An index has come down after a division's number, or after a lost space: `dział II 1`, `§ 1^1 i1 2`.
         (regex!(r"((?i:tytu|dzia)\w{1,3} [IVXL]+) ([1-9])([ .,;]|$)"), "$1^$2$3"),
         (regex!(r"(\^[0-9]+[a-z]? i)([0-9]+[a-z]*) ([0-9]{1,2})\b"), "$1 $2^$3"),
