@@ -132,8 +132,6 @@ record! {
         pub version_id: Option<String>,
         /// Its page in that print; null for a replayed text.
         pub page: Option<u32>,
-        /// The act that gave it this wording, where the replay shows it.
-        pub amending_act: Option<ActId>,
     }
 }
 

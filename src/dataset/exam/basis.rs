@@ -120,7 +120,6 @@ impl<'a> BasisLinker<'a> {
             wording: Certainty::Missing,
             version_id: None,
             page: None,
-            amending_act: None,
         };
         if let ActRef::Unlisted(name) = &cited.act {
             provision.act_title = Some(name.title.clone());
@@ -135,7 +134,6 @@ impl<'a> BasisLinker<'a> {
         if let Some(reading) = wording.reading {
             provision.version_id = Some(reading.print.id.clone());
             provision.page = reading.page();
-            provision.amending_act = reading.amending_act.cloned();
         }
         provision
     }
