@@ -8,6 +8,7 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use super::eval_args::EvalArgs;
+use super::result_args::{SetAsideArgs, ShownArgs};
 use super::search::SearchArgs;
 use crate::commands::{FetchKind, FetchSettings};
 use crate::config::sources::{RulingSelection, RulingSource};
@@ -177,13 +178,28 @@ pub enum Command {
         run: String,
     },
     /// Score the stored replies and print the leaderboard
-    #[command(after_help = "Example: aplikant score --common --format markdown")]
+    #[command(after_help = "Example: aplikant score --task exams --slice year=2024,2025 --mark answer,basis --format latex")]
     Score {
         #[command(flatten)]
         view: View,
         /// Score only the items that every run answered, or that these did
         #[arg(long, value_name = "A,B", num_args = 0.., value_delimiter = ',')]
         common: Option<Vec<String>>,
+        /// Print each reply's answer, basis and quotation beside the gold, with its marks: as CSV, or as JSON Lines
+        #[arg(long)]
+        per_reply: bool,
+        #[command(flatten)]
+        shown: ShownArgs,
+    },
+    /// Leave a trial run out of the scores; its replies stay in raw/
+    #[command(after_help = "Example: aplikant set-aside openai/gpt-5.4-mini@trial --reason \"the cap was too low\"")]
+    SetAside(SetAsideArgs),
+    /// Have a run that was set aside scored again
+    #[command(after_help = "Example: aplikant bring-back openai/gpt-5.4-mini@trial")]
+    BringBack {
+        /// As `aplikant set-aside` lists it
+        #[arg(required = true, value_name = "RUN")]
+        names: Vec<String>,
     },
     /// Test whether two runs differ, on the items that both answered
     #[command(after_help = "Example: aplikant compare openai/gpt-5.4-mini openai/gpt-5.4-mini@shuffled")]
@@ -197,6 +213,9 @@ pub enum Command {
         /// Exit 1 if B is clearly worse than A, or lacks items that A has; a failed request is then a miss
         #[arg(long)]
         fail_if_worse: bool,
+        /// Print only this task [default: all]
+        #[arg(long)]
+        task: Option<String>,
         #[command(flatten)]
         view: View,
     },
@@ -206,6 +225,8 @@ pub enum Command {
         /// [default: processed/report]
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
+        #[command(flatten)]
+        shown: ShownArgs,
     },
     /// Compute the text metrics for JSON Lines of {prediction, reference, corpus} on stdin
     #[command(after_help = "Example: aplikant metrics --corpora corpora/ < pairs.jsonl")]
@@ -313,9 +334,6 @@ impl ExportArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct View {
-    /// Print only this task [default: all]
-    #[arg(long)]
-    pub task: Option<String>,
     /// How the text metrics are computed: default or reference
     #[arg(long, default_value = "default")]
     pub profile: Profile,

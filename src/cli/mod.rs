@@ -8,6 +8,7 @@ mod json_lines;
 mod logging;
 mod mask;
 mod masked_text;
+mod result_args;
 mod results;
 mod review;
 mod search;
@@ -166,16 +167,23 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             let import = if grades { import_grades } else { import_replies };
             return import(workspace, &files, &ImportDefaults { run, model }, task.as_deref());
         }
-        Command::Score { view: View { task, profile, format }, common } => {
+        Command::Score { view: View { profile, format }, common, per_reply, shown } => {
             let settings = crate::score::ScoreSettings { profile, common };
-            formats::write(&commands::results::score(workspace, &settings, task.as_deref())?, format, out)?;
+            if per_reply {
+                let format = result_args::line_format(format).unwrap_or_else(|error| error.exit());
+                commands::results::score_per_reply(workspace, &settings, &shown.into(), format, out)?;
+            } else {
+                formats::write(&commands::results::score(workspace, &settings, &shown.into())?, format, out)?;
+            }
         }
-        Command::Compare { first, second, fail_if_worse, view: View { task, profile, format } } => {
+        Command::SetAside(args) => results::set_aside_or_list(workspace, &args.into(), out)?,
+        Command::BringBack { names } => commands::setting_aside::bring_back(workspace, &names)?,
+        Command::Compare { first, second, fail_if_worse, task, view: View { profile, format } } => {
             let settings = CompareSettings { names: [first, second], task, profile, is_gate: fail_if_worse };
             return results::print_comparison(&commands::results::compare(workspace, &settings)?, format, out);
         }
-        Command::Report { out: folder } => {
-            print_path(&commands::results::report(workspace, folder.as_deref())?, out)?;
+        Command::Report { out: folder, shown } => {
+            print_path(&commands::results::report(workspace, folder.as_deref(), &shown.into())?, out)?;
         }
         Command::Metrics { profile, corpora } => {
             let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;

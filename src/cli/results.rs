@@ -1,4 +1,4 @@
-//! Prints what `eval`, `compare` and a pipeline's stages give.
+//! Prints what `eval`, `compare`, `set-aside` and a pipeline's stages give.
 
 use std::io::Write;
 
@@ -9,11 +9,13 @@ use super::stdout::print_path;
 use crate::commands::Outcome;
 use crate::commands::evaluating::EvalOutput;
 use crate::commands::pipeline::StageOutput;
+use crate::commands::setting_aside::{self, SetAsideSettings};
 use crate::present::boards::flips::flips_board;
 use crate::present::boards::paired::comparison_boards;
 use crate::present::formats::{self, BoardFormat};
 use crate::score::compare::RunComparison;
-use crate::text::display::printable;
+use crate::text::display::{one_line, printable};
+use crate::workspace::Workspace;
 
 /// A run's summary goes to stdout only as JSON, since stderr has it in words.
 pub fn print_eval_output(output: EvalOutput, is_json: bool, out: &mut impl Write) -> Result<()> {
@@ -51,6 +53,17 @@ fn print_comparison_boards(comparison: &RunComparison, format: BoardFormat, out:
         boards.extend(gate.tasks.iter().map(|task| flips_board(task, [&comparison.first, &comparison.second])));
     }
     formats::write(&boards, format, out)
+}
+
+/// With no run named, it lists those that are set aside.
+pub fn set_aside_or_list(workspace: &Workspace, settings: &SetAsideSettings, out: &mut impl Write) -> Result<()> {
+    if !settings.names.is_empty() {
+        return setting_aside::set_aside(workspace, settings);
+    }
+    for run in setting_aside::list(workspace)? {
+        writeln!(out, "{}", one_line(&run.to_string()))?;
+    }
+    Ok(())
 }
 
 pub fn print_stage_output(output: StageOutput, out: &mut impl Write) -> Result<()> {

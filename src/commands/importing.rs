@@ -6,7 +6,10 @@ use anyhow::Result;
 
 use super::building::current_tables;
 use super::outcome::{Outcome, further_counts};
+use super::setting_aside::take_over_notes;
 use crate::eval::import::{self, ImportCounts, ImportDefaults};
+use crate::score::set_aside;
+use crate::store::set_aside::SetAsideParts;
 use crate::task::{Loader, Task};
 use crate::text::display::counted;
 use crate::workspace::Workspace;
@@ -19,7 +22,10 @@ pub fn import_replies(
     task: Option<&str>,
 ) -> Result<Outcome> {
     let tasks = load_tasks(workspace, task)?;
-    Ok(log_counts(&import::import(workspace, &tasks, task.is_some(), paths, defaults)?, "reply"))
+    take_over_notes(workspace, paths, task)?;
+    let outcome = log_counts(&import::import(workspace, &tasks, task.is_some(), paths, defaults)?, "reply");
+    set_aside::warn(set_aside::notice(&SetAsideParts::read(workspace)?).as_deref());
+    Ok(outcome)
 }
 
 pub fn import_grades(

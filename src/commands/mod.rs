@@ -14,6 +14,7 @@ pub mod releases;
 pub mod replay_figures;
 pub mod results;
 pub mod reviewing;
+pub mod setting_aside;
 pub mod status;
 pub mod verifying;
 pub mod withdraw;

@@ -16,6 +16,7 @@ use crate::config::pipeline::{Pipeline, Stage};
 use crate::config::sample_files;
 use crate::present::boards::board::Board;
 use crate::score::ScoreSettings;
+use crate::score::shown::ShownNames;
 use crate::store::documents::{DocumentWriter, Provenance};
 use crate::tables::results::Profile;
 use crate::workspace::{Workspace, write_whole};
@@ -55,9 +56,9 @@ pub fn run(workspace: &Workspace, name: &str, mut show: impl FnMut(StageOutput) 
             Stage::Eval => outcome = outcome.and(eval_each(workspace, &pipeline.models, &pipeline.tasks)?),
             Stage::Score => {
                 let settings = ScoreSettings { profile: Profile::Default, common: None };
-                show(StageOutput::Boards(&score(workspace, &settings, None)?))?;
+                show(StageOutput::Boards(&score(workspace, &settings, &ShownNames::default())?))?;
             }
-            Stage::Report => show(StageOutput::Report(&report(workspace, None)?))?,
+            Stage::Report => show(StageOutput::Report(&report(workspace, None, &ShownNames::default())?))?,
         }
     }
     Ok(outcome)

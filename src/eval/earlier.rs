@@ -10,6 +10,7 @@ use super::settings::EvalSettings;
 use crate::score::run_name::RunName;
 use crate::store::batches::Ticket;
 use crate::store::replies::{Finish, Origin, ReplyKey, StoredReply};
+use crate::store::set_aside::SetAsideParts;
 use crate::text::display::{counted, minute_of};
 
 /// A request, whatever its prompt and settings: its item, its repeat and the reply that it judges.
@@ -27,11 +28,12 @@ pub struct SettledReplies<'a> {
 }
 
 impl<'a> SettledReplies<'a> {
-    pub fn of(replies: impl Iterator<Item = &'a StoredReply>, run: &str, task: &str) -> Self {
+    pub fn of(replies: impl Iterator<Item = &'a StoredReply>, run: &str, task: &str, set_aside: &SetAsideParts) -> Self {
         let is_of_run = |reply: &&StoredReply| reply.key.run == run && reply.key.task == task;
         let is_settled = |reply: &&StoredReply| reply.finish != Finish::Failed && setup_hash_of(reply).is_some();
         let mut settled: Vec<&StoredReply> = replies.filter(is_of_run).filter(is_settled).collect();
-        settled.sort_by_key(|reply| reply.stored_at);
+        // Replies that are set aside give the name up to any others.
+        settled.sort_by_cached_key(|reply| (!set_aside.has_reply(reply), reply.stored_at));
         Self {
             latest_setup_hash: settled.last().and_then(|reply| setup_hash_of(reply)),
             by_place: settled.into_iter().map(|reply| (place_of(&reply.key), reply)).collect(),
@@ -59,6 +61,8 @@ pub struct EarlierReplies {
     are_reused_outdated: bool,
     /// The set-ups that those were asked in.
     reused_setup_hashes: BTreeSet<String>,
+    /// The name under which the replies that this command reuses or asks for are set aside, if they are.
+    set_aside_as: Option<String>,
 }
 
 impl EarlierReplies {
@@ -84,6 +88,13 @@ impl EarlierReplies {
         self.reused_setup_hashes.extend(setup_hash_of(reply).map(String::from));
     }
 
+    /// Notes a reply that is reused, or the key and origin that a new one will have.
+    pub fn note_if_set_aside(&mut self, key: &ReplyKey, origin: &Origin, set_aside: &SetAsideParts) {
+        if let Some(label) = set_aside.label_of(key, origin) {
+            self.set_aside_as = Some(RunName::new(&key.model, &label.shown_run).to_string());
+        }
+    }
+
     /// The set-up of the run's stored replies, if every one that was met still answers its request.
     pub fn setup_hash_to_keep(&self) -> Option<&str> {
         let is_unchanged = self.asked_again == 0 && !self.are_reused_outdated;
@@ -103,6 +114,11 @@ impl EarlierReplies {
     /// `left` is the number of requests that have no reply yet.
     pub fn warn(&self, settings: &EvalSettings, left: usize) {
         let run_name = RunName::new(&settings.model.to_string(), &settings.run);
+        if let Some(name) = &self.set_aside_as {
+            tracing::warn!(
+                "{name} is set aside, so these replies are kept but not scored until `aplikant bring-back {name}`"
+            );
+        }
         if self.asked_again > 0 {
             let requests = counted(self.asked_again, "request");
             let changes = Vec::from_iter(self.changes.iter().map(String::as_str)).join(", ");

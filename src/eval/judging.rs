@@ -7,7 +7,9 @@ use anyhow::Result;
 use super::settings::{EvalSettings, ItemSelection};
 use crate::config::models::ModelName;
 use crate::config::setups::CLOSED;
+use crate::score::set_aside;
 use crate::store::replies::{self, Finish, Origin, StoredReply};
+use crate::store::set_aside::SetAsideParts;
 use crate::task::{Askable, Input, Item, Task};
 use crate::workspace::Workspace;
 
@@ -23,7 +25,8 @@ pub struct Judging<'a> {
 impl<'a> Judging<'a> {
     /// Gathers the reviews of the replies to the items that `settings` select.
     ///
-    /// If the command also `asks_model`, only the replies of its own model and run are judged. Otherwise everyone's are.
+    /// If the command also `asks_model`, only the replies of its own model and run are judged. Otherwise everyone's are,
+    /// but for those that are set aside.
     pub fn of(
         workspace: &Workspace,
         task: &'a (dyn Task + 'static),
@@ -111,12 +114,16 @@ fn replies_to_judge(
     let items = settings.selection.items_of(task)?;
     let item_ids: HashSet<&str> = items.iter().map(|item| item.id.as_str()).collect();
     let model = settings.model.to_string();
+    let set_aside = SetAsideParts::read(workspace)?;
+    if !is_own_run_only && set_aside.iter().any(|(part, _)| part.task == task.name()) {
+        set_aside::warn(set_aside::notice(&set_aside).as_deref());
+    }
     replies::read(workspace, |reply| {
         let key = &reply.key;
         let is_answer = key.judges.is_none() && reply.finish != Finish::TooLong;
         let is_selected = key.task == task.name() && item_ids.contains(key.item_id.as_str());
         let is_of_own_run = key.model == model && key.run == settings.run;
-        is_answer && is_selected && (is_of_own_run || !is_own_run_only)
+        is_answer && is_selected && if is_own_run_only { is_of_own_run } else { !set_aside.has_reply(reply) }
     })
 }
 

@@ -13,6 +13,7 @@ use super::setup::{Briefing, Conversation, TaskSetup};
 use crate::store::batches::{self, BatchRoute, Ticket};
 use crate::store::replies::conversations::ToolTurn;
 use crate::store::replies::{self, Finish, Origin, ReplyKey, StoredReply};
+use crate::store::set_aside::SetAsideParts;
 use crate::store::withdrawals::Withdrawals;
 use crate::tables::results::RetrievedProvision;
 use crate::task::{Askable, Dimension, Input, Item};
@@ -81,9 +82,10 @@ impl<'a> Plan<'a> {
         let keys_in_batches = keys_in_open_batches(workspace)?;
         // A ruling may have been withdrawn since the task was loaded.
         let withdrawals = Withdrawals::read(workspace)?;
+        let set_aside = SetAsideParts::read(workspace)?;
 
         let mut plan = Self::default();
-        let settled = SettledReplies::of(stored.values().flatten(), &settings.run, task.name());
+        let settled = SettledReplies::of(stored.values().flatten(), &settings.run, task.name(), &set_aside);
         let mut output_tokens = Vec::new();
         for job in RequestPlanner::new(task, setup, responder, settings)?.plan_all()? {
             if withdrawals.has_item(&job.item.id) {
@@ -99,6 +101,9 @@ impl<'a> Plan<'a> {
             if replies.iter().any(|reply| is_settled(reply, settings)) {
                 plan.already_stored += 1;
                 plan.earlier.note_reused(replies, &settled);
+                for reply in replies {
+                    plan.earlier.note_if_set_aside(&reply.key, &reply.origin, &set_aside);
+                }
             } else if keys_in_batches.contains(&job.ticket.key) {
                 plan.in_batches += 1;
                 plan.spent += job.most_cost.unwrap_or(0.0);
@@ -114,6 +119,9 @@ impl<'a> Plan<'a> {
                     begun_with.clone_into(setup_hash);
                 }
             }
+        }
+        for Ticket { key, origin, .. } in plan.waiting.iter().map(|job| &job.ticket) {
+            plan.earlier.note_if_set_aside(key, origin, &set_aside);
         }
         plan.waiting.sort_by_cached_key(|job| {
             let last_reply = replies_to(job).last();

@@ -15,7 +15,7 @@ use crate::tables::own_questions::is_own_task;
 use crate::tables::parquet::ROW_GROUP;
 use crate::tables::problems::Problem;
 use crate::tables::publish::Tables;
-use crate::tables::results::{ExamResultRow, MarkRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
+use crate::tables::results::{CutoffGapRow, ExamResultRow, GoldRow, MarkRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use crate::tables::rulings::{CaseCitationRow, CitationRow, RulingRow};
 use crate::text::regex;
 
@@ -45,9 +45,11 @@ pub fn write_tables(tables: &Tables, settings: &ExportSettings, writer: &mut Tab
     writer.write(problems)?;
     if settings.has_replies {
         writer.write_in_batches(|take| for_each_batch_of_responses(tables, take))?;
-        writer.write(without_own(tables.read::<ScoreRow>()?, |row| &row.task))?;
+        writer.write(released_scores(tables)?)?;
+        writer.write(released_gold(tables)?)?;
         writer.write(released_marks(tables)?)?;
         writer.write(without_own(tables.read::<SummaryRow>()?, |row| &row.task))?;
+        writer.write(without_own(tables.read::<CutoffGapRow>()?, |row| &row.task))?;
         writer.write(without_own(tables.read::<RunRow>()?, |row| &row.task))?;
         writer.write(tables.read::<ExamResultRow>()?)?;
     }
@@ -130,6 +132,20 @@ fn released_problems(tables: &Tables, documents: &[DocumentRow]) -> Result<Vec<P
     // Two problems may have differed only in what is blanked.
     problems.dedup();
     Ok(problems)
+}
+
+/// A quotation is a reply's words, so it is blanked as a reply is.
+fn released_scores(tables: &Tables) -> Result<Vec<ScoreRow>> {
+    let mut scores = without_own(tables.read::<ScoreRow>()?, |row| &row.task);
+    scores.par_iter_mut().for_each(|score| score.quotation = score.quotation.as_deref().map(blanked_except_ids));
+    Ok(scores)
+}
+
+/// The gold of the tasks whose items are in the release. That of other benchmarks is not ours to publish.
+fn released_gold(tables: &Tables) -> Result<Vec<GoldRow>> {
+    let mut gold: Vec<GoldRow> = tables.read()?;
+    gold.retain(|row| ["exams", "rulings"].contains(&row.task.as_str()));
+    Ok(gold)
 }
 
 /// A mark that is words may repeat a reply's, so it is blanked as a reply is.

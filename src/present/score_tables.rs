@@ -7,10 +7,12 @@ use crate::config::models::is_router;
 use crate::config::suites::{ALL, Suite};
 use crate::score::freshness::current_scoring;
 use crate::score::run_name::RunName;
+use crate::score::shown::{Shown, ShownNames, narrowed};
 use crate::score::{Scores, SmallResultTables};
 use crate::store::replies::DEFAULT_RUN;
-use crate::tables::publish::Scoring;
-use crate::tables::results::{ExamResultRow, RoutingRow, RunRow, SetupRow, SummaryRow, VerdictRow};
+use crate::tables::publish::{Scoring, Tables};
+use crate::tables::results::{CutoffGapRow, ExamResultRow, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow};
+use crate::tables::scores::Quotations;
 use crate::task::{Loader, Task};
 
 /// The small tables that `score` writes, with the tasks and suites that they are about.
@@ -25,12 +27,15 @@ pub struct ScoreTables {
     pub verdicts: Vec<VerdictRow>,
     pub routing: Vec<RoutingRow>,
     pub setups: Vec<SetupRow>,
+    pub cutoff_gaps: Vec<CutoffGapRow>,
+    /// The part of the stored tables that these are.
+    pub shown: Shown,
 }
 
 impl ScoreTables {
     /// The tables as `score` has just made them.
     pub fn new(scores: Scores) -> Self {
-        let SmallResultTables { mut runs, papers, verdicts, routing, setups } = scores.rows;
+        let SmallResultTables { mut runs, papers, verdicts, routing, setups, cutoff_gaps } = scores.rows;
         runs.sort_by_cached_key(|run| {
             (run.model.to_lowercase(), run.model.clone(), run.run != DEFAULT_RUN, run.run.clone())
         });
@@ -44,11 +49,13 @@ impl ScoreTables {
             verdicts,
             routing,
             setups,
+            cutoff_gaps,
+            shown: scores.shown,
         }
     }
 
-    /// Reads the published tables, and refuses them if they are stale.
-    pub fn read(loader: &Loader) -> Result<Self> {
+    /// Reads the part of the published tables that `names` ask for, and refuses them if they are stale.
+    pub fn read(loader: &Loader, names: &ShownNames) -> Result<Self> {
         let tables = loader.tables;
         let scoring = current_scoring(loader.workspace, tables)?;
         let rows = SmallResultTables {
@@ -57,14 +64,29 @@ impl ScoreTables {
             verdicts: tables.read()?,
             routing: tables.read()?,
             setups: tables.read()?,
+            cutoff_gaps: tables.read()?,
         };
-        Ok(Self::new(Scores {
+        let all = Scores {
             tasks: loader.all()?,
             suites: Suite::load_all(loader.workspace)?,
             figures: tables.read()?,
             rows,
             scoring,
-        }))
+            shown: Shown::default(),
+        };
+        Ok(Self::new(narrowed(all, names, loader)?))
+    }
+
+    /// The scores behind these figures, without their quotations.
+    pub fn scores(&self, tables: &Tables) -> Result<Vec<ScoreRow>> {
+        let mut scores = tables.scores_of(None, Quotations::Without)?;
+        scores.retain(|score| self.shown.has_score(score, &self.tasks));
+        Ok(scores)
+    }
+
+    /// Sentences that tell a reader what is left out of these tables, or was never scored.
+    pub fn omissions(&self) -> Vec<String> {
+        self.shown.notes().into_iter().chain(self.scoring.set_aside_notice.clone()).collect()
     }
 
     /// Each run of each model once, whatever its tasks.
@@ -83,7 +105,9 @@ impl ScoreTables {
         for (runs, summary) in runs_by_task.into_iter().zip(summary_by_task) {
             if !runs.matches.is_empty() {
                 let task = runs.row.as_ref();
-                answered_tasks.push(AnsweredTask { task, runs: runs.matches, summary: summary.matches });
+                let cutoff_gaps = self.cutoff_gaps.iter().filter(|gap| gap.task == task.name()).collect();
+                let (runs, summary) = (runs.matches, summary.matches);
+                answered_tasks.push(AnsweredTask { task, runs, summary, cutoff_gaps, shown: &self.shown });
             }
         }
         Ok(answered_tasks)
@@ -96,6 +120,8 @@ pub struct AnsweredTask<'a> {
     /// In the order of a board's rows.
     pub runs: Vec<&'a RunRow>,
     pub summary: Vec<&'a SummaryRow>,
+    pub cutoff_gaps: Vec<&'a CutoffGapRow>,
+    pub shown: &'a Shown,
 }
 
 /// What runs must share to be ranked together.

@@ -6,8 +6,10 @@ use anyhow::{Result, ensure};
 
 use super::run_name::RunName;
 use super::selection::{self, SelectedReply};
+use super::set_aside::counted_run_named;
 use super::verdicts::Verdicts;
 use crate::store::replies::{Finish, ReplyIndex};
+use crate::store::set_aside::SetAsideParts;
 use crate::tables::results::LeftOut;
 use crate::task::Task;
 
@@ -19,11 +21,11 @@ pub struct CommonItems(BTreeMap<String, ItemIds>);
 impl CommonItems {
     /// With no names every run of a task counts, but for those made with an earlier prompt or settings.
     /// An answer that awaits a verdict counts as none.
-    pub fn of(names: &[String], index: &ReplyIndex, tasks: &[Box<dyn Task>], verdicts: &Verdicts) -> Result<Self> {
+    pub fn of(names: &[String], index: &ReplyIndex, tasks: &[Box<dyn Task>], verdicts: &Verdicts, set_aside: &SetAsideParts) -> Result<Self> {
         let mut known_runs = BTreeSet::new();
         let mut answered_by_task = BTreeMap::<String, BTreeMap<RunName, ItemIds>>::new();
         for replies_of_model in index.by_model() {
-            let selected = selection::select(replies_of_model?, tasks);
+            let selected = selection::select(replies_of_model?, tasks, set_aside);
             known_runs.extend(selection::run_names(&selected));
             for mut one in selected {
                 let may_count = one.has_latest_setup() || !names.is_empty();
@@ -40,7 +42,7 @@ impl CommonItems {
             }
         }
 
-        let named_runs = names.iter().map(|name| RunName::named(name, &known_runs)).collect::<Result<Vec<_>>>()?;
+        let named_runs = names.iter().map(|name| counted_run_named(name, &known_runs, set_aside)).collect::<Result<Vec<_>>>()?;
         let mut common = BTreeMap::new();
         for (task, mut runs) in answered_by_task {
             runs.retain(|run_name, _| named_runs.is_empty() || named_runs.contains(run_name));

@@ -10,11 +10,13 @@ use super::grading::Grader;
 use super::paired::{RunScores, TaskComparison, paired};
 use super::run_name::RunName;
 use super::selection::{self, SelectedReply};
+use super::set_aside::counted_run_named;
 use super::verdicts::{Verdicts, panel};
 use crate::progress::Progress;
 use crate::store::replies;
+use crate::store::set_aside::SetAsideParts;
 use crate::tables::publish::Tables;
-use crate::tables::results::{Profile, ScoreRow};
+use crate::tables::results::{LeftOut, Profile, ScoreRow};
 use crate::task::{GradingContext, Loader, Task};
 use crate::workspace::Workspace;
 
@@ -57,7 +59,7 @@ pub fn compare(workspace: &Workspace, tables: &Tables, settings: &CompareSetting
     let index = replies::ReplyIndex::read(workspace)?;
     let verdicts = Verdicts::read(workspace, &index)?;
     let NamedRuns { first, second, replies, stale_tasks } =
-        find_runs(settings.names.each_ref().map(String::as_str), &index, &tasks)?;
+        find_runs(settings.names.each_ref().map(String::as_str), &index, &tasks, &SetAsideParts::read(workspace)?)?;
 
     let context = GradingContext::new(loader.law()?, settings.profile);
     let grader = Grader { tasks: &tasks, context: &context, verdicts: &verdicts, long_texts: &index.long_texts };
@@ -71,21 +73,25 @@ pub fn compare(workspace: &Workspace, tables: &Tables, settings: &CompareSetting
     Ok(RunComparison { first: first.to_string(), second: second.to_string(), tasks: compared, gate })
 }
 
-fn find_runs(names: [&str; 2], index: &replies::ReplyIndex, tasks: &[Box<dyn Task>]) -> Result<NamedRuns> {
+fn find_runs(names: [&str; 2], index: &replies::ReplyIndex, tasks: &[Box<dyn Task>], set_aside: &SetAsideParts) -> Result<NamedRuns> {
     let mut known_runs = BTreeSet::new();
     let mut replies = Vec::new();
     for replies_of_model in index.by_model() {
-        let selected = selection::select(replies_of_model?, tasks);
+        let selected = selection::select(replies_of_model?, tasks, set_aside);
         let run_names = selection::run_names(&selected);
         // A name can be resolved only once every run is known. Until then the replies of any likely model are kept.
         if run_names.iter().any(|run_name| names.iter().any(|name| run_name.may_be_named(name))) {
-            replies.extend(selected);
+            replies.extend(selected.into_iter().filter(|one| one.left_out != Some(LeftOut::SetAside)));
         }
         known_runs.extend(run_names);
     }
-    let first = RunName::named(names[0], &known_runs)?;
-    let second = RunName::named(names[1], &known_runs)?;
+    let first = counted_run_named(names[0], &known_runs, set_aside)?;
+    let second = counted_run_named(names[1], &known_runs, set_aside)?;
     ensure!(first != second, "both names stand for {first}");
+    // A name may stand for other replies than the user thinks, if some of its model's are set aside.
+    if set_aside.iter().any(|(part, _)| part.model == first.model || part.model == second.model) {
+        super::set_aside::warn(super::set_aside::notice(set_aside).as_deref());
+    }
     let task_names: HashSet<&str> = tasks.iter().map(|task| task.name()).collect();
     replies.retain(|reply| task_names.contains(reply.score_key().task));
     let stale_tasks = stale_tasks(&second, &replies);

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::config::{BUILD_FILES, ConfigFile};
 use crate::store::replies;
+use crate::store::set_aside::SetAsideParts;
 use crate::tables::publish::{Scoring, TableSet, Tables};
 use crate::tables::results::Profile;
 use crate::workspace::Workspace;
@@ -12,7 +13,7 @@ use crate::workspace::read_log::{PipelineReads, ReadLog};
 const REMEDY: &str = "run `aplikant score` again";
 
 /// What scores made now would be made from, beside the data set and the files that the tasks read.
-pub(super) fn scoring(workspace: &Workspace, profile: Profile, is_common: bool) -> Result<Scoring> {
+pub(super) fn scoring(workspace: &Workspace, profile: Profile, is_common: bool, set_aside: &SetAsideParts) -> Result<Scoring> {
     Ok(Scoring {
         program: env!("SOURCE_HASH").into(),
         replies: replies::fingerprint(workspace)?,
@@ -20,6 +21,8 @@ pub(super) fn scoring(workspace: &Workspace, profile: Profile, is_common: bool) 
         read_by_tasks: PipelineReads::default(),
         profile,
         is_common,
+        set_aside: set_aside.fingerprint(),
+        set_aside_notice: super::set_aside::notice(set_aside),
     })
 }
 
@@ -54,10 +57,14 @@ pub fn current_scoring(workspace: &Workspace, tables: &Tables) -> Result<Scoring
         Some(published) if published.program == env!("SOURCE_HASH") => published,
         _ => bail!("the scores are stale, as another version of aplikant made them; {REMEDY}"),
     };
-    let current = scoring(workspace, published.profile, published.is_common)?;
+    let current = scoring(workspace, published.profile, published.is_common, &SetAsideParts::read(workspace)?)?;
     let is_of_pipelines =
         current.pipelines == published.pipelines && are_unchanged(workspace, &published.read_by_tasks);
     ensure!(is_of_pipelines, "the scores are stale, as pipelines/ has changed; {REMEDY}");
+    // Scores that came without their replies have no notes to be held against, and could not be made again.
+    let is_of_notes = current.set_aside == published.set_aside || !replies::folder(workspace).is_dir();
+    ensure!(is_of_notes, "the scores are stale, as a run has been set aside or brought back; {REMEDY}");
+    super::set_aside::warn(published.set_aside_notice.as_deref());
     if current.replies != published.replies {
         tracing::warn!("some replies came after the scores; to take them in, {REMEDY}");
     }

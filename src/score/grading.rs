@@ -262,7 +262,7 @@ fn warn_of_left_out(selected: &[SelectedReply]) {
             Some(LeftOut::ItemGone) => "the item is no longer in the data set",
             Some(LeftOut::ItemChanged) => "the item has changed since; run `aplikant eval` again",
             Some(LeftOut::NotAsked) => "`extra_body` replaced the question",
-            Some(LeftOut::Replaced | LeftOut::NotCommon | LeftOut::Verdict) | None => continue,
+            Some(LeftOut::Replaced | LeftOut::NotCommon | LeftOut::SetAside | LeftOut::Verdict) | None => continue,
         };
         *counts.entry((&reply.key.model, run, reason)).or_default() += 1;
     }

@@ -5,8 +5,10 @@
 
 mod common;
 pub mod compare;
+mod cutoff;
 pub mod freshness;
 pub mod gate;
+mod gold;
 mod grading;
 pub mod metrics;
 pub mod paired;
@@ -14,8 +16,10 @@ mod responses;
 mod routing;
 pub mod run_name;
 mod runs;
-mod selection;
+pub mod selection;
+pub mod set_aside;
 mod setups;
+pub mod shown;
 mod side_by_side;
 mod suite;
 mod summary;
@@ -28,6 +32,7 @@ use self::common::CommonItems;
 use self::grading::Grader;
 pub use self::grading::score_alone;
 use self::setups::RunSetups;
+use self::shown::Shown;
 use self::suite::SuiteGrid;
 use self::verdicts::Verdicts;
 use crate::config::models::{Models, is_router};
@@ -35,8 +40,9 @@ use crate::config::release::ReleaseSettings;
 use crate::config::suites::Suite;
 use crate::progress::Progress;
 use crate::store::replies;
-use crate::tables::publish::{Publication, Scoring, TableSet};
-use crate::tables::results::{ExamResultRow, Profile, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow};
+use crate::store::set_aside::SetAsideParts;
+use crate::tables::publish::{Publication, Scoring, TableSet, Tables};
+use crate::tables::results::{CutoffGapRow, ExamResultRow, Profile, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow};
 use crate::task::{GradingContext, Loader, Task};
 use crate::workspace::Workspace;
 use crate::workspace::read_log::ReadLog;
@@ -63,6 +69,7 @@ pub struct SmallResultTables {
     pub verdicts: Vec<VerdictRow>,
     pub routing: Vec<RoutingRow>,
     pub setups: Vec<SetupRow>,
+    pub cutoff_gaps: Vec<CutoffGapRow>,
 }
 
 /// What the boards are made from.
@@ -73,12 +80,18 @@ pub struct Scores {
     pub figures: Vec<SummaryRow>,
     pub rows: SmallResultTables,
     pub scoring: Scoring,
+    /// The part of the stored tables that these rows are.
+    pub shown: Shown,
 }
 
 /// Scores every stored reply and publishes the tables of results. One model's replies are in memory at a time.
-pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> {
+///
+/// The tables come back still locked, so that no other command can replace them before they are shown.
+pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<(Scores, Tables)> {
     let mut publication = Publication::begin(workspace)?;
-    let mut scoring = freshness::scoring(workspace, settings.profile, settings.common.is_some())?;
+    let set_aside = SetAsideParts::read(workspace)?;
+    let mut scoring = freshness::scoring(workspace, settings.profile, settings.common.is_some(), &set_aside)?;
+    set_aside::warn(scoring.set_aside_notice.as_deref());
     let index = replies::ReplyIndex::read(workspace)?;
     ensure!(index.count() > 0, "there are no replies to score; run `aplikant eval` or `aplikant import` first");
     let dataset =
@@ -95,7 +108,7 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> 
     let grids = suites.iter().map(|suite| SuiteGrid::of(suite, &tasks)).collect::<Result<Vec<_>>>()?;
     let verdicts = Verdicts::read(workspace, &index)?;
     let common_items = match &settings.common {
-        Some(names) => Some(CommonItems::of(names, &index, &tasks, &verdicts)?),
+        Some(names) => Some(CommonItems::of(names, &index, &tasks, &verdicts, &set_aside)?),
         None => None,
     };
 
@@ -110,7 +123,7 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> 
     let progress = Progress::new("scoring", index.count());
     let grader = Grader { tasks: &tasks, context: &context, verdicts: &verdicts, long_texts: &index.long_texts };
     for replies_of_model in index.by_model() {
-        let mut selected = selection::select(replies_of_model?, &tasks);
+        let mut selected = selection::select(replies_of_model?, &tasks, &set_aside);
         if let Some(common_items) = &common_items {
             common_items.leave_out_others(&mut selected);
         }
@@ -128,6 +141,7 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> 
         rows.setups.extend(side_by_side::setup_rows(&runs, &graded.scores, &graded.responses, &tasks));
         rows.runs.extend(runs);
         rows.papers.extend(runs::papers(&graded.scores, &tasks)?);
+        rows.cutoff_gaps.extend(cutoff::gaps(&graded.scores, &tasks, &models)?);
         rows.verdicts.append(&mut graded.verdicts);
         if has_router {
             priced_scores.extend(routing::priced_scores(&graded.scores, &graded.responses));
@@ -154,8 +168,10 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> 
     publication.stage(rows.verdicts.clone())?;
     publication.stage(rows.routing.clone())?;
     publication.stage(rows.setups.clone())?;
-    publication.publish_results(dataset.id(), scoring.clone())?;
-    Ok(Scores { tasks, suites, figures: main_figures, rows, scoring })
+    publication.stage(rows.cutoff_gaps.clone())?;
+    publication.stage(gold::gold_rows(&tasks, &rows.runs))?;
+    let tables = publication.publish_results(dataset.id(), scoring.clone())?;
+    Ok((Scores { tasks, suites, figures: main_figures, rows, scoring, shown: Shown::default() }, tables))
 }
 
 #[cfg(test)]

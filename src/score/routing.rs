@@ -28,7 +28,7 @@ pub fn priced_scores(scores: &[ScoreRow], responses: &[ResponseRow]) -> Vec<Pric
     for score in scores.iter().filter(|score| score.outcome != ReplyOutcome::Failed) {
         let response = by_key.get(&score.score_key());
         priced.push(PricedScore {
-            score: score.clone(),
+            score: ScoreRow { quotation: None, ..score.clone() },
             cost_usd: response.and_then(|response| response.cost_usd),
             routed_to: response.and_then(|response| response.routed_to.clone()),
         });

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::run_name::RunName;
 use crate::model::replaces_messages;
 use crate::store::replies::{Finish, Origin, ReplyKey, StoredReply};
+use crate::store::set_aside::{RunPart, SetAsideParts};
 use crate::tables::results::LeftOut;
 use crate::tables::scores::ScoreKey;
 use crate::task::{self, Item, Task};
@@ -45,22 +46,33 @@ impl SelectedReply {
     }
 }
 
-/// The runs that have replies of their own, and not only verdicts on others'.
+/// The runs that have replies of their own, and not only verdicts on others', and are not set aside.
 pub fn run_names(selected: &[SelectedReply]) -> BTreeSet<RunName> {
-    selected.iter().filter(|selected| !is_verdict(&selected.reply)).map(SelectedReply::run_name).collect()
+    let is_counted = |one: &&SelectedReply| !is_verdict(&one.reply) && one.left_out != Some(LeftOut::SetAside);
+    selected.iter().filter(is_counted).map(SelectedReply::run_name).collect()
+}
+
+/// What each of those runs consists of. `replies` are oldest first.
+pub fn counted_parts(replies: &[StoredReply], set_aside: &SetAsideParts) -> BTreeMap<RunName, BTreeSet<RunPart>> {
+    let latest_setups = latest_setups(replies, set_aside);
+    let mut parts_by_run = BTreeMap::<RunName, BTreeSet<RunPart>>::new();
+    for reply in replies.iter().filter(|reply| !set_aside.has_reply(reply)) {
+        if let Some(part) = RunPart::of(&reply.key, &reply.origin) {
+            let run_name = RunName::new(&part.model, &shown_run(reply, &latest_setups));
+            parts_by_run.entry(run_name).or_default().insert(part);
+        }
+    }
+    parts_by_run
 }
 
 /// Of the replies to one item, the latest that did not fail is scored. `replies` are oldest first;
 /// the result is in the order of the tables' keys.
-pub fn select(replies: Vec<StoredReply>, tasks: &[Box<dyn Task>]) -> Vec<SelectedReply> {
-    let latest_setups = latest_setups(&replies);
+pub fn select(replies: Vec<StoredReply>, tasks: &[Box<dyn Task>], set_aside: &SetAsideParts) -> Vec<SelectedReply> {
+    let latest_setups = latest_setups(&replies, set_aside);
     let mut by_score_key = BTreeMap::<_, Vec<StoredReply>>::new();
     for reply in replies {
-        let setup = setup_name(&reply);
-        let run_on_task = RunOnTask::of(&reply);
-        let is_latest = latest_setups[&run_on_task] == setup;
-        let RunOnTask { model, run, task } = run_on_task;
-        let run = if is_latest { run } else { format!("{run}~{setup}") };
+        let run = shown_run(&reply, &latest_setups);
+        let (model, task) = (reply.key.model.clone(), reply.key.task.clone());
         by_score_key.entry((model, run, task, reply.key.item_id.clone(), reply.key.repeat)).or_default().push(reply);
     }
 
@@ -72,6 +84,7 @@ pub fn select(replies: Vec<StoredReply>, tasks: &[Box<dyn Task>]) -> Vec<Selecte
         let scored_attempt = usable.max_by_key(|&attempt| attempts[attempt].finish != Finish::Failed);
         for (attempt, reply) in attempts.into_iter().enumerate() {
             let left_out = match scored_attempt {
+                _ if set_aside.has_reply(&reply) => Some(LeftOut::SetAside),
                 Some(scored) if scored == attempt => None,
                 Some(_) => Some(LeftOut::Replaced),
                 None => why_unusable(&reply, item),
@@ -95,11 +108,18 @@ impl RunOnTask {
     }
 }
 
-/// The set-up that keeps each run's name. One that never got an answer does not take it from one that did.
-fn latest_setups(replies: &[StoredReply]) -> HashMap<RunOnTask, String> {
-    let failed = replies.iter().filter(|reply| reply.finish == Finish::Failed);
-    let answered = replies.iter().filter(|reply| reply.finish != Finish::Failed);
-    failed.chain(answered).map(|reply| (RunOnTask::of(reply), setup_name(reply))).collect()
+/// The set-up that keeps each run's name. One that never got an answer does not take it from one that did,
+/// and one that is set aside gives it up to any other.
+fn latest_setups(replies: &[StoredReply], set_aside: &SetAsideParts) -> HashMap<RunOnTask, String> {
+    let mut by_claim = Vec::from_iter(replies);
+    by_claim.sort_by_cached_key(|reply| (!set_aside.has_reply(reply), reply.finish != Finish::Failed));
+    by_claim.into_iter().map(|reply| (RunOnTask::of(reply), setup_name(reply))).collect()
+}
+
+/// The reply's run as the tables name it.
+fn shown_run(reply: &StoredReply, latest_setups: &HashMap<RunOnTask, String>) -> String {
+    let (run, setup) = (&reply.key.run, setup_name(reply));
+    if latest_setups[&RunOnTask::of(reply)] == setup { run.clone() } else { format!("{run}~{setup}") }
 }
 
 /// A short name for the prompt and settings that a reply was made with.

@@ -99,7 +99,7 @@ fn scores(model: &str, texts: [&str; 2], tasks: &[Box<dyn Task>]) -> Vec<ScoreRo
     let context = GradingContext::new(Arc::new(law), Profile::Default);
     let grader = Grader { tasks, context: &context, verdicts: &Verdicts::default(), long_texts: &Default::default() };
     let progress = Progress::new("scoring", replies.len());
-    grader.grade_all(selection::select(replies, tasks), &progress, |_| Ok(())).unwrap().scores
+    grader.grade_all(selection::select(replies, tasks, &Default::default()), &progress, |_| Ok(())).unwrap().scores
 }
 
 #[test]

@@ -66,13 +66,18 @@ impl ClusteredSums {
     pub fn wilson(&self, top: f64) -> Option<Interval> {
         let value = self.value()?;
         let rate = value / top;
-        let size = self.n as f64 / self.design_effect(rate, top).max(1.0);
+        let size = self.independent_size(rate, top);
         let z = Normal::standard().inverse_cdf(UPPER_QUANTILE);
         let centre = rate + z * z / (2.0 * size);
         let reach = z * (rate * (1.0 - rate) / size + (z / (2.0 * size)).powi(2)).sqrt();
         let scale = 1.0 + z * z / size;
         let interval = Interval { low: top * (centre - reach) / scale, high: top * (centre + reach) / scale };
         Some(interval.around(value, top))
+    }
+
+    /// The number of independent observations that these are worth, if a share `rate` of them is `top` and the rest 0.
+    pub(super) fn independent_size(&self, rate: f64, top: f64) -> f64 {
+        self.n as f64 / self.design_effect(rate, top).max(1.0)
     }
 
     /// How many of these observations are worth one that is independent.

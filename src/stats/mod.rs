@@ -1,4 +1,4 @@
-//! Intervals and paired tests for observations that come in clusters. This module knows no law.
+//! Intervals and tests for observations that come in clusters. This module knows no law.
 
 mod averages;
 mod bootstrap;
@@ -7,9 +7,11 @@ mod interval;
 mod paired;
 #[cfg(test)]
 mod tests;
+mod unpaired;
 
 pub use self::averages::{mean, ratio};
 pub use self::bootstrap::{RESAMPLES, bootstrap};
 pub use self::evidence::{Cluster, ClusteredSums};
 pub use self::interval::{CONFIDENCE, Interval};
 pub use self::paired::{PairedDifference, TestMethod};
+pub use self::unpaired::{FEWEST_CLUSTERS_FOR_WELCH, UnpairedTest};

@@ -96,3 +96,44 @@ fn intervals_of_clustered_rates_cover_the_true_rate() {
     let covered = (0..1000).filter(covers).count();
     assert!((930..=970).contains(&covered), "{covered}");
 }
+
+/// `fisher_exact([[a, n - a], [b, m - b]])`
+#[test]
+fn independent_rates_get_fishers_exact_test() {
+    let cases = [((8, 10, 3, 12), 0.029973122852379817), ((2400, 3000, 335, 450), 0.008706024429424303), ((90, 100, 0, 1), 0.1089108910891089), ((5, 5, 7, 7), 1.0)];
+    for ((a, n, b, m), expected) in cases {
+        let test = UnpairedTest::of_rates(&independent(passes(a, n)), &independent(passes(b, m)), 1.0).unwrap();
+        assert!((test.p_value - expected).abs() < 1e-8, "{a} of {n}: {test:?}");
+    }
+}
+
+#[test]
+fn repeats_of_the_same_items_make_no_gap_clearer() {
+    let repeated = |right, all| in_fours(passes(4 * right, 4 * all));
+    let once = UnpairedTest::of_rates(&independent(passes(8, 10)), &independent(passes(3, 12)), 1.0).unwrap();
+    let often = UnpairedTest::of_rates(&repeated(8, 10), &repeated(3, 12), 1.0).unwrap();
+    assert!((once.p_value - often.p_value).abs() < 1e-12);
+    assert_near(often.interval, [once.interval.low, once.interval.high], 1e-9);
+}
+
+/// `ttest_ind(first, second[:50], equal_var=False)`
+#[test]
+fn means_get_welchs_test_unless_they_are_of_few_clusters() {
+    let test = UnpairedTest::of_means(&independent(first()), &independent(second().take(50))).unwrap();
+    assert!((test.p_value - 0.07935699368399193).abs() < 1e-8, "{test:?}");
+    assert_near(test.interval, [-0.009625448022493543, 0.17087544802249366], 1e-6);
+    assert!(UnpairedTest::of_means(&independent(first()), &in_fours(second().take(50))).is_none());
+}
+
+/// Twins agree with each other, and both sides have the same true rate.
+#[test]
+fn a_gap_is_seldom_called_clear_where_there_is_none() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut side = |clusters: u64, largest: usize| {
+        let twins = |cluster| std::iter::repeat_n((cluster, f64::from(random.f64() < 0.7)), random.usize(1..=largest));
+        ClusteredSums::mean((0..clusters).flat_map(twins))
+    };
+    let p_values = (0..400).map(|_| UnpairedTest::of_rates(&side(150, 6), &side(40, 3), 1.0).unwrap().p_value);
+    let false_alarms = p_values.filter(|p_value| *p_value < 1.0 - CONFIDENCE).count();
+    assert!((4..=28).contains(&false_alarms), "{false_alarms} of 400");
+}

@@ -14,7 +14,7 @@ use crate::workspace::{Workspace, write_whole};
 
 const FORMAT: u32 = 1;
 /// The folders of `raw/` that hold segments.
-const LOGS: [&str; 6] = ["batches", "grades", "manifest", "replies", "reviews", "withdrawn"];
+const LOGS: [&str; 7] = ["batches", "grades", "manifest", "replies", "reviews", "set-aside", "withdrawn"];
 
 /// The length in bytes of each segment, by its path such as `raw/replies/NAME.jsonl`.
 type Lengths = BTreeMap<String, u64>;

@@ -4,7 +4,7 @@
 //!
 //! - `add`, `fetch` and `eval` only append, so they share the lock, and hold it for one write at a time.
 //!   Shards therefore run side by side, and a run of hours keeps nobody waiting.
-//! - `import` and `withdraw` decide by what is already stored, so they hold it alone from start to end.
+//! - `import`, `withdraw`, `set-aside` and `bring-back` decide by what is already stored, so they hold it alone from start to end.
 //!
 //! A command that also locks `processed/` does that first.
 

@@ -12,4 +12,5 @@ pub mod replies;
 pub mod reviews;
 pub mod saos;
 pub mod segments;
+pub mod set_aside;
 pub mod withdrawals;

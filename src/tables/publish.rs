@@ -79,6 +79,12 @@ pub struct Scoring {
     pub profile: Profile,
     /// Whether only shared items were scored.
     pub is_common: bool,
+    /// A hash of the runs that were set aside, if any were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub set_aside: Option<String>,
+    /// The sentence that names them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub set_aside_notice: Option<String>,
 }
 
 impl Listing {
@@ -294,9 +300,11 @@ impl Publication {
         self.publish(TableSet::Dataset, &listing)
     }
 
-    pub fn publish_results(self, dataset_id: String, scoring: Scoring) -> Result<()> {
+    /// Returns the tables, which stay locked.
+    pub fn publish_results(self, dataset_id: String, scoring: Scoring) -> Result<Tables> {
         let listing = Listing { scoring: Some(scoring), ..self.listing_of_staged(dataset_id) };
-        self.publish(TableSet::Results, &listing)
+        self.publish(TableSet::Results, &listing)?;
+        Ok(Tables { sound: Mutex::default(), ..self.tables })
     }
 
     fn listing_of_staged(&self, made_from: String) -> Listing {
@@ -311,7 +319,7 @@ impl Publication {
         }
     }
 
-    fn publish(self, set: TableSet, listing: &Listing) -> Result<()> {
+    fn publish(&self, set: TableSet, listing: &Listing) -> Result<()> {
         write_whole(&self.staging().join(set.file_name()), &serde_json::to_vec_pretty(listing)?)?;
         for table in self.staged.keys() {
             self.put_in_place(table, &self.tables.path(table))?;

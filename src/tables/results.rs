@@ -1,6 +1,6 @@
 //! The tables that `score` writes.
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 
 use super::declare::{record, stored_as, table};
 use super::marks::Marks;
@@ -44,6 +44,8 @@ keywords! {
         Verdict = "verdict",
         /// Its `extra_body` replaced the messages, so the model never saw the item.
         NotAsked = "not_asked",
+        /// `aplikant set-aside` took its run out of the scores.
+        SetAside = "set_aside",
     }
 }
 
@@ -57,7 +59,15 @@ keywords! {
     }
 }
 
-stored_as!(keywords: Cause, LeftOut, MissKind, ReplyOutcome, Profile);
+keywords! {
+    /// The test of a gap between two figures on different items.
+    pub enum GapTest {
+        Fisher = "fisher",
+        Welch = "welch",
+    }
+}
+
+stored_as!(keywords: Cause, GapTest, LeftOut, MissKind, ReplyOutcome, Profile);
 
 record! {
     /// A provision that was retrieved for an item.
@@ -221,8 +231,10 @@ table! {
         pub gold_found: Option<bool>,
         /// For a reply that misses the task's first mark, whether that provision was found; null where `gold_found` is.
         pub miss_kind: Option<MissKind>,
+        /// The words that the reply was read to give as the provision's, cut after 10,000 characters; null if it gives none, or its task asks for none. `gold` has the right ones.
+        pub quotation: Option<String>,
         not stored {
-            /// The marks that have no column. `Tables::scores_with_marks` reads them from the table `marks`.
+            /// The marks that have no column. `Tables::scores_of` reads them from the table `marks`.
             pub other_marks: Marks,
         }
     }
@@ -248,6 +260,66 @@ table! {
         pub value: Option<f64>,
         /// Its value if that is words; a list of them is written as JSON.
         pub text: Option<String>,
+    }
+}
+
+table! {
+    "gold" keyed by task, item_id;
+    /// One row for each item of a task that has scores: the right answer that they were marked against.
+    pub struct GoldRow {
+        /// As in `scores`.
+        pub task: String,
+        /// As in `scores`.
+        pub item_id: String,
+        /// The options that count as right, the official one first; empty if the item has no options.
+        pub gold_letters: Vec<String>,
+        /// The words of those options.
+        pub gold_options: Vec<String>,
+        /// The right answer where it is words, such as a label.
+        pub gold_words: Vec<String>,
+        /// The provisions that a reply may name, the main one first, written as in `cited`.
+        pub gold_basis: Vec<String>,
+        /// The main provision's text; null if it is not at hand.
+        pub gold_text: Option<String>,
+        /// Every text that counts as the right quotation. A reply is marked against the closest.
+        pub gold_quotations: Vec<String>,
+    }
+}
+
+table! {
+    "cutoff_gaps" keyed by model, run, task, metric;
+    /// One row for each metric of a run whose model has a `training_cutoff`, on a task whose items have dates.
+    pub struct CutoffGapRow {
+        /// As in `scores`.
+        pub model: String,
+        /// As in `scores`.
+        pub run: String,
+        /// As in `scores`.
+        pub task: String,
+        /// As in `summary`.
+        pub metric: String,
+        /// The last day that the model's training data may cover.
+        pub cutoff: NaiveDate,
+        /// The top of the scale of this row's figures, which is that of the boards.
+        pub out_of: u32,
+        /// The figure on the items that first appeared up to that day; null if there are none.
+        pub before: Option<f64>,
+        /// The replies behind it.
+        pub n_before: u32,
+        /// The figure on the later items; null if there are none.
+        pub after: Option<f64>,
+        /// The replies behind it.
+        pub n_after: u32,
+        /// `before` less `after`.
+        pub gap: Option<f64>,
+        /// The lower end of its 95% interval; null where `test` is.
+        pub ci_low: Option<f64>,
+        /// The upper end.
+        pub ci_high: Option<f64>,
+        /// Two-sided.
+        pub p_value: Option<f64>,
+        /// Fisher's for a rate, and Welch's for a mean; null if the items are too few or too alike for it.
+        pub test: Option<GapTest>,
     }
 }
 

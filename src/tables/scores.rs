@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::declare::Table;
 use super::marks::{Mark, MarkType, MarkValue, Marks};
+use super::parquet::{self, Filter};
 use super::publish::{TableSet, Tables};
 use super::results::{Cause, MarkRow, Profile, ReplyOutcome, ResponseRow, ScoreRow, VerdictRow};
 
@@ -122,6 +123,7 @@ marks_with_columns! {
     TRUE_POSITIVES: u32 = true_positives,
     FALSE_POSITIVES: u32 = false_positives,
     FALSE_NEGATIVES: u32 = false_negatives,
+    QUOTATION: String = quotation,
 }
 
 impl ScoreRow {
@@ -163,12 +165,35 @@ impl ScoreRow {
     }
 }
 
+/// Each reading goes through a table's whole column of models, so the rows of this many are read together.
+pub const MODELS_AT_ONCE: usize = 10;
+
+/// Whether scores are read with their column `quotation`, which is as large as all the others together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quotations {
+    With,
+    Without,
+}
+
 impl Tables {
-    /// The rows of `scores`, each with its rows of `marks`. A metric needs both.
-    pub fn scores_with_marks(&self) -> Result<Vec<ScoreRow>> {
-        let mut scores = self.read()?;
-        attach_marks(&mut scores, self.marks()?)?;
+    /// The rows of `scores` of these models, or of all, each with its rows of `marks`. A metric needs both.
+    pub fn scores_of(&self, models: Option<&[String]>, quotations: Quotations) -> Result<Vec<ScoreRow>> {
+        let mut scores = self.rows_of(models, (quotations == Quotations::Without).then_some(QUOTATION.name))?;
+        attach_marks(&mut scores, self.rows_of(models, None)?)?;
         Ok(scores)
+    }
+
+    /// The rows of `responses` of these models, with no `reply`.
+    pub fn responses_without_texts(&self, models: &[String]) -> Result<Vec<ResponseRow>> {
+        self.rows_of(Some(models), Some("reply"))
+    }
+
+    /// The column `unread` must be nullable, and is null in every row.
+    fn rows_of<T: Table>(&self, models: Option<&[String]>, unread: Option<&str>) -> Result<Vec<T>> {
+        let filter = models.map(|models| Filter { column: "model", values: models.iter().cloned().collect() });
+        let columns = T::members();
+        let names = columns.iter().map(|column| column.field.name().as_str()).filter(|name| Some(*name) != unread);
+        parquet::read_columns(&self.sound_path(T::NAME)?, Vec::from_iter(filter), names)
     }
 
     /// The rows of `marks`. Results that were published without that table have none.

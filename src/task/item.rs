@@ -35,6 +35,11 @@ impl Item {
         Self { cluster: id.clone(), id, input, ..Self::default() }
     }
 
+    /// Whether it first appeared after a model's training cut-off; `None` if it has no such day.
+    pub fn is_after(&self, cutoff: NaiveDate) -> Option<bool> {
+        Some(self.first_seen? > cutoff)
+    }
+
     /// Its value in one dimension, such as `2024` for the year.
     pub fn slice(&self, dimension: Dimension) -> Option<&str> {
         let slice = self.slices.iter().find(|slice| slice.dimension.name == dimension.name)?;

@@ -89,6 +89,12 @@ pub fn kind_of(typed: &str) -> &str {
     typed.split_once('/').map_or(typed, |(kind, _)| kind)
 }
 
+/// Whether a typed name asks for this task or suite, by its own name or by that of its kind.
+pub fn is_meant_by(name: &str, typed: &str) -> bool {
+    let typed = typed.trim();
+    name.eq_ignore_ascii_case(typed) || kind_of(name).eq_ignore_ascii_case(typed)
+}
+
 /// Needs no tables, so a typing mistake is named before anything is built.
 pub fn check_kind(typed: &str) -> Result<()> {
     let names: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();

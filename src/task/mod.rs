@@ -19,6 +19,7 @@ pub mod reply;
 pub mod review;
 mod slice;
 mod sources;
+mod with_metrics;
 
 use std::collections::BTreeSet;
 
@@ -26,11 +27,12 @@ use anyhow::Result;
 
 pub use self::grade::{Grade, GradingContext, ReplyToGrade};
 pub use self::item::{Input, Item, KeyView};
-pub use self::loader::{Loader, UnknownTask, check_kind, kind_of, kinds_for_help, may_be_added, named};
+pub use self::loader::{Loader, UnknownTask, check_kind, is_meant_by, kind_of, kinds_for_help, may_be_added, named};
 use self::metric::{Metric, Scored};
 pub use self::prompt::PromptTemplate;
 use self::review::Review;
 pub use self::slice::{Dimension, Slice};
+pub use self::with_metrics::WithMetrics;
 use crate::law::exam::ExamId;
 use crate::tables::results::{Profile, ReplyOutcome, ScoreRow};
 use crate::text::seed_of;

@@ -10,7 +10,7 @@ use crate::law::verify::diagnosis::{DiagnosedReply, Diagnosis};
 use crate::tables::marks::Marks;
 use crate::tables::scores::{
     ALL_PASS, ANSWER_CORRECT, ARTICLE_CORRECT, BASIS_CORRECT, BASIS_DIAGNOSIS, CITED, INVENTED_LAW, OUTDATED_LAW,
-    QUOTATION_DIAGNOSIS, QUOTATION_SOURCE,
+    QUOTATION, QUOTATION_DIAGNOSIS, QUOTATION_SOURCE,
 };
 use crate::text::option_letter::OptionLetter;
 
@@ -78,6 +78,7 @@ impl ProvisionGold {
 
         let mut marks = Marks::default();
         marks.set(CITED, basis.listed);
+        marks.set(QUOTATION, parsed.stored_quotation());
         marks.set(ANSWER_CORRECT, answer_correct);
         marks.set(BASIS_CORRECT, basis_correct);
         marks.set(ARTICLE_CORRECT, article_correct);

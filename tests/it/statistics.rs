@@ -13,14 +13,24 @@ fn figure(workspace: &Workspace, model: &str, task: &str, slice: &str, metric: &
 
 /// A typed exam of 150 unlike questions, whose key is always A.
 fn whole_exam() -> Workspace {
+    exams_of(&[(2025, 150)])
+}
+
+/// As `whole_exam`, with so many questions in each of these years.
+fn exams_of(years: &[(u32, u32)]) -> Workspace {
     let word = |number: u32| format!("{:x}", number.wrapping_mul(2_654_435_761));
     let words = |number: u32| (1..9).map(|step| word(number * 9 + step)).collect::<Vec<_>>().join(" ");
-    let row = |number: u32| format!("notarialna,2025-09-27,{number},{0},{0} x,y,z,A,art. 2 k.c.\n", words(number));
-    let header = "exam_type,exam_date,number,question,choice_a,choice_b,choice_c,answer,legal_basis\n";
-    Workspace::built(&[
-        (header.to_owned() + &(1..=150).map(row).collect::<String>()).into(),
-        papers::code("2025-09-01"),
-    ])
+    let mut documents = Vec::new();
+    for &(year, count) in years {
+        let row = |number: u32| {
+            let text = words((2025 - year) * 1000 + number);
+            format!("notarialna,{year}-09-27,{number},{text},{text} x,y,z,A,art. 2 k.c.\n")
+        };
+        let header = "exam_type,exam_date,number,question,choice_a,choice_b,choice_c,answer,legal_basis\n";
+        documents.push((header.to_owned() + &(1..=count).map(row).collect::<String>()).into());
+    }
+    documents.push(papers::code("2025-09-01"));
+    Workspace::built(&documents)
 }
 
 /// Right on the questions that `is_right`, of the first `count`.
@@ -117,6 +127,39 @@ fn a_question_is_after_the_cutoff_only_if_no_twin_came_before_it() {
         [1.0, 0.0, 1.0]
     );
     assert_eq!(value("unknown", "cutoff=before"), Value::Null);
+}
+
+#[test]
+fn the_gap_at_the_cutoff_is_printed_with_its_test() {
+    let workspace = exams_of(&[(2024, 40), (2025, 20)]);
+    let cutoffs = [("learnt", "2025-01"), ("even", "2025-01"), ("late", "2026-01")];
+    let entries = cutoffs.map(|(model, cutoff)| format!("[models.{model}]\ntraining_cutoff = '{cutoff}'\n"));
+    workspace.write("pipelines/models.toml", entries.concat());
+    let mut lines = "model,item_id,reply\n".to_owned();
+    for (model, right_before, right_after) in [("learnt", 36, 10), ("even", 20, 9), ("late", 9, 9), ("unknown", 1, 1)] {
+        for (year, count, right) in [(2024, 40, right_before), (2025, 20, right_after)] {
+            let letter = |number| if number <= right { "A" } else { "B" };
+            lines.extend((1..=count).map(|number| format!("{model},{year}-notarialna-{number:03},{}\n", letter(number))));
+        }
+    }
+    workspace.ok(&["import", &workspace.write("replies.csv", lines)]);
+
+    let printed = workspace.ok(&["score"]).prints("answer before and after the training cut-off").prints("has no row");
+    let gaps = printed.stdout.split("training cut-off").nth(1).unwrap();
+    let line = |model: &str| gaps.lines().find(|line| line.starts_with(&format!("| {model}"))).unwrap().to_owned();
+    assert!(line("learnt").contains("90.0 (of 40) | 50.0 (of 20) | +40.0 [+16.1, +61.0]"), "{gaps}");
+    assert!(line("learnt").contains("better before") && line("even").contains("no clear gap"), "{gaps}");
+    assert!(line("late").contains("nothing after"), "{gaps}");
+
+    let is_it = |row: &Value| row["model"] == "learnt" && row["metric"] == "answer_correct";
+    let gap = workspace.table("cutoff_gaps").into_iter().find(is_it).unwrap();
+    // SciPy's fisher_exact([[36, 4], [10, 10]]).
+    assert!((gap["p_value"].as_f64().unwrap() - 0.0010749337452294512).abs() < 1e-9 && gap["test"] == "fisher", "{gap}");
+
+    workspace.ok(&["report"]);
+    assert!(workspace.report_text().contains("better before"));
+    workspace.ok(&["score", "--slice", "cutoff=after", "--mark", "answer"]).prints("50.0 [29.9, 70.1]");
+    workspace.run(&["score", "--slice", "cutoff", "--model", "unknown"]).exits(1).says("`training_cutoff`");
 }
 
 #[test]

@@ -15,6 +15,7 @@ use crate::store::inventory::{self, Loss};
 use crate::store::replies::{self, StoredReply};
 use crate::store::reviews::{self, StoredReview};
 use crate::store::segments::{self, BadLine, LineFault};
+use crate::store::set_aside::{self, RunNote};
 use crate::store::withdrawals::{self, Withdrawal, Withdrawals};
 use crate::tables::items::MaskedItemId;
 use crate::tables::problems::{Code, Problem};
@@ -42,6 +43,7 @@ pub fn audit(workspace: &Workspace) -> Result<Audit> {
     audit.read_lines::<StoredReview>(workspace, &reviews::folder(workspace))?;
     audit.read_lines::<BatchEvent>(workspace, &batches::folder(workspace))?;
     audit.read_lines::<Withdrawal>(workspace, &withdrawals::folder(workspace))?;
+    audit.read_lines::<RunNote>(workspace, &set_aside::folder(workspace))?;
     Ok(audit)
 }
 

@@ -2,8 +2,10 @@
 //!
 //! `board` has the shape that they all share, and each other module makes the boards of one subject.
 
+mod asked_slices;
 pub mod board;
 pub(super) mod causes;
+pub(super) mod cutoff;
 pub(super) mod exams;
 pub mod flips;
 pub(super) mod judges;
@@ -17,21 +19,22 @@ pub(super) mod slices;
 pub(super) mod suites;
 pub mod verifier;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use self::board::Board;
 use super::score_tables::ScoreTables;
 use crate::config::pass_rates::PassRates;
-use crate::task;
 
-/// The boards that `score` prints: those of the task or suite that `only` names, or else all.
-pub fn score_boards(tables: &ScoreTables, only: Option<&str>, pass_rates: &PassRates) -> Result<Vec<Board>> {
-    let is_shown = |name: &str| only.is_none_or(|asked| is_meant_by(name, asked));
+/// The boards that `score` prints.
+pub fn score_boards(tables: &ScoreTables, pass_rates: &PassRates) -> Result<Vec<Board>> {
+    let is_shown = |name: &str| tables.shown.has_boards_of(name);
     let mut boards = Vec::new();
     for answered in tables.answered_tasks()?.iter().filter(|answered| is_shown(answered.task.name())) {
         for leaderboard in leaderboards::leaderboards(answered, &tables.scoring)? {
             boards.push(leaderboard.board);
         }
+        boards.extend(asked_slices::asked_slice_boards(answered)?);
+        boards.extend(cutoff::cutoff_boards(answered));
         boards.push(runs::run_board(answered));
         if let Some(board) = judges::judge_board(answered.task, &tables.verdicts)? {
             boards.push(board);
@@ -47,20 +50,9 @@ pub fn score_boards(tables: &ScoreTables, only: Option<&str>, pass_rates: &PassR
     boards.extend(setups::setup_boards(tables, is_shown)?);
     boards.extend(routing::routing_boards(tables, is_shown)?.into_iter().flatten());
 
-    if let Some(asked) = only
-        && boards.is_empty()
-    {
-        if !tables.suites.iter().any(|suite| is_shown(&suite.name)) {
-            // This refuses a name that no task has.
-            task::named(&tables.tasks, asked)?;
-        }
-        bail!("there are no replies to the task `{asked}` to score");
+    // A table may be copied into a paper alone, so each says which items it rests on.
+    if let Some(note) = tables.shown.note_on_items() {
+        boards.iter_mut().for_each(|board| board.add_note(&note));
     }
     Ok(boards)
-}
-
-/// Whether the user asked for this task or suite, by its own name or by that of its kind.
-fn is_meant_by(name: &str, asked: &str) -> bool {
-    let asked = asked.trim();
-    name.eq_ignore_ascii_case(asked) || task::kind_of(name).eq_ignore_ascii_case(asked)
 }

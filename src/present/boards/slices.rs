@@ -28,6 +28,11 @@ impl<'a> SliceTable<'a> {
     /// Returns `None` if no scored item has a value in the dimension.
     pub fn of(answered: &'a AnsweredTask<'a>, dimension: Dimension) -> Result<Option<Self>> {
         let Some(metric) = answered.task.metrics().into_iter().next() else { return Ok(None) };
+        Self::of_metric(answered, dimension, metric)
+    }
+
+    /// As `of`, for any of the task's metrics.
+    pub fn of_metric(answered: &'a AnsweredTask<'a>, dimension: Dimension, metric: Metric) -> Result<Option<Self>> {
         let values = in_shown_order(answered.summary.iter().filter_map(|row| dimension.value_in(&row.slice)).collect());
         if values.is_empty() {
             return Ok(None);

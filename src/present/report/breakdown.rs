@@ -8,6 +8,7 @@ use super::charts::{self, CostPoint, YearPoint};
 use super::figures::{LEADERBOARD_ROLES, task_heading};
 use crate::law::registry::Registry;
 use crate::present::boards::board::{Board, BoardColumn, BoardRow, Cell};
+use crate::present::boards::cutoff::cutoff_boards;
 use crate::present::boards::runs::{cost_cell, cost_of_a_reply};
 use crate::present::boards::sets::with_sets;
 use crate::present::boards::slices::SliceTable;
@@ -37,6 +38,7 @@ fn slice_boards(answered: &AnsweredTask, registry: &Registry) -> Result<Vec<Boar
             boards.push(table.board(|value| label_of_value(value, registry))?);
         }
     }
+    boards.extend(cutoff_boards(answered));
     Ok(boards)
 }
 

@@ -23,6 +23,7 @@ use super::score_tables::{AnsweredTask, ScoreTables};
 use crate::config::catalogue;
 use crate::config::pass_rates::PassRates;
 use crate::law::verify::Corpus;
+use crate::score::shown::ShownNames;
 use crate::tables::publish::Tables;
 use crate::tables::results::ScoreRow;
 use crate::task::{Loader, TaskRole};
@@ -51,9 +52,9 @@ impl ReportInputs<'_> {
 }
 
 /// Writes the site, and returns the path of its first page.
-pub fn report(workspace: &Workspace, tables: &Tables, folder: &Path) -> Result<PathBuf> {
+pub fn report(workspace: &Workspace, tables: &Tables, folder: &Path, shown: &ShownNames) -> Result<PathBuf> {
     let loader = Loader::new(workspace, tables);
-    let score_tables = ScoreTables::read(&loader)?;
+    let score_tables = ScoreTables::read(&loader, shown)?;
     let law = loader.law()?;
     let inputs = ReportInputs {
         workspace,
@@ -62,10 +63,10 @@ pub fn report(workspace: &Workspace, tables: &Tables, folder: &Path) -> Result<P
         answered_tasks: &score_tables.answered_tasks()?,
         law: &law,
         pass_rates: &PassRates::load(workspace)?,
-        scores: &tables.scores_with_marks()?,
+        scores: &score_tables.scores(tables)?,
     };
     let release = inputs.scores.first().and_then(|score| score.release.clone());
-    let site = SiteWriter::begin(folder, release)?;
+    let site = SiteWriter::begin(folder, release)?.with_omissions(score_tables.omissions());
 
     let suites = figures::suite_sections(&score_tables)?;
     site.write_page("index.html", figures::leaderboard_page(&inputs, &suites)?)?;

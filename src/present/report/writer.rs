@@ -38,6 +38,12 @@ impl SiteWriter {
         Ok(Self { output, templates })
     }
 
+    /// Has every page say what the report leaves out.
+    pub fn with_omissions(mut self, sentences: Vec<String>) -> Self {
+        self.templates.add_global("omissions", sentences);
+        self
+    }
+
     /// Writes a page from the template of the same name.
     pub fn write_page(&self, name: &str, values: Value) -> Result<()> {
         self.write_from_template(name, name, values)

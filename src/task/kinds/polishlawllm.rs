@@ -12,7 +12,7 @@ use crate::law::exam::{ExamId, ExamType};
 use crate::tables::frameworks::{FrameworkItemRow, FrameworkTextRow};
 use crate::tables::marks::Marks;
 use crate::tables::results::Profile;
-use crate::tables::scores::{ANSWER_CORRECT, BASIS_CORRECT};
+use crate::tables::scores::{ANSWER_CORRECT, BASIS_CORRECT, QUOTATION};
 use crate::task::item::ItemsWithGold;
 use crate::task::kind::TaskKind;
 use crate::task::metric::{ANSWER, Metric};
@@ -198,6 +198,7 @@ impl Task for PolishLawLlmTask {
         let right_basis = gold.basis.as_deref().unwrap_or_default();
         let parsed = reply.parsed();
         let mut marks = Marks::default();
+        marks.set(QUOTATION, parsed.stored_quotation());
         if self.has_options {
             marks.set(ANSWER_CORRECT, parsed.chooses_one_of(&gold.letters));
         }

@@ -14,7 +14,7 @@ pub use self::loose_json::json_objects;
 use self::thinking::without_special_tokens;
 pub use self::thinking::{AnswerText, without_thinking};
 use crate::text::option_letter::OptionLetter;
-use crate::text::regex;
+use crate::text::{regex, shortened};
 
 /// How much of a reply is read, not counting its thinking.
 /// The longest articles have about 40 KiB, so only a model that loops writes more.
@@ -22,6 +22,8 @@ pub const MOST_READ_KIB: usize = 256;
 const MOST_READ_BYTES: usize = MOST_READ_KIB << 10;
 /// How far before the limit a reply may be cut so that its last clause is whole.
 const LONGEST_CLAUSE_BYTES: usize = 1024;
+/// A model's scores are all in memory at once, so the quotations of one that loops are not kept whole.
+const MOST_QUOTED_CHARACTERS_STORED: usize = 10_000;
 
 /// What a reply may be asked for beside its answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +62,12 @@ impl ParsedReply {
             (ReplyPart::Quotation, !self.quotation.trim().is_empty()),
         ];
         parts.into_iter().filter(|(_, is_given)| !is_given).map(|(part, _)| part).collect()
+    }
+
+    /// The quotation as `scores` keeps it; `None` if there is none.
+    pub(super) fn stored_quotation(&self) -> Option<String> {
+        let quotation = self.quotation.trim();
+        (!quotation.is_empty()).then(|| shortened(quotation, MOST_QUOTED_CHARACTERS_STORED))
     }
 
     pub(super) fn chooses_one_of(&self, letters: &[OptionLetter]) -> bool {

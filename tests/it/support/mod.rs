@@ -167,6 +167,12 @@ impl Workspace {
         self.run(&["show", citation, "--on", day, "--json"]).json().remove(0)
     }
 
+    /// The pages and scripts at the top of the report, as one text.
+    pub fn report_text(&self) -> String {
+        let files = std::fs::read_dir(self.path("processed/report")).unwrap();
+        files.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect()
+    }
+
     /// Imports and scores replies given as model, item and text.
     pub fn score(&self, replies: &[(&str, &str, &str)]) -> Run {
         let line = |(model, item, reply): &(&str, &str, &str)| {
