@@ -178,7 +178,9 @@ pub enum Command {
         run: String,
     },
     /// Score the stored replies and print the leaderboard
-    #[command(after_help = "Example: aplikant score --task exams --slice year=2024,2025 --mark answer,basis --format latex")]
+    #[command(
+        after_help = "Example: aplikant score --task exams --slice year=2024,2025 --mark answer,basis --format latex"
+    )]
     Score {
         #[command(flatten)]
         view: View,

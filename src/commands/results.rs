@@ -47,7 +47,11 @@ pub fn score_per_reply(
 }
 
 /// The figures that are shown, and the tables that hold their scores.
-fn score_and_narrow(workspace: &Workspace, settings: &ScoreSettings, shown: &ShownNames) -> Result<(ScoreTables, Tables)> {
+fn score_and_narrow(
+    workspace: &Workspace,
+    settings: &ScoreSettings,
+    shown: &ShownNames,
+) -> Result<(ScoreTables, Tables)> {
     // Scoring locks the tables for itself, so they are only brought up to date here.
     drop(current_tables(workspace)?);
     note_stored_replies(workspace)?;

@@ -28,7 +28,12 @@ pub struct SettledReplies<'a> {
 }
 
 impl<'a> SettledReplies<'a> {
-    pub fn of(replies: impl Iterator<Item = &'a StoredReply>, run: &str, task: &str, set_aside: &SetAsideParts) -> Self {
+    pub fn of(
+        replies: impl Iterator<Item = &'a StoredReply>,
+        run: &str,
+        task: &str,
+        set_aside: &SetAsideParts,
+    ) -> Self {
         let is_of_run = |reply: &&StoredReply| reply.key.run == run && reply.key.task == task;
         let is_settled = |reply: &&StoredReply| reply.finish != Finish::Failed && setup_hash_of(reply).is_some();
         let mut settled: Vec<&StoredReply> = replies.filter(is_of_run).filter(is_settled).collect();

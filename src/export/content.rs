@@ -15,7 +15,9 @@ use crate::tables::own_questions::is_own_task;
 use crate::tables::parquet::ROW_GROUP;
 use crate::tables::problems::Problem;
 use crate::tables::publish::Tables;
-use crate::tables::results::{CutoffGapRow, ExamResultRow, GoldRow, MarkRow, ResponseRow, RunRow, ScoreRow, SummaryRow};
+use crate::tables::results::{
+    CutoffGapRow, ExamResultRow, GoldRow, MarkRow, ResponseRow, RunRow, ScoreRow, SummaryRow,
+};
 use crate::tables::rulings::{CaseCitationRow, CitationRow, RulingRow};
 use crate::text::regex;
 

@@ -11,7 +11,9 @@ use crate::score::shown::{Shown, ShownNames, narrowed};
 use crate::score::{Scores, SmallResultTables};
 use crate::store::replies::DEFAULT_RUN;
 use crate::tables::publish::{Scoring, Tables};
-use crate::tables::results::{CutoffGapRow, ExamResultRow, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow};
+use crate::tables::results::{
+    CutoffGapRow, ExamResultRow, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow,
+};
 use crate::tables::scores::Quotations;
 use crate::task::{Loader, Task};
 

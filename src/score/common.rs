@@ -21,7 +21,13 @@ pub struct CommonItems(BTreeMap<String, ItemIds>);
 impl CommonItems {
     /// With no names every run of a task counts, but for those made with an earlier prompt or settings.
     /// An answer that awaits a verdict counts as none.
-    pub fn of(names: &[String], index: &ReplyIndex, tasks: &[Box<dyn Task>], verdicts: &Verdicts, set_aside: &SetAsideParts) -> Result<Self> {
+    pub fn of(
+        names: &[String],
+        index: &ReplyIndex,
+        tasks: &[Box<dyn Task>],
+        verdicts: &Verdicts,
+        set_aside: &SetAsideParts,
+    ) -> Result<Self> {
         let mut known_runs = BTreeSet::new();
         let mut answered_by_task = BTreeMap::<String, BTreeMap<RunName, ItemIds>>::new();
         for replies_of_model in index.by_model() {
@@ -42,7 +48,8 @@ impl CommonItems {
             }
         }
 
-        let named_runs = names.iter().map(|name| counted_run_named(name, &known_runs, set_aside)).collect::<Result<Vec<_>>>()?;
+        let named_runs =
+            names.iter().map(|name| counted_run_named(name, &known_runs, set_aside)).collect::<Result<Vec<_>>>()?;
         let mut common = BTreeMap::new();
         for (task, mut runs) in answered_by_task {
             runs.retain(|run_name, _| named_runs.is_empty() || named_runs.contains(run_name));

@@ -73,7 +73,12 @@ pub fn compare(workspace: &Workspace, tables: &Tables, settings: &CompareSetting
     Ok(RunComparison { first: first.to_string(), second: second.to_string(), tasks: compared, gate })
 }
 
-fn find_runs(names: [&str; 2], index: &replies::ReplyIndex, tasks: &[Box<dyn Task>], set_aside: &SetAsideParts) -> Result<NamedRuns> {
+fn find_runs(
+    names: [&str; 2],
+    index: &replies::ReplyIndex,
+    tasks: &[Box<dyn Task>],
+    set_aside: &SetAsideParts,
+) -> Result<NamedRuns> {
     let mut known_runs = BTreeSet::new();
     let mut replies = Vec::new();
     for replies_of_model in index.by_model() {

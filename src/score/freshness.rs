@@ -13,7 +13,12 @@ use crate::workspace::read_log::{PipelineReads, ReadLog};
 const REMEDY: &str = "run `aplikant score` again";
 
 /// What scores made now would be made from, beside the data set and the files that the tasks read.
-pub(super) fn scoring(workspace: &Workspace, profile: Profile, is_common: bool, set_aside: &SetAsideParts) -> Result<Scoring> {
+pub(super) fn scoring(
+    workspace: &Workspace,
+    profile: Profile,
+    is_common: bool,
+    set_aside: &SetAsideParts,
+) -> Result<Scoring> {
     Ok(Scoring {
         program: env!("SOURCE_HASH").into(),
         replies: replies::fingerprint(workspace)?,

@@ -42,7 +42,9 @@ use crate::progress::Progress;
 use crate::store::replies;
 use crate::store::set_aside::SetAsideParts;
 use crate::tables::publish::{Publication, Scoring, TableSet, Tables};
-use crate::tables::results::{CutoffGapRow, ExamResultRow, Profile, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow};
+use crate::tables::results::{
+    CutoffGapRow, ExamResultRow, Profile, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow,
+};
 use crate::task::{GradingContext, Loader, Task};
 use crate::workspace::Workspace;
 use crate::workspace::read_log::ReadLog;

@@ -100,7 +100,12 @@ fn intervals_of_clustered_rates_cover_the_true_rate() {
 /// `fisher_exact([[a, n - a], [b, m - b]])`
 #[test]
 fn independent_rates_get_fishers_exact_test() {
-    let cases = [((8, 10, 3, 12), 0.029973122852379817), ((2400, 3000, 335, 450), 0.008706024429424303), ((90, 100, 0, 1), 0.1089108910891089), ((5, 5, 7, 7), 1.0)];
+    let cases = [
+        ((8, 10, 3, 12), 0.029973122852379817),
+        ((2400, 3000, 335, 450), 0.008706024429424303),
+        ((90, 100, 0, 1), 0.1089108910891089),
+        ((5, 5, 7, 7), 1.0),
+    ];
     for ((a, n, b, m), expected) in cases {
         let test = UnpairedTest::of_rates(&independent(passes(a, n)), &independent(passes(b, m)), 1.0).unwrap();
         assert!((test.p_value - expected).abs() < 1e-8, "{a} of {n}: {test:?}");
@@ -109,7 +114,7 @@ fn independent_rates_get_fishers_exact_test() {
 
 #[test]
 fn repeats_of_the_same_items_make_no_gap_clearer() {
-    let repeated = |right, all| in_fours(passes(4 * right, 4 * all));
+    let repeated = |right: u32, all: u32| in_fours(passes(4 * right, 4 * all));
     let once = UnpairedTest::of_rates(&independent(passes(8, 10)), &independent(passes(3, 12)), 1.0).unwrap();
     let often = UnpairedTest::of_rates(&repeated(8, 10), &repeated(3, 12), 1.0).unwrap();
     assert!((once.p_value - often.p_value).abs() < 1e-12);

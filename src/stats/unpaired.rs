@@ -30,7 +30,8 @@ impl UnpairedTest {
             low: difference - (first_value - first_interval.low).hypot(second_interval.high - second_value),
             high: difference + (first_interval.high - first_value).hypot(second_value - second_interval.low),
         };
-        let p_value = fisher(Passes::worth(first, first_value / top, top), Passes::worth(second, second_value / top, top));
+        let p_value =
+            fisher(Passes::worth(first, first_value / top, top), Passes::worth(second, second_value / top, top));
         Some(Self { interval, p_value })
     }
 
@@ -73,7 +74,8 @@ impl Passes {
 fn fisher(first: Passes, second: Passes) -> f64 {
     let passed = first.passed + second.passed;
     let ln_tables = ln_binomial(first.all + second.all, passed);
-    let ln_chance = |in_first| ln_binomial(first.all, in_first) + ln_binomial(second.all, passed - in_first) - ln_tables;
+    let ln_chance =
+        |in_first| ln_binomial(first.all, in_first) + ln_binomial(second.all, passed - in_first) - ln_tables;
     let observed = ln_chance(first.passed);
     let possible = passed.saturating_sub(second.all)..=passed.min(first.all);
     let no_likelier = possible.map(ln_chance).filter(|chance| *chance <= observed + EQUALLY_LIKELY);

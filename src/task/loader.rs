@@ -85,7 +85,7 @@ fn kind_named_in(typed: &str) -> Option<&'static TaskKind> {
 }
 
 /// The part of a typed name before any slash.
-pub fn kind_of(typed: &str) -> &str {
+fn kind_of(typed: &str) -> &str {
     typed.split_once('/').map_or(typed, |(kind, _)| kind)
 }
 

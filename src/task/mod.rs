@@ -27,7 +27,7 @@ use anyhow::Result;
 
 pub use self::grade::{Grade, GradingContext, ReplyToGrade};
 pub use self::item::{Input, Item, KeyView};
-pub use self::loader::{Loader, UnknownTask, check_kind, is_meant_by, kind_of, kinds_for_help, may_be_added, named};
+pub use self::loader::{Loader, UnknownTask, check_kind, is_meant_by, kinds_for_help, may_be_added, named};
 use self::metric::{Metric, Scored};
 pub use self::prompt::PromptTemplate;
 use self::review::Review;

@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::metric::Metric;
 use super::review::Review;
-use super::{Askable, ExamPaper, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Slice, Task, TaskDescription};
+use super::{
+    Askable, ExamPaper, Grade, GradingContext, Input, Item, KeyView, ReplyToGrade, Slice, Task, TaskDescription,
+};
 use crate::tables::results::{Profile, ScoreRow};
 
 /// It is `task` in all but its metrics, so every method of the two traits must be passed on.

@@ -60,7 +60,10 @@ fn showing_less_ranks_what_is_shown_and_changes_no_stored_table() {
 
     let by_area = boards(&workspace, "--task exams --model smok --slice area --mark answer");
     assert_eq!(texts(&by_area[1]), ["civil | constitutional", "smok: 100.0 | 0.0"]);
-    assert_eq!(boards(&workspace, "--model smok --slice area=civil,constitutional --mark answer")[1]["id"], by_area[1]["id"]);
+    assert_eq!(
+        boards(&workspace, "--model smok --slice area=civil,constitutional --mark answer")[1]["id"],
+        by_area[1]["id"]
+    );
 
     // Less is better in a fault, so it must not rank.
     assert_eq!(texts(&boards(&workspace, "--model smok --mark invented_law")[0])[0], "rank | answer | items");
@@ -116,7 +119,9 @@ fn a_score_has_its_quotation_and_the_gold_stands_once_for_each_item() {
     let lines = run(&workspace, "score --per-reply --format json --model smok --slice area=civil").exits(0).json();
     assert_eq!(column(&lines, "all_pass"), json!([true, false]));
     assert!(lines[0]["quotation"] == INDEXED_TEXT && lines[0]["gold_text"].as_str().unwrap().ends_with(INDEXED_TEXT));
-    run(&workspace, "score --per-reply --mark exact").prints("gold_text,diagnosis,exact_match\n").prints("\"'=Zbycie smoka,");
+    run(&workspace, "score --per-reply --mark exact")
+        .prints("gold_text,diagnosis,exact_match\n")
+        .prints("\"'=Zbycie smoka,");
     run(&workspace, "score --per-reply --format latex").exits(2);
 
     let release = workspace.path("release");

@@ -139,7 +139,9 @@ fn the_gap_at_the_cutoff_is_printed_with_its_test() {
     for (model, right_before, right_after) in [("learnt", 36, 10), ("even", 20, 9), ("late", 9, 9), ("unknown", 1, 1)] {
         for (year, count, right) in [(2024, 40, right_before), (2025, 20, right_after)] {
             let letter = |number| if number <= right { "A" } else { "B" };
-            lines.extend((1..=count).map(|number| format!("{model},{year}-notarialna-{number:03},{}\n", letter(number))));
+            lines.extend(
+                (1..=count).map(|number| format!("{model},{year}-notarialna-{number:03},{}\n", letter(number))),
+            );
         }
     }
     workspace.ok(&["import", &workspace.write("replies.csv", lines)]);
@@ -154,7 +156,10 @@ fn the_gap_at_the_cutoff_is_printed_with_its_test() {
     let is_it = |row: &Value| row["model"] == "learnt" && row["metric"] == "answer_correct";
     let gap = workspace.table("cutoff_gaps").into_iter().find(is_it).unwrap();
     // SciPy's fisher_exact([[36, 4], [10, 10]]).
-    assert!((gap["p_value"].as_f64().unwrap() - 0.0010749337452294512).abs() < 1e-9 && gap["test"] == "fisher", "{gap}");
+    assert!(
+        (gap["p_value"].as_f64().unwrap() - 0.0010749337452294512).abs() < 1e-9 && gap["test"] == "fisher",
+        "{gap}"
+    );
 
     workspace.ok(&["report"]);
     assert!(workspace.report_text().contains("better before"));

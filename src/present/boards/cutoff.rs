@@ -14,9 +14,11 @@ pub fn cutoff_boards(answered: &AnsweredTask) -> Vec<Board> {
 }
 
 fn cutoff_board(answered: &AnsweredTask, metric: &Metric) -> Option<Board> {
-    let gaps: Vec<&CutoffGapRow> = answered.cutoff_gaps.iter().copied().filter(|gap| gap.metric == metric.name).collect();
+    let gaps: Vec<&CutoffGapRow> =
+        answered.cutoff_gaps.iter().copied().filter(|gap| gap.metric == metric.name).collect();
     let gap_of = |run: &RunRow| gaps.iter().copied().find(|gap| gap.model == run.model && gap.run == run.run);
-    let lines: Vec<(&RunRow, &CutoffGapRow)> = answered.runs.iter().filter_map(|&run| Some((run, gap_of(run)?))).collect();
+    let lines: Vec<(&RunRow, &CutoffGapRow)> =
+        answered.runs.iter().filter_map(|&run| Some((run, gap_of(run)?))).collect();
     if lines.is_empty() {
         return None;
     }
@@ -29,7 +31,9 @@ fn cutoff_board(answered: &AnsweredTask, metric: &Metric) -> Option<Board> {
     board.add_note(if metric.is_rate() {
         "The gap is tested by Fisher's exact test, with twins and repeats weighed down.".to_owned()
     } else {
-        format!("The gap is tested by Welch's test, which needs {FEWEST_CLUSTERS_FOR_WELCH} unrelated items on each side.")
+        format!(
+            "The gap is tested by Welch's test, which needs {FEWEST_CLUSTERS_FOR_WELCH} unrelated items on each side."
+        )
     });
     board.add_note(
         "Doing better before the cut-off may mean that the model learnt those items, \

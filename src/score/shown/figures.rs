@@ -38,7 +38,10 @@ pub fn narrowed(mut all: Scores, names: &ShownNames, loader: &Loader) -> Result<
     let (figures, rows) = measure_again(&all, loader)?;
     all.figures = figures;
     all.rows = SmallResultTables { verdicts: all.rows.verdicts, ..rows };
-    ensure!(!all.rows.runs.is_empty(), "no scored reply is of all that is asked for; name fewer slices, models or tasks");
+    ensure!(
+        !all.rows.runs.is_empty(),
+        "no scored reply is of all that is asked for; name fewer slices, models or tasks"
+    );
     warn_of_those_left_empty(&all, names);
     Ok(all)
 }

@@ -65,7 +65,8 @@ impl Shown {
             shown.choose_subjects(&names.tasks, tasks, suites, runs)?;
         }
         let is_answered = |task: &&dyn Task| runs.iter().any(|run| run.task == task.name() && shown.has_run_row(run));
-        let answered: Vec<&dyn Task> = tasks.iter().map(|task| task.as_ref() as &dyn Task).filter(is_answered).collect();
+        let answered: Vec<&dyn Task> =
+            tasks.iter().map(|task| task.as_ref() as &dyn Task).filter(is_answered).collect();
         ensure!(!answered.is_empty() || runs.is_empty(), "none of these models answered any of these tasks");
 
         let shown_models = runs.iter().filter(|run| shown.has_run_row(run)).map(|run| &run.model);

@@ -71,7 +71,9 @@ impl ShownSlices {
         if self.values.is_empty() {
             return true;
         }
-        let Some(item) = task::named(tasks, key.task).ok().and_then(|task| task.item(key.item_id)) else { return false };
+        let Some(item) = task::named(tasks, key.task).ok().and_then(|task| task.item(key.item_id)) else {
+            return false;
+        };
         self.values.iter().all(|(&dimension, values)| self.is_among(values, dimension, item, key.model))
     }
 
