@@ -66,6 +66,7 @@ mod support;
 mod task_library;
 mod tiers;
 mod tools;
+mod tutorial;
 mod typed_papers;
 mod verifier;
 mod verifier_review;

@@ -58,5 +58,5 @@ fn the_documented_agreement_with_the_labels_is_current() {
         format!("| {half} | {} |", cells.join(" | "))
     };
     let rows = ["held out", "tuning"].map(row_of).join("\n");
-    assert!(include_str!("../../docs/diagnosis.md").contains(&rows), "docs/diagnosis.md lacks\n{rows}");
+    assert!(include_str!("../../docs/scoring.md").contains(&rows), "docs/scoring.md lacks\n{rows}");
 }
