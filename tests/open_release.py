@@ -36,7 +36,8 @@ assert record["questions/choice_a"].decode() == question.choice_a == pandas.read
 assert [cited["questions/citations/unit"].decode() for cited in record["questions/citations"]] == ["art. 2", "art. 1^1 § 2"]
 assert set(datasets.load_dataset(str(release))) <= {"dev", "test"}
 
-recipes = re.findall(r"```(python|sql)\n(.*?)```", Path(sys.argv[1]).read_text(encoding="utf-8"), re.DOTALL)
+_, section = Path(sys.argv[1]).read_text(encoding="utf-8").split("\n## Recipes\n")
+recipes = re.findall(r"```(python|sql)\n(.*?)```", section, re.DOTALL)
 for language, code in recipes:
     if language == "sql":
         assert duckdb.sql(code).fetchall(), code

@@ -66,7 +66,9 @@ def test_the_notebook_goes_from_a_release_to_a_plot(release: Path, monkeypatch: 
 def test_the_documented_examples_run(release: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(release.parent)
     page = (CHECKOUT / "docs/python.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    # The recipes need no package, and tests/open_release.py runs them.
+    before_recipes, _ = page.split("\n## Recipes\n")
+    examples = re.findall(r"```python\n(.*?)```", before_recipes, re.DOTALL)
     names: dict[str, Any] = {}
     for example in examples:
         exec(example, names)

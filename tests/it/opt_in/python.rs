@@ -39,7 +39,7 @@ fn readers_open_a_release_and_the_recipes_run() {
         export(&workspace, folder, &format!("--format {format} --with-replies"));
     }
     let [script, recipes] =
-        ["tests/open_release.py", "docs/recipes.md"].map(|name| root.join(name).display().to_string());
+        ["tests/open_release.py", "docs/python.md"].map(|name| root.join(name).display().to_string());
     python(&workspace, "", &[&script, &recipes]).prints("20 tables and 7 recipes");
 }
 
