@@ -15,7 +15,7 @@ keywords! {
 }
 
 keywords! {
-    /// The kinds of problem. `docs/problems.md` says what to do about each.
+    /// The kinds of problem. `docs/maintaining.md` says what to do about each.
     pub enum Code {
         Unreadable = "unreadable",
         NoTextLayer = "no_text_layer",

@@ -1,7 +1,7 @@
 //! The kinds of task, a file for each.
 //!
 //! A new kind is a file that declares `pub const KIND: TaskKind`, and a line in the list below.
-//! `docs/scoring.md` says what goes into the file.
+//! `docs/architecture.md` says what goes into the file.
 
 use super::kind::TaskKind;
 
