@@ -116,14 +116,17 @@ impl EarlierReplies {
         Ok(())
     }
 
+    pub fn warn_if_set_aside(&self) {
+        if let Some(name) = &self.set_aside_as {
+            tracing::warn!(
+                "{name} is set aside, so these replies are kept but not scored until you run `aplikant bring-back`"
+            );
+        }
+    }
+
     /// `left` is the number of requests that have no reply yet.
     pub fn warn(&self, settings: &EvalSettings, left: usize) {
         let run_name = RunName::new(&settings.model.to_string(), &settings.run);
-        if let Some(name) = &self.set_aside_as {
-            tracing::warn!(
-                "{name} is set aside, so these replies are kept but not scored until `aplikant bring-back {name}`"
-            );
-        }
         if self.asked_again > 0 {
             let requests = counted(self.asked_again, "request");
             let changes = Vec::from_iter(self.changes.iter().map(String::as_str)).join(", ");

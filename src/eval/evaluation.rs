@@ -127,8 +127,9 @@ impl<'a> Evaluation<'a> {
         RunClaim::take(workspace, task.name(), settings).map(Some)
     }
 
-    /// Says when stored replies are about to be paid for again, or to stand in for new ones.
+    /// Says when stored replies are about to be paid for again, or to stand in for new ones, or are set aside.
     fn warn_of_earlier_replies(&self, plan: &Plan) {
+        plan.earlier.warn_if_set_aside();
         if !self.context.responder.is_free() {
             plan.earlier.warn(self.context.settings, plan.left());
         }

@@ -87,6 +87,24 @@ fn a_trial_with_other_settings_gives_the_name_back_and_nothing_is_paid_for_twice
 }
 
 #[test]
+fn a_judge_is_not_paid_for_a_run_that_is_set_aside_and_a_baseline_is_told_too() {
+    let chat = Chat::new();
+    let workspace = &chat.workspace;
+    let task = "title = 'Smok'\nkind = 'research'\nlaw_date = 2099-09-26\ninstruction = 'Jak zbyć smoka?'\nchecks = ['Forma.']";
+    workspace.write("pipelines/rubric/smok.toml", task);
+    workspace.ok(&["eval", "--model", "baseline/random"]);
+    workspace.score(&[("trial", "rubric/smok", "Na piśmie."), ("trial", FIRST, "B")]);
+    workspace.ok(&["set-aside", "trial", "--task", "rubric"]);
+    workspace.ok(&["set-aside", "baseline/random"]);
+
+    let judge = ["eval", "--task", "rubric", "--judge", "vllm/judge", "--base-url", &chat.server.url];
+    workspace.ok(&judge).says("trial on rubric").says("no stored answer to judge");
+    assert!(chat.server.requests().is_empty());
+    workspace.ok(&["eval", "--model", "baseline/random"]).says("baseline/random is set aside");
+    assert_eq!(column(&chat.responses(), "item_id"), json!([FIRST]));
+}
+
+#[test]
 fn another_workspaces_trial_arrives_set_aside_but_hides_no_run_of_ours() {
     let theirs = with_trial();
     theirs.ok(&["set-aside", "trial", "gryf"]);

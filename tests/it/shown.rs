@@ -65,6 +65,8 @@ fn showing_less_ranks_what_is_shown_and_changes_no_stored_table() {
         by_area[1]["id"]
     );
 
+    run(&workspace, "score --slice act=k.c. --mark answer").exits(0).prints("Only the items of act=DU/1964/93");
+
     // Less is better in a fault, so it must not rank.
     assert_eq!(texts(&boards(&workspace, "--model smok --mark invented_law")[0])[0], "rank | answer | items");
     run(&workspace, "score --model smok,troll --slice area=civil").exits(0).says("troll is not shown");

@@ -29,7 +29,8 @@ fn cutoff_board(answered: &AnsweredTask, metric: &Metric) -> Option<Board> {
     insert_setup_column(&mut board, &Vec::from_iter(lines.iter().map(|(run, _)| RunSet::of([*run]))));
 
     board.add_note(if metric.is_rate() {
-        "The gap is tested by Fisher's exact test, with twins and repeats weighed down.".to_owned()
+        "The gap is tested by Fisher's exact test. Near-duplicates and repeats count for less than unrelated items."
+            .to_owned()
     } else {
         format!(
             "The gap is tested by Welch's test, which needs {FEWEST_CLUSTERS_FOR_WELCH} unrelated items on each side."

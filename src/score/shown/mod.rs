@@ -16,7 +16,6 @@ pub use self::figures::narrowed;
 use self::slices::ShownSlices;
 use super::run_name::RunName;
 use super::set_aside::counted_run_named;
-use crate::config::models::Models;
 use crate::config::suites::Suite;
 use crate::store::set_aside::SetAsideParts;
 use crate::tables::results::{RunRow, ScoreRow};
@@ -70,7 +69,7 @@ impl Shown {
         ensure!(!answered.is_empty() || runs.is_empty(), "none of these models answered any of these tasks");
 
         let shown_models = runs.iter().filter(|run| shown.has_run_row(run)).map(|run| &run.model);
-        shown.slices = ShownSlices::of(&names.slices, &answered, shown_models, &Models::load(workspace)?)?;
+        shown.slices = ShownSlices::of(&names.slices, &answered, shown_models, workspace)?;
         if !names.marks.is_empty() {
             if let Some(suite) = suites.iter().find(|suite| shown.is_named(&suite.name)) {
                 bail!("the suite `{}` has marks of its own, so --mark does not go with it", suite.name);

@@ -6,9 +6,12 @@ use anyhow::{Context, Result, bail, ensure};
 use chrono::NaiveDate;
 
 use super::spelling::is_alike;
+use crate::config::load_registry;
 use crate::config::models::Models;
 use crate::tables::scores::ScoreKey;
 use crate::task::{self, Dimension, Item, Task};
+use crate::text::words::Words;
+use crate::workspace::Workspace;
 
 // The values of the dimension `cutoff`.
 const BEFORE: &str = "before";
@@ -30,8 +33,9 @@ impl ShownSlices {
         typed_slices: &[String],
         tasks: &[&dyn Task],
         shown_models: impl Iterator<Item = &'a String>,
-        models: &Models,
+        workspace: &Workspace,
     ) -> Result<Self> {
+        let models = Models::load(workspace)?;
         let cutoffs = shown_models.filter_map(|model| Some((model.clone(), models.training_cutoff(model)?)));
         let mut slices = Self { cutoffs: cutoffs.collect(), ..Self::default() };
         let known = known_slices(tasks);
@@ -57,7 +61,8 @@ impl ShownSlices {
             last_with_value = typed_value.map(|_| dimension);
             match typed_value {
                 Some(typed_value) => {
-                    let value = named_value(dimension, typed_value, &known[&dimension])?;
+                    let act_id = if dimension == Dimension::ACT { act_id_of(typed_value, workspace)? } else { None };
+                    let value = named_value(dimension, act_id.as_deref().unwrap_or(typed_value), &known[&dimension])?;
                     slices.values.entry(dimension).or_default().insert(value)
                 }
                 None => slices.named_alone.insert(dimension),
@@ -119,6 +124,12 @@ fn known_slices<'a>(tasks: &[&'a dyn Task]) -> BTreeMap<Dimension, BTreeSet<&'a 
         }
     }
     known
+}
+
+/// The id of the act that an abbreviation such as `k.c.` stands for.
+fn act_id_of(typed: &str, workspace: &Workspace) -> Result<Option<String>> {
+    let letters: String = Words::of(typed).iter().collect();
+    Ok(load_registry(workspace)?.by_abbreviation(&letters).map(|act| act.id.to_string()))
 }
 
 /// Letter case does not matter, and a space or a hyphen passes for an underscore.
