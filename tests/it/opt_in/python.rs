@@ -40,7 +40,7 @@ fn readers_open_a_release_and_the_recipes_run() {
     }
     let [script, recipes] =
         ["tests/open_release.py", "docs/python.md"].map(|name| root.join(name).display().to_string());
-    python(&workspace, "", &[&script, &recipes]).prints("20 tables and 7 recipes");
+    python(&workspace, "", &[&script, &recipes]).prints("22 tables and 8 recipes");
 }
 
 #[test]
