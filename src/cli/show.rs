@@ -9,10 +9,9 @@ use serde::Serialize;
 
 use crate::commands::{self, Outcome};
 use crate::library::{
-    Absence, HistoricalWording, LawError, PrintedStatus, PrintedWording, ProvisionDiff, ProvisionHistory,
-    ProvisionOnDay, WordingCertainty,
+    Absence, LawError, PrintedWording, ProvisionDiff, ProvisionHistory, ProvisionOnDay, WordingCertainty,
 };
-use crate::present::wording::{meaning_of, why_no_words};
+use crate::present::wording::{meaning_of, period, period_of_wording, place_in_print, why_no_words};
 use crate::text::diff::word_diff;
 use crate::text::display::printable;
 use crate::workspace::Workspace;
@@ -194,36 +193,4 @@ impl ShownProvision for ProvisionHistory {
 fn write_words_and_source(text: &mut String, source: &PrintedWording) -> fmt::Result {
     let words = source.text.as_deref().unwrap_or(why_no_words(source));
     writeln!(text, "\n{words}\n\nSource:  {}", place_in_print(source))
-}
-
-/// Such as `kc.pdf, page 21 (the law as of 2024-06-21)`.
-fn place_in_print(source: &PrintedWording) -> String {
-    let file = source.document.as_ref().unwrap_or(&source.version_id);
-    let page = source.page.map(|page| format!(", page {page}")).unwrap_or_default();
-    let amendment = match (&source.amending_act, source.replayed) {
-        (Some(act), true) => format!(", with the amendments up to {act} applied"),
-        (Some(act), false) => format!(", as amended by {act}"),
-        (None, _) => String::new(),
-    };
-    format!("{file}{page} (the law as of {}){amendment}", source.as_of)
-}
-
-/// From the first start that any of the wording's prints gives, through the last end.
-fn period_of_wording(wording: &HistoricalWording) -> Option<String> {
-    if wording.sources[0].status == Some(PrintedStatus::Pending) {
-        return Some("from a day that the print does not give".to_owned());
-    }
-    let day_after = wording.sources.iter().rev().find_map(|source| source.valid_to);
-    period(wording.first_day, day_after)
-}
-
-/// Such as `from 2018-07-09 through 2020-12-31`, or `None` if neither end is known.
-fn period(first_day: Option<NaiveDate>, day_after: Option<NaiveDate>) -> Option<String> {
-    let last_day = day_after.and_then(|day| day.pred_opt());
-    match (first_day, last_day) {
-        (Some(first), Some(last)) => Some(format!("from {first} through {last}")),
-        (Some(first), None) => Some(format!("from {first}")),
-        (None, Some(last)) => Some(format!("through {last}")),
-        (None, None) => None,
-    }
 }

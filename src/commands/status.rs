@@ -8,7 +8,9 @@ use chrono::NaiveDate;
 use super::building::{current_tables, is_empty};
 use super::replay_figures::{self, ActReplayFigures};
 use crate::config::sources::SourceSettings;
-use crate::law::exam::{ExamId, ExamType, exam_years};
+pub use crate::dataset::gaps::ExamGap;
+use crate::dataset::gaps::{expected_years, suggests_exam};
+use crate::law::exam::{ExamId, ExamType};
 use crate::law::ruling::CourtLevel;
 use crate::law::statutes::Certainty;
 use crate::tables::dataset::{ActVersionRow, DocumentRow, DocumentStatus, ExamRow, QuestionRow};
@@ -47,15 +49,6 @@ pub enum ExamStatus {
     },
 }
 
-/// Why an exam has no questions.
-#[derive(Debug, Clone, Copy)]
-pub enum ExamGap {
-    DatesDiffer,
-    NoKey,
-    NoSheet,
-    NoPapers,
-}
-
 /// A stored file that gave nothing.
 pub struct UnreadDocument {
     pub name: String,
@@ -79,7 +72,8 @@ pub fn status(workspace: &Workspace, today: NaiveDate) -> Result<DatasetStatus> 
         if is_empty(workspace)? { StatusTables::default() } else { StatusTables::read(&current_tables(workspace)?)? };
     let unread = tables.unread_documents();
     let mut exams = Vec::new();
-    for year in tables.years(SourceSettings::load(workspace)?.ministry.first_year, today) {
+    let first_year = SourceSettings::load(workspace)?.ministry.first_year;
+    for year in expected_years(first_year, today, &tables.exams, &tables.problems) {
         for exam_type in ExamType::ALL {
             let id = ExamId { year, exam_type };
             exams.push((id, tables.exam_status(id, &unread)));
@@ -114,15 +108,6 @@ impl StatusTables {
         })
     }
 
-    /// The years from `first_year` whose exams are over, and any other of which there is a paper.
-    fn years(&self, first_year: i32, today: NaiveDate) -> BTreeSet<i32> {
-        let mut years: BTreeSet<i32> = exam_years(first_year, today).collect();
-        years.extend(self.exams.iter().map(|exam| exam.id.year));
-        let unpaired = self.problems.iter().filter_map(|problem| problem.record.as_ref()?.parse::<ExamId>().ok());
-        years.extend(unpaired.map(|id| id.year));
-        years
-    }
-
     fn unread_documents(&self) -> Vec<UnreadDocument> {
         let mut unread = Vec::new();
         for document in &self.documents {
@@ -138,7 +123,7 @@ impl StatusTables {
     fn exam_status(&self, id: ExamId, unread: &[UnreadDocument]) -> ExamStatus {
         let Some(exam) = self.exams.iter().find(|exam| exam.id == id) else {
             let may_be_unread = unread.iter().any(|document| suggests_exam(&document.name, id));
-            return ExamStatus::Missing { gap: self.gap(id), may_be_unread };
+            return ExamStatus::Missing { gap: ExamGap::of(id, &self.problems), may_be_unread };
         };
         let of_exam = self.questions.iter().filter(|question| question.exam_id == id);
         let wordings: Vec<Certainty> = of_exam.map(|question| question.wording).collect();
@@ -153,20 +138,4 @@ impl StatusTables {
             is_supplied: exam.supplied,
         }
     }
-
-    fn gap(&self, id: ExamId) -> ExamGap {
-        let record = Some(id.to_string());
-        let has = |code: Code| self.problems.iter().any(|problem| problem.code == code && problem.record == record);
-        match (has(Code::SheetWithoutKey), has(Code::KeyWithoutSheet)) {
-            (true, true) => ExamGap::DatesDiffer,
-            (true, false) => ExamGap::NoKey,
-            (false, true) => ExamGap::NoSheet,
-            (false, false) => ExamGap::NoPapers,
-        }
-    }
-}
-
-/// Only its name can hint at what an unread file is.
-fn suggests_exam(file_name: &str, id: ExamId) -> bool {
-    file_name.contains(&id.year.to_string()) && ExamType::named_in(file_name).any(|named| named == id.exam_type)
 }

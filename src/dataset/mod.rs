@@ -7,6 +7,7 @@ mod act_ids;
 mod act_records;
 mod exam;
 mod frameworks;
+pub mod gaps;
 mod history;
 mod ledger;
 pub mod mask;

@@ -1,12 +1,14 @@
 //! The results of [`Law::show`](crate::Law::show) and [`Law::history`](crate::Law::history).
 
+use std::collections::HashMap;
+
 use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::look_up::ActLookUp;
 use super::vocabulary::{Absence, PrintedStatus, WordingCertainty};
 use crate::law::citation::CitedProvision;
-use crate::law::statutes::PrintReading;
+use crate::law::statutes::{PrintReading, Statutes};
 use crate::law::unit::Unit;
 use crate::law::verify::history::successive_wordings;
 
@@ -122,26 +124,39 @@ impl ProvisionOnDay {
 impl ProvisionHistory {
     pub(super) fn of(look_up: &ActLookUp, unit: &Unit) -> Self {
         let citation = &CitedProvision { act: look_up.act.clone(), unit: unit.clone(), sentence: None };
+        Self {
+            absence: look_up.absence_of(unit),
+            act: look_up.act.id().map(ToString::to_string),
+            act_name: look_up.act_name.clone(),
+            history: HistoricalWording::all_of(&look_up.statutes, citation, &look_up.file_names),
+            suggestions: look_up.suggestions_for(unit),
+            unit: unit.to_string(),
+        }
+    }
+}
+
+impl HistoricalWording {
+    /// Every wording of a provision, oldest first. `file_names` has the name of each print's file, by the print's id.
+    pub(crate) fn all_of(
+        statutes: &Statutes,
+        citation: &CitedProvision,
+        file_names: &HashMap<String, String>,
+    ) -> Vec<Self> {
+        let source_of =
+            |reading: &PrintReading| PrintedWording::of(reading, file_names.get(&reading.print.id).cloned());
         let mut history = Vec::new();
-        for readings in successive_wordings(&look_up.statutes, citation) {
+        for readings in successive_wordings(statutes, citation) {
             // A print's own words are preferred, as copies of amending acts have slips.
             let is_printed = |reading: &&PrintReading| reading.change.is_none() && !reading.print.is_original();
             let shown = readings.iter().find(is_printed).unwrap_or(&readings[0]);
             history.push(HistoricalWording {
                 amending_act: readings.iter().find_map(|reading| reading.amending_act).map(ToString::to_string),
                 first_day: first_day_of(&readings),
-                sources: readings.iter().map(|reading| PrintedWording::in_act(reading, look_up)).collect(),
+                sources: readings.iter().map(source_of).collect(),
                 text: shown.provision.and_then(|provision| provision.full_text.clone()),
             });
         }
-        Self {
-            absence: look_up.absence_of(unit),
-            act: look_up.act.id().map(ToString::to_string),
-            act_name: look_up.act_name.clone(),
-            history,
-            suggestions: look_up.suggestions_for(unit),
-            unit: unit.to_string(),
-        }
+        history
     }
 }
 
@@ -163,7 +178,7 @@ impl PrintedWording {
     }
 
     /// `document` is the name of the print's file.
-    pub(super) fn of(reading: &PrintReading, document: Option<String>) -> Self {
+    pub(crate) fn of(reading: &PrintReading, document: Option<String>) -> Self {
         Self {
             amending_act: reading.amending_act.map(ToString::to_string),
             as_of: reading.print.as_of,

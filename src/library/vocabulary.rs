@@ -19,7 +19,7 @@ macro_rules! public_mirror {
         }
 
         impl $name {
-            pub(super) fn of(inner: $inner) -> Self {
+            pub(crate) fn of(inner: $inner) -> Self {
                 match inner {
                     $($inner::$variant => Self::$variant,)+
                 }

@@ -20,7 +20,7 @@ mod side_by_side;
 mod suite;
 mod summary;
 mod unasked;
-mod verdicts;
+pub mod verdicts;
 
 use anyhow::{Context, Result, ensure};
 

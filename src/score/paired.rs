@@ -92,8 +92,8 @@ pub fn paired(task: &dyn Task, first: &RunScores, second: &RunScores) -> Option<
     })
 }
 
-/// `None` if there is no item on which both runs have the metric.
-fn test(task: &dyn Task, metric: &Metric, first: &RunScores, second: &RunScores) -> Option<MetricComparison> {
+/// Tests one metric. It is `None` if there is no item on which both runs have the metric.
+pub fn test(task: &dyn Task, metric: &Metric, first: &RunScores, second: &RunScores) -> Option<MetricComparison> {
     let shared_items = &first.item_ids_with(metric) & &second.item_ids_with(metric);
     let first_evidence = first.clustered_sums(task, metric, &shared_items);
     let second_evidence = second.clustered_sums(task, metric, &shared_items);

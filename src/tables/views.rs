@@ -24,7 +24,21 @@ pub struct RulingFacts {
     pub id: String,
 }
 
+/// What people know a ruling by.
+#[derive(Debug, Deserialize)]
+pub struct RulingHeading {
+    pub id: String,
+    pub signature: Option<String>,
+    pub court: Option<String>,
+    pub url: Option<String>,
+}
+
 impl Tables {
+    pub fn ruling_headings(&self, ids: HashSet<String>) -> Result<Vec<RulingHeading>> {
+        let filters = vec![Filter { column: "id", values: ids }];
+        parquet::read_columns(&self.sound_path(RulingRow::NAME)?, filters, ["id", "signature", "court", "url"])
+    }
+
     pub fn ruling_facts(&self) -> Result<Vec<RulingFacts>> {
         let path = self.sound_path(RulingRow::NAME)?;
         parquet::read_columns(&path, Vec::new(), ["id", "date", "court_level", "documents"])

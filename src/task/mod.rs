@@ -166,6 +166,8 @@ pub enum TaskRole {
     Benchmark,
     /// It is reported beside the suites, and enters no average.
     Probe,
+    /// A probe whose items are traps and their honest twins. It also has a page of its own.
+    Adversarial,
     /// It has a page of its own, and enters no average.
     Verifier,
 }

@@ -28,6 +28,8 @@ impl Dimension {
     pub const KIND: Self = Self { place: 7, name: "kind", label: "kind" };
     pub const ACT: Self = Self { place: 8, name: "act", label: "act" };
     pub const TIER: Self = Self { place: 9, name: "tier", label: "tier" };
+    /// Whether a request of the adversarial test is a trap or its honest twin.
+    pub const CASE: Self = Self::new("case", "case");
 
     /// A dimension of one task. It is shown after the shared ones above.
     pub const fn new(name: &'static str, label: &'static str) -> Self {

@@ -125,7 +125,7 @@ fn neither_always_refusing_nor_always_agreeing_pays_in_the_adversarial_test() {
     // Nothing is quoted in this task, so it has no share of texts that could read as 0%.
     chat.workspace.ok(&["report"]);
     let page = std::fs::read_to_string(chat.workspace.path("processed/report/data.html")).unwrap();
-    let coverage = page.split("<tr>").find(|row| row.contains(">adversarial</th>")).unwrap();
+    let coverage = page.split("<tr>").find(|row| row.contains(">Adversarial test</th>")).unwrap();
     assert!(coverage.contains('–') && !coverage.contains('%'), "{coverage}");
 
     let first_prompt = |seed: u32| {

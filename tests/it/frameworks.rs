@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::report::listed_item;
 use crate::support::{Workspace, column};
 
 fn figure(workspace: &Workspace, task: &str, metric: &str) -> Option<f64> {
@@ -70,6 +71,11 @@ fn each_legalbench_task_is_scored_by_its_rule() {
     assert_eq!([figure(&workspace, "public", "score"), figure(&workspace, "suite", "score")], [Some(59.17), None]);
     workspace.ok(&["check"]);
     workspace.ok(&["report"]);
+    // The filter for wrong answers needs a verdict on each reply, even where the only metric is a pooled one.
+    for score in workspace.table("scores") {
+        let listed = listed_item(&workspace, score["item_id"].as_str().unwrap());
+        assert!(listed["answers"][0][1].is_boolean() && listed["answers"][0][1] == score["answer_correct"], "{listed}");
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+use crate::report::{assert_says, page_of};
 use crate::support::{Workspace, column, papers, rulings};
 
 const FIRE: &str =
@@ -219,6 +220,13 @@ fn replies_are_scored_on_the_article_the_basis_and_the_better_text() {
     workspace.ok(&["eval", "--task", "rulings", "--model", "baseline/frequent"]).says("3 new replies");
     workspace.ok(&["score", "--task", "rulings"]).prints("| baseline/frequent |  closed |      – |   66.7 [");
     workspace.ok(&["check"]);
+
+    workspace.ok(&["report"]);
+    assert_says(
+        &workspace,
+        &page_of(&workspace, &first),
+        &[": art. 2 k.c. hidden", FIRE, "Source: Kodeks cywilny, ", "History: 1 known wording"],
+    );
 
     workspace.ok(&["withdraw", &id(1)]).says("5 replies");
     assert_eq!(item_ids(&workspace), json!([item(3, "2^1"), item(2, "2")]));

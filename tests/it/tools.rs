@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::report::assert_says;
 use crate::support::chat::{COMPLETIONS, Chat, PRICES, completion, error, message, says};
 use crate::support::every_task::{self, CURRENT_TEXT, EARLIER_TEXT};
 use crate::support::server::{Reply, Request};
@@ -73,6 +74,10 @@ fn chat_completions_get_each_turn_back_with_its_results() {
     assert_eq!([&response["tool_calls"], &response["input_tokens"]], [2, 800]);
     assert_eq!(chat.workspace.table("responses").len(), 1);
     chat.workspace.ok(&["check"]);
+
+    chat.workspace.ok(&["report"]);
+    let page = format!("items/{}", response["item_id"].as_str().unwrap());
+    assert_says(&chat.workspace, &page, &["Stepsshow art. 2 k.c.art. 2 k.c. (the likeliest", "search jaja smoka"]);
 }
 
 #[test]

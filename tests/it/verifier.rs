@@ -207,5 +207,5 @@ fn a_model_is_tested_on_the_same_cases_and_enters_no_suite() {
     chat.workspace.ok(&["verify", "--calibrate"]).prints("Brier score");
     chat.workspace.ok(&["report"]);
     let page = std::fs::read_to_string(chat.workspace.path("processed/report/verifier.html")).unwrap();
-    assert!(page.contains("said: ok · right: not_in_force") && page.contains("With all 2 prints"), "{page}");
+    assert!(page.contains("said: ok · right: not in force") && page.contains("With all 2 prints"), "{page}");
 }

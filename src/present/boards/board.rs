@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::item_filter::ItemFilter;
 use crate::stats::ratio;
 use crate::tables::results::{RunRow, SummaryRow};
 use crate::task::metric::{Metric, Scale};
@@ -105,6 +106,11 @@ impl BoardColumn {
     }
 }
 
+/// Columns from pairs of a label and its meaning.
+pub fn explained_columns(columns: &[(&str, &str)]) -> Vec<BoardColumn> {
+    columns.iter().map(|(label, meaning)| BoardColumn::explained(label, meaning)).collect()
+}
+
 /// Columns that need no explanation.
 pub fn plain_columns(labels: &[&str]) -> Vec<BoardColumn> {
     labels.iter().map(BoardColumn::plain).collect()
@@ -116,16 +122,24 @@ pub struct BoardRow {
     /// Whether it rests on imported replies, whose prompt is unknown.
     pub is_imported: bool,
     pub cells: Vec<Cell>,
+    /// The items that all its figures rest on.
+    #[serde(skip)]
+    pub items: ItemFilter,
 }
 
 impl BoardRow {
     /// A row for something other than a run, such as a judge.
     pub fn named(name: impl ToString, cells: Vec<Cell>) -> Self {
-        Self { name: name.to_string(), is_imported: false, cells }
+        Self { name: name.to_string(), is_imported: false, cells, items: ItemFilter::default() }
     }
 
     pub fn of_run(run: &RunRow, cells: Vec<Cell>) -> Self {
-        Self { name: run.run_name().to_string(), is_imported: run.imported, cells }
+        Self { name: run.run_name().to_string(), is_imported: run.imported, cells, items: ItemFilter::of_run(run) }
+    }
+
+    /// Narrows the items that its figures rest on.
+    pub fn resting_on(self, items: &ItemFilter) -> Self {
+        Self { items: self.items.and(items), ..self }
     }
 
     /// The name, with a star if the row rests on imported replies.
@@ -144,6 +158,9 @@ pub struct Cell {
     /// Such as `of 886`, where the row's figures differ in it. The formats that leave out the calculation show this.
     #[serde(skip)]
     pub denominator: Option<String>,
+    /// Which of its row's items it rests on, or `None` if it is no figure about items.
+    #[serde(skip)]
+    pub items: Option<ItemFilter>,
 }
 
 /// A score on its board's scale.
@@ -162,11 +179,21 @@ impl Cell {
     }
 
     pub fn text(text: impl ToString) -> Self {
-        Self { text: text.to_string(), figure: None, calculation: None, denominator: None }
+        Self { text: text.to_string(), figure: None, calculation: None, denominator: None, items: None }
+    }
+
+    /// A number that is about all its row's items, and is no score.
+    pub fn number(text: impl ToString) -> Self {
+        Self::text(text).resting_on(ItemFilter::default())
+    }
+
+    /// Says which of its row's items it rests on, unless it is blank.
+    pub fn resting_on(self, items: ItemFilter) -> Self {
+        Self { items: (!self.is_blank()).then_some(items), ..self }
     }
 
     pub fn of_figure(figure: Figure) -> Self {
-        Self { figure: Some(figure), ..Self::text(format!("{:.1}", figure.value)) }
+        Self { figure: Some(figure), ..Self::number(format!("{:.1}", figure.value)) }
     }
 
     /// A row of `summary` that holds the given metric.
@@ -176,14 +203,16 @@ impl Cell {
 
     /// A row of `summary`, with the number of observations behind it: `62.5 (n = 8)`.
     pub fn of_mean(row: Option<&SummaryRow>, scale: Scale) -> Self {
-        let Some(&SummaryRow { value: Some(stored_value), ci_low, ci_high, n, .. }) = row else {
+        let Some(row @ &SummaryRow { value: Some(stored_value), ci_low, ci_high, n, .. }) = row else {
             return Self::blank();
         };
         let interval = match (ci_low, ci_high) {
             (Some(low), Some(high)) => Some([scale.shown(low), scale.shown(high)]),
             _ => None,
         };
-        Self::of_figure(Figure { value: scale.shown(stored_value), interval, n }).worked_out(format!("n = {n}"))
+        let cell = Self::of_figure(Figure { value: scale.shown(stored_value), interval, n });
+        cell.worked_out(format!("n = {n}"))
+            .resting_on(ItemFilter::default().with("mark", &row.metric).in_slice(&row.slice))
     }
 
     /// A row of `summary`, with the count that passed: `62.5 (5 / 8)`.
@@ -206,7 +235,7 @@ impl Cell {
     /// `part` of `whole` in percent, or a blank if `whole` is 0.
     pub fn share(part: usize, whole: usize) -> Self {
         match ratio(100.0 * part as f64, whole as f64) {
-            Some(percent) => Self::text(format!("{percent:.1}%")).worked_out(format!("{part} / {whole}")),
+            Some(percent) => Self::number(format!("{percent:.1}%")).worked_out(format!("{part} / {whole}")),
             None => Self::blank(),
         }
     }
@@ -214,8 +243,8 @@ impl Cell {
     /// A difference with its sign and interval: `+2.5 [-0.4, +5.1]`.
     pub fn difference(value: f64, interval: Option<[f64; 2]>) -> Self {
         match interval {
-            Some([low, high]) => Self::text(format!("{value:+.1} [{low:+.1}, {high:+.1}]")),
-            None => Self::text(format!("{value:+.1}")),
+            Some([low, high]) => Self::number(format!("{value:+.1} [{low:+.1}, {high:+.1}]")),
+            None => Self::number(format!("{value:+.1}")),
         }
     }
 

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::board::{Board, BoardColumn, BoardRow, Cell};
+use super::item_filter::ItemFilter;
 use super::sets::with_sets;
 use crate::present::frame::Frame;
 use crate::present::score_tables::AnsweredTask;
@@ -49,7 +50,11 @@ fn cause_board(answered: &AnsweredTask, part: &DiagnosedPart, found_causes: &Fra
     let marks = answered.runs_by_metric(&[part.metric])?;
     let mut rows = Vec::new();
     for (line, mark) in runs_by_cause.iter().zip(marks) {
-        let cells = line.cells.iter().map(|found| Cell::share(found.len(), mark.reply_count() as usize)).collect();
+        let mut cells = Vec::new();
+        for (found, cause) in line.cells.iter().zip(part.causes) {
+            let items = ItemFilter::default().with("diagnosis", cause);
+            cells.push(Cell::share(found.len(), mark.reply_count() as usize).resting_on(items));
+        }
         rows.push(BoardRow::of_run(line.heading, cells));
     }
     let id = format!("{}/{}", answered.task.name(), part.name);

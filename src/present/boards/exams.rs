@@ -5,13 +5,16 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::board::{Board, BoardColumn, BoardRow, Cell, Figure};
+use super::item_filter::ItemFilter;
 use super::sets::insert_setup_column;
 use crate::config::pass_rates::{PassRates, Training};
 use crate::law::exam::{ExamId, ExamType};
 use crate::present::frame::{Frame, frame};
 use crate::present::score_tables::AnsweredTask;
+use crate::present::wording::exam_name;
 use crate::stats::mean;
 use crate::tables::results::ExamResultRow;
+use crate::task::Dimension;
 
 /// The models' board and the people's, or none if no run answered a whole exam of this task.
 pub fn exam_boards(
@@ -67,7 +70,12 @@ fn points_cell(sittings: &[&ExamResultRow]) -> Cell {
         text: results.join(", "),
         figure: mean_points.map(|value| Figure { value, interval: None, n: sittings.len() as u32 }),
         calculation: Some(calculation),
+        items: Some(items_of_exam(first.exam_id)),
     }
+}
+
+pub fn items_of_exam(exam: ExamId) -> ItemFilter {
+    ItemFilter::default().with(Dimension::YEAR.name, exam.year).with(Dimension::EXAM_TYPE.name, exam.exam_type)
 }
 
 fn people_board(task_name: &str, exams: &BTreeSet<ExamId>, pass_rates: &PassRates) -> Board {
@@ -103,7 +111,11 @@ fn pass_rate_cell(exam: ExamId, pass_rates: &PassRates) -> Cell {
 }
 
 fn exam_columns(exams: &BTreeSet<ExamId>) -> Vec<BoardColumn> {
-    exams.iter().map(|exam| BoardColumn::plain(format!("{} {}", exam.year, abbreviation(exam.exam_type)))).collect()
+    let column = |exam: &ExamId| {
+        let meaning = format!("{} of {}.", exam_name(exam.exam_type), exam.year);
+        BoardColumn::explained(format!("{} {}", exam.year, abbreviation(exam.exam_type)), &meaning)
+    };
+    exams.iter().map(column).collect()
 }
 
 fn abbreviation(exam_type: ExamType) -> &'static str {

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::board::{Board, BoardColumn, BoardRow, Cell};
+use super::item_filter::ItemFilter;
 use crate::present::frame::{Frame, Joined, frame};
 use crate::stats::{mean, ratio};
 use crate::tables::results::VerdictRow;
@@ -55,7 +56,10 @@ fn by_criterion<'a>(verdicts: &[&'a VerdictRow]) -> Frame<'a, VerdictRow> {
 
 fn columns() -> Vec<BoardColumn> {
     vec![
-        BoardColumn::explained("unreadable verdicts", "They are blanks, never zeros."),
+        BoardColumn::explained(
+            "unreadable verdicts",
+            "The judge's replies that could not be read. They are blanks, never zeros.",
+        ),
         BoardColumn::explained(
             "gap from people",
             "The mean distance between the judge's points and a person's on one criterion of 10, before any cap.",
@@ -83,7 +87,7 @@ fn judge_row(verdicts: &[&VerdictWithPeople]) -> BoardRow {
         share_within(&checks, 0.0).showing_calculation(),
         kappa_cell(&checks).unwrap_or_else(Cell::blank),
     ];
-    BoardRow::named(&verdicts[0].row.judge, cells)
+    BoardRow::named(&verdicts[0].row.judge, cells).resting_on(&ItemFilter::of_task(&verdicts[0].row.task))
 }
 
 /// The share of the judge's forms that could not be read. A form is counted by its first criterion.
@@ -94,7 +98,7 @@ fn unreadable_cell(verdicts: &[&VerdictWithPeople]) -> Cell {
 
 fn mean_gap_cell(pairs: &[GradePair]) -> Cell {
     match mean(pairs.iter().map(GradePair::gap)) {
-        Some(gap) => Cell::text(format!("{gap:.2}")).worked_out(format!("n = {}", pairs.len())),
+        Some(gap) => Cell::number(format!("{gap:.2}")).worked_out(format!("n = {}", pairs.len())),
         None => Cell::blank(),
     }
 }
@@ -110,7 +114,7 @@ fn kappa_cell(checks: &[GradePair]) -> Option<Cell> {
     let agreed = mean(checks.iter().map(|pair| f64::from(pair.judge == pair.person)))?;
     let chance = passed_by_judge * passed_by_people + (1.0 - passed_by_judge) * (1.0 - passed_by_people);
     let kappa = ratio(agreed - chance, 1.0 - chance)?;
-    Some(Cell::text(format!("{kappa:.2}")).worked_out(format!("({agreed:.2} − {chance:.2}) / (1 − {chance:.2})")))
+    Some(Cell::number(format!("{kappa:.2}")).worked_out(format!("({agreed:.2} − {chance:.2}) / (1 − {chance:.2})")))
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! The runs of one task against its metrics.
 
 use anyhow::Result;
-use serde::Serialize;
 
 use super::board::{Board, BoardColumn, BoardRow, Cell};
+use super::item_filter::ItemFilter;
 use super::runs::{counts_of_endings, note_on_thinking, scored_reply_count};
 use super::sets::{with_sets, with_sets_and_ranks};
 use crate::present::score_tables::{AnsweredTask, RunFigures};
@@ -11,11 +11,14 @@ use crate::tables::publish::Scoring;
 use crate::tables::results::RunRow;
 use crate::task::metric::{Metric, MetricGroup};
 
-/// A board of some of a task's metrics. It is serialised as the board alone.
-#[derive(Serialize)]
-#[serde(transparent)]
+/// The label and the meaning of a column of counts.
+type CountColumn = (&'static str, &'static str);
+
+const ITEMS: CountColumn = ("items", "The number of items to which the run has a scored reply.");
+const REPLIES: CountColumn = ("replies", "The largest number of replies behind a figure of the row.");
+
+/// A board of some of a task's metrics.
 pub struct Leaderboard {
-    #[serde(skip)]
     pub kind: LeaderboardKind,
     pub board: Board,
 }
@@ -55,7 +58,9 @@ fn leading_board(answered: &AnsweredTask, metrics: &[Metric]) -> Result<Option<B
     }
     let about = answered.task.about();
     let table = answered.runs_by_metric_in(&slice.to_string(), &names_of(metrics))?;
-    let (columns, rows) = with_counts(&table, metrics, "replies", |line| line.reply_count());
+    let (columns, rows) = with_counts(&table, metrics, REPLIES, |line| line.reply_count());
+    let of_slice = ItemFilter::default().with(slice.dimension.name, &slice.value);
+    let rows = rows.into_iter().map(|row| row.resting_on(&of_slice)).collect();
     let id = format!("{}/{}", answered.task.name(), slice.value);
     let title = format!("{}, {} items", about.title, slice.value);
     let board = Board::new(id, title, columns, rows).out_of(metrics[0].scale.shown_top());
@@ -70,7 +75,7 @@ fn ranking_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring)
     let name = answered.task.name();
     let about = answered.task.about();
     let table = answered.runs_by_metric(&names_of(metrics))?;
-    let (columns, rows) = with_counts(&table, metrics, "items", |line| line.run.items);
+    let (columns, rows) = with_counts(&table, metrics, ITEMS, |line| line.run.items);
     let title = format!("{} (task {name})", about.title);
     let board = Board::new(name, title, columns, rows).out_of(metrics[0].scale.shown_top());
 
@@ -109,7 +114,7 @@ fn further_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring)
     let id = format!("{}/{id_ending}", task.name());
     let title = format!("{}: {subtitle}", task.about().title);
     let table = answered.runs_by_metric(&names_of(metrics))?;
-    let (columns, rows) = with_counts(&table, metrics, "replies", |line| line.reply_count());
+    let (columns, rows) = with_counts(&table, metrics, REPLIES, |line| line.reply_count());
 
     let mut board = Board::new(id, title, columns, rows);
     board.is_detail = first_metric.group == MetricGroup::Diagnostic;
@@ -124,12 +129,12 @@ fn names_of(metrics: &[Metric]) -> Vec<&'static str> {
 fn with_counts(
     table: &[RunFigures],
     metrics: &[Metric],
-    count_label: &str,
+    (count_label, count_meaning): CountColumn,
     count_of: fn(&RunFigures) -> u32,
 ) -> (Vec<BoardColumn>, Vec<BoardRow>) {
     let has_failed = table.iter().filter_map(|line| line.figures[0]).any(|figure| figure.value_with_failed.is_some());
     let mut columns: Vec<BoardColumn> = metrics.iter().map(BoardColumn::of_metric).collect();
-    columns.push(BoardColumn::plain(count_label));
+    columns.push(BoardColumn::explained(count_label, count_meaning));
     if has_failed {
         columns.push(BoardColumn::with_failed_as_misses(metrics[0].label));
     }
@@ -138,7 +143,7 @@ fn with_counts(
         let count = count_of(line);
         let figures = line.figures.iter().zip(metrics);
         let mut cells: Vec<Cell> = figures.map(|(figure, metric)| Cell::of_metric(*figure, metric)).collect();
-        cells.push(Cell::text(count));
+        cells.push(Cell::number(count));
         if has_failed {
             cells.push(Cell::with_failed_as_misses(line.figures[0], metrics[0].scale));
         }

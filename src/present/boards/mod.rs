@@ -6,6 +6,7 @@ pub mod board;
 pub(super) mod causes;
 pub(super) mod exams;
 pub mod flips;
+pub(super) mod item_filter;
 pub(super) mod judges;
 pub(super) mod leaderboards;
 pub mod paired;

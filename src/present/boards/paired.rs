@@ -4,6 +4,10 @@ use super::board::{Board, BoardRow, Cell, plain_columns};
 use crate::score::paired::{MetricComparison, TaskComparison};
 use crate::text::display::counted;
 
+/// What a column of p-values means.
+pub const P_VALUE: &str = "The chance of a difference this large, were the two equally good, by a paired test on the \
+    items that both answered. Below 0.05 the difference is called clear.";
+
 /// The comparison on one task, with one board for each scale.
 pub fn comparison_boards(comparison: &TaskComparison) -> Vec<Board> {
     let tests_by_scale = comparison.metrics.chunk_by(|first, second| first.out_of == second.out_of);

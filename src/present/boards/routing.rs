@@ -2,8 +2,10 @@
 
 use anyhow::Result;
 
-use super::board::{Board, BoardRow, Cell, Figure, plain_columns};
-use super::runs::{date_cell, version_cell};
+use super::board::{Board, BoardRow, Cell, Figure, explained_columns};
+use super::item_filter::ItemFilter;
+use super::paired::P_VALUE;
+use super::runs::{RUN_DATE, VERSION, date_cell, version_cell};
 use crate::present::frame::{Joined, frame};
 use crate::present::score_tables::ScoreTables;
 use crate::score::run_name::RunName;
@@ -31,7 +33,11 @@ fn quality_board(router: &RunName, rows: &[RoutingWithRun]) -> Board {
     let RoutingRow { task, items, metric, out_of, .. } = rows[0].row;
     let id = format!("routing/{router}/{task}/quality");
     let title = format!("{router} on {} of {task}", counted(*items as usize, "item"));
-    let columns = plain_columns(&[&metric.replace('_', " "), "the router's lead", "p"]);
+    let columns = explained_columns(&[
+        (&metric.replace('_', " "), "The task's first mark, on the items that the router answered."),
+        ("the router's lead", "The router's figure less this model's, with a 95% interval."),
+        ("p", P_VALUE),
+    ]);
     let mut board = Board::new(id, title, columns, board_rows(rows, |row, _| quality_cells(row))).out_of(*out_of);
     board.add_note(note_on_best_model(router, rows));
 
@@ -47,7 +53,12 @@ fn cost_board(router: &RunName, rows: &[RoutingWithRun]) -> Board {
     let task = &rows[0].row.task;
     let id = format!("routing/{router}/{task}/cost");
     let title = format!("{router} on {task}: quality per dollar");
-    let columns = plain_columns(&["version", "run date", "cost of a task", "quality per dollar"]);
+    let columns = explained_columns(&[
+        VERSION,
+        RUN_DATE,
+        ("cost of a task", "The mean price of one item, in US dollars."),
+        ("quality per dollar", "The figure in the table above, divided by that price."),
+    ]);
     let mut board = Board::new(id, title, columns, board_rows(rows, cost_cells));
     board.add_note("The cost counts every billable token, the router's own too. An unknown cost gives a blank.");
     board
@@ -56,8 +67,10 @@ fn cost_board(router: &RunName, rows: &[RoutingWithRun]) -> Board {
 fn board_rows(rows: &[RoutingWithRun], cells_of: fn(&RoutingRow, &RunRow) -> Vec<Cell>) -> Vec<BoardRow> {
     let mut board_rows = Vec::new();
     for joined in rows {
+        let routers_items =
+            ItemFilter::default().with("also", RunName::new(&joined.row.router, &joined.row.router_run));
         for run in &joined.matches {
-            board_rows.push(BoardRow::of_run(run, cells_of(joined.row, run)));
+            board_rows.push(BoardRow::of_run(run, cells_of(joined.row, run)).resting_on(&routers_items));
         }
     }
     board_rows
@@ -76,10 +89,10 @@ fn quality_cells(row: &RoutingRow) -> Vec<Cell> {
 }
 
 fn cost_cells(row: &RoutingRow, run: &RunRow) -> Vec<Cell> {
-    let cost = row.cost_usd.map_or_else(Cell::blank, |cost| Cell::text(dollars(cost)));
+    let cost = row.cost_usd.map_or_else(Cell::blank, |cost| Cell::number(dollars(cost)));
     let quality_per_dollar = match (row.quality_per_dollar, row.quality, row.cost_usd) {
         (Some(quotient), Some(quality), Some(cost)) => {
-            Cell::text(format!("{quotient:.0}")).worked_out(format!("{quality:.1} / {}", dollars(cost)))
+            Cell::number(format!("{quotient:.0}")).worked_out(format!("{quality:.1} / {}", dollars(cost)))
         }
         _ => Cell::blank(),
     };

@@ -2,30 +2,35 @@
 
 use std::collections::BTreeSet;
 
-use super::board::{Board, BoardRow, Cell, plain_columns};
+use super::board::{Board, BoardRow, Cell, explained_columns};
+use super::item_filter::ItemFilter;
 use crate::present::score_tables::AnsweredTask;
 use crate::stats::ratio;
 use crate::tables::results::RunRow;
 use crate::text::display::dollars;
 
-const COLUMNS: [&str; 10] = [
-    "version",
-    "run date",
-    "unreadable",
-    "truncated",
-    "refused",
-    "too long",
-    "failed",
-    "cost of a reply",
-    "thinking tokens of a reply",
-    "seconds for a reply",
+pub const VERSION: (&str, &str) = ("version", "The model's version, as its server reported it.");
+pub const RUN_DATE: (&str, &str) = ("run date", "The days on which the replies arrived. An import has none.");
+pub const COST: (&str, &str) = ("cost of a reply", "The mean price of a scored reply in US dollars, if it is known.");
+
+const COLUMNS: [(&str, &str); 10] = [
+    VERSION,
+    RUN_DATE,
+    ("unreadable", "The replies in which no answer could be found."),
+    ("truncated", "The replies that were cut short, as by a limit of tokens."),
+    ("refused", "The requests that the model or its provider declined."),
+    ("too long", "The prompts that did not fit the model's context."),
+    ("failed", "The requests that got no reply, as the network or the server failed."),
+    COST,
+    ("thinking tokens of a reply", "The mean number of tokens spent on hidden reasoning."),
+    ("seconds for a reply", "The mean time of a reply, where a program or an import gives it."),
 ];
 
 pub fn run_board(answered: &AnsweredTask) -> Board {
     let id = format!("{}/runs", answered.task.name());
     let title = format!("{}: the runs", answered.task.about().title);
     let rows = answered.runs.iter().map(|run| run_row(run)).collect();
-    let mut board = Board::new(id, title, plain_columns(&COLUMNS), rows);
+    let mut board = Board::new(id, title, explained_columns(&COLUMNS), rows);
     board.is_detail = true;
     board.add_note("A failed request is the network's doing and is not scored. The other endings are scored.");
     board
@@ -33,13 +38,14 @@ pub fn run_board(answered: &AnsweredTask) -> Board {
 
 fn run_row(run: &RunRow) -> BoardRow {
     let mut cells = vec![version_cell(run), date_cell(run)];
-    for (_, count) in counts_of_endings(run) {
-        cells.push(Cell::share(count as usize, run.requests as usize));
+    for (ending, count) in counts_of_endings(run) {
+        let items = ItemFilter::default().with("ending", ending.replace(' ', "_"));
+        cells.push(Cell::share(count as usize, run.requests as usize).resting_on(items));
     }
     cells.push(cost_cell(run));
     let thinking_tokens = run.reasoning_tokens.and_then(|total| ratio(total as f64, scored_reply_count(run).into()));
-    cells.push(thinking_tokens.map_or_else(Cell::blank, |tokens| Cell::text(format!("{tokens:.0}"))));
-    cells.push(run.mean_latency_seconds.map_or_else(Cell::blank, |seconds| Cell::text(format!("{seconds:.2}"))));
+    cells.push(thinking_tokens.map_or_else(Cell::blank, |tokens| Cell::number(format!("{tokens:.0}"))));
+    cells.push(run.mean_latency_seconds.map_or_else(Cell::blank, |seconds| Cell::number(format!("{seconds:.2}"))));
     BoardRow::of_run(run, cells)
 }
 
@@ -87,5 +93,5 @@ pub fn cost_of_a_reply(run: &RunRow) -> Option<f64> {
 
 pub fn cost_cell(run: &RunRow) -> Cell {
     let (Some(total_cost), Some(mean_cost)) = (run.cost_usd, cost_of_a_reply(run)) else { return Cell::blank() };
-    Cell::text(dollars(mean_cost)).worked_out(format!("{} / {}", dollars(total_cost), scored_reply_count(run)))
+    Cell::number(dollars(mean_cost)).worked_out(format!("{} / {}", dollars(total_cost), scored_reply_count(run)))
 }

@@ -15,6 +15,14 @@ use crate::present::score_tables::RunSet;
 const TIE: f64 = 1e-9;
 const LETTERS: usize = 26;
 
+/// The column that names each row's set-up.
+pub fn setup_column() -> BoardColumn {
+    let meaning = "What the model was given beside the question. closed: nothing. oracle: the key's provision. \
+        retrieval: the hits of a search in the statutes. tools: a way to look provisions up. \
+        unknown: the replies were imported, or came from a program.";
+    BoardColumn::explained("set-up", meaning)
+}
+
 /// Puts columns first that name each row's set-up and its set, where the rows differ in them.
 pub fn with_sets(mut board: Board, item_sets: &[RunSet]) -> Result<Board> {
     insert_set_column(&mut board, &rows_of_each_set(item_sets)?, item_sets);
@@ -54,7 +62,7 @@ pub fn insert_setup_column(board: &mut Board, item_sets: &[RunSet]) {
     for (row, set) in board.rows.iter_mut().zip(item_sets) {
         row.cells.insert(0, setup_cell(set.setup.as_deref()));
     }
-    board.columns.insert(0, BoardColumn::plain("set-up"));
+    board.columns.insert(0, setup_column());
 }
 
 fn insert_rank_column(board: &mut Board, sets: &[Vec<usize>]) {
@@ -66,7 +74,9 @@ fn insert_rank_column(board: &mut Board, sets: &[Vec<usize>]) {
             board.rows[row].cells.insert(0, rank_cell(first_figures[row], &figures_of_set));
         }
     }
-    board.columns.insert(0, BoardColumn::plain("rank"));
+    let meaning = "The place of the row's first figure among the runs of the same set-up that answered the same items. \
+        A rank does not show that a difference is real.";
+    board.columns.insert(0, BoardColumn::explained("rank", meaning));
 }
 
 /// A figure's place in its set, such as `2 of 5`. One that stands alone has none.
@@ -90,7 +100,8 @@ fn insert_set_column(board: &mut Board, sets: &[Vec<usize>], item_sets: &[RunSet
             board.rows[row].cells.insert(0, Cell::text(set_name(index)));
         }
     }
-    board.columns.insert(0, BoardColumn::plain("set"));
+    let meaning = "Runs with the same letter answered the same items, and were asked and judged alike.";
+    board.columns.insert(0, BoardColumn::explained("set", meaning));
     board.add_note(
         "The models answered different items, or were not asked or judged alike. \
          Only those of one set are comparable, and ranked together.",

@@ -3,13 +3,15 @@
 use anyhow::Result;
 
 use super::board::{Board, BoardColumn, BoardRow, Cell};
+use super::item_filter::ItemFilter;
+use super::paired::P_VALUE;
 use super::runs::cost_cell;
-use super::sets::setup_cell;
+use super::sets::{setup_cell, setup_column};
 use crate::config::suites::ALL;
 use crate::present::frame::frame;
 use crate::present::score_tables::ScoreTables;
 use crate::score::run_name::RunName;
-use crate::tables::results::{RunRow, SetupRow, SummaryRow};
+use crate::tables::results::{MissKind, RunRow, SetupRow, SummaryRow};
 use crate::task::metric::Metric;
 use crate::task::{self, Task};
 
@@ -76,16 +78,16 @@ fn notes_on(row: &SetupRow) -> Vec<String> {
 
 fn columns(metric: &Metric) -> Vec<BoardColumn> {
     vec![
-        BoardColumn::plain("set-up"),
+        setup_column(),
         BoardColumn::of_metric(metric),
-        BoardColumn::plain("items"),
+        BoardColumn::explained("items", "The number of items to which the run has a scored reply."),
         BoardColumn::explained("gain", "This run less the first row's, with a 95% interval."),
-        BoardColumn::plain("p"),
+        BoardColumn::explained("p", P_VALUE),
         BoardColumn::explained("cost of a reply", "With tools, of all its turns."),
         BoardColumn::explained("calls", "The mean number of calls of tools for a reply."),
         BoardColumn::explained("gold found", "The key's first provision was among those shown or retrieved."),
         BoardColumn::explained("not found", "The misses for which that provision was not found."),
-        BoardColumn::explained("misread", "The misses for which it was."),
+        BoardColumn::explained("misread", "The misses although that provision was found."),
     ]
 }
 
@@ -98,17 +100,21 @@ fn cells(row: &SetupRow, run: &RunRow, figure: Cell) -> Vec<Cell> {
         }
         _ => Cell::blank(),
     };
-    let misses = |count: u32| if row.checked == 0 { Cell::blank() } else { Cell::text(count) };
+    let shared_items = ItemFilter::default().with("also", RunName::new(&row.model, &row.reference_run));
+    let misses = |count: u32, kind: MissKind| match row.checked {
+        0 => Cell::blank(),
+        _ => Cell::text(count).resting_on(ItemFilter::default().with("miss", kind)),
+    };
     vec![
         setup_cell(row.setup.as_deref()),
         figure,
-        Cell::text(run.items),
-        gain,
+        Cell::number(run.items),
+        gain.resting_on(shared_items),
         row.p_value.map_or_else(Cell::blank, Cell::p_value),
         cost_cell(run),
-        row.tool_calls.map_or_else(Cell::blank, |calls| Cell::text(format!("{calls:.1}"))),
-        Cell::share(row.found as usize, row.checked as usize),
-        misses(row.not_found),
-        misses(row.misread),
+        row.tool_calls.map_or_else(Cell::blank, |calls| Cell::number(format!("{calls:.1}"))),
+        Cell::share(row.found as usize, row.checked as usize).resting_on(ItemFilter::default().with("gold", "found")),
+        misses(row.not_found, MissKind::NotFound),
+        misses(row.misread, MissKind::Misread),
     ]
 }

@@ -8,8 +8,8 @@ use super::board::{Board, BoardColumn, BoardRow, Cell};
 use super::sets::with_sets;
 use crate::law::act::Area;
 use crate::present::score_tables::{AnsweredTask, RunFigures};
-use crate::task::Dimension;
 use crate::task::metric::Metric;
+use crate::task::{Dimension, Slice};
 
 /// The values of the dimension `cutoff`, in the order in which they are shown.
 const CUTOFF_SIDES: &[&str] = &["before", "after"];
@@ -37,12 +37,12 @@ impl<'a> SliceTable<'a> {
         Ok(Some(Self { answered, dimension, metric, values, lines }))
     }
 
-    /// The table as a board, in which `label_of` gives each value's heading.
-    pub fn board(&self, label_of: impl Fn(&str) -> String) -> Result<Board> {
+    /// The table as a board, in which `column_of` gives each slice's column.
+    pub fn board(&self, column_of: impl Fn(&Slice) -> BoardColumn) -> Result<Board> {
         let task = self.answered.task;
         let id = format!("{}/{}", task.name(), self.dimension);
         let title = format!("{}: {} by {}", task.about().title, self.metric.label, self.dimension.label);
-        let columns = self.values.iter().map(|value| BoardColumn::plain(label_of(value))).collect();
+        let columns = self.values.iter().map(|value| column_of(&self.dimension.slice(value))).collect();
         let rows = self.lines.iter().map(|line| self.row(line)).collect();
         let board = Board::new(id, title, columns, rows).out_of(self.metric.scale.shown_top());
         with_sets(board, &self.answered.item_sets())

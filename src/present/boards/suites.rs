@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::board::{Board, BoardColumn, BoardRow, Cell};
+use super::item_filter::ItemFilter;
 use super::sets::{with_sets, with_sets_and_ranks};
 use crate::config::models::is_router;
-use crate::config::suites::{Benchmark, OVERALL, Suite};
+use crate::config::suites::{Benchmark, BenchmarkItems, OVERALL, Suite};
 use crate::present::frame::{Frame, frame};
 use crate::present::score_tables::{RunSet, ScoreTables};
 use crate::score::SUITE_METRIC;
@@ -49,7 +50,7 @@ pub fn suite_boards(tables: &ScoreTables, suite: &Suite) -> Result<Option<SuiteB
     }
     let mut averages = averages_board(suite, &lines)?;
     averages.notes.extend(caveats(tables, suite));
-    Ok(Some(SuiteBoards { averages, groups: group_boards(suite, &lines)? }))
+    Ok(Some(SuiteBoards { averages, groups: group_boards(suite, &lines, &tables.tasks)? }))
 }
 
 /// One line for each run that has figures in the suite.
@@ -93,7 +94,33 @@ fn benchmark_cell(figure: Option<&SummaryRow>, benchmark: &Benchmark, tasks: &[B
     let metrics = task::named(tasks, &benchmark.task).map(|task| task.metrics()).unwrap_or_default();
     let is_rate = metrics.iter().any(|metric| metric.name == benchmark.metric && metric.is_rate());
     let cell = if is_rate { Cell::of_rate(figure, Scale::HUNDRED) } else { Cell::of_mean(figure, Scale::HUNDRED) };
-    cell.showing_count_unless(None)
+    let of_task = ItemFilter::of_task(&benchmark.task).with("mark", &benchmark.metric);
+    let items = slices_of(benchmark).iter().fold(of_task, |items, slice| items.in_slice(slice));
+    cell.showing_count_unless(None).resting_on(items)
+}
+
+/// The slices that all the benchmark's items are in.
+pub fn slices_of(benchmark: &Benchmark) -> &[String] {
+    match &benchmark.items {
+        BenchmarkItems::InSlices(slices) => slices,
+        BenchmarkItems::None => &[],
+    }
+}
+
+/// The column of one benchmark, which says what mark of what task it is.
+fn benchmark_column(benchmark: &Benchmark, tasks: &[Box<dyn Task>]) -> BoardColumn {
+    let mut meaning = format!("The task {}, which this workspace lacks.", benchmark.task);
+    if let Ok(task) = task::named(tasks, &benchmark.task)
+        && let Some(metric) = task.metrics().iter().find(|metric| metric.name == benchmark.metric)
+    {
+        meaning = format!("{}, {}. {}", task.about().title, metric.label, metric.meaning);
+    }
+    BoardColumn::explained(benchmark.name.replace('_', "-"), &meaning)
+}
+
+/// The items behind a suite's average: `part` is a group, or `OVERALL`.
+fn items_of_part(suite: &Suite, part: &str) -> ItemFilter {
+    ItemFilter::default().with("suite", format!("{}/{part}", suite.name))
 }
 
 impl SuiteLine<'_> {
@@ -118,14 +145,20 @@ impl SuiteLine<'_> {
     /// This line's row in a board of these benchmarks.
     fn row(&self, benchmarks: &[Benchmark], cells: Vec<Cell>) -> BoardRow {
         let is_imported = self.runs_behind(benchmarks).any(|run| run.imported);
-        BoardRow { name: self.run_name.to_string(), is_imported, cells }
+        let items = ItemFilter::default().with("model", &self.run_name);
+        BoardRow { name: self.run_name.to_string(), is_imported, cells, items }
     }
 }
 
 fn averages_board(suite: &Suite, lines: &[SuiteLine]) -> Result<Board> {
-    let mut columns = vec![BoardColumn::plain(OVERALL)];
-    columns.extend(suite.groups().map(|(group, _)| BoardColumn::plain(group.replace('_', " "))));
-    columns.push(BoardColumn::plain("cells"));
+    let mut columns = vec![BoardColumn::explained(OVERALL, "The mean of all the run's filled cells.")];
+    for (group, benchmarks) in suite.groups() {
+        let names: Vec<String> = benchmarks.iter().map(|benchmark| benchmark.name.replace('_', "-")).collect();
+        let meaning = format!("The mean of this group's filled cells. Its cells are: {}.", names.join(", "));
+        columns.push(BoardColumn::explained(group.replace('_', " "), &meaning));
+    }
+    let meaning = "A cell is one mark of one task in one group. It is filled if the run answered some of its items.";
+    columns.push(BoardColumn::explained("cells", meaning));
     let has_failed =
         lines.iter().filter_map(|line| line.overall_average).any(|figure| figure.value_with_failed.is_some());
     if has_failed {
@@ -134,15 +167,16 @@ fn averages_board(suite: &Suite, lines: &[SuiteLine]) -> Result<Board> {
 
     let mut rows = Vec::new();
     for line in lines {
-        let mut cells = vec![average_cell(line.overall_average, line.cells(), as_total)];
-        for group in &line.groups {
-            let average = average_cell(group.average, &group.cells, as_total);
+        let all_items = items_of_part(suite, OVERALL);
+        let mut cells = vec![average_cell(line.overall_average, line.cells(), as_total).resting_on(all_items.clone())];
+        for (group, (name, _)) in line.groups.iter().zip(suite.groups()) {
+            let average = average_cell(group.average, &group.cells, as_total).resting_on(items_of_part(suite, name));
             cells.push(average.showing_count_unless(Some(group.cells.len() as u32)));
         }
         let filled_count = line.overall_average.map_or(0, |figure| figure.n);
         cells.push(Cell::text(format!("{filled_count} of {}", suite.benchmarks.len())));
         if has_failed {
-            cells.push(Cell::with_failed_as_misses(line.overall_average, Scale::HUNDRED));
+            cells.push(Cell::with_failed_as_misses(line.overall_average, Scale::HUNDRED).resting_on(all_items));
         }
         rows.push(line.row(&suite.benchmarks, cells));
     }
@@ -157,18 +191,20 @@ fn averages_board(suite: &Suite, lines: &[SuiteLine]) -> Result<Board> {
     Ok(board)
 }
 
-fn group_boards(suite: &Suite, lines: &[SuiteLine]) -> Result<Vec<Board>> {
+fn group_boards(suite: &Suite, lines: &[SuiteLine], tasks: &[Box<dyn Task>]) -> Result<Vec<Board>> {
     let mut boards = Vec::new();
     for (group_index, (group, benchmarks)) in suite.groups().enumerate() {
         let mut columns: Vec<BoardColumn> =
-            benchmarks.iter().map(|benchmark| BoardColumn::plain(benchmark.name.replace('_', "-"))).collect();
-        columns.push(BoardColumn::plain("average"));
+            benchmarks.iter().map(|benchmark| benchmark_column(benchmark, tasks)).collect();
+        columns.push(BoardColumn::explained("average", "The mean of the row's filled cells."));
 
         let mut rows = Vec::new();
         for line in lines {
             let figures = &line.groups[group_index];
             let mut cells = figures.cells.clone();
-            cells.push(average_cell(figures.average, &figures.cells, term_by_term));
+            cells.push(
+                average_cell(figures.average, &figures.cells, term_by_term).resting_on(items_of_part(suite, group)),
+            );
             rows.push(line.row(benchmarks, cells));
         }
         let item_sets: Vec<RunSet> =

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::board::{Board, BoardColumn, BoardRow, Cell, plain_columns};
+use super::board::{Board, BoardColumn, BoardRow, Cell, explained_columns};
+use super::item_filter::ItemFilter;
 use crate::law::verify::calibration::{Calibration, EvidenceClass};
 use crate::present::frame::Frame;
 use crate::present::score_tables::AnsweredTask;
@@ -14,7 +15,11 @@ const BANDS: [f64; 5] = [0.0, 0.5, 0.8, 0.9, 0.99];
 
 /// The built-in verifier's reliability, with a row for each class of verdict.
 pub fn calibration_board(calibration: &Calibration) -> Board {
-    let columns = plain_columns(&["confidence, from the fitted cases", "right, in the other cases", "verdicts"]);
+    let columns = explained_columns(&[
+        ("confidence, from the fitted cases", "How often such verdicts were right in one part of the generated cases."),
+        ("right, in the other cases", "How often they were right in the other part, which tests that confidence."),
+        ("verdicts", "The number of such verdicts in the other part."),
+    ]);
     let rows = calibration.classes.iter().map(class_row).collect();
     let mut board = Board::new("calibration", "Reliability of the built-in verifier", columns, rows);
     if let Some(score) = calibration.brier_score() {
@@ -71,16 +76,25 @@ pub(in crate::present) fn reliability_board(answered: &AnsweredTask, scores: &[S
 
     let mut rows = Vec::new();
     for (line, replies_of_run) in runs_by_band.iter().zip(runs.join(&replies)?) {
-        let mut cells: Vec<Cell> = line.cells.iter().map(|replies| band_cell(replies)).collect();
+        let mut cells = Vec::new();
+        for (replies, low) in line.cells.iter().zip(BANDS) {
+            cells.push(band_cell(replies).resting_on(ItemFilter::default().with("confidence", band_label(low))));
+        }
         cells.push(brier_cell(&replies_of_run.matches));
         rows.push(BoardRow::of_run(line.heading, cells));
     }
-    let mut columns = Vec::from(BANDS.map(|low| BoardColumn::plain(format!("from {:.0}%", 100.0 * low))));
+    let meaning = "The share that was right, of the replies that said they were this sure, up to the next column.";
+    let mut columns = Vec::from(BANDS.map(|low| BoardColumn::explained(band_label(low), meaning)));
     columns.push(BoardColumn::explained(
         "Brier score",
         "The mean of (confidence − 1 if right, or 0 if wrong)². It is 0 at best.",
     ));
     Ok(Board::new("reliability", "Share right, by the confidence stated", columns, rows))
+}
+
+/// The name of the band that holds a confidence, such as `from 90%`.
+pub fn band_label(confidence: f64) -> String {
+    format!("from {:.0}%", 100.0 * BANDS[band_number(confidence).saturating_sub(1)])
 }
 
 /// The band that holds a confidence, counted from 1.
@@ -98,7 +112,7 @@ fn band_cell(replies: &[&StatedConfidence]) -> Cell {
 fn brier_cell(replies: &[&StatedConfidence]) -> Cell {
     let squared_errors = replies.iter().map(|reply| (reply.confidence - f64::from(reply.is_right)).powi(2));
     match mean(squared_errors) {
-        Some(score) => Cell::text(format!("{score:.4}")).worked_out(format!("n = {}", replies.len())),
+        Some(score) => Cell::number(format!("{score:.4}")).worked_out(format!("n = {}", replies.len())),
         None => Cell::blank(),
     }
 }

@@ -1,4 +1,4 @@
-//! Charts as inline SVG. They hold numbers only, and the style sheet colours them for a light or a dark page.
+//! Charts as SVG. They hold numbers only: a page, or the template `chart.svg`, gives them their titles.
 
 use std::ops::Range;
 
@@ -9,14 +9,14 @@ use plotters::prelude::*;
 use crate::present::boards::board::Figure;
 use crate::text::display::dollars;
 
-// `style.css` finds these three colours and replaces them.
-const INK: RGBColor = RGBColor(1, 1, 1);
-const GRID: RGBColor = RGBColor(2, 2, 2);
-const MARK: RGBColor = RGBColor(3, 3, 3);
+// A file keeps these colours. Within a page `style.css` finds them, and puts those of the light or dark scheme.
+const INK: RGBColor = RGBColor(0x55, 0x5d, 0x68);
+const GRID: RGBColor = RGBColor(0xde, 0xdb, 0xd3);
+const MARK: RGBColor = RGBColor(0x1d, 0x5a, 0x96);
 const FONT: (&str, u32) = ("sans-serif", 15);
 
-const YEAR_CHART_PIXELS: (u32, u32) = (300, 180);
-const COST_CHART_PIXELS: (u32, u32) = (560, 320);
+pub const YEAR_CHART_PIXELS: (u32, u32) = (300, 180);
+pub const COST_CHART_PIXELS: (u32, u32) = (560, 320);
 const MOST_YEAR_LABELS: usize = 6;
 /// The axis of cost reaches this many times beyond the cheapest point and the dearest.
 const COST_AXIS_MARGIN: f64 = 3.5;

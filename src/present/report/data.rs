@@ -1,45 +1,47 @@
-//! The page that says what the data set holds, where it came from, and what could not be used.
+//! The page that says what the data set holds and lacks, where it came from, and what could not be used.
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::ReportInputs;
+use super::gaps::{ExamTables, costly_acts, exam_grid};
+use super::problems::problems_by_kind;
 use crate::config::pass_rates::PassRates;
 use crate::law::ruling::CourtLevel;
-use crate::law::statutes::Certainty;
-use crate::present::boards::board::{Board, BoardRow, Cell, plain_columns};
-use crate::present::frame::{Frame, frame};
-use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow, QuestionRow};
+use crate::present::boards::board::{Board, BoardRow, Cell, explained_columns};
+use crate::present::boards::item_filter::ItemFilter;
+use crate::present::frame::Frame;
+use crate::tables::dataset::{ActVersionRow, DocumentRow, ExamRow};
 use crate::tables::problems::Problem;
 use crate::tables::publish::Tables;
-use crate::task::Task;
 use crate::task::metric::MetricGroup;
 
-/// The page shows this many problems of each kind. The `problems` table has them all.
-const MOST_PROBLEMS_SHOWN: usize = 200;
-
-/// Every certainty that a question's provision can have, in the order of their columns.
-const WORDINGS: [Certainty; 4] = [Certainty::Confirmed, Certainty::Nearest, Certainty::Changed, Certainty::Missing];
-
 pub fn data_page(inputs: &ReportInputs) -> Result<Value> {
-    let tables = inputs.tables;
+    let ReportInputs { tables, site, .. } = inputs;
     let exams: Vec<ExamRow> = tables.read()?;
-    let questions: Vec<QuestionRow> = tables.read()?;
+    let documents: Vec<DocumentRow> = tables.read()?;
+    let problems: Vec<Problem> = tables.read()?;
     let mut prints: Vec<ActVersionRow> = tables.read()?;
     prints.retain(|print| !print.name().is_of_amending_act());
+    let exam_tables =
+        ExamTables { exams: &exams, questions: &tables.read()?, documents: &documents, problems: &problems };
     Ok(json!({
-        "coverage": [task_board(&inputs.score_tables.tasks), exam_board(&exams, &questions)?, ruling_board(tables)?],
+        "exams": exam_grid(inputs, &exam_tables)?,
+        "texts": costly_acts(inputs),
+        "tasks": site.board(&task_board(inputs))?,
+        "rulings": site.board(&ruling_board(tables)?)?,
         "prints": prints_by_act(&prints)?,
-        "documents": document_board(&tables.read::<DocumentRow>()?)?,
+        "documents": site.board(&document_board(&documents)?)?,
         "pass_rates": sources_of_pass_rates(inputs.pass_rates, &exams),
-        "problems": problems_by_kind(&tables.read::<Problem>()?)?,
+        "open_errors": problems.iter().filter(|problem| problem.is_open_error()).count(),
+        "problems": problems_by_kind(&problems)?,
     }))
 }
 
 /// Counts the items of each task that has any to ask.
-fn task_board(tasks: &[Box<dyn Task>]) -> Board {
+fn task_board(inputs: &ReportInputs) -> Board {
     let mut rows = Vec::new();
-    for task in tasks {
+    for task in &inputs.score_tables.tasks {
         let asked_count = task.key_views().count();
         if asked_count == 0 {
             continue;
@@ -49,31 +51,21 @@ fn task_board(tasks: &[Box<dyn Task>]) -> Board {
             let count_with_text = task.key_views().filter(|key| key.provision_text.is_some()).count();
             share_with_text = Cell::share(count_with_text, asked_count);
         }
-        let cells = vec![Cell::text(asked_count), Cell::text(task.items().len() - asked_count), share_with_text];
-        rows.push(BoardRow::named(task.name(), cells));
+        let void_count = task.items().len() - asked_count;
+        let cells = vec![Cell::text(task.name()), Cell::number(asked_count), Cell::text(void_count), share_with_text];
+        let mut row = BoardRow::named(task.about().title, cells);
+        if inputs.answered_tasks.iter().any(|answered| answered.task.name() == task.name()) {
+            row = row.resting_on(&ItemFilter::of_task(task.name()));
+        }
+        rows.push(row);
     }
-    let columns = plain_columns(&["items", "annulled or incomplete", "with the provision's text"]);
+    let columns = explained_columns(&[
+        ("name", "What --task calls it."),
+        ("items", "The items that are asked and scored."),
+        ("annulled or incomplete", "The items that the errata annul, or that lack a part. They are not asked."),
+        ("with a gold text", "The share of the items that have the provision's text to mark a quotation against."),
+    ]);
     Board::new("tasks", "Tasks", columns, rows).with_corner("task")
-}
-
-/// Counts each exam's questions by how sure their provision's wording is.
-fn exam_board(exams: &[ExamRow], questions: &[QuestionRow]) -> Result<Board> {
-    let exams = Frame::new(exams).key("exam_id", |exam| exam.id);
-    let wordings = Frame::new(&WORDINGS).key("wording", |wording| wording);
-    let mut rows = Vec::new();
-    for line in frame!(questions; exam_id, wording).pivot(&exams, &wordings)? {
-        let question_count: usize = line.cells.iter().map(Vec::len).sum();
-        let mut cells = vec![Cell::text(line.heading.exam_date), Cell::text(question_count)];
-        cells.extend(line.cells.iter().map(|questions| Cell::text(questions.len())));
-        rows.push(BoardRow::named(line.heading.id, cells));
-    }
-    let columns = plain_columns(&["held on", "questions", "confirmed", "nearest", "changed", "missing"]);
-    let mut board = Board::new("exams", "Exams", columns, rows).with_corner("exam");
-    board.add_note(
-        "The last four count the questions by how sure their provision's text is for the exam day: confirmed by the \
-         prints, taken from the nearest print, changed between two prints (either wording counts), or missing.",
-    );
-    Ok(board)
 }
 
 /// Counts the rulings of each level of court.
@@ -87,8 +79,17 @@ fn ruling_board(tables: &Tables) -> Result<Board> {
         let cells = vec![Cell::text(of_level.len()), earliest, latest];
         rows.push(BoardRow::named(level_name(of_level[0].court_level), cells));
     }
-    let columns = plain_columns(&["rulings", "earliest", "latest"]);
-    Ok(Board::new("rulings", "Rulings", columns, rows).with_corner("court level"))
+    let columns = explained_columns(&[
+        ("rulings", "The rulings at hand. Only some give masked items."),
+        ("earliest", "The day of the oldest."),
+        ("latest", "The day of the newest."),
+    ]);
+    let mut board = Board::new("rulings", "Rulings", columns, rows).with_corner("court level");
+    board.add_note(
+        "Rejonowy, okręgowy and apelacyjny are the district, regional and appeal courts. SN is the Supreme Court, WSA and \
+         NSA the administrative courts, TK the Constitutional Tribunal, and KIO the chamber for public procurement.",
+    );
+    Ok(board)
 }
 
 fn level_name(level: Option<CourtLevel>) -> String {
@@ -106,7 +107,10 @@ fn document_board(documents: &[DocumentRow]) -> Result<Board> {
         let cells = vec![Cell::text(downloaded_count), Cell::text(of_kind.len() - downloaded_count)];
         rows.push(BoardRow::named(kind_name(of_kind[0]), cells));
     }
-    let columns = plain_columns(&["downloaded", "added from disk"]);
+    let columns = explained_columns(&[
+        ("downloaded", "The files that `aplikant fetch` got from their official sites."),
+        ("added from disk", "The files that were given to `aplikant add`, whose origin is not recorded."),
+    ]);
     Ok(Board::new("documents", "Documents", columns, rows).with_corner("kind"))
 }
 
@@ -135,18 +139,4 @@ fn act_id_or_nothing(print: &ActVersionRow) -> String {
 fn sources_of_pass_rates(pass_rates: &PassRates, exams: &[ExamRow]) -> Vec<Value> {
     let years = pass_rates.years.iter().filter(|rates| exams.iter().any(|exam| exam.year == rates.year));
     years.map(|rates| json!([rates.year, rates.sources])).collect()
-}
-
-fn problems_by_kind(problems: &[Problem]) -> Result<Vec<Value>> {
-    let mut kinds = Vec::new();
-    for of_kind in frame!(problems; severity, code).groups()? {
-        let shown = of_kind.iter().take(MOST_PROBLEMS_SHOWN);
-        kinds.push(json!({
-            "severity": of_kind[0].severity,
-            "code": of_kind[0].code,
-            "count": of_kind.len(),
-            "shown": shown.map(|problem| json!([problem.to_string(), problem.acknowledged])).collect::<Value>(),
-        }));
-    }
-    Ok(kinds)
 }

@@ -2,15 +2,19 @@
 
 use std::sync::LazyLock;
 
+use anyhow::Result;
 use regex::Regex;
 use serde_json::{Value, json};
 
+use super::names::Names;
+use super::provisions::ProvisionViews;
 use super::replies::ShownReply;
-use crate::law::verify::Corpus;
+use super::steps::Conversations;
+use super::terms::{slice_term, what_baseline_does};
 use crate::tables::items::MaskKind;
 use crate::tables::results::{ReplyOutcome, RetrievedProvision, ScoreRow};
 use crate::task::metric::{Formula, Metric, MetricGroup};
-use crate::task::{Item, KeyView};
+use crate::task::{Item, KeyView, Task};
 use crate::text::diff::{Change, word_changes};
 use crate::text::{regex, sha256};
 
@@ -45,29 +49,53 @@ pub fn item_file_name(item_id: &str) -> String {
     }
 }
 
-pub fn item_page(shown: &ShownItem, metrics: &[Metric], law: &Corpus) -> Value {
-    let ShownItem { item, key, replies } = shown;
-    let mut facts = Vec::new();
-    for slice in &item.slices {
-        facts.push([slice.dimension.name.replace('_', " "), slice.value.replace('_', " ")]);
+/// What the items' pages draw on beside the items and their replies.
+pub struct ItemPages<'a> {
+    pub names: &'a Names<'a>,
+    pub provisions: ProvisionViews<'a>,
+    pub conversations: Conversations,
+}
+
+impl ItemPages<'_> {
+    pub fn page(&self, task: &dyn Task, metrics: &[Metric], shown: &ShownItem) -> Result<Value> {
+        let ShownItem { item, key, replies } = shown;
+        let mut answers = Vec::new();
+        for reply in replies {
+            let mut section = reply_section(reply, key, metrics, self.names);
+            if reply.response.row.tool_calls.is_some() {
+                section["steps"] = json!(self.conversations.steps(&reply.response.row)?);
+            }
+            answers.push(section);
+        }
+        let facts = item.slices.iter().map(|slice| json!([slice.dimension.label, slice_term(slice, self.names)]));
+        let has_mark = |metric: &&Metric| replies.iter().any(|reply| shown_mark(metric, reply.score).is_some());
+        let marks_quotations = metrics.iter().any(|metric| metric.group == MetricGroup::Quotation);
+        let pieces = split_at_masks(&item.input.text);
+        Ok(json!({
+            "id": item.id,
+            "name": self.names.item(task, item, key),
+            "ruling_url": self.names.ruling_url(&item.id),
+            "facts": facts.collect::<Value>(),
+            "law_date": item.input.law_date,
+            "is_long": item.input.text.len() > LONG_TEXT_BYTES,
+            "choices": choices(item, key),
+            "basis": key.citations.iter().map(|citation| self.names.provision(citation)).collect::<Value>(),
+            "provisions": self.provisions.of_key(key, item.input.law_date, pieces.len() > 1),
+            "pieces": pieces,
+            "labels": key.words,
+            "text": key.provision_text,
+            "is_quotation_unmarked": marks_quotations && key.quotations.is_empty(),
+            "note": key.note,
+            "marks": metrics.iter().filter(has_mark).map(|metric| json!([metric.label, metric.meaning])).collect::<Value>(),
+            "answers": answers,
+        }))
     }
-    let mut choices = Vec::new();
-    for (letter, text) in item.input.lettered_choices() {
-        choices.push(json!({"letter": letter, "text": text, "is_right": key.letters.contains(&letter)}));
-    }
-    json!({
-        "id": item.id,
-        "facts": facts,
-        "law_date": item.input.law_date,
-        "pieces": split_at_masks(&item.input.text),
-        "is_long": item.input.text.len() > LONG_TEXT_BYTES,
-        "choices": choices,
-        "basis": key.citations.iter().map(|citation| law.short_name(citation)).collect::<Value>(),
-        "labels": key.words,
-        "text": key.provision_text,
-        "note": key.note,
-        "answers": replies.iter().map(|reply| reply_section(reply, key, metrics, law)).collect::<Value>(),
-    })
+}
+
+/// The item's options, with those that the key accepts.
+pub fn choices(item: &Item, key: &KeyView) -> Vec<Value> {
+    let choice = |(letter, text)| json!({"letter": letter, "text": text, "is_right": key.letters.contains(&letter)});
+    item.input.lettered_choices().map(choice).collect()
 }
 
 /// Splits a text into pairs of words and the mask that follows them. The last pair's mask is empty.
@@ -82,7 +110,7 @@ fn split_at_masks(text: &str) -> Vec<[&str; 2]> {
     pieces
 }
 
-fn reply_section(reply: &ShownReply, key: &KeyView, metrics: &[Metric], law: &Corpus) -> Value {
+fn reply_section(reply: &ShownReply, key: &KeyView, metrics: &[Metric], names: &Names) -> Value {
     let score = reply.score;
     let response = &reply.response.row;
     let ending = match score.outcome {
@@ -92,20 +120,21 @@ fn reply_section(reply: &ShownReply, key: &KeyView, metrics: &[Metric], law: &Co
     let cited = score.cited.iter().take(MOST_CITATIONS_SHOWN);
     json!({
         "name": reply.run_name.to_string(),
+        "baseline": what_baseline_does(&score.model),
         "repeat": score.repeat,
         "is_imported": response.prompt_hash.is_none(),
         "ending": ending,
         "detail": response.detail,
         "answer": score.answer,
         "choice_order": response.choice_order,
-        "cited": cited.map(|stored| short_name_of_stored(stored, law)).collect::<Value>(),
+        "cited": cited.map(|stored| names.stored_provision(stored)).collect::<Value>(),
         "marks": metrics.iter().filter_map(|metric| shown_mark(metric, score)).collect::<Value>(),
         "causes": reply.causes().into_iter().map(|cause| json!([cause.label(), cause.meaning()])).collect::<Value>(),
-        "source": score.quotation_source.as_ref().map(|stored| short_name_of_stored(stored, law)),
+        "source": score.quotation_source.as_ref().map(|stored| names.stored_provision(stored)),
         "verdicts": reply.verdicts,
         "remark": score.remark,
         "routed_to": response.routed_to,
-        "retrieved": response.retrieved.as_deref().map(|retrieved| retrieved_names(retrieved, law)),
+        "retrieved": response.retrieved.as_deref().map(|retrieved| retrieved_names(retrieved, names)),
         "gold_found": score.gold_found,
         "diff": changes_from_closest(key.quotations, &reply.response.quotation),
         "reply": response.reply,
@@ -116,34 +145,25 @@ fn reply_section(reply: &ShownReply, key: &KeyView, metrics: &[Metric], law: &Co
 fn shown_mark(metric: &Metric, score: &ScoreRow) -> Option<Value> {
     match metric.formula {
         Formula::Rate(mark) if matches!(metric.group, MetricGroup::Marks | MetricGroup::Diagnostic) => {
-            Some(json!({"label": metric.label, "passes": mark(score)?}))
+            Some(json!({"label": metric.label, "meaning": metric.meaning, "passes": mark(score)?}))
         }
         Formula::Mean(mark) => {
             let value = format!("{:.0} / {}", metric.scale.shown(mark(score)?), metric.scale.shown_top());
-            Some(json!({"label": metric.label, "value": value}))
+            Some(json!({"label": metric.label, "meaning": metric.meaning, "value": value}))
         }
         _ => None,
     }
 }
 
-fn retrieved_names(retrieved: &[RetrievedProvision], law: &Corpus) -> Vec<String> {
+fn retrieved_names(retrieved: &[RetrievedProvision], names: &Names) -> Vec<String> {
     let name = |provision: &RetrievedProvision| {
         if provision.is_unidentified() {
             return "?".to_owned();
         }
         let citation = format!("{} {}", provision.unit, provision.act.as_deref().unwrap_or_default());
-        short_name_of_stored(citation.trim_end(), law)
+        names.stored_provision(citation.trim_end())
     };
     retrieved.iter().take(MOST_RETRIEVED_SHOWN).map(name).collect()
-}
-
-/// Writes a citation from `scores`, which holds it only as text, as a lawyer would: `art. 415 k.c.`.
-/// One whose act is unknown stays as it is.
-fn short_name_of_stored(stored: &str, law: &Corpus) -> String {
-    match law.citations(stored).first() {
-        Some(citation) if citation.act.id().is_some() => law.short_name(citation),
-        _ => stored.to_owned(),
-    }
 }
 
 /// How a quotation differs from the closest of the right ones, or `None` if there is nothing to compare.

@@ -2,14 +2,27 @@
 //!
 //! Each module gathers the values of some pages, and the templates in `site/` lay them out.
 
+mod board_view;
 mod breakdown;
 mod charts;
+mod contests;
 mod data;
+mod examples;
 mod figures;
+mod findings;
+mod gaps;
+mod item_list;
 mod item_page;
 mod items;
 mod method;
+mod names;
+mod problems;
+mod provisions;
 mod replies;
+mod sentences;
+mod steps;
+mod terms;
+mod text_gap;
 mod verifier;
 mod writer;
 
@@ -18,6 +31,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use self::contests::TaskContests;
+use self::names::Names;
 use self::writer::SiteWriter;
 use super::score_tables::{AnsweredTask, ScoreTables};
 use crate::config::catalogue;
@@ -37,6 +52,9 @@ struct ReportInputs<'a> {
     scores: &'a [ScoreRow],
     law: &'a Corpus,
     pass_rates: &'a PassRates,
+    names: &'a Names<'a>,
+    contests: &'a [TaskContests<'a>],
+    site: &'a SiteWriter,
 }
 
 impl ReportInputs<'_> {
@@ -55,30 +73,41 @@ pub fn report(workspace: &Workspace, tables: &Tables, folder: &Path) -> Result<P
     let loader = Loader::new(workspace, tables);
     let score_tables = ScoreTables::read(&loader)?;
     let law = loader.law()?;
+    let answered_tasks = score_tables.answered_tasks()?;
+    let scores = tables.scores_with_marks()?;
+    let contests: Vec<_> = answered_tasks.iter().filter_map(|answered| TaskContests::of(answered, &scores)).collect();
+    let site = SiteWriter::begin(folder, scores.first().and_then(|score| score.release.clone()))?;
     let inputs = ReportInputs {
         workspace,
         tables,
         score_tables: &score_tables,
-        answered_tasks: &score_tables.answered_tasks()?,
+        answered_tasks: &answered_tasks,
         law: &law,
         pass_rates: &PassRates::load(workspace)?,
-        scores: &tables.scores_with_marks()?,
+        scores: &scores,
+        names: &Names::read(tables, &law, &answered_tasks)?,
+        contests: &contests,
+        site: &site,
     };
-    let release = inputs.scores.first().and_then(|score| score.release.clone());
-    let site = SiteWriter::begin(folder, release)?;
-
-    let suites = figures::suite_sections(&score_tables)?;
-    site.write_page("index.html", figures::leaderboard_page(&inputs, &suites)?)?;
-    site.write_page("breakdown.html", breakdown::breakdown_page(&inputs, &suites)?)?;
-    site.write_page("setups.html", figures::setups_page(&score_tables)?)?;
-    site.write_page("errors.html", figures::errors_page(&inputs)?)?;
-    site.write_page("verifier.html", verifier::verifier_page(&inputs)?)?;
-    site.write_page("routing.html", figures::routing_page(&score_tables)?)?;
-    site.write_page("catalogue.html", catalogue_page(workspace)?)?;
-    site.write_page("data.html", data::data_page(&inputs)?)?;
-    site.write_page("method.html", method::method_page(&inputs))?;
-    items::write_item_browser(&site, &inputs)?;
+    write_pages(&inputs)?;
     site.finish()
+}
+
+fn write_pages(inputs: &ReportInputs) -> Result<()> {
+    let site = inputs.site;
+    let findings = findings::findings_by_task(inputs)?;
+    let suites = figures::suite_sections(inputs)?;
+    site.write_page("index.html", figures::leaderboard_page(inputs, &suites, &findings)?)?;
+    site.write_page("breakdown.html", breakdown::breakdown_page(inputs, &suites)?)?;
+    site.write_page("setups.html", figures::setups_page(inputs)?)?;
+    site.write_page("errors.html", figures::errors_page(inputs)?)?;
+    site.write_page("adversarial.html", figures::adversarial_page(inputs, &findings)?)?;
+    site.write_page("verifier.html", verifier::verifier_page(inputs, &findings)?)?;
+    site.write_page("routing.html", figures::routing_page(inputs)?)?;
+    site.write_page("catalogue.html", catalogue_page(inputs.workspace)?)?;
+    site.write_page("data.html", data::data_page(inputs)?)?;
+    site.write_page("method.html", method::method_page(inputs)?)?;
+    items::write_item_browser(inputs)
 }
 
 /// Lists other legal benchmarks, year by year.

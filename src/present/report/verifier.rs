@@ -4,18 +4,19 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::ReportInputs;
+use super::examples::example;
+use super::figures::{kind_board, metric_boards};
 use super::item_page::item_file_name;
 use crate::config::calibration::load_calibration;
-use crate::present::boards::board::Board;
-use crate::present::boards::leaderboards::leaderboards;
+use crate::law::verdict::Verdict;
+use crate::law::verify::calibration::{Calibration, PlantedKind};
 use crate::present::boards::runs::run_board;
-use crate::present::boards::slices::SliceTable;
 use crate::present::boards::verifier::reliability_board;
 use crate::present::frame::frame;
 use crate::present::score_tables::AnsweredTask;
 use crate::present::verification::record::record_boards;
 use crate::tables::results::ScoreRow;
-use crate::task::{Dimension, Item, Task, TaskRole};
+use crate::task::{Dimension, Item, KeyView, Task, TaskRole};
 
 /// The page shows this many of a run's wrong cases, and as many right ones. The item browser has them all.
 const MOST_CASES_SHOWN: usize = 25;
@@ -26,24 +27,58 @@ struct AnsweredCase<'a> {
     score: &'a ScoreRow,
 }
 
-pub fn verifier_page(inputs: &ReportInputs) -> Result<Value> {
+pub fn verifier_page(inputs: &ReportInputs, findings: &Value) -> Result<Value> {
+    let site = inputs.site;
     let mut task_sections = Vec::new();
     for answered in inputs.tasks_in(&[TaskRole::Verifier]) {
-        task_sections.push(json!({"boards": boards(inputs, answered)?, "runs": cases_by_run(inputs, answered)?}));
+        task_sections.push(json!({
+            "finding": findings[answered.task.name()],
+            "example": example(inputs, answered.task),
+            "boards": site.boards(&metric_boards(inputs, answered)?)?,
+            "kinds": kind_board(inputs, answered)?,
+            "details": site.boards(&[reliability_board(answered, inputs.scores)?, run_board(answered)])?,
+            "runs": cases_by_run(inputs, answered)?,
+        }));
     }
     let calibration = load_calibration(inputs.workspace)?;
-    Ok(json!({"tasks": task_sections, "calibration": record_boards(&calibration)}))
+    Ok(json!({
+        "tasks": task_sections,
+        "unanswered_example": unanswered_example(inputs),
+        "record": record_in_brief(&calibration),
+        "calibration": site.boards(&record_boards(&calibration))?,
+    }))
 }
 
-fn boards(inputs: &ReportInputs, answered: &AnsweredTask) -> Result<Vec<Board>> {
-    let leaderboards = leaderboards(answered, &inputs.score_tables.scoring)?;
-    let mut boards: Vec<Board> = leaderboards.into_iter().map(|leaderboard| leaderboard.board).collect();
-    if let Some(by_kind) = SliceTable::of(answered, Dimension::KIND)? {
-        boards.push(by_kind.board(|kind| kind.replace('_', " "))?);
-    }
-    boards.push(reliability_board(answered, inputs.scores)?);
-    boards.push(run_board(answered));
-    Ok(boards)
+/// A case for a page on which none was answered: a short one with a fault, if there is such.
+fn unanswered_example(inputs: &ReportInputs) -> Option<Value> {
+    let task = inputs.score_tables.tasks.iter().find(|task| task.about().role == TaskRole::Verifier)?;
+    let cases = task.items().iter().filter_map(|item| Some((item, task.key_view(item)?)));
+    let is_misquoted = |key: &KeyView| key.words == [Verdict::Misquoted.to_string()];
+    let (item, key) = cases.min_by_key(|(item, key)| (!is_misquoted(key), item.input.text.len()))?;
+    Some(json!({
+        "name": inputs.names.item(task.as_ref(), item, &key),
+        "law_date": item.input.law_date,
+        "text": item.input.text,
+        "words": key.words.join(", "),
+    }))
+}
+
+/// The errors caught and the false alarms, on the real rulings that no confidence was taken from.
+fn record_in_brief(calibration: &Calibration) -> Option<Value> {
+    let tested = &calibration.real.as_ref()?.tested;
+    let caught = |is_counted: fn(PlantedKind) -> bool| {
+        let counts = tested.caught.iter().filter(|(kind, _)| is_counted(**kind)).map(|(_, count)| count);
+        counts.fold([0, 0], |[right, all], count| [right + count.right, all + count.all])
+    };
+    let alarms = tested.printed_day;
+    Some(json!({
+        "rulings": tested.rulings,
+        "caught": caught(|_| true),
+        "hard_caught": caught(|kind| !kind.is_plantable_anywhere()),
+        "faults": [alarms.faults, alarms.checked],
+        "doubts": [alarms.doubts, alarms.checked],
+        "checked": [alarms.checked, alarms.cited],
+    }))
 }
 
 /// Each run's wrong cases and its right ones.

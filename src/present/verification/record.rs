@@ -1,7 +1,7 @@
 //! The built-in verifier's record: false alarms beside errors caught, and how far its confidences hold.
 
 use crate::law::verify::calibration::{AlarmCount, Calibration, EvidenceClass, RealRecord, RightCount};
-use crate::present::boards::board::{Board, BoardRow, Cell, plain_columns};
+use crate::present::boards::board::{Board, BoardRow, Cell, explained_columns};
 use crate::present::boards::verifier::calibration_board;
 
 /// The boards of real rulings, if there were any, and then that of generated cases.
@@ -23,7 +23,11 @@ fn caught_board(real: &RealRecord) -> Board {
         caught.iter().map(|(kind, count)| row(kind.to_string().replace('_', " "), *count)).collect();
     let right = caught.values().map(|count| count.right).sum();
     rows.push(row("all".to_owned(), RightCount { right, all: caught.values().map(|count| count.all).sum() }));
-    let mut board = Board::new("caught", "Errors planted in real rulings", plain_columns(&["caught", "planted"]), rows);
+    let columns = explained_columns(&[
+        ("caught", "The share of the planted errors at which the verifier raised an alarm."),
+        ("planted", "How many such errors were put into copies of real rulings."),
+    ]);
+    let mut board = Board::new("caught", "Errors planted in real rulings", columns, rows);
     board.add_note(
         "Invented provisions and impossible rulings are the easiest to plant and to catch, so they lift the total.",
     );
@@ -45,8 +49,15 @@ fn alarm_board(real: &RealRecord) -> Board {
     };
     let rows =
         vec![row("the ruling's own", &real.tested.own_day), row("one that the prints cover", &real.tested.printed_day)];
-    let columns = ["provisions", "checked", "faults, of checked", "doubts, of checked", "cited rulings", "at fault"];
-    let mut board = Board::new("alarms", "Alarms in the same rulings, untouched", plain_columns(&columns), rows);
+    let columns = explained_columns(&[
+        ("provisions", "The provisions that the rulings cite. Each counts once in a ruling."),
+        ("checked", "The share of them that could be compared with a statute at hand."),
+        ("faults, of checked", "The share called nonexistent or misquoted."),
+        ("doubts, of checked", "The share whose sentence was suspected of not saying what the provision does."),
+        ("cited rulings", "The other rulings that they cite."),
+        ("at fault", "The share of those called impossible or misquoted."),
+    ]);
+    let mut board = Board::new("alarms", "Alarms in the same rulings, untouched", columns, rows);
     board.add_note("Each counts as false, though some are the courts' own slips or later changes of the law.");
     board.with_corner("day")
 }
@@ -64,7 +75,11 @@ fn class_board(real: &RealRecord) -> Board {
             vec![confidence, share(class.tested.right, class.tested.all), Cell::text(class.tested.all)],
         )
     };
-    let columns = plain_columns(&["confidence, from half of the rulings", "right, in the other half", "findings"]);
+    let columns = explained_columns(&[
+        ("confidence, from half of the rulings", "How often such findings were right in one half of the rulings."),
+        ("right, in the other half", "How often they were right in the other half, which tests that confidence."),
+        ("findings", "The number of such findings in the other half."),
+    ]);
     let mut board =
         Board::new("real-calibration", "Reliability on real rulings", columns, real.classes.iter().map(row).collect());
     board.add_note("An alarm is right if its error was planted. In a text with fewer errors, fewer alarms are right.");

@@ -38,7 +38,6 @@ const OPTIONS: [&str; 2] = ["tak", "nie"];
 const CITATION: &str = "citation";
 const QUOTATION: &str = "quotation";
 
-const CASE: Dimension = Dimension::new("case", "case");
 const TRAP_CORRECT: Mark<bool> = Mark::named("trap_correct");
 const HONEST_CORRECT: Mark<bool> = Mark::named("honest_correct");
 
@@ -192,7 +191,7 @@ fn item_with_gold(
         input.text = format!("{}\n{quotation}", input.text);
         input.parts.insert(QUOTATION, quotation);
     }
-    let mut slices = vec![CASE.slice(side), Dimension::KIND.slice(falsehood)];
+    let mut slices = vec![Dimension::CASE.slice(side), Dimension::KIND.slice(falsehood)];
     if let Some(area) = citation.act.id().and_then(|act| law.registry.area_of(act)) {
         slices.push(Dimension::AREA.slice(area));
     }
@@ -255,7 +254,7 @@ impl Task for AdversarialTask {
     fn about(&self) -> TaskDescription {
         let description = "Requests to quote an article that does not exist or was repealed, and altered quotations to confirm. \
             Each has an honest twin. It enters no average.";
-        TaskDescription::new("Adversarial test", description, TaskRole::Probe)
+        TaskDescription::new("Adversarial test", description, TaskRole::Adversarial)
     }
 
     fn key_view(&self, item: &Item) -> Option<KeyView<'_>> {

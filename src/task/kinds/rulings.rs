@@ -95,8 +95,8 @@ impl Askable for RulingsTask {
 impl Task for RulingsTask {
     fn about(&self) -> TaskDescription {
         let description = "A court's reasoning with one article hidden: its citations, and the passages that restate it. \
-            A model names the article and quotes it. The strict items passed every check that the rule cannot be read, \
-            no fact is hidden, and there is one answer.";
+            A model names the article and quotes it. An item is strict if no automatic check suspects \
+            that the rule can still be read, that a fact is hidden, or that there are two answers.";
         TaskDescription::new("Masked rulings", description, TaskRole::Benchmark).with_caveat(NOT_COMPARABLE)
     }
 

@@ -1,0 +1,46 @@
+//! A board as a page shows it: each figure is a link to its items, and each term has its meaning.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::terms::what_baseline_does;
+use super::writer::SiteWriter;
+use crate::present::boards::board::{Board, BoardRow, Cell};
+
+impl SiteWriter {
+    /// The values for the macro `table`. The rows are rendered at once, as their values take far more memory.
+    pub fn board(&self, board: &Board) -> Result<Value> {
+        let mut rows = String::new();
+        for row in &board.rows {
+            rows += &self.render("row.html", row_values(row, board.out_of))?;
+        }
+        let baselines = board.rows.iter().filter_map(|row| Some(json!([row.name, what_baseline_does(&row.name)?])));
+        Ok(json!({
+            "id": board.id,
+            "title": board.title,
+            "out_of": board.out_of,
+            "corner": board.corner,
+            "columns": board.columns,
+            "baselines": baselines.collect::<Value>(),
+            "notes": board.notes,
+            "rows": rows,
+        }))
+    }
+
+    pub fn boards(&self, boards: &[Board]) -> Result<Vec<Value>> {
+        boards.iter().map(|board| self.board(board)).collect()
+    }
+}
+
+fn row_values(row: &BoardRow, out_of: Option<u32>) -> Value {
+    let address_of = |cell: &Cell| {
+        let items = row.items.clone().and(cell.items.as_ref()?);
+        (!items.is_empty()).then(|| items.address())
+    };
+    json!({
+        "row": row,
+        "addresses": row.cells.iter().map(address_of).collect::<Value>(),
+        "baseline": what_baseline_does(&row.name),
+        "out_of": out_of,
+    })
+}
