@@ -75,6 +75,8 @@ fn showing_less_ranks_what_is_shown_and_changes_no_stored_table() {
     let report = workspace.report_text();
     assert!(report.contains("Only these runs are shown: smok.") && report.contains(SECOND));
     assert!(!report.contains("gryf") && !workspace.path(&format!("processed/report/items/{THIRD}.html")).exists());
+    let chart = std::fs::read_to_string(workspace.path("processed/report/charts/exams-ranking-1.svg")).unwrap();
+    assert!(chart.contains("Only the items of area=civil"), "{chart}");
     assert_eq!(listing(), whole);
 }
 

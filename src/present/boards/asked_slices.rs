@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::board::Board;
+use super::board::{Board, BoardColumn};
 use super::slices::SliceTable;
 use crate::present::score_tables::AnsweredTask;
 use crate::task::Dimension;
@@ -13,7 +13,7 @@ pub fn asked_slice_boards(answered: &AnsweredTask) -> Result<Vec<Board>> {
     for dimension in answered.shown.dimensions().into_iter().filter(|&dimension| dimension != Dimension::CUTOFF) {
         for metric in answered.shown.leading_metrics(answered.task) {
             let Some(table) = SliceTable::of_metric(answered, dimension, metric)? else { continue };
-            let mut board = table.board(str::to_owned)?;
+            let mut board = table.board(|slice| BoardColumn::plain(&slice.value))?;
             board.id = format!("{}/{}", board.id, metric.name);
             for cell in board.rows.iter_mut().flat_map(|row| &mut row.cells) {
                 *cell = cell.clone().showing_count_unless(None);

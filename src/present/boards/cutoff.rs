@@ -1,10 +1,12 @@
 //! Each run on the items from before its model's training cut-off, against those from after it.
 
 use super::board::{Board, BoardColumn, BoardRow, Cell, Figure};
+use super::item_filter::ItemFilter;
 use super::sets::insert_setup_column;
 use crate::present::score_tables::{AnsweredTask, RunSet};
 use crate::stats::{CONFIDENCE, FEWEST_CLUSTERS_FOR_WELCH};
 use crate::tables::results::{CutoffGapRow, RunRow};
+use crate::task::Dimension;
 use crate::task::metric::{Metric, MetricGroup};
 
 /// A board for each leading metric, or none if no model of the task has a cut-off.
@@ -58,18 +60,18 @@ fn columns() -> Vec<BoardColumn> {
 }
 
 fn cells(metric: &Metric, gap: &CutoffGapRow) -> Vec<Cell> {
-    let side = |value: Option<f64>, n: u32| match value {
-        Some(value) => Cell::of_figure(Figure { value, interval: None, n })
-            .worked_out(format!("n = {n}"))
-            .showing_count_unless(None),
-        None => Cell::blank(),
+    let items = ItemFilter::default().with("mark", metric.name);
+    let side = |name: &str, value: Option<f64>, n: u32| {
+        let Some(value) = value else { return Cell::blank() };
+        let cell = Cell::of_figure(Figure { value, interval: None, n }).worked_out(format!("n = {n}"));
+        cell.showing_count_unless(None).resting_on(items.clone().with(Dimension::CUTOFF.name, name))
     };
     let interval = gap.ci_low.zip(gap.ci_high).map(<[f64; 2]>::from);
     vec![
         Cell::text(gap.cutoff),
-        side(gap.before, gap.n_before),
-        side(gap.after, gap.n_after),
-        gap.gap.map_or_else(Cell::blank, |value| Cell::difference(value, interval)),
+        side("before", gap.before, gap.n_before),
+        side("after", gap.after, gap.n_after),
+        gap.gap.map_or_else(Cell::blank, |value| Cell::difference(value, interval).resting_on(items.clone())),
         gap.p_value.map_or_else(Cell::blank, Cell::p_value),
         Cell::text(verdict(metric, gap)),
     ]

@@ -8,6 +8,7 @@ pub(super) mod causes;
 pub(super) mod cutoff;
 pub(super) mod exams;
 pub mod flips;
+pub(super) mod item_filter;
 pub(super) mod judges;
 pub(super) mod leaderboards;
 pub mod paired;
