@@ -160,10 +160,10 @@ pub enum Command {
     /// Store replies made elsewhere: records of {item_id, model, reply}, batch results, logs of lm-eval or Inspect, or another workspace's
     #[command(after_help = "Example: aplikant import replies/*.jsonl answers.csv ../other-workspace")]
     Import {
-        /// JSON Lines, JSON, CSV or .eval files, folders of them, or workspaces
+        /// JSON Lines, JSON, CSV, XLSX or .eval files, folders of them, or workspaces
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
-        /// The files are people's grades of rubric answers, as CSV
+        /// The files are people's grades of rubric answers, as CSV or XLSX
         #[arg(long)]
         grades: bool,
         /// The model of the lines that name none, and of a harness's log

@@ -56,7 +56,7 @@ fn exam_cells(exam: &ExamStatus) -> [String; 4] {
                 notes.push(counted(open_errors, "error"));
             }
             if is_supplied {
-                notes.push("supplied as CSV".into());
+                notes.push("typed".into());
             }
             [questions.to_string(), share(with_text), share(confirmed), notes.join("; ")]
         }

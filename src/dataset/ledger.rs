@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::config::errata::Acknowledgement;
+use crate::law::exam::ExamId;
 use crate::store::documents::{StoredDocument, is_called};
 use crate::tables::dataset::{DocumentKind, DocumentRow, DocumentStatus};
 use crate::tables::declare::Table;
@@ -52,12 +53,18 @@ impl Ledger {
     }
 
     pub fn set_status(&mut self, entry: &StoredDocument, status: DocumentStatus) {
-        let Some(document) = self.documents_by_hash.get_mut(&entry.sha256) else { return };
-        document.row.status = status;
-        // Faults in a paper that another replaces reach no table.
-        if status == DocumentStatus::Superseded {
-            document.parsing_problems.clear();
+        if let Some(document) = self.documents_by_hash.get_mut(&entry.sha256) {
+            document.row.status = status;
         }
+    }
+
+    /// Forgets the faults of one kind that the parser found in one exam, as that paper of the document is not used.
+    pub fn forget_faults(&mut self, entry: &StoredDocument, code: Code, exam: ExamId) {
+        let Some(document) = self.documents_by_hash.get_mut(&entry.sha256) else { return };
+        // A question's id starts with its exam's.
+        let exam = exam.to_string();
+        let is_of_exam = |problem: &Problem| problem.record.as_ref().is_some_and(|record| record.starts_with(&exam));
+        document.parsing_problems.retain(|problem| !(problem.code == code && is_of_exam(problem)));
     }
 
     /// Marks an entered document as not used, and reports why.
@@ -81,8 +88,11 @@ impl Ledger {
         let mut rows = Vec::new();
         let mut problems = Vec::new();
         for document in self.documents_by_hash.into_values() {
+            // Faults in a document that another replaces reach no table.
+            if document.row.status != DocumentStatus::Superseded {
+                problems.extend(document.parsing_problems);
+            }
             rows.push(document.row);
-            problems.extend(document.parsing_problems);
         }
         problems.extend(self.reported_problems);
         for acknowledgement in acknowledgements {

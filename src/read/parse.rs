@@ -1,4 +1,4 @@
-//! Reads what a PDF or DOCX holds. The result depends on its bytes alone, so it can be cached.
+//! Reads what a PDF, DOCX or XLSX file holds. The result depends on its bytes alone, so it can be cached.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +6,7 @@ use super::document::{self, DocumentError, DocumentPage};
 use super::exam::cover::{self, ExamPaperKind};
 use super::exam::key::{self, AnswerKey};
 use super::exam::sheet::{self, QuestionSheet};
+use super::exam::typed::{self, TypedPapers};
 use super::framework::FrameworkRows;
 use super::own_questions::OwnQuestions;
 use super::rejection::Rejection;
@@ -15,6 +16,7 @@ use super::statute::{self, Statute};
 use crate::sites::eli::ActRecord;
 use crate::sites::ministry::ListNotice;
 use crate::tables::problems::{Code, Problem};
+use crate::text::office::OfficeFile;
 
 /// A document with at least this many lines that start with `Art.` reads like a statute.
 const ARTICLES_OF_A_LIKELY_STATUTE: usize = 10;
@@ -42,7 +44,21 @@ pub enum DocumentContent {
 pub type ParsedDocument = Result<(Vec<DocumentContent>, Vec<Problem>), Rejection>;
 
 pub fn parse(bytes: &[u8]) -> ParsedDocument {
-    pages(&document::read(bytes).map_err(rejection_of_file)?)
+    match OfficeFile::of(bytes) {
+        Some(OfficeFile::Xlsx) => {
+            let mut problems = Vec::new();
+            let papers = typed::from_workbook(bytes, &mut problems)?;
+            Ok((typed_contents(papers), problems))
+        }
+        Some(OfficeFile::Unread(kind)) => Err(Rejection::unreadable(kind)),
+        None => pages(&document::read(bytes).map_err(rejection_of_file)?),
+    }
+}
+
+pub fn typed_contents(TypedPapers { sheets, keys }: TypedPapers) -> Vec<DocumentContent> {
+    let sheets = sheets.into_iter().map(DocumentContent::Sheet);
+    let keys = keys.into_iter().map(DocumentContent::Key);
+    sheets.chain(keys).chain([DocumentContent::Supplied]).collect()
 }
 
 /// Reads a statute, an exam paper or a ruling from a document's pages.
@@ -81,7 +97,7 @@ fn exam_paper(pages: &[DocumentPage], problems: &mut Vec<Problem>) -> Result<Doc
         }
     }
     Err(Rejection::unreadable(
-        "it has the title of a sheet or key, but no numbered question or row in a known layout; it can be typed as CSV instead",
+        "it has the title of a sheet or key, but no numbered question or row in a known layout; it can be typed as XLSX or CSV instead",
     ))
 }
 

@@ -7,9 +7,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::exam::typed::{self, TypedPapers};
+use super::exam::typed;
 use super::framework::{self, BundleContent};
-use super::parse::{DocumentContent, ParsedDocument};
+use super::parse::{DocumentContent, ParsedDocument, typed_contents};
 use super::rejection::{OWN_QUESTIONS_HINT, Rejection};
 use super::ruling::formats::{self, RulingVersion};
 use super::ruling::spool::Spool;
@@ -105,10 +105,8 @@ fn from_plain_text(
     if let Some(statute) = statute::from_plain_text(text, problems)? {
         return Ok(TextContents::Other(vec![DocumentContent::Statute(statute)]));
     }
-    if let Some(TypedPapers { sheet, key }) = typed::read(text, problems)? {
-        let contents =
-            [sheet.map(DocumentContent::Sheet), key.map(DocumentContent::Key), Some(DocumentContent::Supplied)];
-        return Ok(TextContents::Other(contents.into_iter().flatten().collect()));
+    if let Some(papers) = typed::from_text(text, problems)? {
+        return Ok(TextContents::Other(typed_contents(papers)));
     }
     match formats::from_plain_text(text, is_named_as_ruling) {
         Some(version) => Ok(TextContents::Rulings(vec![version])),

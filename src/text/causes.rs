@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::regex;
 
 /// Up to this many failures of one cause each get their own line.
-const MOST_LISTED: usize = 10;
+pub const MOST_LISTED: usize = 10;
 /// A line for more than that names this many of them.
 const NAMED_EXAMPLES: usize = 3;
 
@@ -15,11 +15,16 @@ pub enum Folded<T> {
     Many(Vec<T>),
 }
 
+/// Two messages have one cause if they differ only in numbers and in what they quote.
+pub fn cause_of(message: &str) -> String {
+    regex!("(?s)`.*`|[0-9]+").replace_all(message, "").into_owned()
+}
+
 /// Keeps the order of `failures`, with each large group in the place of its first member.
-/// Two messages have one cause if they differ only in numbers and in what they quote. One with no message stays alone.
+/// One with no message stays alone.
 pub fn folded<T>(failures: impl IntoIterator<Item = T>, message: impl Fn(&T) -> Option<String>) -> Vec<Folded<T>> {
-    let cause_of = |failure: &T| Some(regex!("(?s)`.*`|[0-9]+").replace_all(&message(failure)?, "").into_owned());
-    let with_causes: Vec<(Option<String>, T)> = failures.into_iter().map(|it| (cause_of(&it), it)).collect();
+    let with_cause = |failure: T| (message(&failure).as_deref().map(cause_of), failure);
+    let with_causes: Vec<(Option<String>, T)> = failures.into_iter().map(with_cause).collect();
     let mut counts = HashMap::<String, usize>::new();
     for cause in with_causes.iter().filter_map(|(cause, _)| cause.clone()) {
         *counts.entry(cause).or_default() += 1;

@@ -21,6 +21,16 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// Rising numbers, with each unbroken run as a range: `3–150, 152`.
+pub fn as_ranges(numbers: &[usize]) -> String {
+    let runs = numbers.chunk_by(|before, after| *after == *before || *after == before + 1);
+    let shown = |run: &[usize]| match (run[0], run[run.len() - 1]) {
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first}–{last}"),
+    };
+    runs.map(shown).collect::<Vec<_>>().join(", ")
+}
+
 /// A moment, to the minute: `2099-09-26 14:05 UTC`.
 pub fn minute_of(time: DateTime<Utc>) -> String {
     time.format("%Y-%m-%d %H:%M UTC").to_string()

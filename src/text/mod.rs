@@ -14,6 +14,8 @@ pub mod lines;
 mod number_format;
 pub mod numerals;
 pub mod occurrences;
+#[cfg(feature = "cli")]
+pub mod office;
 pub mod option_letter;
 pub mod plain;
 pub mod quantities;
@@ -22,6 +24,8 @@ pub mod sheet;
 pub mod spans;
 pub mod stem;
 pub mod words;
+#[cfg(feature = "cli")]
+pub mod workbook;
 #[cfg(feature = "cli")]
 pub mod xlsx;
 

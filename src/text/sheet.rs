@@ -34,6 +34,20 @@ impl SheetHeader {
     pub fn column(&self, names: &[&str]) -> Option<usize> {
         names.iter().find_map(|name| self.names.iter().position(|own| own == name))
     }
+
+    /// Takes each of `names` that is not blank.
+    fn refine(&mut self, names: Vec<String>) {
+        self.names.resize(self.names.len().max(names.len()), String::new());
+        for (own, name) in self.names.iter_mut().zip(names).filter(|(_, name)| !name.is_empty()) {
+            *own = name;
+        }
+    }
+
+    /// A table that was copied from a print has its header again at the top of each page.
+    fn is_repeated_in(&self, row: &SheetRow) -> bool {
+        let Ok(cells) = &row.cells else { return false };
+        cells.len() == self.names.len() && cells.iter().zip(&self.names).all(|(cell, name)| plain_name(cell) == *name)
+    }
 }
 
 /// A column's or a field's name, as `SheetHeader` spells it.
@@ -62,6 +76,8 @@ pub enum RowFault {
         "has a cell that Excel turned into part of a date or a time, as it does `1/2`; format it as text and type it again"
     )]
     TurnedIntoDate,
+    #[error("has a cell of 32,767 characters, at which Excel cuts a longer text")]
+    CutByExcel,
 }
 
 /// One row below the header.
@@ -93,10 +109,11 @@ impl Sheet {
     }
 
     fn below_header(
-        mut rows: impl Iterator<Item = SheetRow>,
+        rows: impl Iterator<Item = SheetRow>,
         is_header: impl Fn(&SheetHeader) -> bool,
         fault_if_wider: RowFault,
     ) -> Option<Self> {
+        let mut rows = rows.peekable();
         let mut header = SheetHeader::default();
         for cells in rows.by_ref().take(TITLE_ROWS).filter_map(|row| row.cells.ok()) {
             header.names = cells.iter().map(|cell| plain_name(cell)).collect();
@@ -111,8 +128,18 @@ impl Sheet {
         if !is_header(&header) {
             return None;
         }
+        if let Some(Ok(cells)) = rows.peek().map(|row| &row.cells) {
+            // Cells that are merged over two rows name their columns in both, and the lower row has the finer names.
+            let lower = SheetHeader { names: cells.iter().map(|cell| plain_name(cell)).collect(), title: String::new() };
+            if is_header(&lower) {
+                header.refine(lower.names);
+                rows.next();
+            }
+        }
         let width = header.names.len();
-        Some(Self { header, rows: rows.map(|row| refused_if_wider(row, width, fault_if_wider)).collect() })
+        let rows = rows.filter(|row| !header.is_repeated_in(row));
+        let rows = rows.map(|row| refused_if_wider(row, width, fault_if_wider)).collect();
+        Some(Self { header, rows })
     }
 }
 

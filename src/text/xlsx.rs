@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 
 use anyhow::{Context, Result, ensure};
-use calamine::{DataRef, Dimensions, Reader, SheetType, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 use regex::Captures;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
@@ -16,12 +16,34 @@ use super::sheet::{RowFault, SheetRow};
 const MOST_UNPACKED_MIB: u64 = 128;
 /// A cell further right than this is taken for a stray one, so that it cannot make every row long.
 const MOST_COLUMNS: u32 = 256;
+/// Many cells can share one long text, so what they come to has a limit of its own.
+const MOST_CELLS_MIB: usize = 256;
+/// About what a cell takes beside its text.
+const BYTES_OF_A_CELL: usize = 64;
+/// Excel's limit, in UTF-16 units.
+const LONGEST_CELL: usize = 32_767;
 
 /// One tab of a workbook. `Sheet::in_rows` finds the table in it.
 pub struct Worksheet {
     pub name: String,
     /// The rows that are not blank, numbered as Excel numbers them.
     pub rows: Vec<SheetRow>,
+    pub is_hidden: bool,
+}
+
+/// The bytes that the cells of one workbook may still take.
+struct Room(usize);
+
+impl Room {
+    fn take(&mut self, bytes: usize) -> Result<()> {
+        let rest = self.0.checked_sub(bytes);
+        self.0 = rest.with_context(|| format!("the cells come to more than the limit of {MOST_CELLS_MIB} MiB"))?;
+        Ok(())
+    }
+
+    fn take_cell(&mut self, text: &Result<String, RowFault>) -> Result<()> {
+        self.take(BYTES_OF_A_CELL + text.as_ref().map_or(0, String::len))
+    }
 }
 
 /// The cells that are not blank, by their row and then their column, both from 0.
@@ -31,11 +53,12 @@ type Cells = BTreeMap<u32, BTreeMap<u32, Result<String, RowFault>>>;
 pub fn worksheets(bytes: &[u8]) -> Result<Vec<Worksheet>> {
     let mut workbook = Xlsx::new(Cursor::new(with_raised_text_marked(bytes)?))?;
     let tabs = workbook.sheets_metadata().iter().filter(|tab| tab.typ == SheetType::WorkSheet);
-    let names: Vec<String> = tabs.map(|tab| tab.name.clone()).collect();
+    let tabs: Vec<(String, bool)> = tabs.map(|tab| (tab.name.clone(), tab.visible != SheetVisible::Visible)).collect();
+    let mut room = Room(MOST_CELLS_MIB << 20);
     let mut worksheets = Vec::new();
-    for name in names {
-        let cells = cells_of(&mut workbook, &name).with_context(|| format!("the worksheet `{name}`"))?;
-        worksheets.push(Worksheet { name, rows: cells.into_iter().map(row_of).collect() });
+    for (name, is_hidden) in tabs {
+        let cells = cells_of(&mut workbook, &name, &mut room).with_context(|| format!("the worksheet `{name}`"))?;
+        worksheets.push(Worksheet { name, rows: cells.into_iter().map(row_of).collect(), is_hidden });
     }
     Ok(worksheets)
 }
@@ -70,7 +93,7 @@ fn with_mark(run: &Captures) -> String {
     format!("{}^{first}", &run[0][..run[0].len() - first.len()])
 }
 
-fn cells_of(workbook: &mut Xlsx<Cursor<Vec<u8>>>, name: &str) -> Result<Cells> {
+fn cells_of(workbook: &mut Xlsx<Cursor<Vec<u8>>>, name: &str, room: &mut Room) -> Result<Cells> {
     let merged = workbook.merge_cells_by_sheet_name(name)?;
     let mut reader = workbook.worksheet_cells_reader(name)?;
     let mut cells = Cells::new();
@@ -79,22 +102,34 @@ fn cells_of(workbook: &mut Xlsx<Cursor<Vec<u8>>>, name: &str) -> Result<Cells> {
         let text = as_shown(cell.get_value(), format.map_or("", |format| &format.format_code));
         let (row, column) = cell.get_position();
         if !text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
-            let text = if column < MOST_COLUMNS { text } else { Err(RowFault::StrayCell) };
+            let text = if column < MOST_COLUMNS { text.and_then(refused_if_cut) } else { Err(RowFault::StrayCell) };
+            room.take_cell(&text)?;
             cells.entry(row).or_default().insert(column.min(MOST_COLUMNS), text);
         }
     }
     for region in merged {
-        fill_down(&mut cells, region);
+        fill_down(&mut cells, region, room)?;
     }
+    // A row will hold its blank cells too.
+    let last_columns = cells.values().filter_map(|row| row.keys().next_back());
+    room.take(last_columns.map(|&column| column as usize * size_of::<String>()).sum())?;
     Ok(cells)
 }
 
+fn refused_if_cut(text: String) -> Result<String, RowFault> {
+    let is_full = text.len() >= LONGEST_CELL && text.encode_utf16().count() == LONGEST_CELL;
+    if is_full { Err(RowFault::CutByExcel) } else { Ok(text) }
+}
+
 /// A cell that is merged over several rows speaks for each of them.
-fn fill_down(cells: &mut Cells, Dimensions { start: (top, column), end: (bottom, _) }: Dimensions) {
-    let Some(text) = cells.get(&top).and_then(|row| row.get(&column)).cloned() else { return };
+fn fill_down(cells: &mut Cells, region: Dimensions, room: &mut Room) -> Result<()> {
+    let Dimensions { start: (top, column), end: (bottom, _) } = region;
+    let Some(text) = cells.get(&top).and_then(|row| row.get(&column)).cloned() else { return Ok(()) };
     for (_, row) in cells.range_mut(top..=bottom.max(top)) {
+        room.take_cell(&text)?;
         row.insert(column, text.clone());
     }
+    Ok(())
 }
 
 fn row_of((row, cells): (u32, BTreeMap<u32, Result<String, RowFault>>)) -> SheetRow {

@@ -25,7 +25,7 @@ fn a_typed_key_reads_the_same_however_a_spreadsheet_saved_it() {
             [&questions[0]["supplied"], &workspace.row("documents", "name", "document-1")["supplied"]],
             [true, true]
         );
-        workspace.ok(&["status"]).prints("supplied as CSV");
+        workspace.ok(&["status"]).prints("| typed");
     }
 }
 

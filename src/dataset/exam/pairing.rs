@@ -36,6 +36,8 @@ impl PairedExam<'_> {
 trait SheetOrKey {
     /// What messages call it.
     const NAME: &str;
+    /// The code of a fault in one of its rows.
+    const FAULT: Code;
 
     fn cover(&self) -> ExamCover;
 
@@ -45,6 +47,7 @@ trait SheetOrKey {
 
 impl SheetOrKey for QuestionSheet {
     const NAME: &str = "sheet";
+    const FAULT: Code = Code::BadQuestion;
 
     fn cover(&self) -> ExamCover {
         self.cover
@@ -57,6 +60,7 @@ impl SheetOrKey for QuestionSheet {
 
 impl SheetOrKey for AnswerKey {
     const NAME: &str = "key";
+    const FAULT: Code = Code::BadKeyRow;
 
     fn cover(&self) -> ExamCover {
         self.cover
@@ -106,6 +110,10 @@ pub fn pair<'a>(
         let message = format!("no question sheet is dated {} like this key", cover.date);
         let problem = Problem::error(Code::KeyWithoutSheet, message).about(cover.id());
         ledger.set_aside(key.entry, DocumentStatus::Unpaired, problem);
+    }
+    // A typed file may hold several papers, and it is used if any of them is.
+    for entry in exams.iter().flat_map(|exam| [exam.sheet.entry, exam.key.entry]) {
+        ledger.set_status(entry, DocumentStatus::Used);
     }
     exams
 }
@@ -175,6 +183,7 @@ fn supersede<T: SheetOrKey>(
     deciding_choice: Option<&Choice>,
     ledger: &mut Ledger,
 ) {
+    ledger.forget_faults(loser.entry, T::FAULT, loser.paper.cover().id());
     let numbers: Vec<String> = loser.paper.differences(&winner.paper).iter().map(u32::to_string).collect();
     if numbers.is_empty() {
         ledger.set_status(loser.entry, DocumentStatus::Superseded);

@@ -18,9 +18,4 @@ impl ImportCounts {
         tracing::error!("{}: {error:#}", file.display());
         self.failed_files += 1;
     }
-
-    pub(super) fn report_refused_line(&mut self, file: &Path, line: usize, error: &anyhow::Error) {
-        tracing::warn!("{}, line {line}: {error:#}", file.display());
-        self.refused_lines += 1;
-    }
 }

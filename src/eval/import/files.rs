@@ -14,7 +14,6 @@ use crate::workspace::Workspace;
 const MAX_FILE_MIB: u64 = 128;
 /// Reading this much shows whether an input is over the limit.
 pub const BYTES_TO_READ: u64 = (MAX_FILE_MIB << 20) + 1;
-const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 
 /// The files that a path stands for: itself, the segments of a workspace or of its `raw/`, or any other folder's files.
 pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
@@ -33,7 +32,9 @@ pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
 fn visible_files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in entries.filter_entry(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+    // Excel keeps a hidden `~$NAME` beside a workbook that is open.
+    let is_hidden = |name: &str| name.starts_with('.') || name.starts_with("~$");
+    for entry in entries.filter_entry(|entry| !is_hidden(&entry.file_name().to_string_lossy())) {
         let path = entry?.into_path();
         if !path.is_dir() {
             files.push(path);
@@ -55,7 +56,7 @@ pub fn is_large_json_lines(path: &Path) -> Result<bool> {
     Ok(first_line.starts_with('{') && first_line.ends_with('}'))
 }
 
-/// Reads a whole file, unless it is too large or an archive.
+/// Reads a whole file, unless it is too large.
 pub fn read_limited(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path)?;
     let stated_size = file.metadata()?.len();
@@ -64,7 +65,6 @@ pub fn read_limited(path: &Path) -> Result<Vec<u8>> {
     file.take(BYTES_TO_READ).read_to_end(&mut bytes)?;
     // A pipe has no size until it is read.
     check_size(bytes.len() as u64)?;
-    ensure!(!bytes.starts_with(ZIP_SIGNATURE), "a workbook or an archive; save the sheet as CSV in UTF-8");
     Ok(bytes)
 }
 

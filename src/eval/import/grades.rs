@@ -10,7 +10,8 @@ use super::counts::ImportCounts;
 use super::defaults::ImportDefaults;
 use super::fields::{ITEM_ID, without_decimal_zero};
 use super::files::read_limited;
-use super::records::bounded_sheet;
+use super::refusals::RefusedLines;
+use super::table_file;
 use crate::config::rubrics::Criterion;
 use crate::store::grades::{self, StoredGrade};
 use crate::store::lock::WriteLock;
@@ -20,6 +21,7 @@ use crate::task::Task;
 use crate::task::review::Review;
 use crate::text::decode;
 use crate::text::sheet::{Sheet, SheetHeader, SheetRow, plain_name};
+use crate::text::workbook::{PlacedTable, TablePlace};
 use crate::workspace::Workspace;
 
 const GRADER: &[&str] = &["grader", "oceniający", "reviewer"];
@@ -93,15 +95,18 @@ struct GradeImporter<'a> {
 
 impl GradeImporter<'_> {
     fn import_file(&mut self, path: &Path) -> Result<()> {
-        let Sheet { header, rows } = read_sheet(path)?;
         let mut values_in_file = HashMap::new();
         let mut grades = Vec::new();
-        for row in rows {
-            let line = row.line;
-            match self.read_row(&header, row, &mut values_in_file) {
-                Ok(row_grades) => grades.extend(row_grades),
-                Err(error) => self.counts.report_refused_line(path, line, &error),
+        for PlacedTable { place, sheet: Sheet { header, rows } } in read_tables(path)? {
+            let mut refused = RefusedLines::default();
+            for row in rows {
+                let line = row.line;
+                match self.read_row(&header, row, &mut values_in_file) {
+                    Ok(row_grades) => grades.extend(row_grades),
+                    Err(error) => refused.add(line, &error),
+                }
             }
+            self.counts.refused_lines += refused.report(path, &place);
         }
         ensure!(!grades.is_empty(), "none of its lines could be imported");
         self.store_new(grades)
@@ -193,10 +198,18 @@ impl GradeImporter<'_> {
     }
 }
 
-fn read_sheet(path: &Path) -> Result<Sheet> {
+fn read_tables(path: &Path) -> Result<Vec<PlacedTable>> {
     let bytes = read_limited(path)?;
     let is_header = |header: &SheetHeader| header.column(ITEM_ID).is_some() && header.column(GRADER).is_some();
-    bounded_sheet(&decode(&bytes)?, is_header)?.context("not a table with the columns item_id, model and grader")
+    let tables = match table_file::in_workbook(path, &bytes, &is_header)? {
+        Some(tables) => tables,
+        None => {
+            let sheet = table_file::in_text(&decode(&bytes)?, &is_header)?;
+            Vec::from_iter(sheet.map(|sheet| PlacedTable { place: TablePlace::default(), sheet }))
+        }
+    };
+    ensure!(!tables.is_empty(), "not a table with the columns item_id, model and grader");
+    Ok(tables)
 }
 
 /// One row of a sheet of grades, with the header that names its cells.

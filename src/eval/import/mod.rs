@@ -14,8 +14,10 @@ mod json_objects;
 mod known;
 mod reading;
 pub mod records;
+mod refusals;
 mod replies;
 mod reports;
+mod table_file;
 mod wrappers;
 
 pub use self::counts::ImportCounts;

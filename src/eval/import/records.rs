@@ -3,24 +3,25 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use regex::Captures;
 use serde_json::Value;
 
-use super::fields::{ITEM_ID, ImportRecord, ImportRecords, REPLY, RecordFields, is_known_field};
+use super::fields::{COST, ITEM_ID, ImportRecord, ImportRecords, LATENCY_MS, LATENCY_SECONDS, REPLY, RecordFields, is_known_field};
 use super::json_objects::JsonObjects;
+use super::table_file;
 use super::wrappers::unwrap_records;
 use crate::text::regex;
 use crate::text::sheet::{Sheet, SheetHeader};
 
-/// A table's cells are all held at once. The separators within replies count too, and a file has far fewer.
-const MOST_SEPARATORS: usize = 4_000_000;
+pub(super) fn is_header(header: &SheetHeader) -> bool {
+    header.column(ITEM_ID).is_some() && header.column(REPLY).is_some()
+}
 
 /// The records of a table or of JSON.
 pub fn read(text: &str) -> Result<ImportRecords<'_>> {
-    let is_header = |header: &SheetHeader| header.column(ITEM_ID).is_some() && header.column(REPLY).is_some();
     if !starts_as_json(text)
-        && let Some(sheet) = bounded_sheet(text, is_header)?
+        && let Some(sheet) = table_file::in_text(text, &is_header)?
     {
         return Ok(in_sheet(sheet));
     }
@@ -46,15 +47,21 @@ pub fn without_nan(text: &str) -> Cow<'_, str> {
     })
 }
 
-/// Does as `Sheet::find`, but refuses a table that is too large to hold.
-pub(super) fn bounded_sheet(text: &str, is_header: impl Fn(&SheetHeader) -> bool) -> Result<Option<Sheet>> {
-    let separators = text.bytes().filter(|byte| b",;\t|\r\n".contains(byte)).count();
-    ensure!(separators <= MOST_SEPARATORS, "it has more than {MOST_SEPARATORS} separators and line breaks; split it");
-    Ok(Sheet::find(text, is_header))
-}
-
 fn starts_as_json(text: &str) -> bool {
     text.trim_start().starts_with(['{', '['])
+}
+
+/// A worksheet's numbers come with a decimal comma. Unlike in text, `1,250` cannot be in thousands there.
+pub(super) fn in_worksheet(mut sheet: Sheet) -> ImportRecords<'static> {
+    let amounts = [COST, LATENCY_SECONDS, LATENCY_MS].concat();
+    for cells in sheet.rows.iter_mut().filter_map(|row| row.cells.as_mut().ok()) {
+        for (cell, name) in cells.iter_mut().zip(&sheet.header.names) {
+            if amounts.contains(&name.as_str()) {
+                *cell = cell.replace(',', ".");
+            }
+        }
+    }
+    in_sheet(sheet)
 }
 
 fn in_sheet(sheet: Sheet) -> ImportRecords<'static> {

@@ -13,13 +13,15 @@ use super::fields::{ImportRecords, RecordFields};
 use super::harness::{self, HarnessLog};
 use super::known::KnownReplies;
 use super::reading::{RecordReader, RecordSource};
-use super::{files, records};
+use super::refusals::RefusedLines;
+use super::{files, records, table_file};
 use crate::store::lock::WriteLock;
 use crate::store::replies::{self, Finish, Origin, ReplyKey, StoredReply};
 use crate::store::segments::SegmentWriter;
 use crate::store::withdrawals::Withdrawals;
 use crate::task::Task;
 use crate::text::decode;
+use crate::text::workbook::{PlacedTable, TablePlace};
 use crate::workspace::Workspace;
 
 /// A reply with long reasoning has a few hundred KiB.
@@ -79,6 +81,9 @@ struct FileCounts {
     /// The records that were not refused.
     accepted: usize,
     stored_by_model: HashMap<String, usize>,
+    /// The worksheet that is being read, and the lines of it that were refused.
+    place: TablePlace,
+    refused: RefusedLines,
 }
 
 impl ReplyImporter<'_> {
@@ -105,6 +110,7 @@ impl ReplyImporter<'_> {
         } else {
             self.import_whole_file(path, &log)
         };
+        self.report_refused(path);
         let synced = self.writer.sync();
         imported.and(synced)?;
         ensure!(self.in_file.accepted > 0, "none of its lines could be imported");
@@ -113,9 +119,29 @@ impl ReplyImporter<'_> {
 
     fn import_whole_file(&mut self, path: &Path, log: &HarnessLog) -> Result<()> {
         let bytes = files::read_limited(path)?;
+        if let Some(tables) = table_file::in_workbook(path, &bytes, &records::is_header)? {
+            return self.import_worksheets(path, tables);
+        }
         let text = decode(files::without_cut_letter(&bytes))?;
         let text = records::without_nan(&text);
         self.import_records(path, log.unwrap_all(records::read(&text)?), 0)
+    }
+
+    fn import_worksheets(&mut self, path: &Path, tables: Vec<PlacedTable>) -> Result<()> {
+        ensure!(
+            !tables.is_empty(),
+            "no visible worksheet has the columns item_id, model and reply; people's grades need --grades"
+        );
+        for PlacedTable { place, sheet } in tables {
+            self.in_file.place = place;
+            self.import_records(path, records::in_worksheet(sheet), 0)?;
+            self.report_refused(path);
+        }
+        Ok(())
+    }
+
+    fn report_refused(&mut self, path: &Path) {
+        self.counts.refused_lines += std::mem::take(&mut self.in_file.refused).report(path, &self.in_file.place);
     }
 
     fn import_by_line(&mut self, path: &Path, log: &HarnessLog) -> Result<()> {
@@ -137,7 +163,10 @@ impl ReplyImporter<'_> {
 
     /// The records stand after `lines_before` lines of the file.
     fn import_records(&mut self, path: &Path, records: ImportRecords, lines_before: usize) -> Result<()> {
-        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if let TablePlace(Some(worksheet)) = &self.in_file.place {
+            file_name += &format!(" [{worksheet}]");
+        }
         for record in records {
             self.in_file.records += 1;
             let line = lines_before + record.line;
@@ -145,12 +174,12 @@ impl ReplyImporter<'_> {
                 self.in_file.records <= MOST_RECORDS,
                 "it has over {MOST_RECORDS} records, and is not read from line {line}; split it"
             );
-            let origin = Origin::Imported { file: file_name.to_string(), line };
+            let origin = Origin::Imported { file: file_name.clone(), line };
             match record.fields.and_then(|fields| self.new_reply_in(fields, origin)) {
                 Ok(Some(reply)) => self.store(&reply)?,
                 Ok(None) => self.counts.already_stored += 1,
                 Err(error) => {
-                    self.counts.report_refused_line(path, line, &error);
+                    self.in_file.refused.add(line, &error);
                     continue;
                 }
             }

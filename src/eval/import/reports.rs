@@ -150,7 +150,7 @@ impl Report<'_> {
 
 /// Whether this is what a script or a spreadsheet puts in the field `error` of a request that went well.
 fn means_no_error(error: &str) -> bool {
-    regex!(r"(?i)^(?:|false|none|null|nan|n/?a|no|ok|0|0\.0|-|\[\]|\{\})$").is_match(error.trim())
+    regex!(r"(?i)^(?:|false|fałsz|nie|brak|none|null|nan|n/?a|no|ok|0|0\.0|-|\[\]|\{\})$").is_match(error.trim())
 }
 
 fn as_text(value: &Value) -> String {

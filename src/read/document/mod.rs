@@ -23,11 +23,13 @@ pub enum DocumentError {
     LegacyOffice,
     #[error("neither a PDF nor a DOCX file")]
     OtherFormat,
+    #[error("a spreadsheet, and no document; give a PDF, a DOCX or text")]
+    Spreadsheet,
     #[error("a damaged or incomplete PDF: {0}")]
     Pdf(String),
     #[error("the PDF needs a password")]
     Encrypted,
-    #[error("a scan: none of its {0} pages has a text layer; a sheet or key can be typed as CSV instead")]
+    #[error("a scan: none of its {0} pages has a text layer; a sheet or key can be typed as XLSX or CSV instead")]
     NoTextLayer(usize),
     #[error("it has no text")]
     Blank,

@@ -17,6 +17,7 @@ use crate::law::date::first_date;
 use crate::tables::own_questions::TASK_KIND;
 use crate::tables::problems::{Code, Problem};
 use crate::text::file_format::FileFormat;
+use crate::text::office::OfficeFile;
 use crate::text::sheet::{self, Sheet, SheetRow};
 use crate::text::{regex, sha256, xlsx};
 
@@ -38,14 +39,15 @@ pub fn read(file_name: &str, bytes: &[u8], problems: &mut Vec<Problem>) -> Resul
     let name = as_id(&Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy());
     ensure!(!name.is_empty(), "its name has no letter or digit to call the task by");
     let mut reader = QuestionReader { questions: Vec::new(), places_by_id: HashMap::new(), problems };
+    if let Some(OfficeFile::Unread(kind)) = OfficeFile::of(bytes) {
+        bail!(kind);
+    }
     match FileFormat::of(bytes) {
         FileFormat::Zip => reader.read_workbook(bytes)?,
         FileFormat::Other | FileFormat::Markup => {
             reader.read_table(Sheet::find(&sheet::decode(bytes)?, is_header).context(NO_HEADER)?, "line", "")?;
         }
-        FileFormat::LegacyOffice => {
-            bail!("an old Excel file (.xls) or one with a password; save it as XLSX, with none")
-        }
+        FileFormat::LegacyOffice => bail!("an old Office file; own questions come as CSV or XLSX"),
         FileFormat::Pdf => bail!("a PDF; own questions come as CSV or XLSX"),
         FileFormat::Parquet => bail!("a Parquet file; own questions come as CSV or XLSX"),
     }
@@ -67,7 +69,7 @@ impl QuestionReader<'_> {
     /// Worksheets often number their questions from 1 again, so ids after the first one's start with their name.
     fn read_workbook(&mut self, bytes: &[u8]) -> Result<()> {
         let mut has_table = false;
-        for xlsx::Worksheet { name, rows } in xlsx::worksheets(bytes).context("not a readable XLSX file")? {
+        for xlsx::Worksheet { name, rows, .. } in xlsx::worksheets(bytes).context("not a readable XLSX file")? {
             let is_blank = rows.is_empty();
             if let Some(table) = Sheet::in_rows(rows.into_iter(), is_header) {
                 let id_prefix = if has_table { format!("{}-", as_id(&name)) } else { String::new() };

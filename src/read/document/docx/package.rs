@@ -8,7 +8,6 @@ use zip::result::ZipError;
 
 use super::xml::XmlElement;
 use crate::read::document::DocumentError;
-use crate::read::rejection::OWN_QUESTIONS_HINT;
 use crate::text::decode;
 
 /// A question sheet unpacks to about 1.5 MiB.
@@ -41,12 +40,10 @@ impl<'a> Package<'a> {
         Ok(package)
     }
 
-    /// A spreadsheet has a main part too, which is no document.
+    /// A presentation has a main part too, which is no document.
     pub fn document(&mut self) -> Result<XmlElement, DocumentError> {
         let main = self.xml(&self.main_part.clone())?.filter(|root| root.name == "document");
-        let advice =
-            if self.main_part.starts_with("xl/") { OWN_QUESTIONS_HINT } else { "unpack a ZIP and add its files" };
-        main.ok_or(DocumentError::Docx(format!("the archive holds no Word document; {advice}")))
+        main.ok_or(DocumentError::Docx("the archive holds no Word document; unpack a ZIP and add its files".into()))
     }
 
     /// The part of this kind, of which there is only one. It is empty if the archive lacks it.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::DocumentError;
 use super::unread::UnreadPart;
 use crate::text::file_format::FileFormat;
+use crate::text::office::{OfficeFile, UnreadOfficeFile};
 
 /// A document's running text. Each footnote stands in brackets within its sentence.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -38,6 +39,10 @@ impl From<String> for Prose {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Prose, DocumentError> {
+    match OfficeFile::of(bytes) {
+        None | Some(OfficeFile::Unread(UnreadOfficeFile::Encrypted)) => {}
+        Some(_) => return Err(DocumentError::Spreadsheet),
+    }
     let draft = match FileFormat::of(bytes) {
         FileFormat::Pdf => from_pdf::read(bytes)?,
         FileFormat::Zip => from_docx::read(bytes)?,
