@@ -70,13 +70,23 @@ pub enum Command {
         /// They are your own questions as CSV or XLSX (own), or another benchmark's: polishlawllm, legalbench or cuad
         #[arg(long)]
         format: Option<Framework>,
+        /// They are corrected copies of typed files, and replace the stored ones of their names, which stay in raw/
+        #[arg(long)]
+        replace: bool,
+        /// The one file replaces the stored document with this name or hash, such as a scan
+        #[arg(long, value_name = "NAME")]
+        in_place_of: Option<String>,
     },
     /// Turn raw/ into the tables of processed/
     #[command(after_help = "Example: aplikant build")]
     Build,
     /// List the data set's problems and the rows that break a rule; fail on any unacknowledged error
-    #[command(after_help = "Example: aplikant check")]
-    Check,
+    #[command(after_help = "Example: aplikant check --since last-release")]
+    Check {
+        /// List, and fail on, only what is new since a release: its folder or version [default: the last exported]
+        #[arg(long, value_name = "RELEASE")]
+        since: Option<Option<PathBuf>>,
+    },
     /// Print a provision's wording on a day, its source and how sure it is; or print a ruling
     #[command(after_help = "Example: aplikant show \"art. 118 k.c.\" --on 2018-01-01")]
     Show {
@@ -282,16 +292,24 @@ pub struct ExportArgs {
     /// For csv: semicolons and decimal commas, as a Polish Excel expects
     #[arg(long)]
     semicolons: bool,
+    /// The release that CHANGES.md compares with: its folder or version [default: the last exported]
+    #[arg(long, value_name = "RELEASE")]
+    since: Option<PathBuf>,
+    /// The earlier export of this version was only a trial, and this one takes its place
+    #[arg(long)]
+    redo: bool,
 }
 
 impl ExportArgs {
     /// Refuses a flag that the format has no use for.
     pub fn settings(self) -> Result<export::ExportSettings, clap::Error> {
-        let Self { format, out, with_sources, with_replies, all_rulings, semicolons } = self;
+        let Self { format, out, with_sources, with_replies, all_rulings, semicolons, since, redo } = self;
         let misplaced = [
             ("--with-sources", with_sources && !format.has_tables()),
             ("--with-replies", with_replies && !format.has_tables()),
             ("--all-rulings", all_rulings && !format.has_tables()),
+            ("--since", since.is_some() && !format.has_tables()),
+            ("--redo", redo && !format.has_tables()),
             ("--semicolons", semicolons && format != export::ExportFormat::Csv),
         ];
         if let Some((flag, _)) = misplaced.into_iter().find(|(_, is_misplaced)| *is_misplaced) {
@@ -307,6 +325,8 @@ impl ExportArgs {
             has_replies: with_replies,
             has_all_rulings: all_rulings,
             has_semicolons: semicolons,
+            since,
+            is_redo: redo,
         })
     }
 }

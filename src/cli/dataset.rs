@@ -7,7 +7,7 @@ use anyhow::Result;
 use comfy_table::Table;
 use comfy_table::presets::ASCII_MARKDOWN;
 
-use crate::commands::check::CheckReport;
+use crate::commands::check::{CheckReport, EarlierRelease};
 use crate::commands::outcome::further_counts;
 use crate::commands::replay_figures::ActReplayFigures;
 use crate::commands::status::{DatasetStatus, ExamGap, ExamStatus};
@@ -86,7 +86,15 @@ pub fn print_check(report: &CheckReport, out: &mut impl Write) -> Result<()> {
     let errors = report.error_count();
     let warnings = report.open.len() - errors;
     let rest = further_counts([(report.acknowledged, "acknowledged")]);
-    tracing::info!("checked: {}, {}{rest}", counted(errors, "error"), counted(warnings, "warning"));
+    let counts = |errors, warnings| format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
+    match &report.since {
+        None => tracing::info!("checked: {}{rest}", counts(errors, warnings)),
+        Some(EarlierRelease { version, errors: old_errors, warnings: old_warnings }) => tracing::info!(
+            "new since {version}: {}; older and not listed: {}{rest}",
+            counts(errors, warnings),
+            counts(*old_errors, *old_warnings)
+        ),
+    }
     Ok(())
 }
 

@@ -1,7 +1,9 @@
 //! Shows the library's `tracing` messages and progress on stderr.
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::io::{IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
@@ -13,12 +15,20 @@ use tracing_subscriber::registry::{LookupSpan, Registry};
 
 use crate::progress::PROGRESS_SPAN;
 use crate::text::display::one_line;
+use crate::text::seed_of;
 
 /// Where stderr is no terminal, progress is a plain line this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(2);
+/// So that a server that runs for months does not grow.
+const MOST_REMEMBERED: usize = 100_000;
+
+/// A hash of each warning and error that this command has said. Several of its steps may meet one fault.
+static SAID: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
 
 /// Sends this crate's messages to stderr, unless the program that called `main` has its own subscriber.
 pub fn install() {
+    // A program may call `main` more than once.
+    SAID.lock().unwrap_or_else(PoisonError::into_inner).clear();
     let layer = StderrLayer { bars: MultiProgress::new(), is_terminal: std::io::stderr().is_terminal() };
     let _ = tracing::subscriber::set_global_default(Registry::default().with(layer));
 }
@@ -40,6 +50,16 @@ impl StderrLayer {
     fn write_line(&self, message: &str) {
         // Nobody can be told that stderr is closed.
         let _ = self.bars.suspend(|| writeln!(std::io::stderr(), "{}", one_line(message)));
+    }
+
+    fn write_once(&self, message: &str) {
+        let mut said = SAID.lock().unwrap_or_else(PoisonError::into_inner);
+        if said.len() >= MOST_REMEMBERED {
+            said.clear();
+        }
+        if said.insert(seed_of(message)) {
+            self.write_line(message);
+        }
     }
 
     fn update(&self, Bar { bar, last_logged }: &mut Bar, fields: Fields) {
@@ -77,8 +97,8 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for StderrLayer {
         let mut fields = Fields::default();
         event.record(&mut fields);
         match *event.metadata().level() {
-            Level::ERROR => self.write_line(&format!("error: {}", fields.text)),
-            Level::WARN => self.write_line(&format!("warning: {}", fields.text)),
+            Level::ERROR => self.write_once(&format!("error: {}", fields.text)),
+            Level::WARN => self.write_once(&format!("warning: {}", fields.text)),
             Level::INFO => self.write_line(&fields.text),
             _ => {
                 if let Some(span) = context.event_span(event)

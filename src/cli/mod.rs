@@ -27,6 +27,7 @@ use self::args::{Args, Command, View};
 use self::stdout::{NamedStdout, print_path};
 use self::verify::VerifySettings;
 use crate::commands::importing::{import_grades, import_replies};
+use crate::commands::replacing::Replaced;
 use crate::commands::{self, Outcome};
 use crate::config;
 use crate::config::setups::UnknownSetup;
@@ -121,10 +122,16 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
         }
         Command::Status => dataset::print_status(&commands::status::status(workspace, today())?, out)?,
         Command::Withdraw { id, reason } => commands::withdraw::withdraw(workspace, &id, reason)?,
-        Command::Add { paths, format } => return commands::add::add(workspace, &paths, format),
+        Command::Add { paths, format, replace, in_place_of } => {
+            let replaced = in_place_of.map(Replaced::Named).or(replace.then_some(Replaced::Namesakes));
+            return commands::add::add(workspace, &paths, format, replaced.as_ref());
+        }
         Command::Build => commands::building::build(workspace)?,
-        Command::Check => {
-            let report = commands::check::check(workspace)?;
+        Command::Check { since } => {
+            let report = match since {
+                Some(release) => commands::check::check_since(workspace, release.as_deref())?,
+                None => commands::check::check(workspace)?,
+            };
             dataset::print_check(&report, out)?;
             return Ok(report.outcome());
         }

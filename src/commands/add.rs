@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::outcome::{Outcome, further_counts};
+use super::replacing::{self, EarlierTables, Replaced};
 use crate::progress::Progress;
 use crate::store::bundle::{self, BundleSource, Framework};
 use crate::store::documents::{DocumentWriter, Provenance, StoringOutcome};
@@ -55,11 +56,17 @@ struct AddedCounts {
     new: usize,
     already_stored: usize,
     restored: usize,
+    replaced: usize,
     withdrawn: Vec<Refusal>,
 }
 
 /// With a `framework`, the files are that benchmark's. A file that cannot be read does not stop the others.
-pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework>) -> Result<Outcome> {
+pub fn add(
+    workspace: &Workspace,
+    paths: &[PathBuf],
+    framework: Option<Framework>,
+    replaced: Option<&Replaced>,
+) -> Result<Outcome> {
     let mut failures = Vec::new();
     let files = find_files(workspace, paths, &mut failures);
     let sources: Vec<DocumentSource> = match framework {
@@ -72,7 +79,10 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework
             bundles.into_iter().map(DocumentSource::Bundle).collect()
         }
     };
-    let counts = store_all(workspace, &sources, &mut failures)?;
+    if let Some(Replaced::Named(_)) = replaced {
+        ensure!(sources.len() <= 1, "--in-place-of takes one file, and {} were given", sources.len());
+    }
+    let counts = store_all(workspace, &sources, replaced, &mut failures)?;
 
     for line in Refusal::lines(&counts.withdrawn) {
         tracing::warn!("{line}");
@@ -83,6 +93,7 @@ pub fn add(workspace: &Workspace, paths: &[PathBuf], framework: Option<Framework
     let rest = further_counts([
         (counts.already_stored, "already stored"),
         (counts.restored, "restored"),
+        (counts.replaced, "replaced"),
         (counts.withdrawn.len(), "withdrawn"),
         (failures.len(), "failed"),
     ]);
@@ -131,15 +142,27 @@ fn is_wanted(entry: &DirEntry, own_folders: &[PathBuf]) -> bool {
     true
 }
 
-fn store_all(workspace: &Workspace, sources: &[DocumentSource], failures: &mut Vec<Refusal>) -> Result<AddedCounts> {
+fn store_all(
+    workspace: &Workspace,
+    sources: &[DocumentSource],
+    replaced: Option<&Replaced>,
+    failures: &mut Vec<Refusal>,
+) -> Result<AddedCounts> {
+    let earlier_tables = EarlierTables::read(workspace)?;
     let mut writer = DocumentWriter::open(workspace)?;
     let mut counts = AddedCounts::default();
     let progress = Progress::new("adding", sources.len());
     for source in sources {
-        let stored = match source.read() {
-            Ok((name, SourceContent::Bytes(bytes))) => Ok(writer.store(Provenance::file(&name), &bytes)?),
-            Ok((name, SourceContent::Rows(file))) => writer.store_rows(Provenance::file(&name), &file),
-            Err(error) => Err(error),
+        let stored = match (source.read(), replaced) {
+            (Ok((name, content)), Some(replaced)) => {
+                store_copy(workspace, &mut writer, replaced, &name, content, &mut counts)
+            }
+            (Ok((name, SourceContent::Bytes(bytes))), None) => {
+                earlier_tables.tell_of_namesake(source.path(), &name, &bytes);
+                Ok(writer.store(Provenance::file(&name), &bytes)?)
+            }
+            (Ok((name, SourceContent::Rows(file))), None) => writer.store_rows(Provenance::file(&name), &file),
+            (Err(error), _) => Err(error),
         };
         match stored {
             Ok(StoringOutcome::New) => counts.new += 1,
@@ -153,6 +176,28 @@ fn store_all(workspace: &Workspace, sources: &[DocumentSource], failures: &mut V
         progress.advance();
     }
     Ok(counts)
+}
+
+/// Stores a corrected copy. One that cannot be read, or that would replace nothing, is not stored.
+fn store_copy(
+    workspace: &Workspace,
+    writer: &mut DocumentWriter,
+    replaced: &Replaced,
+    name: &str,
+    content: SourceContent,
+    counts: &mut AddedCounts,
+) -> Result<StoringOutcome> {
+    let SourceContent::Bytes(bytes) = content else { bail!("a Parquet file can replace no document") };
+    let earlier = replacing::find(workspace, replaced, name, &bytes).context("it is not added")?;
+    let replaces = earlier.iter().map(|entry| entry.sha256.clone()).collect();
+    let stored = writer.store(Provenance { replaces, ..Provenance::file(name) }, &bytes)?;
+    if stored != StoringOutcome::Withdrawn {
+        for entry in &earlier {
+            tracing::info!("{name} replaces {}, which stays in raw/", entry.label());
+        }
+        counts.replaced += earlier.len();
+    }
+    Ok(stored)
 }
 
 impl DocumentSource {

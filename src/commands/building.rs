@@ -19,8 +19,20 @@ use crate::workspace::Workspace;
 /// More errors than this are left for `check` to list.
 const MOST_ERRORS_SHOWN: usize = 50;
 
+/// Who tells of the problems that a build finds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ProblemsTold {
+    ByBuild,
+    /// `check` is about to list them all.
+    ByCheck,
+}
+
 /// Builds the data set unless it is up to date, and says what it holds.
 pub fn build(workspace: &Workspace) -> Result<()> {
+    build_with(workspace, ProblemsTold::ByBuild)
+}
+
+pub fn build_with(workspace: &Workspace, told: ProblemsTold) -> Result<()> {
     let publication = Publication::begin(workspace)?;
     let inputs = BuildInputs::read(workspace)?;
     ensure!(
@@ -33,17 +45,19 @@ pub fn build(workspace: &Workspace) -> Result<()> {
     let is_current = tables.listing(TableSet::Dataset).is_some_and(|listing| {
         listing.is_final && is_made_from(workspace, &listing, &inputs) && tables.altered(&listing).is_empty()
     });
+    // There are none before the first build, or if their table is damaged.
+    let earlier_problems: Vec<Problem> = tables.read().unwrap_or_default();
     if is_current {
-        return log_contents(tables, "up to date");
+        return log_contents(tables, "up to date", told, &earlier_problems);
     }
     crate::dataset::build(workspace, &inputs, publication)?;
-    log_contents(&Tables::open(workspace)?, "built")
+    log_contents(&Tables::open(workspace)?, "built", told, &earlier_problems)
 }
 
-fn log_contents(tables: &Tables, verb: &str) -> Result<()> {
-    let mut problems: Vec<Problem> = tables.read()?;
+fn log_contents(tables: &Tables, verb: &str, told: ProblemsTold, earlier_problems: &[Problem]) -> Result<()> {
+    let mut problems: Vec<Problem> = if told == ProblemsTold::ByBuild { tables.read()? } else { Vec::new() };
     problems.retain(|problem| problem.acknowledged.is_none());
-    log_gravest(&problems);
+    log_gravest(&problems, earlier_problems);
     tracing::info!("{verb}: {}", describe_contents(tables)?);
     if !problems.is_empty() {
         let errors = problems.iter().filter(|problem| problem.is_open_error()).count();
@@ -58,7 +72,8 @@ fn log_contents(tables: &Tables, verb: &str) -> Result<()> {
 }
 
 /// Tells of every file that could not be used, the first errors within files, and the warnings that ask for a decision.
-fn log_gravest(problems: &[Problem]) {
+/// A warning is told only by the build that first finds it.
+fn log_gravest(problems: &[Problem], earlier_problems: &[Problem]) {
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
     let (of_whole_files, within_files): (Vec<&Problem>, Vec<&Problem>) =
         errors.partition(|problem| problem.record.is_none() && problem.page.is_none());
@@ -67,7 +82,8 @@ fn log_gravest(problems: &[Problem]) {
         tracing::error!("{line}");
     }
     for problem in problems {
-        if problem.severity == Severity::Warning && matches!(problem.code, Code::Superseded | Code::StaleErratum) {
+        let asks_for_decision = matches!(problem.code, Code::Superseded | Code::StaleErratum);
+        if problem.severity == Severity::Warning && asks_for_decision && !earlier_problems.contains(problem) {
             tracing::warn!("{problem}");
         }
     }
@@ -95,18 +111,20 @@ fn describe_contents(tables: &Tables) -> Result<String> {
 
 /// The tables, built first if `raw/`, `pipelines/` or the program has changed, or if one is damaged.
 pub fn current_tables(workspace: &Workspace) -> Result<Tables> {
-    tables_built_if(workspace, |tables, listing| !tables.altered(listing).is_empty())
+    tables_built_if(workspace, ProblemsTold::ByBuild, |tables, listing| !tables.altered(listing).is_empty())
 }
 
 /// As `current_tables`, but looking for damage only in the statutes' tables, so that a look-up stays quick.
 pub fn tables_for_look_up(workspace: &Workspace) -> Result<Tables> {
     let needed = StatuteFiles::TABLES;
-    tables_built_if(workspace, |tables, listing| needed.iter().any(|table| tables.is_altered(listing, table)))
+    tables_built_if(workspace, ProblemsTold::ByBuild, |tables, listing| {
+        needed.iter().any(|table| tables.is_altered(listing, table))
+    })
 }
 
 /// As `current_tables`, but leaving a damaged table for `check` to find, so that it is not replaced unseen.
 pub fn tables_to_check(workspace: &Workspace) -> Result<Tables> {
-    tables_built_if(workspace, |_, _| false)
+    tables_built_if(workspace, ProblemsTold::ByCheck, |_, _| false)
 }
 
 /// Whether the tables are of these inputs, and lack no document that has since been restored.
@@ -114,7 +132,11 @@ fn is_made_from(workspace: &Workspace, listing: &Listing, inputs: &BuildInputs) 
     listing.made_from == inputs.fingerprint() && !listing.lost_documents.iter().any(|hash| is_intact(workspace, hash))
 }
 
-fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables, &Listing) -> bool) -> Result<Tables> {
+fn tables_built_if(
+    workspace: &Workspace,
+    told: ProblemsTold,
+    is_damaged: impl Fn(&Tables, &Listing) -> bool,
+) -> Result<Tables> {
     let tables = Tables::open(workspace)?;
     let inputs = BuildInputs::read(workspace)?;
     if let Some(listing) = tables.listing(TableSet::Dataset) {
@@ -134,7 +156,7 @@ fn tables_built_if(workspace: &Workspace, is_damaged: impl Fn(&Tables, &Listing)
     if !inputs.entries.is_empty() {
         tracing::info!("the tables are out of date, so they are built first");
     }
-    build(workspace)?;
+    build_with(workspace, told)?;
     Tables::open(workspace)
 }
 

@@ -11,6 +11,7 @@ pub mod importing;
 pub mod outcome;
 pub mod pipeline;
 pub mod releases;
+pub mod replacing;
 pub mod replay_figures;
 pub mod results;
 pub mod reviewing;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::add::add;
-use super::building::build;
+use super::building::{ProblemsTold, build_with};
 use super::check::{CheckReport, check};
 use super::evaluating::eval_each;
 use super::fetching::{FetchSettings, fetch};
@@ -38,12 +38,13 @@ pub fn run(workspace: &Workspace, name: &str, mut show: impl FnMut(StageOutput) 
     pipeline.stages.sort();
     pipeline.stages.dedup();
 
+    let told = if pipeline.stages.contains(&Stage::Check) { ProblemsTold::ByCheck } else { ProblemsTold::ByBuild };
     let mut outcome = Outcome::Done;
     for stage in pipeline.stages {
         match stage {
-            Stage::Add => outcome = add(workspace, &paths, None)?,
+            Stage::Add => outcome = add(workspace, &paths, None, None)?,
             Stage::Fetch => outcome = outcome.and(fetch(workspace, &FetchSettings::default(), |_, _| Ok(()))?),
-            Stage::Build => build(workspace)?,
+            Stage::Build => build_with(workspace, told)?,
             Stage::Status => show(StageOutput::Status(&status(workspace, chrono::Utc::now().date_naive())?))?,
             Stage::Check => {
                 let found = check(workspace)?;

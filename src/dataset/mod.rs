@@ -128,7 +128,7 @@ fn stage_prints(stored: Vec<prints::StoredPrint>, publication: &mut Publication)
     Ok(Statutes::new(prints))
 }
 
-/// Enters the withdrawn documents in the ledger, forgets what was parsed from them, and gives the others.
+/// Enters the withdrawn and the replaced documents in the ledger, forgets what was parsed from the withdrawn, and gives the others.
 fn set_aside_withdrawn<'a>(
     workspace: &Workspace,
     entries: &'a [StoredDocument],
@@ -139,6 +139,8 @@ fn set_aside_withdrawn<'a>(
         if entry.is_withdrawn {
             ledger.enter_unread(entry, DocumentStatus::Withdrawn);
             forget(workspace, entry)?;
+        } else if entry.is_replaced {
+            ledger.enter_unread(entry, DocumentStatus::Superseded);
         } else {
             remaining.push(entry);
         }

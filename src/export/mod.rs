@@ -2,15 +2,19 @@
 
 mod beir;
 mod card;
+mod changes;
 mod content;
 mod croissant;
 pub mod diff;
 mod facts;
 mod files;
 mod harness;
+pub mod history;
 pub mod law_bundle;
 mod recipe;
+mod record;
 mod spreadsheet;
+mod succession;
 
 use std::fs::File;
 use std::path::PathBuf;
@@ -19,6 +23,9 @@ use anyhow::{Context, Result, ensure};
 
 use self::card::DataCard;
 use self::files::{TableFormat, TableWriter};
+use self::history::declared;
+use self::record::ReleaseRecord;
+use self::succession::Succession;
 use crate::config::load_registry;
 use crate::config::release::ReleaseSettings;
 use crate::score::freshness::current_scoring;
@@ -65,6 +72,10 @@ pub struct ExportSettings {
     pub has_replies: bool,
     /// Whether CSV has semicolons and decimal commas, as a Polish Excel expects.
     pub has_semicolons: bool,
+    /// The folder or version of the release that the changes are told against, if not the last one exported.
+    pub since: Option<PathBuf>,
+    /// Whether an earlier export of this version was only a trial, which this one takes the place of.
+    pub is_redo: bool,
 }
 
 impl ExportSettings {
@@ -92,7 +103,9 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &ExportSettings)
     let is_workspace = Tables::exist(&Workspace::at(&settings.folder));
     ensure!(!is_workspace, "{} is a workspace; choose another folder", settings.folder.display());
     let output = Output::open(&settings.folder, "export", CARD_FILE)?;
+    let succession = Succession::find(workspace, settings, &version)?;
 
+    let mut record = None;
     let mut released_tables = Vec::new();
     let mut unreachable_documents = 0;
     let mut beir_days = Vec::new();
@@ -101,6 +114,9 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &ExportSettings)
         content::write_tables(tables, settings, &mut writer)?;
         released_tables = writer.finish();
         unreachable_documents = recipe::write(workspace, tables, settings, &output)?;
+        let record = record.insert(ReleaseRecord::of(workspace, tables, version.clone())?);
+        let page = changes::render(workspace, tables, succession.previous.as_ref(), record, settings.has_replies)?;
+        output.write(changes::CHANGES_FILE, page)?;
     } else if settings.format == ExportFormat::Beir {
         beir_days = beir::write(tables, &load_registry(workspace)?, &output)?;
     } else {
@@ -127,6 +143,20 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &ExportSettings)
 
     let file_count = output.names().len();
     output.finish()?;
+    if let Some(earlier) = &succession.clash {
+        let trial = if record.is_some() { ", or give --redo if that export was only a trial" } else { "" };
+        tracing::warn!(
+            "the data has changed since version {} was exported as {earlier}; raise `version` in \
+             pipelines/release.toml{trial}",
+            declared(&version)
+        );
+    }
+    if let Some(record) = record {
+        if let Some(previous) = &succession.previous {
+            tracing::info!("{} says what has changed since {}", changes::CHANGES_FILE, previous.version);
+        }
+        succession.finish(workspace, record);
+    }
     Ok((version, file_count))
 }
 

@@ -6,6 +6,7 @@ pub mod cache;
 pub mod document;
 pub mod exam;
 pub mod framework;
+pub mod holdings;
 pub mod own_questions;
 pub mod parse;
 pub mod parse_text;

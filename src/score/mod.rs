@@ -10,6 +10,7 @@ pub mod gate;
 mod grading;
 pub mod metrics;
 pub mod paired;
+pub mod regrading;
 mod responses;
 mod routing;
 pub mod run_name;

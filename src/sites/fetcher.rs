@@ -255,6 +255,7 @@ impl<'a> Fetcher<'a> {
             etag: response.validators.etag,
             last_modified: response.validators.last_modified,
             revision: wanted.revision.clone(),
+            replaces: Vec::new(),
         };
         self.store(provenance, &response.body).map_err(FetchError::SiteStopped)?;
         Ok(Some(response.body))

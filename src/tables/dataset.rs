@@ -144,6 +144,26 @@ record! {
 }
 
 impl CitedText {
+    pub fn without_text(cited: &CitedProvision) -> Self {
+        let mut provision = Self {
+            act: cited.act.id().cloned(),
+            unit: cited.unit.clone(),
+            sentence: cited.sentence,
+            act_title: None,
+            act_date: None,
+            text: None,
+            other_text: None,
+            wording: Certainty::Missing,
+            version_id: None,
+            page: None,
+        };
+        if let ActRef::Unlisted(name) = &cited.act {
+            provision.act_title = Some(name.title.clone());
+            provision.act_date = name.date;
+        }
+        provision
+    }
+
     pub fn citation(&self) -> CitedProvision {
         let act = act_ref(&self.act, self.act_date, self.act_title.as_deref());
         CitedProvision { act, unit: self.unit.clone(), sentence: self.sentence }

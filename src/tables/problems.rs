@@ -3,7 +3,9 @@
 use std::fmt;
 
 use super::declare::{stored_as, table};
-use crate::text::causes::{Folded, count_with_examples, folded};
+use crate::law::exam::ExamId;
+use crate::text::causes::{Folded, cause_of, count_with_examples, folded};
+use crate::text::display::as_ranges;
 use crate::text::keywords::keywords;
 
 keywords! {
@@ -106,19 +108,39 @@ impl Problem {
     pub fn is_open_error(&self) -> bool {
         self.severity == Severity::Error && self.acknowledged.is_none()
     }
+
+    /// The exam and the number of the question that it is about, if it is about one.
+    fn question(&self) -> Option<(ExamId, usize)> {
+        let (exam, number) = self.record.as_ref()?.rsplit_once('-')?;
+        Some((exam.parse().ok()?, number.parse().ok()?))
+    }
 }
 
-/// A line for each problem, with its severity. Many files or rulings that fail for one cause share one.
+/// A line for each problem, with its severity. Many files or rulings that fail for one cause share one,
+/// and so do many questions of one exam that have the very same message.
 pub fn problem_lines<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<(Severity, String)> {
     let cause = |problem: &&Problem| {
+        if let Some((exam, _)) = problem.question() {
+            return Some(format!(
+                "{} {} {exam} {:?} {}",
+                problem.severity, problem.code, problem.document, problem.message
+            ));
+        }
         let is_of_whole_file = problem.document.is_some() && problem.record.is_none() && problem.page.is_none();
         let may_be_countless = is_of_whole_file || problem.code == Code::BadRuling;
         may_be_countless
-            .then(|| format!("{} {} {is_of_whole_file} {}", problem.severity, problem.code, problem.message))
+            .then(|| cause_of(&format!("{} {} {is_of_whole_file} {}", problem.severity, problem.code, problem.message)))
     };
     let name = |problem: &&Problem| problem.record.clone().or(problem.document_name.clone()).unwrap_or_default();
     let line = |problems: Folded<&Problem>| match problems {
         Folded::One(problem) => (problem.severity, problem.to_string()),
+        Folded::Many(group) if let Some((exam, _)) = group[0].question() => {
+            let mut numbers: Vec<usize> = group.iter().filter_map(|problem| Some(problem.question()?.1)).collect();
+            numbers.sort_unstable();
+            let questions = format!("{exam}, questions {}", as_ranges(&numbers));
+            let all = Problem { page: None, ..group[0].clone() }.about(questions);
+            (all.severity, all.to_string())
+        }
         Folded::Many(group) => {
             let Problem { severity, code, message, record, .. } = group[0];
             let subjects = count_with_examples(&group, if record.is_some() { "rulings" } else { "files" }, name);

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::Task;
 use super::kind::TaskKind;
-use super::kinds::KINDS;
+use super::kinds::{KINDS, exams_with_questions};
 use super::sources::TaskSources;
 use crate::law::verify::Corpus;
+use crate::tables::dataset::QuestionRow;
 use crate::tables::publish::Tables;
 use crate::text::option_letter::OptionLetter;
 use crate::workspace::Workspace;
@@ -59,6 +60,11 @@ impl<'a> Loader<'a> {
             return Err(no_such_task(&name, &self.all()?).into());
         }
         Ok(tasks)
+    }
+
+    /// The task `exams` with these questions in place of the table's, such as ones that have an earlier key.
+    pub fn exams_with(&self, questions: &[QuestionRow]) -> Result<Box<dyn Task>> {
+        exams_with_questions(&self.sources, questions)
     }
 
     fn of_kind(&self, kind: &TaskKind) -> Result<Vec<Box<dyn Task>>> {

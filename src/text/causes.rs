@@ -21,10 +21,10 @@ pub fn cause_of(message: &str) -> String {
 }
 
 /// Keeps the order of `failures`, with each large group in the place of its first member.
-/// One with no message stays alone.
-pub fn folded<T>(failures: impl IntoIterator<Item = T>, message: impl Fn(&T) -> Option<String>) -> Vec<Folded<T>> {
-    let with_cause = |failure: T| (message(&failure).as_deref().map(cause_of), failure);
-    let with_causes: Vec<(Option<String>, T)> = failures.into_iter().map(with_cause).collect();
+/// One with no cause stays alone.
+pub fn folded<T>(failures: impl IntoIterator<Item = T>, cause: impl Fn(&T) -> Option<String>) -> Vec<Folded<T>> {
+    let with_causes: Vec<(Option<String>, T)> =
+        failures.into_iter().map(|failure| (cause(&failure), failure)).collect();
     let mut counts = HashMap::<String, usize>::new();
     for cause in with_causes.iter().filter_map(|(cause, _)| cause.clone()) {
         *counts.entry(cause).or_default() += 1;
@@ -61,7 +61,7 @@ pub fn lines_about_files<'a>(failures: impl IntoIterator<Item = (&'a str, &'a st
             format!("{}: {}", count_with_examples(&group, "files", |(name, _)| name.to_string()), group[0].1)
         }
     };
-    folded(failures, |(_, reason)| Some(reason.to_string())).into_iter().map(line).collect()
+    folded(failures, |(_, reason)| Some(cause_of(reason))).into_iter().map(line).collect()
 }
 
 #[cfg(test)]

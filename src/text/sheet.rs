@@ -130,7 +130,8 @@ impl Sheet {
         }
         if let Some(Ok(cells)) = rows.peek().map(|row| &row.cells) {
             // Cells that are merged over two rows name their columns in both, and the lower row has the finer names.
-            let lower = SheetHeader { names: cells.iter().map(|cell| plain_name(cell)).collect(), title: String::new() };
+            let lower =
+                SheetHeader { names: cells.iter().map(|cell| plain_name(cell)).collect(), title: String::new() };
             if is_header(&lower) {
                 header.refine(lower.names);
                 rows.next();

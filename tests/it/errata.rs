@@ -52,7 +52,7 @@ fn an_acknowledged_problem_keeps_its_row_and_passes_the_check() {
         format!("[[problem]]\ncode = 'sheet_without_key'\nrecord = '{record}'\nreason = 'never published'")
     };
     workspace.write("pipelines/errata.toml", acknowledge("2098-notarialna"));
-    workspace.run(&["check"]).exits(1).says("does not occur");
+    workspace.run(&["check"]).exits(1).prints("does not occur");
     workspace.write("pipelines/errata.toml", acknowledge("2099-notarialna"));
     workspace.ok(&["check"]).says("1 acknowledged");
     assert_eq!(workspace.problems("sheet_without_key")[0]["acknowledged"], "never published");
@@ -70,6 +70,9 @@ fn a_mistake_in_the_errata_is_never_passed_over() {
         ("[[key]]\nexam = '2099-notarialna'\ndocument = 'x.pdf'\nreason = 'r'", "no key of this exam"),
     ] {
         workspace.write("pipelines/errata.toml", errata);
-        workspace.run(&["check"]).exits(1).says("errata.toml").says(complaint);
+        // A file that cannot be parsed stops the command, and any other mistake is a problem that it lists.
+        let check = workspace.run(&["check"]).exits(1);
+        let told = check.stdout + &check.stderr;
+        assert!(told.contains("errata.toml") && told.contains(complaint), "{told}");
     }
 }

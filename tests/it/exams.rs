@@ -166,7 +166,7 @@ fn the_list_day_can_be_the_law_date_and_an_unknown_one_is_a_problem() {
     let workspace = Workspace::with_exam();
     workspace.add("march.pdf", &papers::code_with("2099-03-17", "Zbycie smoka wymaga formy pisemnej i pieczęci."));
     workspace.write("pipelines/exams.toml", "law_date = 'list_day'");
-    workspace.run(&["check"]).exits(1).says("no list date for 2099");
+    workspace.run(&["check"]).exits(1).prints("no list date for 2099");
     assert_eq!(workspace.row("questions", "id", FIRST)["law_date"], json!(null));
 
     for date in ["2099 = 2099-03-17", "2099-notarialna = '17.03.2099'", "2099 = '17 marca 2099 r.'"] {

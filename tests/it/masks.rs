@@ -190,10 +190,10 @@ fn a_maintainer_pins_rejects_and_edits_and_stale_entries_are_errors() {
     workspace
         .run(&["check"])
         .exits(1)
-        .says(&format!("{}: masks.toml: [[reject]] names a ruling that is not", item(7, "2")))
-        .says("[[pin]] names an article that the reasoning does not cite")
-        .says("adds `nie ma tego`")
-        .says("removes `grabiła siano`");
+        .prints(&format!("{}: masks.toml: [[reject]] names a ruling that is not", item(7, "2")))
+        .prints("[[pin]] names an article that the reasoning does not cite")
+        .prints("adds `nie ma tego`")
+        .prints("removes `grabiła siano`");
 }
 
 #[test]

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use crate::releases::{all_text, export};
 use crate::search::workspace;
 use crate::support::chat::{COMPLETIONS, completion};
-use crate::support::docx::archive;
 use crate::support::every_task::{CURRENT_TEXT, EARLIER_TEXT, EXAM_DAY};
 use crate::support::papers::FIRST;
 use crate::support::server::{Reply, Server};
+use crate::support::xlsx::{sheet_data, workbook};
 use crate::support::{Run, Workspace, column};
 
 const QUESTIONS: &str = "Pytania działu smoków;;;;;;;;;\r\n;;;;;;;;;\r\n\
@@ -18,54 +18,9 @@ const QUESTIONS: &str = "Pytania działu smoków;;;;;;;;;\r\n;;;;;;;;;\r\n\
     3.;Czy bazyliszek jest rzeczą?;;;;;;NIE;art. 1^1 § 2 k.c.;\r\n\
     4.;;;;;;;;;\r\n";
 
-const OWN_FORMATS: [&str; 4] =
-    [r#"0"%""#, r#"0" dni""#, r#"[=1]0" rok";0" lata""#, r#"_-* #,##0.00\ [$zł-415]_-;\-#,##0.00"#];
-
 fn add(workspace: &Workspace, name: &str, bytes: impl AsRef<[u8]>) -> Run {
     workspace.ok(&["add", "--format", "own", &workspace.write(&format!("input/{name}"), bytes)]);
     workspace.ok(&["build"])
-}
-
-/// A workbook with these tabs, each given as the XML within `<worksheet>`. Styles 1 to 3 are a date, `0%` and `d-mmm`,
-/// and those from 4 are `OWN_FORMATS`.
-fn workbook(tabs: [(&str, &str); 2]) -> Vec<u8> {
-    let listed = |number: usize| format!(r#"<sheet name="{}" sheetId="{number}" r:id="r{number}"/>"#, tabs[number].0);
-    let related =
-        |number| format!(r#"<Relationship Id="r{number}" Type="a/worksheet" Target="worksheets/{number}.xml"/>"#);
-    let [first, second] = tabs.map(|(_, xml)| format!("<worksheet>{xml}</worksheet>"));
-    let styles = [0, 14, 9, 16, 164, 165, 166, 167].map(|format| format!(r#"<xf numFmtId="{format}"></xf>"#)).concat();
-    let declared =
-        |(code, id): (&str, u32)| format!(r#"<numFmt numFmtId="{id}" formatCode="{}"/>"#, code.replace('"', "&quot;"));
-    let formats: String = OWN_FORMATS.into_iter().zip(164..).map(declared).collect();
-    let main = r#"<Relationship Id="r" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/>"#;
-    archive(&[
-        ("_rels/.rels", &format!("<Relationships>{main}</Relationships>")),
-        (
-            "xl/workbook.xml",
-            &format!(r#"<workbook xmlns:r="r"><sheets>{}{}</sheets></workbook>"#, listed(0), listed(1)),
-        ),
-        ("xl/_rels/workbook.xml.rels", &format!("<Relationships>{}{}</Relationships>", related(0), related(1))),
-        ("xl/styles.xml", &format!("<styleSheet><numFmts>{formats}</numFmts><cellXfs>{styles}</cellXfs></styleSheet>")),
-        ("xl/worksheets/0.xml", &first),
-        ("xl/worksheets/1.xml", &second),
-    ])
-}
-
-/// Cells are parted by `|`. One such as `0.5@2` is a number in a style, and `{…}` is raised.
-fn sheet_data(rows: &[&str]) -> String {
-    let run = |(index, text): (usize, &str)| {
-        let properties = ["", r#"<rPr><vertAlign val="superscript"/><sz val="11"/></rPr>"#][index % 2];
-        format!(r#"<r>{properties}<t xml:space="preserve">{text}</t></r>"#)
-    };
-    let cell = |typed: &str| match typed.split_once('@') {
-        Some((number, style)) => format!(r#"<c s="{style}"><v>{number}</v></c>"#),
-        None => format!(
-            r#"<c t="inlineStr"><is>{}</is></c>"#,
-            typed.split(['{', '}']).enumerate().map(run).collect::<String>()
-        ),
-    };
-    let row = |typed: &&str| format!("<row>{}</row>", typed.split('|').map(cell).collect::<String>());
-    format!("<sheetData>{}</sheetData>", rows.iter().map(row).collect::<String>())
 }
 
 #[test]
@@ -119,7 +74,7 @@ fn a_workbook_is_read_as_it_looks() {
         "3@0|Jaki udział?|45293@3|całość|B|art. 2 k.c.|",
     ]) + r#"<mergeCells><mergeCell ref="G2:G3"/></mergeCells>"#;
     let second = sheet_data(&["Stan prawny na 1 maja 2095 r.", header, "1@0|Gdzie jaja?||||art. 11 k.c.|"]);
-    let bytes = workbook([("Pierwszy", &first), ("Jaja", &second)]);
+    let bytes = workbook(&[("Pierwszy", &first), ("Jaja", &second)]);
     workspace.add("unflagged.xlsx", &bytes);
     workspace.ok(&["build"]).says("add --format own");
     add(&workspace, "smoki.xlsx", &bytes).says("`Pierwszy`, row 4 is left out: it has a cell that Excel turned into");
@@ -196,7 +151,7 @@ fn a_number_keeps_the_words_of_its_format_and_a_titles_day_goes_before_a_column_
         "Pytanie|A|B|C|D|E|Odpowiedź|Podstawa prawna|Data",
         "Ile?|50@4|3@5|3@6|1@6|500@7|B|art. 2 k.c.|69399@1",
     ]);
-    add(&workspace, "a.xlsx", workbook([("A", &rows), ("B", "<sheetData></sheetData>")]));
+    add(&workspace, "a.xlsx", workbook(&[("A", &rows), ("B", "<sheetData></sheetData>")]));
     let row = &workspace.table("own_questions")[0];
     assert_eq!(row["choices"], json!(["50%", "3 dni", "3 lata", "1 rok", "500 zł"]));
     assert_eq!(row["law_date"], "2095-01-01");

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::chat::{COMPLETIONS, Chat, prompt, says};
 use crate::support::server::{Reply, Request};
+use crate::support::xlsx::{merged, sheet_data, workbook};
 use crate::support::{Workspace, column};
 
 const ITEM: &str = "rubric/smok";
@@ -182,4 +183,21 @@ fn peoples_grades_give_the_judges_agreement() {
         .prints("50.0% (1 / 2)")
         .prints("1.00 ((1.00 − 0.50)");
     assert_eq!(column(&chat.workspace.table("scores"), "points"), json!([35.0]));
+}
+
+#[test]
+fn grades_come_from_a_workbook_with_a_worksheet_for_each_grader() {
+    let workspace = chat().workspace;
+    workspace.score(&[("m", ITEM, "Na piśmie.")]);
+    let header = "item_id|model|Oceniający|Kryterium|Punkty";
+    let first = sheet_data(&["Oceny", header, &format!("{ITEM}|m|A|correctness|7.5@0"), "|||check 1|1@b"])
+        + &merged(&["A3:A4", "B3:B4", "C3:C4"]);
+    // Excel has taken `7/10` for the seventh of October.
+    let second = sheet_data(&[header, &format!("{ITEM}|m|B|correctness|45572@3"), &format!("{ITEM}|m|B|clarity|6@0")]);
+    workspace
+        .ok(&["import", "--grades", &workspace.write("oceny.xlsx", workbook(&[("A", &first), ("B", &second)]))])
+        .says("imported 3 grades; 1 refused")
+        .says("`B`, row 2: it has a cell that Excel turned into part of a date");
+    let same = format!("item_id,model,grader,correctness,check_1,clarity\n{ITEM},m,A,7.5,tak,\n{ITEM},m,B,,,6");
+    workspace.ok(&["import", "--grades", &workspace.write("oceny.csv", same)]).says("0 grades; 3 already stored");
 }

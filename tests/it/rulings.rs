@@ -118,7 +118,7 @@ fn a_withdrawn_ruling_leaves_every_file_and_does_not_come_back() {
     assert_eq!(column(&workspace.table("rulings"), "id"), json!([other]));
 
     workspace.add("retyped.txt", (rulings::plain_text() + " ").as_bytes());
-    workspace.run(&["check"]).exits(1).says("signature and date of a withdrawn ruling");
+    workspace.run(&["check"]).exits(1).prints("signature and date of a withdrawn ruling");
 }
 
 #[test]

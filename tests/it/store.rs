@@ -48,7 +48,7 @@ fn a_damaged_line_of_the_manifest_fails_the_check() {
     let workspace = Workspace::with_exam();
     let segment = files_in(&workspace, "raw/manifest").remove(0);
     std::fs::write(&segment, format!("xx{}", std::fs::read_to_string(&segment).unwrap())).unwrap();
-    workspace.run(&["check"]).exits(1).says("line 1 is damaged").says("add its document again");
+    workspace.run(&["check"]).exits(1).prints("line 1 is damaged").prints("add its document again");
 }
 
 #[test]

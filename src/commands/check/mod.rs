@@ -4,6 +4,7 @@ mod raw;
 mod rules;
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -11,6 +12,7 @@ use self::rules::Rules;
 use super::building::tables_to_check;
 use super::outcome::Outcome;
 use super::replay_figures::{self, ActReplayFigures};
+use crate::export::history::ReleaseHistory;
 use crate::tables::problems::{Code, Problem};
 use crate::tables::publish::{Listing, TableSet, Tables};
 use crate::task::Loader;
@@ -23,6 +25,15 @@ pub struct CheckReport {
     /// The number of those that they do.
     pub acknowledged: usize,
     pub replays: Vec<ActReplayFigures>,
+    /// If only what is new is listed, the release that it is new since.
+    pub since: Option<EarlierRelease>,
+}
+
+/// A release, with the counts of the problems that it had already and that are still open.
+pub struct EarlierRelease {
+    pub version: String,
+    pub errors: usize,
+    pub warnings: usize,
 }
 
 impl CheckReport {
@@ -50,7 +61,17 @@ pub fn check(workspace: &Workspace) -> Result<CheckReport> {
     let (open, acknowledged): (Vec<_>, Vec<_>) =
         problems.into_iter().partition(|problem| problem.acknowledged.is_none());
     let replays = if tables.altered(&dataset).is_empty() { replay_figures::read(&tables)? } else { Vec::new() };
-    Ok(CheckReport { open, acknowledged: acknowledged.len(), replays })
+    Ok(CheckReport { open, acknowledged: acknowledged.len(), replays, since: None })
+}
+
+/// As `check`, for the problems that a release did not have. It is named by a folder or a version, or else is the last.
+pub fn check_since(workspace: &Workspace, release: Option<&Path>) -> Result<CheckReport> {
+    let release = ReleaseHistory::read(workspace)?.find(release)?;
+    let CheckReport { open, acknowledged, .. } = check(workspace)?;
+    let (old, new): (Vec<_>, Vec<_>) = open.into_iter().partition(|problem| release.has_problem(problem));
+    let errors = old.iter().filter(|problem| problem.is_open_error()).count();
+    let since = EarlierRelease { version: release.version, errors, warnings: old.len() - errors };
+    Ok(CheckReport { open: new, acknowledged, replays: Vec::new(), since: Some(since) })
 }
 
 /// The rows of `problems`, and one for each broken rule. A set with an altered file is not read.

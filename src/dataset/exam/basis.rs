@@ -133,22 +133,7 @@ impl<'a> BasisLinker<'a> {
 
     /// A cited provision, with its wording on `law_date` if a print has one.
     fn cited_text(&self, cited: &CitedProvision, law_date: Option<NaiveDate>) -> CitedText {
-        let mut provision = CitedText {
-            act: cited.act.id().cloned(),
-            unit: cited.unit.clone(),
-            sentence: cited.sentence,
-            act_title: None,
-            act_date: None,
-            text: None,
-            other_text: None,
-            wording: Certainty::Missing,
-            version_id: None,
-            page: None,
-        };
-        if let ActRef::Unlisted(name) = &cited.act {
-            provision.act_title = Some(name.title.clone());
-            provision.act_date = name.date;
-        }
+        let mut provision = CitedText::without_text(cited);
         let Some(day) = law_date else { return provision };
         let wording = self.statutes.wording(&cited.act, &cited.unit, day);
         let Some(text) = wording.text() else { return provision };

@@ -7,7 +7,9 @@ use anyhow::{Result, anyhow, bail};
 use regex::Captures;
 use serde_json::Value;
 
-use super::fields::{COST, ITEM_ID, ImportRecord, ImportRecords, LATENCY_MS, LATENCY_SECONDS, REPLY, RecordFields, is_known_field};
+use super::fields::{
+    COST, ITEM_ID, ImportRecord, ImportRecords, LATENCY_MS, LATENCY_SECONDS, REPLY, RecordFields, is_known_field,
+};
 use super::json_objects::JsonObjects;
 use super::table_file;
 use super::wrappers::unwrap_records;

@@ -1,5 +1,6 @@
 //! Documents: immutable files under their SHA-256, and a manifest of how each arrived.
 
+mod replacements;
 mod writer;
 
 use std::collections::HashMap;
@@ -10,6 +11,7 @@ use anyhow::{Result, ensure};
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
+use self::replacements::Replacements;
 pub use self::writer::{DocumentWriter, StoringOutcome};
 use super::line;
 use super::segments::{self, BadLine, LineFault};
@@ -33,6 +35,9 @@ pub struct Provenance {
     pub last_modified: Option<String>,
     /// What the site's listing said of this version. While that stays the same, it is not asked for again.
     pub revision: Option<String>,
+    /// The hashes of the documents that it was added in place of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaces: Vec<String>,
 }
 
 impl Provenance {
@@ -69,11 +74,22 @@ pub struct StoredDocument {
     /// Each way in which it arrived, oldest first.
     pub provenances: Vec<Provenance>,
     pub is_withdrawn: bool,
+    /// Whether a corrected copy has taken its place. Its file stays in `raw/`.
+    pub is_replaced: bool,
     /// The day on which it first arrived, by the clock of the machine that stored it.
     pub added_on: NaiveDate,
 }
 
 impl StoredDocument {
+    /// Whether a build reads it.
+    pub fn is_in_use(&self) -> bool {
+        !self.is_withdrawn && !self.is_replaced
+    }
+
+    pub fn replaces_any(&self) -> bool {
+        self.provenances.iter().any(|from| !from.replaces.is_empty())
+    }
+
     /// Whether a maintainer's `reference` is this document's name or the start of its hash.
     pub fn is_called(&self, reference: &str) -> bool {
         is_called(&self.sha256, &self.name, reference)
@@ -149,7 +165,7 @@ pub fn manifest_lines(workspace: &Workspace, is_wanted: impl Fn(&str) -> bool) -
     line::encode(&arrivals)
 }
 
-/// Each document once, in the order of adding.
+/// Each document once, in the order of adding. A corrected copy stands where the document that it replaces did.
 pub fn manifest(workspace: &Workspace) -> Result<Vec<StoredDocument>> {
     Ok(manifest_with_damage(workspace)?.0)
 }
@@ -169,6 +185,9 @@ pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<StoredDocument
     }
     let mut entries = Vec::<StoredDocument>::new();
     let mut positions = HashMap::new();
+    let mut replacements = Replacements::default();
+    // The earlier places that corrected copies take. The order of adding decides splits, which a correction must not move.
+    let mut taken_places = HashMap::<String, usize>::new();
     for Arrival { sha256, bytes, from, added_at, .. } in checked_in_order(arrivals, &folder)? {
         let position = *positions.entry(sha256.clone()).or_insert_with(|| {
             let is_withdrawn = withdrawals.has_document(&sha256);
@@ -178,11 +197,25 @@ pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<StoredDocument
                 bytes,
                 provenances: Vec::new(),
                 is_withdrawn,
+                is_replaced: false,
                 added_on: added_at.date_naive(),
             });
             entries.len() - 1
         });
-        entries[position].provenances.push(from);
+        let entry = &mut entries[position];
+        if !entry.is_withdrawn && !from.replaces.is_empty() {
+            replacements.apply(&entry.sha256, &from);
+            let hashes = from.replaces.iter().chain([&entry.sha256]);
+            let earliest = hashes.filter_map(|hash| taken_places.get(hash).or(positions.get(hash))).min();
+            taken_places.insert(entry.sha256.clone(), earliest.copied().unwrap_or(position));
+        }
+        entry.provenances.push(from);
+    }
+    if !taken_places.is_empty() {
+        for entry in &mut entries {
+            entry.is_replaced = replacements.copy_of(&entry.sha256).is_some();
+        }
+        entries.sort_by_cached_key(|entry| *taken_places.get(&entry.sha256).unwrap_or(&positions[&entry.sha256]));
     }
     Ok((entries, damaged))
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use chrono::Utc;
 
+use super::replacements::Replacements;
 use super::{Arrival, Provenance, arrivals, is_intact, manifest_folder, object_path, objects_folder};
 use crate::law::ruling::PortalId;
 use crate::store::juddges::JuddgesFile;
@@ -31,6 +32,7 @@ pub struct DocumentWriter<'a> {
     /// For each hash in the manifest, the rulings' ids that it arrived under.
     ruling_ids_by_hash: HashMap<String, HashSet<PortalId>>,
     latest_by_url: HashMap<String, Arrival>,
+    replacements: Replacements,
     highest_sequence: u64,
     manifest: SegmentWriter<Arrival>,
 }
@@ -42,6 +44,7 @@ impl<'a> DocumentWriter<'a> {
             withdrawals: Withdrawals::read(workspace)?,
             ruling_ids_by_hash: HashMap::new(),
             latest_by_url: HashMap::new(),
+            replacements: Replacements::default(),
             highest_sequence: 0,
             manifest: SegmentWriter::new(manifest_folder(workspace)),
         };
@@ -53,6 +56,7 @@ impl<'a> DocumentWriter<'a> {
 
     fn remember(&mut self, arrival: Arrival) {
         self.highest_sequence = self.highest_sequence.max(arrival.sequence);
+        self.replacements.apply(&arrival.sha256, &arrival.from);
         let ruling_ids = self.ruling_ids_by_hash.entry(arrival.sha256.clone()).or_default();
         if let Some(id) = arrival.from.ruling_id() {
             ruling_ids.insert(id);
@@ -153,6 +157,9 @@ impl<'a> DocumentWriter<'a> {
 
     /// Whether the manifest already says all that this arrival would. Another name for a file adds nothing, unless it gives a ruling's id.
     fn is_recorded(&self, sha256: &str, from: &Provenance) -> bool {
+        if !self.replacements.has(sha256, from) {
+            return false;
+        }
         if let Some(url) = &from.url {
             return self.latest_by_url.get(url).is_some_and(|latest| latest.sha256 == sha256 && latest.from == *from);
         }

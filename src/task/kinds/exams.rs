@@ -40,13 +40,16 @@ struct QuestionGold {
 }
 
 fn load(sources: &TaskSources) -> Result<Vec<Box<dyn Task>>> {
+    Ok(vec![with_questions(sources, &sources.tables.read()?)?])
+}
+
+pub fn with_questions(sources: &TaskSources, questions: &[QuestionRow]) -> Result<Box<dyn Task>> {
     let exams: Vec<ExamRow> = sources.tables.read()?;
-    let questions: Vec<QuestionRow> = sources.tables.read()?;
-    Ok(vec![Box::new(ExamsTask {
+    Ok(Box::new(ExamsTask {
         items: ItemsWithGold::with_void(questions.iter().map(|question| (item(question, &exams), gold(question)))),
-        papers: exams.iter().map(|exam| paper(exam, &questions)).collect(),
+        papers: exams.iter().map(|exam| paper(exam, questions)).collect(),
         template: sources.prompt_template(NAME)?,
-    })])
+    }))
 }
 
 fn paper(exam: &ExamRow, questions: &[QuestionRow]) -> ExamPaper {

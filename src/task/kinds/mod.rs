@@ -3,6 +3,7 @@
 //! A new kind is a file that declares `pub const KIND: TaskKind`, and a line in the list below.
 //! `docs/scoring.md` says what goes into the file.
 
+pub(super) use self::exams::with_questions as exams_with_questions;
 use super::kind::TaskKind;
 
 /// Declares the modules, and lists the `KIND` of each in `KINDS`.

@@ -10,6 +10,7 @@ pub mod papers;
 pub mod pdf;
 pub mod rulings;
 pub mod server;
+pub mod xlsx;
 
 use std::fs::File;
 use std::io::{Seek, Write};

@@ -49,9 +49,8 @@ pub fn from_workbook(bytes: &[u8], problems: &mut Vec<Problem>) -> Result<TypedP
 }
 
 fn papers_in(tables: Vec<PlacedTable>, problems: &mut Vec<Problem>) -> Result<TypedPapers, Rejection> {
-    let rejection = |error: anyhow::Error, hint: &str| {
-        Rejection::unreadable(format!("a typed sheet or key, but {error:#}{hint}"))
-    };
+    let rejection =
+        |error: anyhow::Error, hint: &str| Rejection::unreadable(format!("a typed sheet or key, but {error:#}{hint}"));
     let tables: Vec<TypedTable> =
         tables.into_iter().map(TypedTable::of).collect::<Result<_>>().map_err(|error| rejection(error, ""))?;
     // A table that names no exam may well be no exam's.

@@ -1,0 +1,42 @@
+//! Marks the stored replies against a task that is not the workspace's own, such as one with an earlier key.
+
+use anyhow::Result;
+
+use super::grading::Grader;
+use super::selection;
+use super::verdicts::Verdicts;
+use crate::progress::Progress;
+use crate::store::replies::ReplyIndex;
+use crate::tables::results::ScoreRow;
+use crate::task::{GradingContext, Task};
+use crate::workspace::Workspace;
+
+pub struct StoredReplies {
+    index: ReplyIndex,
+    verdicts: Verdicts,
+}
+
+impl StoredReplies {
+    pub fn read(workspace: &Workspace) -> Result<Self> {
+        let index = ReplyIndex::read(workspace)?;
+        Ok(Self { verdicts: Verdicts::read(workspace, &index)?, index })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.index.count() == 0
+    }
+
+    /// The scores that `score` would give the replies to this task. Nothing is published.
+    pub fn grade(&self, task: Box<dyn Task>, context: &GradingContext) -> Result<Vec<ScoreRow>> {
+        let tasks = [task];
+        let grader = Grader { tasks: &tasks, context, verdicts: &self.verdicts, long_texts: &self.index.long_texts };
+        let mut scores = Vec::new();
+        for replies_of_model in self.index.by_model() {
+            let mut selected = selection::select(replies_of_model?, &tasks);
+            selected.retain(|reply| reply.left_out.is_none());
+            let progress = Progress::new("scoring", selected.len());
+            scores.extend(grader.grade_all(selected, &progress, |_| Ok(()))?.scores);
+        }
+        Ok(scores)
+    }
+}
