@@ -8,7 +8,7 @@ use super::weak_links;
 use crate::law::act::{ActRef, Area};
 use crate::law::citation::{self, CitedProvision};
 use crate::law::registry::Registry;
-use crate::law::statutes::{Certainty, Statutes};
+use crate::law::statutes::Statutes;
 use crate::tables::dataset::{CitedText, CitedUnit, QuestionRow};
 use crate::tables::problems::{Code, Problem};
 use crate::text::display::counted;

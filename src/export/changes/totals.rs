@@ -45,7 +45,7 @@ fn questions_where(
     is_wanted: &dyn Fn(&str, &QuestionRecord) -> bool,
 ) -> BTreeMap<ExamId, Vec<usize>> {
     let mut numbers_by_exam = BTreeMap::<ExamId, Vec<usize>>::new();
-    for (id, question) in release.questions.iter().filter(|(id, question)| is_wanted(id, question)) {
+    for (_, question) in release.questions.iter().filter(|(id, question)| is_wanted(id, question)) {
         numbers_by_exam.entry(question.exam).or_default().push(question.number as usize);
     }
     numbers_by_exam
