@@ -12,6 +12,7 @@ mod gold;
 mod grading;
 pub mod metrics;
 pub mod paired;
+pub mod regrading;
 mod responses;
 mod routing;
 pub mod run_name;
