@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use super::grading::Grader;
-use super::selection;
 use super::verdicts::Verdicts;
+use super::{selection, set_aside};
 use crate::progress::Progress;
 use crate::store::replies::ReplyIndex;
+use crate::store::set_aside::SetAsideParts;
 use crate::tables::results::ScoreRow;
 use crate::task::{GradingContext, Task};
 use crate::workspace::Workspace;
@@ -14,12 +15,15 @@ use crate::workspace::Workspace;
 pub struct StoredReplies {
     index: ReplyIndex,
     verdicts: Verdicts,
+    set_aside: SetAsideParts,
 }
 
 impl StoredReplies {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let index = ReplyIndex::read(workspace)?;
-        Ok(Self { verdicts: Verdicts::read(workspace, &index)?, index })
+        let set_aside = SetAsideParts::read(workspace)?;
+        set_aside::warn(set_aside::notice(&set_aside).as_deref());
+        Ok(Self { verdicts: Verdicts::read(workspace, &index)?, index, set_aside })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -32,7 +36,7 @@ impl StoredReplies {
         let grader = Grader { tasks: &tasks, context, verdicts: &self.verdicts, long_texts: &self.index.long_texts };
         let mut scores = Vec::new();
         for replies_of_model in self.index.by_model() {
-            let mut selected = selection::select(replies_of_model?, &tasks);
+            let mut selected = selection::select(replies_of_model?, &tasks, &self.set_aside);
             selected.retain(|reply| reply.left_out.is_none());
             let progress = Progress::new("scoring", selected.len());
             scores.extend(grader.grade_all(selected, &progress, |_| Ok(()))?.scores);
