@@ -75,7 +75,7 @@ table! {
         pub status: DocumentStatus,
         /// The file's size.
         pub bytes: u64,
-        /// Whether it is a sheet or key that a maintainer typed as CSV.
+        /// Whether it is a sheet or key that a maintainer typed as CSV or XLSX.
         pub supplied: bool,
     }
 }
@@ -102,7 +102,7 @@ table! {
         pub sheet: String,
         /// The `sha256` of the key.
         pub key: String,
-        /// Whether the sheet or the key was typed as CSV.
+        /// Whether the sheet or the key was typed as CSV or XLSX.
         pub supplied: bool,
     }
 }

@@ -6,7 +6,7 @@ mod table;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use self::table::{ANSWER, BASIS, CHOICES, NUMBER, QUESTION, TypedRow, TypedTable, is_header};
 use super::cover::ExamCover;
@@ -49,15 +49,14 @@ pub fn from_workbook(bytes: &[u8], problems: &mut Vec<Problem>) -> Result<TypedP
 }
 
 fn papers_in(tables: Vec<PlacedTable>, problems: &mut Vec<Problem>) -> Result<TypedPapers, Rejection> {
-    let rejection =
-        |error: anyhow::Error, hint: &str| Rejection::unreadable(format!("a typed sheet or key, but {error:#}{hint}"));
-    let tables: Vec<TypedTable> =
-        tables.into_iter().map(TypedTable::of).collect::<Result<_>>().map_err(|error| rejection(error, ""))?;
-    // A table that names no exam may well be no exam's.
-    let covers = covers::of(&tables).map_err(|error| rejection(error, &format!("; {OWN_QUESTIONS_HINT}")))?;
+    let rejection = |error: anyhow::Error| Rejection::unreadable(format!("a typed sheet or key, but {error:#}"));
+    // Until its exam is known, a table may well be no exam's.
+    let with_hint = |error: anyhow::Error| rejection(anyhow!("{error:#}; {OWN_QUESTIONS_HINT}"));
+    let tables: Vec<TypedTable> = tables.into_iter().map(TypedTable::of).collect::<Result<_>>().map_err(with_hint)?;
+    let covers = covers::of(&tables).map_err(with_hint)?;
     let mut reader = PaperReader { questions: BTreeMap::new(), key_rows: BTreeMap::new(), problems };
     for (table, cover) in tables.iter().zip(covers) {
-        reader.read_table(table, cover).map_err(|error| rejection(error, ""))?;
+        reader.read_table(table, cover).map_err(rejection)?;
     }
     Ok(reader.finish())
 }
