@@ -1,7 +1,8 @@
 //! The acts that have a known id, and the names that they go by.
 
+use std::collections::BTreeMap;
+
 use chrono::{Datelike, NaiveDate};
-use rustc_hash::FxHashMap;
 
 use super::act::{ActId, ActName, Area};
 use crate::text::stem::stem;
@@ -37,7 +38,7 @@ pub enum RegistryConflict {
 pub struct Registry {
     acts: Vec<RegisteredAct>,
     /// The position in `acts` for each abbreviation's letters alone, in lower case: `kpc`.
-    abbreviations: FxHashMap<String, usize>,
+    abbreviations: BTreeMap<String, usize>,
     titles: Vec<StemmedTitle>,
 }
 
@@ -106,10 +107,17 @@ impl Registry {
         self.abbreviations.get(&without_diacritics(letters)).map(|&position| &self.acts[position])
     }
 
-    /// Whether any title or alias starts with this lower-case word, in any grammatical case.
-    pub fn has_title_from(&self, word: &str) -> bool {
-        let stem = title_stem(word);
-        self.titles.iter().any(|title| title.stems.first().is_some_and(|first| *first == stem))
+    /// Whether any abbreviation starts with these lower-case letters.
+    pub fn has_abbreviation_from(&self, letters: &str) -> bool {
+        let letters = without_diacritics(letters);
+        let next_in_order = self.abbreviations.range(letters.clone()..).next();
+        next_in_order.is_some_and(|(abbreviation, _)| abbreviation.starts_with(&letters))
+    }
+
+    /// Whether any title or alias starts with these words, or is their start, in any grammatical case.
+    pub fn has_title_from(&self, words: &[&str]) -> bool {
+        let stems: Vec<String> = words.iter().map(|word| title_stem(&word.to_lowercase())).collect();
+        self.titles.iter().any(|title| title.stems.iter().zip(&stems).all(|(own, cited)| own == cited))
     }
 
     /// The act that a title page names. Unlike a citation, a title page must have the date right.

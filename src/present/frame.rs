@@ -7,12 +7,8 @@
 
 use std::fmt::Display;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use polars_core::prelude::{Column, DataFrame, GroupsIndicator};
-use polars_ops::prelude::DataFrameJoinOps;
-
-const LEFT_POSITION: &str = "left position";
-const RIGHT_POSITION: &str = "right position";
 
 /// Makes a `Frame` whose key columns are fields of the rows: `frame!(&scores; model, run)`.
 macro_rules! frame {
@@ -120,13 +116,8 @@ fn names(keys: &[KeyColumn]) -> Vec<&'static str> {
     keys.iter().map(|key| key.name).collect()
 }
 
-/// The keys, and each row's position in a column of the given name.
-fn data_frame(keys: &[KeyColumn], position_column: &str) -> Result<DataFrame> {
-    let positions: Vec<u32> = (0..u32::try_from(height(keys))?).collect();
-    let mut columns = vec![Column::new(position_column.into(), positions)];
-    for key in keys {
-        columns.push(Column::new(key.name.into(), &key.values));
-    }
+fn data_frame(keys: &[KeyColumn]) -> Result<DataFrame> {
+    let columns = keys.iter().map(|key| Column::new(key.name.into(), &key.values)).collect();
     Ok(DataFrame::new(height(keys), columns)?)
 }
 
@@ -135,7 +126,7 @@ fn group_positions(keys: &[KeyColumn]) -> Result<Vec<Vec<usize>>> {
         return Ok(Vec::new());
     }
     let mut groups = Vec::new();
-    for group in data_frame(keys, LEFT_POSITION)?.group_by(names(keys))?.get_groups().iter() {
+    for group in data_frame(keys)?.group_by(names(keys))?.get_groups().iter() {
         let mut positions: Vec<usize> = match group {
             GroupsIndicator::Idx((_, positions)) => positions.iter().map(|&position| position as usize).collect(),
             GroupsIndicator::Slice([first, length]) => (first as usize..(first + length) as usize).collect(),
@@ -148,23 +139,32 @@ fn group_positions(keys: &[KeyColumn]) -> Result<Vec<Vec<usize>>> {
 }
 
 /// For each row of `left`, the positions of the rows of `right` that have the same keys.
+///
+/// The rows of both sides are grouped together. polars' own join is generic, so it would be compiled anew in this crate
+/// for every type of key, which takes over a minute.
 fn match_positions(left: &[KeyColumn], right: &[KeyColumn]) -> Result<Vec<Vec<usize>>> {
-    let mut matches = vec![Vec::new(); height(left)];
-    if height(left) == 0 || height(right) == 0 {
+    let left_height = height(left);
+    let mut matches = vec![Vec::new(); left_height];
+    if left_height == 0 || height(right) == 0 {
         return Ok(matches);
     }
-    let left_frame = data_frame(left, LEFT_POSITION)?;
-    let right_frame = data_frame(right, RIGHT_POSITION)?;
-    let pairs = left_frame.inner_join(&right_frame, names(left), names(left))?;
-    let left_positions = pairs.column(LEFT_POSITION)?.u32()?.into_no_null_iter();
-    let right_positions = pairs.column(RIGHT_POSITION)?.u32()?.into_no_null_iter();
-    for (left_position, right_position) in left_positions.zip(right_positions) {
-        matches[left_position as usize].push(right_position as usize);
-    }
-    for positions in &mut matches {
-        positions.sort_unstable();
+    for group in group_positions(&stacked(left, right)?)? {
+        let (of_left, of_right) = group.split_at(group.partition_point(|&position| position < left_height));
+        for &position in of_left {
+            matches[position] = of_right.iter().map(|position| position - left_height).collect();
+        }
     }
     Ok(matches)
+}
+
+/// The key columns of `upper`, each with the values that `lower` has for it appended.
+fn stacked(upper: &[KeyColumn], lower: &[KeyColumn]) -> Result<Vec<KeyColumn>> {
+    let mut keys = Vec::new();
+    for KeyColumn { name, values } in upper {
+        let namesake = lower.iter().find(|key| key.name == *name).with_context(|| format!("no key column `{name}`"))?;
+        keys.push(KeyColumn { name, values: [values.as_slice(), &namesake.values].concat() });
+    }
+    Ok(keys)
 }
 
 /// The keys of each cell of a table, line by line.

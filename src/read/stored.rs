@@ -112,8 +112,8 @@ fn jobs<'a>(workspace: &Workspace, entries: &[&'a StoredDocument]) -> Vec<Parsin
     let mut jobs = Vec::new();
     let mut batch = Vec::new();
     let mut batch_bytes = 0;
-    for (position, entry) in queue {
-        let format = format_of(workspace, entry);
+    let formats: Vec<_> = queue.par_iter().map(|(_, entry)| format_of(workspace, entry)).collect();
+    for ((position, entry), format) in queue.into_iter().zip(formats) {
         if !format.is_some_and(FileFormat::is_text) {
             let job = if format == Some(FileFormat::Parquet) { ParsingJob::Rows } else { ParsingJob::Document };
             jobs.push(job((position, entry)));

@@ -120,6 +120,8 @@ fn own_command() -> std::io::Result<Command> {
 fn in_child(flags: &[&str], stdin: Stdio, input: &[u8]) -> Result<Vec<u8>, WorkerError> {
     let mut command = own_command()?;
     command.arg(SUBCOMMAND).args(flags).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::null());
+    // Otherwise the allocator would take 1 GiB before the child has set its limit on memory.
+    command.env("MIMALLOC_ARENA_EAGER_COMMIT", "0");
     let mut child = command.spawn()?;
     let pipe_in = child.stdin.take();
     let pipe_out = child.stdout.take().expect("stdout is a pipe");

@@ -33,7 +33,7 @@ impl FileFormat {
     }
 
     pub fn of_file(path: &Path) -> io::Result<Self> {
-        let mut head = Vec::new();
+        let mut head = Vec::with_capacity(Self::TELLING_BYTES);
         File::open(path)?.take(Self::TELLING_BYTES as u64).read_to_end(&mut head)?;
         Ok(Self::of(&head))
     }

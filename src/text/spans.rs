@@ -14,10 +14,12 @@ use super::words::{is_invisible, is_letter_or_digit, is_plain_lower_case};
 
 /// Derived words and the forms of a verb mostly share this many letters.
 const ROOT_LETTERS: usize = 5;
-/// No case ending has more letters.
-const LONGEST_ENDING: usize = 4;
 /// A word with fewer letters than this only joins others.
 const SHORTEST_MEANINGFUL_WORD: usize = 3;
+/// A word and the space after it seldom average fewer bytes.
+const BYTES_A_WORD: usize = 6;
+/// Few words have more bytes.
+const LONG_WORD_BYTES: usize = 32;
 /// Any abbreviation is shorter than this.
 const ABBREVIATION_BYTES: usize = 16;
 /// A capital letter after one of these and its dot starts no sentence.
@@ -45,8 +47,8 @@ pub struct Token {
 
 /// The runs of letters and digits in a text, in order.
 pub fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    let mut word = String::new();
+    let mut tokens = Vec::with_capacity(text.len() / BYTES_A_WORD);
+    let mut word = String::with_capacity(LONG_WORD_BYTES);
     let mut start = 0;
     // The space after the text ends its last word.
     for (at, character) in text.char_indices().chain([(text.len(), ' ')]) {
@@ -56,6 +58,8 @@ pub fn tokens(text: &str) -> Vec<Token> {
             }
             if is_plain_lower_case(character) {
                 word.push(character);
+            } else if character.is_ascii() {
+                word.push(character.to_ascii_lowercase());
             } else {
                 word.extend(character.to_lowercase());
             }
@@ -69,13 +73,10 @@ pub fn tokens(text: &str) -> Vec<Token> {
 
 fn root_hash(word: &str) -> Option<u64> {
     let is_short = word.chars().nth(SHORTEST_MEANINGFUL_WORD - 1).is_none() && !word.starts_with(char::is_numeric);
-    let is_joining = word.starts_with("któr") || JOINING_WORDS.contains(word);
-    if is_short || is_joining {
+    if is_short || word.starts_with("któr") || JOINING_WORDS.contains(word) {
         return None;
     }
-    // Most words are too long for an ending to reach their root, and finding it takes time.
-    let stem = if word.chars().nth(ROOT_LETTERS + LONGEST_ENDING - 1).is_some() { word } else { stem(word) };
-    Some(hash(stem.chars().take(ROOT_LETTERS).map(without_alternation)))
+    Some(hash(stem(word).chars().take(ROOT_LETTERS).map(without_alternation)))
 }
 
 /// One letter for both of the vowels that alternate in a root: `dozór`, `dozoru`; `błąd`, `błędu`.

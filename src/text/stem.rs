@@ -2,11 +2,8 @@
 
 use super::words::{Words, without_diacritics};
 
-/// Case endings of nouns and adjectives, longest first.
-const ENDINGS: &[&str] = &[
-    "iego", "iemu", "iami", "iach", "ego", "emu", "ymi", "imi", "ych", "ich", "ami", "ach", "iej", "iem", "iom", "owi",
-    "ej", "em", "ia", "ie", "ii", "iu", "ią", "ym", "im", "om", "ów", "a", "e", "i", "o", "u", "y", "ą", "ę",
-];
+/// No case ending has more bytes.
+const LONGEST_ENDING_BYTES: usize = 4;
 /// An ending is not cut off if fewer letters than this would be left.
 const SHORTEST_STEM: usize = 3;
 /// Verbs and derived words meet once their stems are cut to this many letters.
@@ -22,8 +19,27 @@ const CHANGED_STEM_ENDS: &[(&str, &str)] =
 
 /// A lower-case word without its case ending: `karny`, `karnego` and `karnym` all give `karn`.
 pub fn stem(word: &str) -> &str {
-    let mut stems = ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending));
-    stems.find(|stem| stem.chars().count() >= SHORTEST_STEM).unwrap_or(word)
+    for cut in word.len().saturating_sub(LONGEST_ENDING_BYTES)..word.len() {
+        if let Some((stem, ending)) = word.split_at_checked(cut)
+            && is_case_ending(ending)
+            && stem.chars().nth(SHORTEST_STEM - 1).is_some()
+        {
+            return stem;
+        }
+    }
+    word
+}
+
+/// Whether the letters end some case of a noun or an adjective.
+#[rustfmt::skip]
+fn is_case_ending(letters: &str) -> bool {
+    matches!(
+        letters,
+        "iego" | "iemu" | "iami" | "iach"
+            | "ego" | "emu" | "ymi" | "imi" | "ych" | "ich" | "ami" | "ach" | "iej" | "iem" | "iom" | "owi"
+            | "ej" | "em" | "ia" | "ie" | "ii" | "iu" | "ią" | "ym" | "im" | "om" | "ów"
+            | "a" | "e" | "i" | "o" | "u" | "y" | "ą" | "ę"
+    )
 }
 
 /// The stems of a text, cut short so that `zobowiązanie` finds `zobowiązuje`.

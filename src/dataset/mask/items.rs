@@ -52,9 +52,8 @@ pub fn check(masker: &Masker, ruling: &RulingRow, article: &Article) -> Result<(
 /// left out so that their work never changes which items there are.
 pub fn is_strict_unaided(masker: &Masker, ruling: &RulingRow, article: &Article) -> bool {
     let mentions = masker.mentions_in(ruling);
-    let Ok(FitItem { reasoning, .. }) = mask_fitly(masker, ruling, &mentions, article) else { return false };
-    let masks = masker.found_masks(&reasoning, article);
-    masker.suspicions(ruling, &reasoning, article, &masks).is_empty()
+    let Ok(FitItem { reasoning, masked, .. }) = mask_fitly(masker, ruling, &mentions, article) else { return false };
+    masker.suspicions(ruling, &reasoning, article, &masked.unaided_masks).is_empty()
 }
 
 /// Masks a ruling for an article, and finds the text that the item expects.

@@ -1,6 +1,6 @@
 //! The last look at a finished item. It shares nothing with the code that made the masks.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use crate::law::unit::Number;
 use crate::text::regex;
@@ -44,7 +44,8 @@ fn is_same_number(cited: &str, number: &Number) -> bool {
 
 fn run_of_words(text: &str, wordings: &[&str]) -> Option<String> {
     let wordings: Vec<Vec<String>> = wordings.iter().map(|wording| lower_case_words(wording)).collect();
-    let telling_runs: HashSet<&[String]> = wordings.iter().flat_map(|words| words.windows(TELLING_RUN_WORDS)).collect();
+    let telling_runs: FxHashSet<&[String]> =
+        wordings.iter().flat_map(|words| words.windows(TELLING_RUN_WORDS)).collect();
     let words = lower_case_words(text);
     let run = words.windows(TELLING_RUN_WORDS).find(|run| telling_runs.contains(run))?;
     Some(run.join(" "))

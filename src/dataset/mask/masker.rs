@@ -32,6 +32,8 @@ pub struct Masker<'a> {
 pub(super) struct MaskedReasoning {
     /// In order, and none overlaps another.
     pub masks: Vec<Mask>,
+    /// The masks before the maintainer's spans were applied.
+    pub unaided_masks: Vec<Mask>,
     /// The reasoning with a placeholder for each mask.
     pub text: String,
     /// The words that still give the article away.
@@ -73,11 +75,6 @@ impl<'a> Masker<'a> {
         wordings
     }
 
-    /// The masks that are found with no help from a maintainer.
-    pub(super) fn found_masks(&self, reasoning: &Reasoning, article: &Article) -> Vec<Mask> {
-        finding::find_masks(reasoning, article, &ArticleRules::of(self.wordings(article)))
-    }
-
     /// What speaks against the item that these masks make.
     pub(super) fn suspicions(
         &self,
@@ -93,10 +90,11 @@ impl<'a> Masker<'a> {
     /// Hides the article's citations and content, applies the maintainer's spans, and looks for a leak.
     pub(super) fn mask(&self, ruling_id: &str, reasoning: &Reasoning, article: &Article) -> MaskedReasoning {
         let wordings = self.wordings(article);
-        let mut masks = self.found_masks(reasoning, article);
+        let unaided_masks = finding::find_masks(reasoning, article, &ArticleRules::of(wordings.iter().copied()));
+        let mut masks = unaided_masks.clone();
         let stale_quotations = self.edits.apply(ruling_id, article, reasoning, &mut masks);
         let text = spans::with_placeholders(reasoning, &masks);
         let leak = leak::find(&text, &article.number, &wordings);
-        MaskedReasoning { masks, text, leak, stale_quotations }
+        MaskedReasoning { masks, unaided_masks, text, leak, stale_quotations }
     }
 }

@@ -123,7 +123,7 @@ fn citing_sentences_by_article(reasoning: &Reasoning) -> BTreeMap<Article, Vec<u
 }
 
 /// The rules of the one or two wordings that an article may have on `day`. `None` if no print has it.
-fn rules_on(day: NaiveDate, article: &Article, statutes: &Statutes) -> Option<ArticleRules> {
+fn rules_on<'a>(day: NaiveDate, article: &Article, statutes: &'a Statutes) -> Option<ArticleRules<'a>> {
     let citation = article.citation();
     let wording = statutes.likeliest_wording(&citation.act, &citation.unit, day);
     let likelier_text = wording.text()?;

@@ -4,6 +4,7 @@
 //! A passage gains for each root and each pair of neighbouring roots that it shares with one rule,
 //! and loses for each word that the rule lacks. Order counts no further, as Polish reorders freely.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -50,11 +51,13 @@ type Root = u64;
 type WordRun = [u64; QUOTED_WORDS];
 
 /// The rules of one or more wordings of an article.
-pub struct ArticleRules {
+pub struct ArticleRules<'a> {
+    wordings: Vec<&'a str>,
     rules: Vec<Rule>,
     /// The roots of all the rules.
     roots: FxHashSet<Root>,
-    word_runs: FxHashSet<WordRun>,
+    /// Made on first use, as most articles are only searched for passages.
+    word_runs: OnceCell<FxHashSet<WordRun>>,
 }
 
 /// A part of a sentence that restates one rule.
@@ -69,23 +72,18 @@ pub struct RestatingPassage {
     pub rule_index: usize,
 }
 
-impl ArticleRules {
-    pub fn of<'a>(wordings: impl IntoIterator<Item = &'a str>) -> Self {
+impl<'a> ArticleRules<'a> {
+    pub fn of(wordings: impl IntoIterator<Item = &'a str>) -> Self {
+        let wordings: Vec<&str> = wordings.into_iter().collect();
         let mut rule_texts = Vec::new();
-        let mut word_runs = FxHashSet::default();
-        for wording in wordings {
-            let unlabelled = without_labels(wording);
-            // A court may quote with the labels, such as `§ 2.`, or without them.
-            for text in [wording, &unlabelled] {
-                word_runs.extend(spans::tokens(text).windows(QUOTED_WORDS).map(word_run));
-            }
-            rule_texts.extend(cut_into_rules(&unlabelled));
+        for wording in &wordings {
+            rule_texts.extend(cut_into_rules(&without_labels(wording)));
         }
         rule_texts.sort();
         rule_texts.dedup();
         let rules: Vec<Rule> = rule_texts.iter().map(|text| Rule::of(text)).collect();
         let roots = rules.iter().flat_map(|rule| rule.root_counts.keys().copied()).collect();
-        Self { rules, roots, word_runs }
+        Self { wordings, rules, roots, word_runs: OnceCell::new() }
     }
 
     /// What to ask of a passage on top, as the more rules there are, the likelier one fits by chance.
@@ -129,9 +127,10 @@ impl ArticleRules {
 
     /// Where each run of the provision's own words is among the tokens. Runs may overlap.
     pub fn quotations(&self, tokens: &[Token]) -> Vec<Range<usize>> {
+        let word_runs = self.word_runs.get_or_init(|| word_runs_in(&self.wordings));
         let mut quotations = Vec::new();
         for (start, words) in tokens.windows(QUOTED_WORDS).enumerate() {
-            if self.word_runs.contains(&word_run(words)) {
+            if word_runs.contains(&word_run(words)) {
                 quotations.push(start..start + QUOTED_WORDS);
             }
         }
@@ -189,6 +188,17 @@ fn cut_into_rules(wording: &str) -> Vec<String> {
         }
     }
     rules
+}
+
+fn word_runs_in(wordings: &[&str]) -> FxHashSet<WordRun> {
+    let mut word_runs = FxHashSet::default();
+    for &wording in wordings {
+        // A court may quote with the labels, such as `§ 2.`, or without them.
+        for text in [wording, &without_labels(wording)] {
+            word_runs.extend(spans::tokens(text).windows(QUOTED_WORDS).map(word_run));
+        }
+    }
+    word_runs
 }
 
 fn word_run(tokens: &[Token]) -> WordRun {

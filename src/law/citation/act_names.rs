@@ -176,13 +176,14 @@ fn read_abbreviation(scanner: &mut Scanner, registry: &Registry) -> Option<ActId
     let mut longest = None;
     let mut is_in_capitals = false;
     for _ in 0..MOST_ABBREVIATION_PIECES {
-        let Some(found) = ahead.take(regex!(r"^(\s?)(\p{L}+)(\.?)")) else { break };
-        let (_, [space, piece, dot]) = found.extract();
-        let piece = AbbreviationPiece { is_spaced: !space.is_empty(), letters: piece, is_dotted: !dot.is_empty() };
+        let Some(piece) = AbbreviationPiece::read(&mut ahead) else { break };
         if longest.is_some() && piece.is_next_word(is_in_capitals, ahead.rest()) {
             break;
         }
         letters += &piece.letters.to_lowercase();
+        if !registry.has_abbreviation_from(&letters) {
+            break;
+        }
         is_in_capitals = piece.letters.ends_with(char::is_uppercase);
         if let Some(act) = registry.by_abbreviation(&letters) {
             longest = Some((act.id.clone(), ahead.clone()));
@@ -205,7 +206,14 @@ struct AbbreviationPiece<'a> {
     is_dotted: bool,
 }
 
-impl AbbreviationPiece<'_> {
+impl<'a> AbbreviationPiece<'a> {
+    fn read(scanner: &mut Scanner<'a>) -> Option<Self> {
+        let piece = regex!(r"^\s?\p{L}+\.?").find(scanner.rest())?.as_str();
+        scanner.advance(piece.len());
+        let letters = piece.trim_start().trim_end_matches('.');
+        Some(Self { is_spaced: piece.starts_with(char::is_whitespace), letters, is_dotted: piece.ends_with('.') })
+    }
+
     /// Whether it is a word or an initial after a whole abbreviation. The w is a piece in `k. k. w.`, but not in
     /// `k.k. w zw. z`, `k.k. W tym` or `k.k. W. Nowak`.
     fn is_next_word(&self, follows_capital: bool, after: &str) -> bool {

@@ -68,6 +68,10 @@ impl<'a> Scanner<'a> {
 
     /// Consumes a match of `pattern`, which starts with `^`.
     pub fn take(&mut self, pattern: &Regex) -> Option<Captures<'a>> {
+        // Most tries fail, and `captures` would allocate even then.
+        if !pattern.is_match(self.0) {
+            return None;
+        }
         let found = pattern.captures(self.0)?;
         self.advance(found[0].len());
         Some(found)

@@ -11,6 +11,8 @@ use crate::text::regex;
 
 /// No title is longer than this.
 pub const TITLE_BYTES: usize = 400;
+/// So many words tell a title from a phrase that only starts with `o` too.
+const TELLING_WORDS: usize = 2;
 /// No date is longer than this.
 const DATE_BYTES: usize = 40;
 
@@ -19,7 +21,7 @@ pub fn read_titled_act(scanner: &mut Scanner, registry: &Registry) -> Option<Act
     let opening = TitleOpening::read(scanner);
     let text = &scanner.rest()[..scanner.rest().floor_char_boundary(TITLE_BYTES)];
     let opens_as_title = opens_as_title(text);
-    // Nearly every text that is tried is no title, which its first word shows.
+    // Nearly every text that is tried is no title, which its first words show.
     if !opening.is_statute && opening.date.is_none() && !opens_as_title && !opens_as_listed_title(text, registry) {
         return None;
     }
@@ -134,7 +136,8 @@ fn opens_as_title(text: &str) -> bool {
 }
 
 fn opens_as_listed_title(text: &str, registry: &Registry) -> bool {
-    word_pattern().find(text).is_some_and(|first| registry.has_title_from(&first.as_str().to_lowercase()))
+    let words: Vec<&str> = word_pattern().find_iter(text).take(TELLING_WORDS).map(|word| word.as_str()).collect();
+    registry.has_title_from(&words)
 }
 
 /// Reads `z dnia 6 lipca 1982 r.`

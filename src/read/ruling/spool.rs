@@ -38,11 +38,12 @@ impl Spool {
     }
 
     pub fn get(&self, Spooled { offset, length }: Spooled) -> Result<String> {
+        let mut bytes = vec![0; length as usize];
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(offset))?;
-        let mut text = String::with_capacity(length as usize);
-        (&mut *file).take(length).read_to_string(&mut text)?;
-        Ok(text)
+        file.read_exact(&mut bytes)?;
+        drop(file);
+        Ok(String::from_utf8(bytes)?)
     }
 }
 
