@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use chrono::Utc;
+use serde_json::Value;
 
 use super::building::build;
 use crate::config::masks::remove_entries;
@@ -140,10 +141,7 @@ fn id_in_tables(workspace: &Workspace, entries: &[StoredDocument], id: RulingId)
     }
     let texts = entries.iter().filter(|entry| format_of(workspace, entry).is_some_and(|format| format.is_text()));
     for entry in texts {
-        let bytes = read_object(workspace, &entry.sha256).unwrap_or_default();
-        let text = decode(&bytes).unwrap_or_default();
-        if is_named_in_json(&id, &text)
-            && let Ok(pages) = json::values_in(&text)
+        if let Ok(pages) = pages_naming(workspace, entry, std::slice::from_ref(&id))
             && let Some(judgment) = pages.iter().flat_map(saos::judgments).find(|it| saos::saos_id_of(it) == id)
         {
             return saos::id_of(judgment);
@@ -152,14 +150,19 @@ fn id_in_tables(workspace: &Workspace, entries: &[StoredDocument], id: RulingId)
     id
 }
 
+/// The pages of a dump of SAOS. There are none if the document is no JSON, or names none of the rulings.
+fn pages_naming(workspace: &Workspace, entry: &StoredDocument, ids: &[RulingId]) -> serde_json::Result<Vec<Value>> {
+    let bytes = read_object(workspace, &entry.sha256).unwrap_or_default();
+    let text = decode(&bytes).unwrap_or_default();
+    if !text.trim_start().starts_with(['{', '[']) || !ids.iter().any(|id| is_named_in_json(id, &text)) {
+        return Ok(Vec::new());
+    }
+    json::values_in(&text)
+}
+
 impl Target {
     fn look_into_dump(&mut self, workspace: &Workspace, entry: &StoredDocument, ids: &[RulingId]) {
-        let bytes = read_object(workspace, &entry.sha256).unwrap_or_default();
-        let text = decode(&bytes).unwrap_or_default();
-        if !text.trim_start().starts_with(['{', '[']) || !ids.iter().any(|id| is_named_in_json(id, &text)) {
-            return;
-        }
-        match json::values_in(&text) {
+        match pages_naming(workspace, entry, ids) {
             Ok(pages)
                 if pages.iter().flat_map(saos::judgments).any(|judgment| ids.contains(&saos::id_of(judgment))) =>
             {
@@ -242,8 +245,8 @@ fn remove_all(
         }
     }
     // A reply to an item made of a ruling may repeat its words, and so may a review.
-    let replies = replies::remove_withdrawn(&replies::folder(workspace), lock, withdrawals)?;
-    replies::remove_withdrawn(&reviews::folder(workspace), lock, withdrawals)?;
+    let replies = withdrawals.remove_from_log(lock, &replies::folder(workspace))?;
+    withdrawals.remove_from_log(lock, &reviews::folder(workspace))?;
     inventory::note_withdrawal(workspace)?;
     Ok(Removed { documents, replies })
 }

@@ -1,6 +1,6 @@
 //! The divisions of an act above the article, such as `DZIAŁ IVa` or `Księga druga`.
 
-use super::ordinal::ordinal;
+use crate::text::numerals::ordinal;
 use crate::text::regex;
 
 /// How the name of each kind of division starts in any grammatical case, from the largest kind to the smallest.

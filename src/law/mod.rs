@@ -14,7 +14,6 @@ pub mod labels;
 #[cfg(test)]
 mod made_up;
 mod number;
-mod ordinal;
 pub mod print;
 pub mod registry;
 pub mod replay;

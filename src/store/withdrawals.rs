@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use chrono::{DateTime, NaiveDate, Utc};
@@ -135,6 +135,16 @@ impl Withdrawals {
         }
         let lines: Vec<String> = pages.iter().map(Value::to_string).collect();
         Some(lines.join("\n").into_bytes().into())
+    }
+
+    /// Removes a log's lines on the items of withdrawn rulings, and returns their number. A torn or damaged line
+    /// goes too if it still names such an item.
+    pub fn remove_from_log(&self, lock: &WriteLock, log: &Path) -> Result<usize> {
+        let item_id = regex::bytes::Regex::new(r#""item_id"\s*:\s*("(?:[^"\\]|\\.)*")"#)?;
+        segments::remove_lines(lock, log, |line| {
+            let Some(found) = item_id.captures(line) else { return false };
+            serde_json::from_slice::<String>(&found[1]).is_ok_and(|id| self.has_item(&id))
+        })
     }
 }
 

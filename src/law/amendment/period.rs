@@ -3,7 +3,7 @@
 use chrono::{Datelike, Days, Months, NaiveDate};
 
 use crate::law::date::dates_in;
-use crate::law::ordinal::{count, ordinal};
+use crate::text::numerals::{cardinal, ordinal};
 use crate::text::regex;
 
 /// The day on which Poland joined the European Union, which many acts waited for.
@@ -64,7 +64,7 @@ fn counted_day(words: &str, origins: Origins) -> Option<(NaiveDate, usize)> {
         let months = found.name("nth").map_or(Some(1), |nth| ordinal(nth.as_str()))?;
         origin.with_day(1)?.checked_add_months(Months::new(months))?
     } else if let Some(unit) = found.name("unit") {
-        let amount = found.name("count").map_or(Some(1), |word| count(word.as_str()))?;
+        let amount = found.name("count").map_or(Some(1), |word| count_in(word.as_str()))?;
         let last_day = end_of_period(origin, amount, unit.as_str())?;
         match found.name("month_start") {
             Some(_) => last_day.with_day(1)?.checked_add_months(Months::new(1))?,
@@ -86,6 +86,11 @@ fn end_of_period(origin: NaiveDate, amount: u32, unit: &str) -> Option<NaiveDate
         _ if unit.starts_with("tygod") => origin.checked_add_days(Days::new(u64::from(amount) * 7)),
         _ => origin.checked_add_months(Months::new(amount)),
     }
+}
+
+/// The value of `14` or `czternastu`.
+fn count_in(word: &str) -> Option<u32> {
+    cardinal(word).or(word.parse().ok())
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::operation::{Occurrence, Portion};
 use crate::law::division::Division;
-use crate::law::ordinal::ordinal;
 use crate::law::unit::{Number, UnitLevel};
+use crate::text::numerals::ordinal;
 use crate::text::regex;
 
 /// Words between two quotations that are longer than this, in bytes, have a verb or announce the next one.

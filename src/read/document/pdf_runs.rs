@@ -2,8 +2,10 @@
 //! agree on their fonts' names are drawn as forms of the last among them, which saves a quarter of the time.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use pdf_extract::{Dictionary, Document, Object, ObjectId, Stream};
+use regex::bytes::Regex;
 
 use super::pdf_repair::has_subtype;
 
@@ -55,9 +57,16 @@ fn as_form(document: &Document, number: u32, page: ObjectId) -> Option<PageForm>
     for (name, font) in resources_of(b"Font") {
         fonts.insert(name.clone(), font.as_reference().ok()?);
     }
-    let mut stream = document.get_object(content).ok()?.as_stream().ok()?.clone();
-    stream.dict.set("Resources", resources.clone());
-    Some(PageForm { number, page, stream, fonts })
+    let operators = document.get_object(content).ok()?.as_stream().ok()?.get_plain_content().ok()?;
+    let entries = Dictionary::from_iter([("Resources", resources.clone().into())]);
+    Some(PageForm { number, page, stream: Stream::new(entries, without_clipping(&operators)), fonts })
+}
+
+/// Word clips every run of text to the page. pdf-extract ignores that, but is slow to parse it.
+fn without_clipping(operators: &[u8]) -> Vec<u8> {
+    static CLIPPING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\nq\r\n[0-9. ]+ re\r\nW\* n\r\n").expect("the pattern is a constant"));
+    CLIPPING.replace_all(operators, b"\nq\n").into_owned()
 }
 
 fn is_image(document: &Document, object: &Object) -> bool {

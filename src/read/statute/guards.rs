@@ -57,7 +57,7 @@ fn numbering_fault(unit: &Unit, previous: Option<&Number>, articles_after_gap: &
 /// Finds raised text that is no index, a heading, or a piece of a running head.
 fn stray_mark_in(text: &str) -> Option<&str> {
     let stray = regex!(
-        r"[^0-9a-zA-Z]\^\S*|[a-z]{5}\^\S*|\b(?:Rozdział|Oddział|DZIAŁ|TYTUŁ) [0-9IVX]+\w*(?: \(|$)|©|Dziennik Ustaw –"
+        r"[^0-9a-zA-Z]\^\S*|[a-z]{5}\^\S*|(?-u:\b)(?:Rozdział|Oddział|DZIAŁ|TYTUŁ) [0-9IVX]+\w*(?: \(|$)|©|Dziennik Ustaw –"
     );
     Some(stray.find(text)?.as_str())
 }

@@ -8,7 +8,7 @@ mod setup;
 mod writer;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
@@ -18,7 +18,6 @@ use self::conversations::ToolTurn;
 pub use self::index::ReplyIndex;
 pub use self::setup::{SetupRecord, StoredSetup};
 pub use self::writer::ReplyWriter;
-use super::lock::WriteLock;
 use super::segments::{self, LinePlace};
 use super::withdrawals::Withdrawals;
 use crate::tables::results::RetrievedProvision;
@@ -261,16 +260,6 @@ pub fn fingerprint(workspace: &Workspace) -> Result<String> {
         description += &format!("{:?} {}\n", segment.file_name(), segment.metadata()?.len());
     }
     Ok(sha256(description))
-}
-
-/// Removes a log's lines on the items of withdrawn rulings, and returns their number. A torn or damaged line
-/// goes too if it still names such an item.
-pub fn remove_withdrawn(log: &Path, lock: &WriteLock, withdrawals: &Withdrawals) -> Result<usize> {
-    let item_id = regex::bytes::Regex::new(r#""item_id"\s*:\s*("(?:[^"\\]|\\.)*")"#)?;
-    segments::remove_lines(lock, log, |line| {
-        let Some(found) = item_id.captures(line) else { return false };
-        serde_json::from_slice::<String>(&found[1]).is_ok_and(|id| withdrawals.has_item(&id))
-    })
 }
 
 /// Why a text cannot be the name of a model, a run or a grader.
