@@ -79,7 +79,7 @@ test-llama:
 # Needs APLIKANT_TESTDATA, pdftotext and GNU time.
 bench: build target/python-benchmarks
 	$(call install_wheel,target/python-benchmarks,release)
-	for name in build history metrics rulings search scoring grading asking; do target/python-benchmarks/bin/python -B benches/$$name.py || exit; done
+	for name in build waits history metrics rulings search scoring grading asking; do target/python-benchmarks/bin/python -B benches/$$name.py || exit; done
 
 # Rewrites schemas/ and docs/tables.md from the declarations in src/tables.
 schemas:

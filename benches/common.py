@@ -1,10 +1,11 @@
 """What the benchmarks share: the program in a scratch workspace, a clock and a memory gauge."""
 
+import json
 import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,6 +43,12 @@ class Workspace:
 
     def run(self, *args: object, stdin: Path = Path(os.devnull)) -> Measured:
         return measure([PROGRAM, "-C", self.root, *args], stdin)
+
+    def import_replies(self, replies: Iterable[Mapping[str, object]]) -> None:
+        path = self.root / "replies.jsonl"
+        with path.open("w", encoding="utf-8") as file:
+            file.writelines(json.dumps(reply, ensure_ascii=False) + "\n" for reply in replies)
+        self.run("import", path)
 
 
 @contextmanager

@@ -20,4 +20,4 @@ with scratch() as workspace:
     ours = min(workspace.run("metrics", "--corpora", DATA / "truth/reference-corpora", stdin=given).seconds for _ in range(3))
 
 print(f"pairs a second: {len(pairs) * REPEATS / ours:.0f}, and {len(pairs) / peer:.0f} for rouge-score")
-against("times as fast as rouge-score", peer * REPEATS / ours, 25, at_least=True)
+against("times as fast as rouge-score", peer * REPEATS / ours, 60, at_least=True)

@@ -1,13 +1,17 @@
-"""Scoring 20 and 200 made-up models on every exam question and masked ruling, and the report of the 20."""
+"""Scoring and reporting made-up replies to the exam questions and masked rulings: many models, runs and small runs."""
 
 import json
 import random
+import shutil
+from collections.abc import Iterator
 
 import pyarrow.parquet
 from common import DATA, Measured, Workspace, against, scratch
 
+Item = dict[str, str]
 
-def reply(item: dict[str, str], other: dict[str, str], draw: random.Random) -> str:
+
+def reply(item: Item, other: Item, draw: random.Random) -> str:
     """Right, loosely quoted, of another provision, or scrambled, a quarter each."""
     kind = draw.randrange(4)
     source = other if kind == 2 else item
@@ -20,29 +24,44 @@ def reply(item: dict[str, str], other: dict[str, str], draw: random.Random) -> s
     return json.dumps(fields, ensure_ascii=False)
 
 
-def score_with(workspace: Workspace, models: range) -> Measured:
-    tables = (workspace.root / "processed" / f"{name}.parquet" for name in ("questions", "masked_rulings"))
-    items = [row for table in tables for row in pyarrow.parquet.read_table(table).to_pylist()]
-    path = workspace.root / "replies.jsonl"
-    with path.open("w", encoding="utf-8") as file:
-        for model in models:
-            draw = random.Random(model)
-            for item in items:
-                line = {"item_id": item["id"], "model": f"m{model}", "reply": reply(item, draw.choice(items), draw)}
-                print(json.dumps(line, ensure_ascii=False), file=file)
-    workspace.run("import", path)
+def replies(items: list[Item], model: str, run: str = "default", count: int | None = None) -> Iterator[dict[str, str]]:
+    """One run's replies to every item, or to `count` of them."""
+    draw = random.Random(f"{model} {run}")
+    for item in items if count is None else draw.sample(items, count):
+        yield {"item_id": item["id"], "model": model, "run": run, "reply": reply(item, draw.choice(items), draw)}
+
+
+def score_models(workspace: Workspace, items: list[Item], models: range) -> Measured:
+    workspace.import_replies(line for model in models for line in replies(items, f"m{model}"))
     scored = workspace.run("score")
     print(f"{models.stop} models on {len(items)} items: {scored.seconds:.1f} s, {scored.mebibytes} MiB")
     return scored
 
 
-with scratch() as workspace:
+with scratch() as workspace, scratch() as of_one_model, scratch() as of_small_runs:
     workspace.run("add", DATA / "sources")
     workspace.run("build")
-    few = score_with(workspace, range(20))
+    for copy in (of_one_model, of_small_runs):
+        shutil.copytree(workspace.root, copy.root, dirs_exist_ok=True)
+    tables = (workspace.root / "processed" / f"{name}.parquet" for name in ("questions", "masked_rulings"))
+    items = [row for table in tables for row in pyarrow.parquet.read_table(table).to_pylist()]
+
+    few = score_models(workspace, items, range(20))
     report = workspace.run("report")
     first_page = sum((workspace.root / "processed/report" / name).stat().st_size for name in ("index.html", "style.css"))
     print(f"the report of 20 models: {report.seconds:.1f} s, first page {first_page >> 10} KiB")
-    many = score_with(workspace, range(20, 200))
+    many = score_models(workspace, items, range(20, 200))
+
+    of_one_model.import_replies(line for run in range(80) for line in replies(items, "m", f"r{run}"))
+    runs = of_one_model.run("score")
+    print(f"80 runs of one model on {len(items)} items: {runs.seconds:.1f} s, {runs.mebibytes} MiB")
+
+    of_small_runs.import_replies(line for model in range(2000) for line in replies(items, f"m{model}", count=10))
+    of_small_runs.run("score")
+    small_runs = of_small_runs.run("report")
+    print(f"the report of 2,000 runs of 10 items: {small_runs.seconds:.1f} s, {small_runs.mebibytes} MiB")
+
 against("time, 200 models over 20", many.seconds / few.seconds, 11)
 against("MiB for 200 models", many.mebibytes, 1024)
+against("MiB to score 80 runs of one model", runs.mebibytes, 400)
+against("MiB to report 2,000 small runs", small_runs.mebibytes, 400)
