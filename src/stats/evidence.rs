@@ -1,7 +1,5 @@
 //! The observations behind a figure, summed by cluster.
 
-use std::collections::BTreeMap;
-
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::averages::ratio;
@@ -18,8 +16,10 @@ pub type Cluster = u64;
 /// A figure as a function of some sums over its observations, which is all that resampling needs.
 #[derive(Debug, Clone)]
 pub struct ClusteredSums {
+    /// Each once, in order.
+    pub(super) clusters: Vec<Cluster>,
     /// For each cluster, `width` sums over its observations.
-    pub(super) sums: BTreeMap<Cluster, Vec<f64>>,
+    sums: Vec<f64>,
     pub(super) width: usize,
     /// Makes the figure from the sums over all clusters.
     pub(super) statistic: fn(&[f64]) -> Option<f64>,
@@ -36,11 +36,18 @@ impl ClusteredSums {
         statistic: fn(&[f64]) -> Option<f64>,
         observations: impl IntoIterator<Item = (Cluster, impl AsRef<[f64]>)>,
     ) -> Self {
-        let mut evidence = Self { sums: BTreeMap::new(), width, statistic, is_mean: false, n: 0 };
-        for (cluster, numbers) in observations {
-            let cluster_sums = evidence.sums.entry(cluster).or_insert_with(|| vec![0.0; width]);
-            add_times(cluster_sums, numbers.as_ref(), 1.0);
-            evidence.n += 1;
+        let mut observations: Vec<_> = observations.into_iter().collect();
+        // The sort is stable, so a cluster's floats are added in the order in which they came.
+        observations.sort_by_key(|(cluster, _)| *cluster);
+        let n = observations.len();
+        let mut evidence = Self { clusters: Vec::new(), sums: Vec::new(), width, statistic, is_mean: false, n };
+        for of_cluster in observations.chunk_by(|first, second| first.0 == second.0) {
+            evidence.clusters.push(of_cluster[0].0);
+            let start = evidence.sums.len();
+            evidence.sums.resize(start + width, 0.0);
+            for (_, numbers) in of_cluster {
+                add(&mut evidence.sums[start..], numbers.as_ref());
+            }
         }
         evidence
     }
@@ -52,11 +59,16 @@ impl ClusteredSums {
         Self { is_mean: true, ..evidence }
     }
 
+    /// The sums of each of `clusters`.
+    pub(super) fn by_cluster(&self) -> impl Iterator<Item = &[f64]> {
+        self.sums.chunks(self.width.max(1))
+    }
+
     /// The figure itself, if the observations give one.
     pub fn value(&self) -> Option<f64> {
         let mut all_sums = vec![0.0; self.width];
-        for cluster_sums in self.sums.values() {
-            add_times(&mut all_sums, cluster_sums, 1.0);
+        for cluster_sums in self.by_cluster() {
+            add(&mut all_sums, cluster_sums);
         }
         (self.statistic)(&all_sums)
     }
@@ -80,20 +92,20 @@ impl ClusteredSums {
         let n = self.n as f64;
         let variance = rate * (1.0 - rate);
         // With no spread between clusters to go by, a cluster counts as one observation.
-        if self.sums.len() == 1 {
+        if self.clusters.len() == 1 {
             return n;
         }
         if variance == 0.0 {
-            return self.sums.values().map(|sums| sums[COUNT].powi(2)).sum::<f64>() / n;
+            return self.by_cluster().map(|sums| sums[COUNT].powi(2)).sum::<f64>() / n;
         }
-        let residuals: f64 = self.sums.values().map(|sums| (sums[TOTAL] / top - rate * sums[COUNT]).powi(2)).sum();
+        let residuals: f64 = self.by_cluster().map(|sums| (sums[TOTAL] / top - rate * sums[COUNT]).powi(2)).sum();
         residuals / (n * variance)
     }
 }
 
-/// Adds each of `numbers`, taken `times` times, to its sum.
-pub(super) fn add_times(sums: &mut [f64], numbers: &[f64], times: f64) {
+/// Adds each of `numbers` to its sum.
+fn add(sums: &mut [f64], numbers: &[f64]) {
     for (sum, number) in sums.iter_mut().zip(numbers) {
-        *sum += times * number;
+        *sum += number;
     }
 }

@@ -2,6 +2,7 @@
 
 mod averages;
 mod bootstrap;
+mod draws;
 mod evidence;
 mod interval;
 mod paired;
@@ -9,7 +10,8 @@ mod paired;
 mod tests;
 
 pub use self::averages::{mean, ratio};
-pub use self::bootstrap::{RESAMPLES, bootstrap};
+pub use self::bootstrap::bootstrap;
+pub use self::draws::RESAMPLES;
 pub use self::evidence::{Cluster, ClusteredSums};
 pub use self::interval::{CONFIDENCE, Interval};
 pub use self::paired::{PairedDifference, TestMethod};

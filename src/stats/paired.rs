@@ -59,7 +59,7 @@ impl PairedDifference {
 
     /// Uses the sign test if all clusters that differ do so by as much, and else Student's.
     fn of_means(value: f64, first: &ClusteredSums, second: &ClusteredSums) -> Self {
-        let pairs = first.sums.values().zip(second.sums.values());
+        let pairs = first.by_cluster().zip(second.by_cluster());
         let clusters: Vec<_> =
             pairs.map(|(a, b)| ClusterDifference { total: a[TOTAL] - b[TOTAL], size: a[COUNT] }).collect();
         let cluster_count = clusters.len() as f64;
@@ -86,7 +86,7 @@ impl PairedDifference {
         let values = resampled(&[first, second], |values| Some(values[0]? - values[1]?));
         let beyond_zero = values.iter().filter(|resampled| **resampled * value <= 0.0).count();
         let p_value = 2.0 * (beyond_zero + 1) as f64 / (values.len() + 1) as f64;
-        let cluster_count = first.sums.len().max(second.sums.len());
+        let cluster_count = first.clusters.len().max(second.clusters.len());
         let interval = if values.is_empty() { None } else { Some(percentiles(values)) };
         Self { value, interval, p_value: bounded(p_value, cluster_count), method: TestMethod::Bootstrap }
     }
@@ -94,7 +94,7 @@ impl PairedDifference {
 
 /// Each cluster of a mean, with the number of its observations.
 fn cluster_sizes(mean: &ClusteredSums) -> Vec<(Cluster, f64)> {
-    mean.sums.iter().map(|(&cluster, sums)| (cluster, sums[COUNT])).collect()
+    mean.clusters.iter().zip(mean.by_cluster()).map(|(&cluster, sums)| (cluster, sums[COUNT])).collect()
 }
 
 /// `p_value` within what so many clusters can show: five show no more than five coins do, whatever a test assumes.
