@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::json_lines::answer_each_line;
+use crate::commands::verifying::blaming_input;
 use crate::commands::{self, Outcome};
 use crate::law::act::ActRef;
 use crate::law::verify::limits::MOST_TEXT_BYTES;
@@ -25,7 +26,7 @@ struct InputLine {
 pub fn print_citations(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
     let law = commands::verifying::law_to_cite(workspace)?;
     let text = read_text(std::io::stdin().lock()).context("stdin")?;
-    for citation in law.cite(&text).context("stdin")?.citations {
+    for citation in law.cite(&text).map_err(|error| blaming_input(error, "stdin"))?.citations {
         let CitationInText { act, act_name, start, end, unit, words, .. } = citation;
         let act = act.or(act_name).unwrap_or_else(|| ActRef::Unnamed.to_string());
         writeln!(out, "{start}\t{end}\t{unit}\t{}\t{}", as_cell(&act), as_cell(&words))?;

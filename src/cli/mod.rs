@@ -178,7 +178,7 @@ fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<
             print_path(&commands::results::report(workspace, folder.as_deref())?, out)?;
         }
         Command::Metrics { profile, corpora } => {
-            let failures = crate::score::metrics::stream(std::io::stdin().lock(), out, corpora.as_deref(), profile)?;
+            let failures = crate::score::metrics::stream(std::io::stdin(), out, corpora.as_deref(), profile)?;
             return Ok(Outcome::with_failures(failures));
         }
         Command::Export(args) => {

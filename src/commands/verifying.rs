@@ -14,7 +14,7 @@ use crate::config::load_registry;
 use crate::law::verify::calibration::Calibration;
 use crate::law::verify::rulings::HeldRuling;
 use crate::law::verify::{fitting, real_fitting};
-use crate::library::{Law, Verification, ensure_text_fits};
+use crate::library::{Law, LawError, Verification, ensure_text_fits};
 use crate::read::document::prose::Prose;
 use crate::read::document::unread;
 use crate::read::worker;
@@ -68,15 +68,19 @@ pub struct VerifiedDocument {
 
 /// The law without `calibration.toml`, which citing does not need.
 pub fn law_to_cite(workspace: &Workspace) -> Result<Law> {
-    law_with_statutes_read(workspace, |_| Ok(Calibration::default()))
+    Ok(open_law(workspace, |_| Ok(Calibration::default()))?.reading_on_demand()?)
 }
 
-/// The statutes are read at once, so that a fault in a table is not reported as one in the user's text.
-fn law_with_statutes_read(workspace: &Workspace, calibration_of: fn(&Workspace) -> Result<Calibration>) -> Result<Law> {
-    let law =
-        if workspace.is_file() { Law::open(workspace.root())? } else { law_of(workspace, calibration_of(workspace)?)? };
-    law.corpus()?;
-    Ok(law)
+fn open_law(workspace: &Workspace, calibration_of: fn(&Workspace) -> Result<Calibration>) -> Result<Law> {
+    if workspace.is_file() { Ok(Law::open(workspace.root())?) } else { law_of(workspace, calibration_of(workspace)?) }
+}
+
+/// Names the user's text in an error, unless the fault is in a table.
+pub fn blaming_input(error: LawError, input_name: &str) -> anyhow::Error {
+    match error {
+        LawError::Unreadable(_) => error.into(),
+        _ => anyhow::Error::new(error).context(input_name.to_owned()),
+    }
 }
 
 /// A workspace with no documents has no statutes, but citations can be read without them.
@@ -98,11 +102,11 @@ pub fn verify(workspace: &Workspace, file: Option<&Path>, day: NaiveDate) -> Res
     for warning in &warnings {
         tracing::warn!("{}: {warning}", input_name());
     }
-    let law = law_with_statutes_read(workspace, load_calibration)?;
-    if law.corpus()?.statutes.prints().next().is_none() {
+    let law = open_law(workspace, load_calibration)?.reading_on_demand()?;
+    if !law.corpus()?.statutes.has_prints() {
         tracing::warn!("the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first");
     }
-    let mut verification = law.verify(&text, day).with_context(input_name)?;
+    let mut verification = law.verify(&text, day).map_err(|error| blaming_input(error, &input_name()))?;
     verification.note_pages(|offset| {
         let started = &page_starts[..page_starts.partition_point(|start| start.offset <= offset)];
         started.last().map(|start| start.page)
@@ -113,7 +117,7 @@ pub fn verify(workspace: &Workspace, file: Option<&Path>, day: NaiveDate) -> Res
 /// Fits the verifier's confidences on the workspace's statutes and rulings, and saves them.
 pub fn calibrate(workspace: &Workspace) -> Result<Calibration> {
     // The old confidences are not read, so that this can replace a damaged file.
-    let law = law_to_cite(workspace)?;
+    let law = open_law(workspace, |_| Ok(Calibration::default()))?;
     let seed = GeneratedTaskSettings::load(workspace)?.seed;
     let mut calibration = fitting::calibrate(law.corpus()?, seed);
     ensure!(calibration.boundary_cases.all > 0, "the workspace has no statutes to make cases from");

@@ -32,7 +32,7 @@ use crate::read::cache::ParseCache;
 use crate::read::ruling::spool::Spool;
 use crate::read::stored;
 use crate::store::documents::{StoredDocument, manifest_with_damage};
-use crate::store::reviews::Reviews;
+use crate::store::reviews::{self, Reviews};
 use crate::store::withdrawals::Withdrawals;
 use crate::tables::dataset::{ActVersionRow, DocumentStatus, ProvisionRow};
 use crate::tables::problems::{Code, Problem};
@@ -48,7 +48,8 @@ pub struct BuildInputs {
     /// The lines of the manifest that cannot be read.
     damaged_lines: Vec<String>,
     withdrawals: Withdrawals,
-    reviews: Reviews,
+    /// It stands for the verdicts on masked items, which only a build reads.
+    reviews_fingerprint: String,
     config: BuildConfig,
 }
 
@@ -57,8 +58,8 @@ impl BuildInputs {
         let (entries, damaged_lines) = manifest_with_damage(workspace)?;
         let withdrawals = Withdrawals::read(workspace)?;
         let config = BuildConfig::load(workspace)?;
-        let reviews = Reviews::read(workspace)?;
-        Ok(Self { entries, damaged_lines, withdrawals, reviews, config })
+        let reviews_fingerprint = reviews::fingerprint(workspace)?;
+        Ok(Self { entries, damaged_lines, withdrawals, reviews_fingerprint, config })
     }
 
     /// A hash that changes whenever one of the inputs does, or the program's source.
@@ -68,7 +69,7 @@ impl BuildInputs {
             "{} {} {} {documents} {:?} {:?}",
             env!("SOURCE_HASH"),
             self.config.fingerprint,
-            self.reviews.fingerprint(),
+            self.reviews_fingerprint,
             self.withdrawals.rulings,
             self.damaged_lines
         ))
@@ -100,7 +101,8 @@ pub fn build(workspace: &Workspace, inputs: &BuildInputs, mut publication: Publi
     split::assign(&mut questions, &exams, &inputs.entries);
 
     let rulings = rulings::merging::merge(documents.ruling_versions, &inputs.withdrawals, &mut ledger);
-    let masker = Masker::new(&config.masks, &registry, &statutes, &inputs.reviews)?;
+    let reviews = Reviews::read(workspace)?;
+    let masker = Masker::new(&config.masks, &registry, &statutes, &reviews)?;
     let citation_reader = CitationReader::new(&registry, &statutes);
     stage_rulings_and_items(&rulings, &spool, citation_reader, &masker, &mut ledger, &mut publication)?;
 

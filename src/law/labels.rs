@@ -16,7 +16,7 @@ const LEADING_CITATION_BYTES: usize = 120;
 /// `text` without `Art. 5.`, `§ 2.`, `3.`, `4)` and `a)` where they are labels and not references,
 /// without `(uchylony)` in place of a part, and with every index spelled with `^`.
 pub fn without_labels(text: &str) -> Cow<'_, str> {
-    if !text.contains(may_be_in_label_or_index) {
+    if !may_have_label_or_index(text) {
         return text.into();
     }
     let indexed = regex!(format!("([0-9][a-z]{{0,3}})({INDEX})"));
@@ -25,9 +25,11 @@ pub fn without_labels(text: &str) -> Cow<'_, str> {
     without_numbering(without_leading_citation(&text)).into()
 }
 
-fn may_be_in_label_or_index(character: char) -> bool {
-    // Ruling out the usual letters first spares a search of Unicode's tables.
-    character == ')' || (!is_plain_lower_case(character) && character.is_numeric())
+fn may_have_label_or_index(text: &str) -> bool {
+    // No numeral starts with the bytes that Polish letters do. A loop that never ends early tests many bytes at once.
+    let may_be_telling = |byte: u8| byte.is_ascii_digit() | (byte == b')') | (byte == 0xc2) | (byte > 0xc5);
+    let is_telling = |character: char| character == ')' || (!is_plain_lower_case(character) && character.is_numeric());
+    text.bytes().fold(false, |found, byte| found | may_be_telling(byte)) && text.contains(is_telling)
 }
 
 /// Drops each label that ends in a dot and starts a sentence, or ends in a bracket that nothing opened.

@@ -111,6 +111,15 @@ impl Law {
         Self { rulings, ..self }
     }
 
+    /// Makes [`cite`](Self::cite) and [`verify`](Self::verify) read only the prints that a text leads to, which suits
+    /// a process that ends soon. Nothing else may then use [`corpus`](Self::corpus), as only they notice a failure.
+    pub(crate) fn reading_on_demand(self) -> Result<Self, LawError> {
+        if let Some(files) = &self.files {
+            self.corpus.get_or_read(|| Ok(Corpus::new(self.registry.clone(), files.statutes_on_demand()?)))?;
+        }
+        Ok(self)
+    }
+
     /// Every provision that a ruling or any other prose cites.
     ///
     /// Unlike [`citations`](crate::citations), it knows the statutes and reads the whole text. So it takes
@@ -133,7 +142,9 @@ impl Law {
         ensure_text_fits(text.len())?;
         let corpus = self.corpus()?;
         let composed = ComposedText::of(text);
-        match in_prose(&composed.text, &corpus.registry, &corpus.statutes, MOST_CITATIONS) {
+        let mentions = in_prose(&composed.text, &corpus.registry, &corpus.statutes, MOST_CITATIONS);
+        corpus.statutes.ensure_read().map_err(LawError::unreadable)?;
+        match mentions {
             Ok(mentions) => Ok(TextCitations::of(mentions, &composed)),
             Err(_) => Err(LawError::TooManyCitations { limit: MOST_CITATIONS }),
         }
@@ -262,7 +273,9 @@ impl Law {
         // In Poland it may be tomorrow already.
         let today = Utc::now().date_naive() + Days::new(1);
         let review = corpus.review(&read, &held, day, today).map_err(past_limit)?;
-        Ok(Verification::of(review, text, day, corpus, &self.calibration))
+        let verification = Verification::of(review, text, day, corpus, &self.calibration);
+        corpus.statutes.ensure_read().map_err(LawError::unreadable)?;
+        Ok(verification)
     }
 
     /// The rulings whose signatures have these keys.

@@ -14,6 +14,7 @@ use super::verdicts::{Verdicts, judges_column};
 use crate::progress::Progress;
 use crate::store::replies::long_texts::LongTexts;
 use crate::store::replies::{Finish, Origin};
+use crate::tables::parquet::ROW_GROUP;
 use crate::tables::results::{Cause, LeftOut, Profile, ReplyOutcome, ResponseRow, ScoreRow, VerdictRow};
 use crate::tables::scores::ScoreKey;
 use crate::task::reply::ReplyPart;
@@ -22,6 +23,8 @@ use crate::text::display::counted;
 
 /// A batch ends with the reply that takes its long texts past this size.
 const BATCH_BYTES: usize = 32 << 20;
+/// Or when it has this many replies.
+const BATCH_REPLIES: usize = ROW_GROUP;
 
 /// All that is needed to grade any reply.
 pub struct Grader<'a> {
@@ -98,6 +101,8 @@ impl Grader<'_> {
     ) -> Result<GradedReplies> {
         warn_of_left_out(&selected);
         let mut all = GradedReplies::default();
+        all.responses.reserve_exact(selected.len());
+        all.scores.reserve_exact(selected.len());
         let mut parts = Vec::new();
         for batch in self.batches(selected) {
             let graded = batch.into_par_iter().map(|selected| self.grade(selected)).inspect(|_| progress.advance());
@@ -126,20 +131,20 @@ impl Grader<'_> {
         Ok(all)
     }
 
-    fn batches(&self, selected: Vec<SelectedReply>) -> Vec<Vec<SelectedReply>> {
-        let mut batches = Vec::new();
-        let mut batch = Vec::new();
-        let mut bytes = 0;
-        for one in selected {
-            bytes += self.long_texts.bytes_of(&one.reply);
-            batch.push(one);
-            if bytes >= BATCH_BYTES {
-                batches.push(std::mem::take(&mut batch));
-                bytes = 0;
+    fn batches(&self, selected: Vec<SelectedReply>) -> impl Iterator<Item = Vec<SelectedReply>> {
+        let mut left = selected.into_iter();
+        std::iter::from_fn(move || {
+            let mut batch = Vec::with_capacity(left.len().min(BATCH_REPLIES));
+            let mut bytes = 0;
+            while bytes < BATCH_BYTES
+                && batch.len() < BATCH_REPLIES
+                && let Some(one) = left.next()
+            {
+                bytes += self.long_texts.bytes_of(&one.reply);
+                batch.push(one);
             }
-        }
-        batches.push(batch);
-        batches
+            (!batch.is_empty()).then_some(batch)
+        })
     }
 
     fn grade(&self, mut selected: SelectedReply) -> Result<GradedReply> {

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::mpsc::{Receiver, sync_channel};
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
@@ -17,6 +18,8 @@ use crate::text::idf::Idf;
 use crate::text::lines::{Line, LineReader};
 
 const LINES_AT_ONCE: usize = 4096;
+/// So many batches of lines may wait to be scored.
+const BATCHES_AHEAD: usize = 8;
 /// The longest articles have about 40 KiB.
 const MAX_TEXT_KIB: usize = 256;
 /// Room for two such texts with every character escaped.
@@ -43,33 +46,43 @@ struct Pair {
 type WeightsByCorpus = HashMap<String, Result<Idf>>;
 
 /// Writes a line for each line that is not blank, and gives the number that could not be scored.
-pub fn stream(input: impl Read, output: &mut impl Write, corpora: Option<&Path>, profile: Profile) -> Result<usize> {
-    let mut lines = LineReader::new(input, MAX_LINE_MIB);
+pub fn stream(
+    input: impl Read + Send + 'static,
+    output: &mut impl Write,
+    corpora: Option<&Path>,
+    profile: Profile,
+) -> Result<usize> {
+    let batches = read_ahead(input);
     let mut weights = WeightsByCorpus::new();
     let mut failures = 0;
-    while let Some(batch) = read_batch(&mut lines)? {
+    while let Ok(first) = batches.recv() {
+        let mut lines = first?;
+        for batch in batches.try_iter().take(BATCHES_AHEAD) {
+            lines.extend(batch?);
+        }
         let pairs: Vec<(usize, Result<Pair>)> =
-            batch.par_iter().filter_map(|line| Some((line.number, read_pair(line).transpose()?))).collect();
+            lines.into_par_iter().filter_map(|line| Some((line.number, read_pair(&line).transpose()?))).collect();
         if let Some(folder) = corpora {
             for name in pairs.iter().filter_map(|(_, pair)| pair.as_ref().ok()?.corpus.as_ref()) {
-                weights.entry(name.clone()).or_insert_with(|| read_corpus(folder, name, profile));
-            }
-        }
-        let scores: Vec<(usize, Result<QuotationMetrics>)> = pairs
-            .into_par_iter()
-            .map(|(line_number, pair)| (line_number, pair.and_then(|pair| score(&pair, &weights, profile))))
-            .collect();
-        for (line_number, scored) in scores {
-            match scored {
-                Ok(metrics) => writeln!(output, "{}", serde_json::to_string(&metrics)?)?,
-                Err(error) => {
-                    let error = format!("{error:#}");
-                    tracing::error!("line {line_number}: {error}");
-                    failures += 1;
-                    writeln!(output, "{}", null_metrics(&error))?;
+                if !weights.contains_key(name) {
+                    weights.insert(name.clone(), read_corpus(folder, name, profile));
                 }
             }
         }
+        let as_json = |pair: Pair| Ok(serde_json::to_string(&score(&pair, &weights, profile)?)?);
+        let scores: Vec<(usize, Result<String>)> =
+            pairs.into_par_iter().map(|(line_number, pair)| (line_number, pair.and_then(as_json))).collect();
+        let mut printed = String::new();
+        for (line_number, scored) in scores {
+            printed += &scored.unwrap_or_else(|error| {
+                let error = format!("{error:#}");
+                tracing::error!("line {line_number}: {error}");
+                failures += 1;
+                null_metrics(&error).to_string()
+            });
+            printed.push('\n');
+        }
+        output.write_all(printed.as_bytes())?;
         output.flush()?;
         // Failures are forgotten, as the input may name any number of files that do not exist.
         weights.retain(|_, weights| weights.is_ok());
@@ -77,12 +90,28 @@ pub fn stream(input: impl Read, output: &mut impl Write, corpora: Option<&Path>,
     Ok(failures)
 }
 
+/// Reads on a thread of its own, so that a pipe's writer need not wait while lines are scored.
+/// The thread is not joined, as it may be waiting for input when the output closes.
+fn read_ahead(input: impl Read + Send + 'static) -> Receiver<io::Result<Vec<Line>>> {
+    let (sender, receiver) = sync_channel(BATCHES_AHEAD);
+    std::thread::spawn(move || {
+        let mut lines = LineReader::new(input, MAX_LINE_MIB);
+        while let Some(batch) = read_batch(&mut lines).transpose() {
+            let has_failed = batch.is_err();
+            if sender.send(batch).is_err() || has_failed {
+                break;
+            }
+        }
+    });
+    receiver
+}
+
 fn null_metrics(error: &str) -> serde_json::Value {
     json!({"exact_match": null, "rouge_n": null, "rouge_n_tfidf": null, "rouge_w": null, "error": error})
 }
 
 /// The next line and those that came with it, which together fit the reader's buffer. `None` at the end of the input.
-fn read_batch(lines: &mut LineReader<impl Read>) -> Result<Option<Vec<Line>>> {
+fn read_batch(lines: &mut LineReader<impl Read>) -> io::Result<Option<Vec<Line>>> {
     let mut batch = Vec::new();
     while let Some(line) = lines.read()? {
         batch.push(line);
@@ -116,12 +145,15 @@ pub fn of_texts(prediction: &str, reference: &str, idf: Option<&Idf>, profile: P
     ensure!(longest <= MAX_TEXT_KIB << 10, "a text is longer than the limit of {MAX_TEXT_KIB} KiB");
     let prediction = quotation::words(prediction, profile);
     let reference = quotation::words(reference, profile);
-    let predicted_words = prediction.iter().count();
-    let reference_words = reference.iter().count();
-    ensure!(
-        predicted_words.saturating_mul(reference_words) <= MAX_MILLIONS_OF_WORD_PAIRS * 1_000_000,
-        "{predicted_words} words against {reference_words} make more than the limit of {MAX_MILLIONS_OF_WORD_PAIRS} million pairs"
-    );
+    let fit = |first: usize, second: usize| first.saturating_mul(second) <= MAX_MILLIONS_OF_WORD_PAIRS * 1_000_000;
+    // Where even their bytes are few enough, the words need not be counted.
+    if !fit(prediction.byte_count(), reference.byte_count()) {
+        let [predicted_words, reference_words] = [&prediction, &reference].map(|words| words.iter().count());
+        ensure!(
+            fit(predicted_words, reference_words),
+            "{predicted_words} words against {reference_words} make more than the limit of {MAX_MILLIONS_OF_WORD_PAIRS} million pairs"
+        );
+    }
     Ok(QuotationMetrics::of_words(&prediction, &reference, idf, profile))
 }
 

@@ -54,6 +54,8 @@ pub const SUITE_METRIC: &str = "score";
 
 /// Each row of `marks` repeats the key of its score, so only those of this many scores are held at once.
 const SCORES_PER_BATCH_OF_MARKS: usize = 16_384;
+/// So many replies will hardly all quote exactly, so the index for tracing quotations is made while the tasks load.
+const MANY_REPLIES: usize = 1000;
 
 /// The small tables of results.
 #[derive(Default)]
@@ -87,6 +89,10 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> 
     let read_log = ReadLog::default();
     let logged_workspace = workspace.with_read_log(Some(read_log.clone()));
     let loader = Loader::new(&logged_workspace, publication.current());
+    if index.count() >= MANY_REPLIES {
+        let law = loader.law()?;
+        rayon::spawn(move || law.prepare_to_trace_quotations());
+    }
     let tasks = loader.all()?;
     scoring.read_by_tasks = freshness::read_by_tasks(&read_log);
     let context = GradingContext::new(loader.law()?, settings.profile);
@@ -115,7 +121,7 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> 
             common_items.leave_out_others(&mut selected);
         }
         let run_setups = RunSetups::of(&selected);
-        let mut graded = grader.grade_all(selected, &progress, |responses| response_writer.write(responses))?;
+        let mut graded = grader.grade_all(selected, &progress, |responses| response_writer.append(responses))?;
         let mut figures = summary::summarise(&graded.scores, &tasks, &grids, &models)?;
         if let Some(scores) = graded.scores_with_failed_as_misses() {
             figures.add_values_with_failed(summary::summarise(&scores, &tasks, &grids, &models)?);
@@ -136,12 +142,12 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<Scores> 
             score.release = Some(release.clone());
         }
         for scores in graded.scores.chunks(SCORES_PER_BATCH_OF_MARKS) {
-            mark_writer.write(scores.iter().flat_map(ScoreRow::mark_rows).collect())?;
+            mark_writer.append(scores.iter().flat_map(ScoreRow::mark_rows).collect())?;
         }
-        score_writer.write(graded.scores)?;
+        score_writer.append(graded.scores)?;
         main_figures.extend_from_slice(&figures.main);
         figures.by_slice.append(&mut figures.main);
-        summary_writer.write(figures.by_slice)?;
+        summary_writer.append(figures.by_slice)?;
     }
     rows.routing = routing::routing(&priced_scores, &tasks)?;
 

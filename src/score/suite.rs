@@ -1,6 +1,6 @@
 //! A suite's cells and their averages.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -61,8 +61,14 @@ impl<'a> SuiteGrid<'a> {
     pub fn measure(&self, scores: &[ScoreRow]) -> Vec<(String, Measure)> {
         let mut measures = Vec::new();
         let mut filled_cells = Vec::new();
+        let mut by_task = HashMap::new();
+        let mut fill = |cell: &SuiteCell<'a>| {
+            let name = cell.task.name();
+            let of_task = scores.iter().filter(|score| score.task == name);
+            cell.fill(by_task.entry(name).or_insert_with(|| cell.task.scored(of_task)))
+        };
         for (benchmark, cell) in self.suite.benchmarks.iter().zip(&self.cells) {
-            match cell.as_ref().and_then(|cell| cell.fill(scores)) {
+            match cell.as_ref().and_then(&mut fill) {
                 Some(filled) => {
                     measures.push((benchmark.id(), filled.measure));
                     filled_cells.push(filled);
@@ -109,11 +115,10 @@ impl<'a> SuiteCell<'a> {
     }
 
     /// `None` if the run has no figure here.
-    fn fill(&self, scores: &[ScoreRow]) -> Option<FilledCell<'a>> {
-        let Self { benchmark, task, metric, percent } = *self;
-        let of_task = task.scored(scores.iter().filter(|score| score.task == task.name()));
+    fn fill(&self, of_task: &[(Scored, &Item)]) -> Option<FilledCell<'a>> {
+        let Self { benchmark, metric, percent, .. } = *self;
         let members: Vec<Scored> =
-            of_task.into_iter().filter(|(_, item)| takes(&benchmark.items, item)).map(|(score, _)| score).collect();
+            of_task.iter().filter(|(_, item)| takes(&benchmark.items, item)).map(|(score, _)| *score).collect();
         let Measure { value, interval, n, .. } = metric.measure(&members);
         let measure = Measure {
             value: Some(percent.of(value?)),

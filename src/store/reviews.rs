@@ -11,7 +11,6 @@ use super::lock::WriteLock;
 use super::segments::{self, SegmentWriter};
 use super::withdrawals::Withdrawals;
 use crate::text::keywords::keywords;
-use crate::text::sha256;
 use crate::workspace::Workspace;
 
 keywords! {
@@ -64,11 +63,6 @@ impl Reviews {
         Ok(reviews)
     }
 
-    /// A hash that changes with each verdict.
-    pub fn fingerprint(&self) -> String {
-        sha256(format!("{:?}", self.by_item))
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = &StoredReview> {
         self.by_item.values().flatten()
     }
@@ -118,6 +112,11 @@ impl<'a> StandingVerdicts<'a> {
 
 pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.raw().join("reviews")
+}
+
+/// A hash that changes whenever a verdict is stored or withdrawn.
+pub fn fingerprint(workspace: &Workspace) -> Result<String> {
+    segments::fingerprint(&folder(workspace))
 }
 
 /// Appends verdicts to this process's segment.

@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 
 use super::line::{self, LineError};
 use super::lock::WriteLock;
+use crate::text::sha256;
 use crate::workspace::{create_folder, write_whole_with};
 
 /// Where a record's line starts.
@@ -118,10 +119,14 @@ pub fn for_each_at<T: DeserializeOwned>(places: &[LinePlace], mut take: impl FnM
 fn read_places<T: DeserializeOwned>(places: &[LinePlace], take: &mut impl FnMut(T)) -> Result<()> {
     let mut reader = BufReader::new(File::open(&places[0].segment)?);
     let mut text = Vec::new();
+    let mut read_to = 0;
     for place in places {
+        // A seek empties the buffer, and most lines follow the one before.
+        if place.offset != read_to {
+            reader.seek(SeekFrom::Start(place.offset))?;
+        }
         text.clear();
-        reader.seek(SeekFrom::Start(place.offset))?;
-        reader.read_until(b'\n', &mut text)?;
+        read_to = place.offset + reader.read_until(b'\n', &mut text)? as u64;
         take(serde_json::from_slice(&text)?);
     }
     Ok(())
@@ -144,6 +149,16 @@ pub fn list(place: &Path) -> Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
+}
+
+/// A hash of the segments' names and lengths, which changes whenever a line is added or removed.
+pub fn fingerprint(folder: &Path) -> Result<String> {
+    let mut description = String::new();
+    for segment in list(folder)? {
+        let length = segment.metadata().with_context(|| format!("cannot read {}", segment.display()))?.len();
+        description += &format!("{:?} {length}\n", segment.file_name());
+    }
+    Ok(sha256(description))
 }
 
 /// Replaces each segment that has an unwanted line by a copy without it, and returns the number of such lines.

@@ -14,6 +14,7 @@ pub mod marks;
 pub mod own_questions;
 pub mod parquet;
 pub mod problems;
+mod provision_columns;
 pub mod publish;
 mod release_id;
 pub mod results;

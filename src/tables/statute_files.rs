@@ -3,19 +3,22 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::dataset::{ActVersionRow, DocumentRow, ProvisionRow};
 use super::declare::Table;
 use super::history::{ReplayRow, WordingRow};
 use super::parquet::Filter;
+use super::provision_columns::ProvisionColumns;
 use super::publish::{TableSet, Tables};
 use super::table_file::TableFile;
 use crate::law::print::Print;
-use crate::law::statutes::{Statutes, can_speak_of_law};
+use crate::law::statutes::{PrintSource, Statutes, can_speak_of_law};
 use crate::law::unit::{Number, Unit};
 
 /// Open files that were published together. They need no lock, as they stay what they were.
+#[derive(Clone)]
 pub struct StatuteFiles {
     documents: TableFile,
     act_versions: TableFile,
@@ -64,22 +67,17 @@ impl StatuteFiles {
 
     /// Every provision of each print that can tell how the law read.
     pub fn statutes(&self) -> Result<Statutes> {
-        self.filled(self.telling_prints()?, None)
+        Ok(Statutes::new(self.filled(self.telling_prints()?, Extent::Whole)?))
+    }
+
+    /// As `statutes`, but each print is read when it is first needed.
+    pub fn statutes_on_demand(&self) -> Result<Statutes> {
+        Ok(Statutes::on_demand(self.telling_prints()?, Box::new(self.clone())))
     }
 
     /// As `statutes`, but with the articles alone. Their full texts hold the words of all their parts.
     pub fn whole_articles(&self) -> Result<Statutes> {
-        #[derive(Deserialize)]
-        struct InArticle {
-            article: String,
-        }
-        let mut numbers = HashSet::new();
-        for file in std::iter::once(&self.provisions).chain(&self.wordings) {
-            let rows: Vec<InArticle> = file.read_columns(Vec::new(), ["article"])?;
-            numbers.extend(rows.into_iter().map(|row| row.article));
-        }
-        let values = numbers.iter().map(|number| Unit::of_article(Number::new(number)).to_string()).collect();
-        self.filled(self.telling_prints()?, Some(Filter { column: "unit", values }))
+        Ok(Statutes::new(self.filled(self.telling_prints()?, Extent::WithoutParts)?))
     }
 
     /// The prints that can tell how the law read, with no provisions yet.
@@ -98,8 +96,8 @@ impl StatuteFiles {
 
     /// Only these prints, and only these articles of them if any are given.
     pub fn statutes_in(&self, versions: &[ActVersionRow], articles: Option<&[&Number]>) -> Result<Statutes> {
-        let numbers = articles.map(|articles| articles.iter().map(ToString::to_string).collect());
-        self.filled(self.prints_with_replays(versions)?, numbers.map(|values| Filter { column: "article", values }))
+        let extent = articles.map_or(Extent::Whole, Extent::OfArticles);
+        Ok(Statutes::new(self.filled(self.prints_with_replays(versions)?, extent)?))
     }
 
     /// The prints with what `replays` says of them, but with no provisions and no changes yet.
@@ -121,24 +119,60 @@ impl StatuteFiles {
         Ok(prints)
     }
 
-    /// Gives each print its provisions and its replay's changes, or those of them that are `wanted`.
-    fn filled(&self, mut prints: Vec<Print>, wanted: Option<Filter>) -> Result<Statutes> {
-        let ids: HashSet<String> = prints.iter().map(|print| print.id.clone()).collect();
-        let filters =
-            || [Filter { column: "version_id", values: ids.clone() }].into_iter().chain(wanted.clone()).collect();
-        let mut by_id: HashMap<String, &mut Print> = prints.iter_mut().map(|print| (print.id.clone(), print)).collect();
-        for row in self.provisions.read::<ProvisionRow>(filters())? {
-            if let Some(print) = by_id.get_mut(&row.version_id) {
-                print.provisions.push(row.into_provision());
+    /// Gives each print its provisions and its replay's changes.
+    fn filled(&self, mut prints: Vec<Print>, extent: Extent) -> Result<Vec<Print>> {
+        let positions: FxHashMap<String, usize> = prints.iter().map(|print| print.id.clone()).zip(0..).collect();
+        let mut filters = vec![Filter { column: "version_id", values: positions.keys().cloned().collect() }];
+        if let Extent::OfArticles(numbers) = extent {
+            filters.push(Filter { column: "article", values: numbers.iter().map(ToString::to_string).collect() });
+        }
+        let has_parts = !matches!(extent, Extent::WithoutParts);
+        self.provisions.for_each_record_batch(filters.clone(), ProvisionColumns::NAMES, |batch| {
+            let columns = ProvisionColumns::of(batch)?;
+            for row in (0..batch.num_rows()).filter(|&row| has_parts || columns.is_article(row)) {
+                if let Some(&position) = positions.get(columns.version_id(row)) {
+                    prints[position].provisions.push(columns.provision(row)?);
+                }
+            }
+            Ok(())
+        })?;
+        if !has_parts {
+            filters.push(Filter { column: "unit", values: self.changed_articles()? });
+        }
+        for row in read_if_any::<WordingRow>(&self.wordings, filters)? {
+            if let Some(&position) = positions.get(&row.version_id) {
+                prints[position].replay.changes.push(row.into_change());
             }
         }
-        for row in read_if_any::<WordingRow>(&self.wordings, filters())? {
-            if let Some(print) = by_id.get_mut(&row.version_id) {
-                print.replay.changes.push(row.into_change());
-            }
-        }
-        Ok(Statutes::new(prints))
+        Ok(prints)
     }
+
+    /// The unit of each article that a replay changes in any act, such as `art. 5`.
+    fn changed_articles(&self) -> Result<HashSet<String>> {
+        #[derive(Deserialize)]
+        struct InArticle {
+            article: String,
+        }
+        let Some(file) = &self.wordings else { return Ok(HashSet::new()) };
+        let rows: Vec<InArticle> = file.read_columns(Vec::new(), ["article"])?;
+        Ok(rows.iter().map(|row| Unit::of_article(Number::new(&row.article)).to_string()).collect())
+    }
+}
+
+impl PrintSource for StatuteFiles {
+    fn fill(&self, title_page: Print) -> Result<Print> {
+        Ok(self.filled(vec![title_page], Extent::Whole)?.remove(0))
+    }
+}
+
+/// Which of a print's units are read.
+#[derive(Clone, Copy)]
+enum Extent<'a> {
+    Whole,
+    /// Every article, but none of its parts.
+    WithoutParts,
+    /// These articles with their parts.
+    OfArticles(&'a [&'a Number]),
 }
 
 fn read_if_any<T: Table>(file: &Option<TableFile>, filters: Vec<Filter>) -> Result<Vec<T>> {

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
+use arrow_array::RecordBatch;
 use serde::de::DeserializeOwned;
 
 use super::declare::Table;
@@ -15,6 +16,7 @@ use super::file_section::FileSection;
 use super::parquet::{self, Filter};
 use crate::text::sha256_of_stream;
 
+#[derive(Clone)]
 pub struct TableFile {
     path: PathBuf,
     /// Every reader moves the file's one position, so they take turns.
@@ -95,12 +97,28 @@ impl TableFile {
         columns: impl IntoIterator<Item = &'a str>,
         take: impl FnMut(T),
     ) -> Result<()> {
+        self.read_with(|section| parquet::for_each_row_of_file(section, filters, columns, take))
+    }
+
+    /// As `for_each_row`, for a caller that takes the values out of the columns itself.
+    pub fn for_each_record_batch<'a>(
+        &self,
+        filters: Vec<Filter>,
+        columns: impl IntoIterator<Item = &'a str>,
+        mut take: impl FnMut(&RecordBatch) -> Result<()>,
+    ) -> Result<()> {
+        self.read_with(|section| {
+            parquet::record_batches(section, filters, columns)?.try_for_each(|batch| take(&batch?))
+        })
+    }
+
+    fn read_with(&self, read: impl FnOnce(FileSection) -> Result<()>) -> Result<()> {
         let cannot_read = || format!("cannot read {}", self.path.display());
         let file = self.lock();
         // Checked before, so that the Parquet reader meets no damage, and after, so that no row of it is used.
         self.ensure_unchanged(&file)?;
         let section = FileSection { file: file.try_clone().with_context(cannot_read)?, range: self.range.clone() };
-        let outcome = parquet::for_each_row_of_file(section, filters, columns, take).with_context(cannot_read);
+        let outcome = read(section).with_context(cannot_read);
         self.ensure_unchanged(&file)?;
         outcome
     }

@@ -4,15 +4,17 @@ use super::cited::CitedBasis;
 use super::grade::{Grade, GradingContext, ReplyToGrade};
 use super::item::KeyView;
 use super::metric::{Metric, MetricGroup};
-use super::quotation::QuotationMetrics;
+use super::quotation::{self, QuotationMetrics};
 use crate::law::citation::CitedProvision;
 use crate::law::verify::diagnosis::{DiagnosedReply, Diagnosis};
 use crate::tables::marks::Marks;
+use crate::tables::results::Profile;
 use crate::tables::scores::{
     ALL_PASS, ANSWER_CORRECT, ARTICLE_CORRECT, BASIS_CORRECT, BASIS_DIAGNOSIS, CITED, INVENTED_LAW, OUTDATED_LAW,
     QUOTATION_DIAGNOSIS, QUOTATION_SOURCE,
 };
 use crate::text::option_letter::OptionLetter;
+use crate::text::words::Words;
 
 /// The caveat of our own versions of PolishLawLLM-Benchmark's two tasks.
 pub const NOT_COMPARABLE: &str = "These figures are not comparable with PolishLawLLM-Benchmark's published ones.";
@@ -111,8 +113,12 @@ impl ProvisionGold {
     /// The metrics against whichever right text `quoted` matches best; `None` if the item has none.
     fn best_match(&self, context: &GradingContext, quoted: &str) -> Option<QuotationMetrics> {
         let weights = context.word_weights_in(self.print_id.as_deref()?)?;
-        let matches =
-            self.quotations.iter().map(|right| QuotationMetrics::of(quoted, right, Some(weights), context.profile));
+        let quoted = quotation::words(quoted, context.profile);
+        let against = |right: &Words| QuotationMetrics::of_words(&quoted, right, Some(weights), context.profile);
+        let matches = self.quotations.iter().map(|right| match context.profile {
+            Profile::Default => against(context.law.studied(right).passage().words()),
+            Profile::Reference => against(&quotation::words(right, Profile::Reference)),
+        });
         matches.max_by(|first, second| first.total().total_cmp(&second.total()))
     }
 }

@@ -71,11 +71,9 @@ pub fn words(text: &str, profile: Profile) -> Words {
 
 /// A word that is not in the provision weighs as if it stood there once, so that padding costs.
 fn weighted_f1(comparison: &RougeComparison, idf: &Idf) -> f64 {
-    let mut weights = Vec::new();
-    for (word, count) in comparison.gold_counts() {
-        let rarity = idf.of(word).unwrap_or_else(|| idf.highest());
-        weights.push(f64::from(count.max(1)) * rarity);
-    }
+    let highest = idf.highest();
+    let weight = |(word, count): (&str, u32)| f64::from(count.max(1)) * idf.of(word).unwrap_or(highest);
+    let weights: Vec<f64> = comparison.gold_counts().map(weight).collect();
     comparison.weighted(&weights, Overlap::f1)
 }
 

@@ -1,11 +1,13 @@
 //! BM25 over single terms and over pairs of neighbouring terms, from one inverted index.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::stem::search_key;
-use super::words::Words;
+use super::word_map::WordMap;
+use super::words::{BYTES_A_WORD, Words};
 
 /// How soon the repeats of a term stop counting: BM25's `k1`.
 const SATURATION: f32 = 1.2;
@@ -26,29 +28,29 @@ impl Term {
 pub struct Vocabulary {
     by_key: FxHashMap<String, Term>,
     /// The terms of what stands between two spaces. Most such tokens recur, and are then not cut or stemmed again.
-    by_token: FxHashMap<String, Vec<Term>>,
+    by_token: WordMap<Range<u32>>,
+    /// What the ranges in `by_token` are of.
+    terms_of_tokens: Vec<Term>,
 }
 
 impl Vocabulary {
     /// The terms of a document's text, in order.
     pub fn learn(&mut self, text: &str) -> Vec<Term> {
-        let mut terms = Vec::new();
+        let mut terms = Vec::with_capacity(text.len() / BYTES_A_WORD);
         for token in text.split_ascii_whitespace() {
-            match self.by_token.get(token) {
-                Some(known) => terms.extend_from_slice(known),
-                None => terms.extend(self.learn_token(token)),
+            let Self { by_key, by_token, terms_of_tokens } = self;
+            let places = by_token.get_or_insert_with(token, || {
+                let start = terms_of_tokens.len() as u32;
+                for word in Words::of(token).iter() {
+                    let unused = Term(by_key.len() as u32);
+                    terms_of_tokens.push(*by_key.entry(search_key(word)).or_insert(unused));
+                }
+                start..terms_of_tokens.len() as u32
+            });
+            for place in places.clone() {
+                terms.push(terms_of_tokens[place as usize]);
             }
         }
-        terms
-    }
-
-    fn learn_token(&mut self, token: &str) -> Vec<Term> {
-        let mut terms = Vec::new();
-        for word in Words::of(token).iter() {
-            let unused = Term(self.by_key.len() as u32);
-            terms.push(*self.by_key.entry(search_key(word)).or_insert(unused));
-        }
-        self.by_token.insert(token.to_owned(), terms.clone());
         terms
     }
 

@@ -1,43 +1,48 @@
 //! How rare each word is among a set of documents.
 
-use rustc_hash::FxHashMap;
-
+use super::word_map::WordMap;
 use super::words::Words;
 
 /// The inverse document frequency of each word: the fewer documents have it, the more it weighs.
 #[derive(Debug, Default)]
 pub struct Idf {
     documents: usize,
-    /// How many of the documents have each word.
-    frequencies: FxHashMap<String, u32>,
+    weights: WordMap<f64>,
+}
+
+/// How many documents have a word, and the number of the last of them.
+struct Frequency {
+    documents: u32,
+    last_document: usize,
 }
 
 impl Idf {
     pub fn over(documents: impl IntoIterator<Item = Words>) -> Self {
-        let mut idf = Self::default();
+        let mut frequencies = WordMap::default();
+        let mut count = 0;
         for document in documents {
-            let mut words: Vec<&str> = document.iter().collect();
-            words.sort_unstable();
-            words.dedup();
-            for word in words {
-                *idf.frequencies.entry(word.to_owned()).or_default() += 1;
+            for word in document.iter() {
+                let frequency =
+                    frequencies.get_or_insert_with(word, || Frequency { documents: 1, last_document: count });
+                frequency.documents += u32::from(frequency.last_document != count);
+                frequency.last_document = count;
             }
-            idf.documents += 1;
+            count += 1;
         }
-        idf
+        Self { documents: count, weights: frequencies.map(|frequency| weight(count, frequency.documents)) }
     }
 
     /// `ln(D / (df + 1)) + 1`, or `None` for a word that no document has.
     pub fn of(&self, word: &str) -> Option<f64> {
-        self.frequencies.get(word).map(|&frequency| self.at_frequency(frequency))
+        self.weights.get(word).copied()
     }
 
     /// What the formula gives a word that no document has.
     pub fn highest(&self) -> f64 {
-        self.at_frequency(0)
+        weight(self.documents, 0)
     }
+}
 
-    fn at_frequency(&self, frequency: u32) -> f64 {
-        (self.documents.max(1) as f64 / f64::from(frequency + 1)).ln() + 1.0
-    }
+fn weight(documents: usize, frequency: u32) -> f64 {
+    (documents.max(1) as f64 / f64::from(frequency + 1)).ln() + 1.0
 }

@@ -15,12 +15,14 @@ mod number_format;
 pub mod numerals;
 pub mod occurrences;
 pub mod option_letter;
+pub mod patterns;
 pub mod plain;
 pub mod quantities;
 pub mod rouge;
 pub mod sheet;
 pub mod spans;
 pub mod stem;
+mod word_map;
 pub mod words;
 #[cfg(feature = "cli")]
 pub mod xlsx;
@@ -28,6 +30,7 @@ pub mod xlsx;
 use std::borrow::Cow;
 
 pub use self::hashes::{seed_of, sha256, sha256_of_stream};
+pub(crate) use self::patterns::regex;
 
 /// A file that someone typed or saved, as text. A byte-order mark selects UTF-16 and is dropped.
 pub fn decode(bytes: &[u8]) -> anyhow::Result<Cow<'_, str>> {
@@ -43,13 +46,3 @@ pub fn shortened(text: &str, characters: usize) -> String {
         None => text.to_owned(),
     }
 }
-
-/// A regular expression that is compiled on first use.
-macro_rules! regex {
-    ($pattern:expr) => {{
-        static REGEX: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new(&$pattern).expect("the pattern is a constant"));
-        &*REGEX
-    }};
-}
-pub(crate) use regex;

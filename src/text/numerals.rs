@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Each value with its nominative, its genitive, and any forms that do not follow from those two.
 const CARDINALS: [(u32, &str); 37] = [
@@ -46,8 +46,11 @@ const CARDINALS: [(u32, &str); 37] = [
 ];
 
 /// The stems of the ordinals from 1 to 20.
-const ORDINALS: &str = "pierwsz drug trzec czwart piąt szóst siódm ósm dziewiąt dziesiąt jedenast dwunast trzynast \
-    czternast piętnast szesnast siedemnast osiemnast dziewiętnast dwudziest";
+#[rustfmt::skip]
+const ORDINALS: [&str; 20] = [
+    "pierwsz", "drug", "trzec", "czwart", "piąt", "szóst", "siódm", "ósm", "dziewiąt", "dziesiąt", "jedenast", "dwunast",
+    "trzynast", "czternast", "piętnast", "szesnast", "siedemnast", "osiemnast", "dziewiętnast", "dwudziest",
+];
 
 static FORMS: LazyLock<FxHashMap<String, u32>> = LazyLock::new(|| {
     let mut values = FxHashMap::default();
@@ -63,6 +66,10 @@ static FORMS: LazyLock<FxHashMap<String, u32>> = LazyLock::new(|| {
     values
 });
 
+/// The first three bytes of each of `FORMS`. None is shorter.
+static OPENINGS: LazyLock<FxHashSet<[u8; 3]>> =
+    LazyLock::new(|| FORMS.keys().filter_map(|form| form.as_bytes().first_chunk().copied()).collect());
+
 /// The value of a lower-case cardinal below a thousand, such as `czternastu`.
 pub fn cardinal(word: &str) -> Option<u32> {
     FORMS.get(word).copied()
@@ -72,7 +79,7 @@ pub fn cardinal(word: &str) -> Option<u32> {
 pub fn ordinal(word: &str) -> Option<u32> {
     let is_ending =
         |rest: &str| ["", "a", "ą", "e", "ej", "ego", "m", "ch"].contains(&rest.trim_start_matches(['i', 'y']));
-    let position = ORDINALS.split(' ').position(|stem| word.strip_prefix(stem).is_some_and(is_ending))?;
+    let position = ORDINALS.iter().position(|stem| word.strip_prefix(stem).is_some_and(is_ending))?;
     Some(position as u32 + 1)
 }
 
@@ -90,6 +97,10 @@ pub fn multiplier(word: &str) -> Option<u32> {
 /// The number that a compound starts with, and the rest of it: 25 and `letni` for `dwudziestopięcioletni`.
 pub fn leading_cardinal(word: &str) -> Option<(u32, &str)> {
     const LONGEST_FORM_BYTES: usize = 24;
+    // Few words even start as a number does, and trying each of their beginnings takes time.
+    if !word.as_bytes().first_chunk().is_some_and(|opening| OPENINGS.contains(opening)) {
+        return None;
+    }
     let longest = |word: &str| {
         let mut ends = (1..word.len().min(LONGEST_FORM_BYTES)).rev();
         ends.find_map(|end| Some((cardinal(word.get(..end)?)?, end)))
@@ -112,5 +123,6 @@ mod tests {
         assert_eq!(["trzeciej", "piętnasty", "piątek"].map(ordinal), [Some(3), Some(15), None]);
         assert_eq!(leading_cardinal("dwudziestopięcioletni"), Some((25, "letni")));
         assert_eq!(leading_cardinal("smok"), None);
+        assert!(FORMS.keys().all(|form| leading_cardinal(&format!("{form}x")).is_some()));
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::numerals::{cardinal, leading_cardinal, multiplier, ordinal};
 use super::regex;
+use super::words::lower_case;
 
 /// A greater number before `roku` is a year of the calendar.
 const LONGEST_PERIOD: f64 = 999.0;
@@ -56,8 +57,7 @@ pub fn quantities(text: &str) -> Vec<Quantity> {
         r"(?x) [0-9]{1,3} (?:[\x20.\u{a0}][0-9]{3})+ (?:,[0-9]{1,2})? (?-u:\b) | [0-9]+ (?:[/,^][0-9]+)*
           | \p{L}+ | [%§(),;:–-]"
     );
-    let pieces =
-        pattern.find_iter(text).map(|found| Piece { word: found.as_str().to_lowercase(), span: found.range() });
+    let pieces = pattern.find_iter(text).map(|found| Piece { word: lower_case(found.as_str()), span: found.range() });
     let mut reader = QuantityReader { pieces: pieces.collect(), found: Vec::new() };
     let mut at = 0;
     while at < reader.pieces.len() {

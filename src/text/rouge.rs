@@ -1,7 +1,9 @@
 //! ROUGE-N, its weighted form and ROUGE-W, as `docs/scoring.md` defines them.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use super::word_map::WordMap;
 use super::words::Words;
 
 /// ROUGE-N is the mean over n-grams of up to this many words.
@@ -10,9 +12,10 @@ const MAX_ORDER: usize = 3;
 const ALPHA: f64 = 1.2;
 /// Room for most provisions, which saves growing the buffers.
 const USUAL_WORDS: usize = 100;
-
-/// The numbers of an n-gram's words. Those beyond its order are 0.
-type Gram = [u32; MAX_ORDER];
+/// ROUGE-W's worths are kept for the runs that are shorter than this.
+const USUAL_RUNS: usize = 256;
+/// It stands for the words beyond the end of a text.
+const NO_WORD: u32 = u32::MAX;
 
 /// A prediction and a gold text, with their words numbered and their n-grams counted.
 pub struct RougeComparison<'a> {
@@ -20,15 +23,24 @@ pub struct RougeComparison<'a> {
     vocabulary: Vec<&'a str>,
     prediction: Vec<u32>,
     gold: Vec<u32>,
-    /// The counts for n = 1, 2, 3, as far as both texts are long enough.
-    orders: Vec<Vec<GramCount>>,
+    /// The counts for n = 1, 2, 3. They are sorted, so that sums over them do not depend on a hash map's order.
+    counts: [Vec<GramCount>; MAX_ORDER],
 }
 
 /// How often each text has one n-gram.
+#[derive(Clone, Copy, Default)]
 struct GramCount {
-    gram: Gram,
+    /// Those beyond its order mean nothing.
+    words: [u32; MAX_ORDER],
     in_prediction: u32,
     in_gold: u32,
+}
+
+/// The longest n-gram that starts at some word. The shorter ones are its beginnings.
+#[derive(Clone, Copy, Default)]
+struct GramPlace {
+    words: [u32; MAX_ORDER],
+    is_in_gold: bool,
 }
 
 /// The weight of the n-grams of one order: in both texts, and in each.
@@ -61,48 +73,55 @@ struct Subsequence {
 impl<'a> RougeComparison<'a> {
     pub fn new(prediction: &'a Words, gold: &'a Words) -> Self {
         let mut vocabulary = Vec::with_capacity(USUAL_WORDS);
-        let mut numbers = FxHashMap::with_capacity_and_hasher(USUAL_WORDS, FxBuildHasher);
+        let mut numbers = WordMap::with_capacity(USUAL_WORDS);
         let gold = numbered(gold, &mut vocabulary, &mut numbers);
         let prediction = numbered(prediction, &mut vocabulary, &mut numbers);
-        let highest_order = MAX_ORDER.min(prediction.len()).min(gold.len());
-        let orders = (1..=highest_order).map(|order| count_grams(&prediction, &gold, order)).collect();
-        Self { vocabulary, prediction, gold, orders }
+        let places = sorted_places(&prediction, &gold, vocabulary.len());
+        let counts = [count_grams::<1>(&places), count_grams::<2>(&places), count_grams::<3>(&places)];
+        Self { vocabulary, prediction, gold, counts }
+    }
+
+    /// The counts of each order that both texts are long enough for.
+    fn orders(&self) -> &[Vec<GramCount>] {
+        &self.counts[..MAX_ORDER.min(self.prediction.len()).min(self.gold.len())]
     }
 
     /// The mean F1 over the orders.
     pub fn rouge_n(&self) -> f64 {
-        self.weighted(&vec![1.0; self.vocabulary.len()], Overlap::f1)
+        let mut total = 0.0;
+        for (index, grams) in self.orders().iter().enumerate() {
+            let shared: u32 = grams.iter().map(|gram| gram.in_prediction.min(gram.in_gold)).sum();
+            let [prediction, gold] = [&self.prediction, &self.gold].map(|words| (words.len() - index) as f64);
+            total += Overlap { shared: shared.into(), prediction, gold }.f1();
+        }
+        total / self.orders().len().max(1) as f64
     }
 
     /// Each distinct word with its count in the gold text, in the order that `weighted` expects.
     pub fn gold_counts(&self) -> impl Iterator<Item = (&'a str, u32)> {
-        let mut counts = vec![0; self.vocabulary.len()];
-        for &word in &self.gold {
-            counts[word as usize] += 1;
-        }
-        self.vocabulary.iter().copied().zip(counts)
+        self.vocabulary.iter().copied().zip(self.counts[0].iter().map(|word| word.in_gold))
     }
 
     /// The mean of `score` over the orders, where an n-gram weighs as much as its words together.
     pub fn weighted(&self, word_weights: &[f64], score: fn(&Overlap) -> f64) -> f64 {
         let mut total = 0.0;
-        for (index, grams) in self.orders.iter().enumerate() {
+        for (index, grams) in self.orders().iter().enumerate() {
             let mut overlap = Overlap::default();
-            for GramCount { gram, in_prediction, in_gold } in grams {
-                let weight: f64 = gram[..=index].iter().map(|&word| word_weights[word as usize]).sum();
+            for GramCount { words, in_prediction, in_gold } in grams {
+                let weight: f64 = words[..=index].iter().map(|&word| word_weights[word as usize]).sum();
                 overlap.shared += weight * f64::from(*in_prediction.min(in_gold));
                 overlap.prediction += weight * f64::from(*in_prediction);
                 overlap.gold += weight * f64::from(*in_gold);
             }
             total += score(&overlap);
         }
-        total / self.orders.len().max(1) as f64
+        total / self.orders().len().max(1) as f64
     }
 
     /// The F1 of the weighted longest common subsequence, by Lin's recurrence: a match always extends the diagonal.
     pub fn rouge_w(&self) -> f64 {
         let longest_run = self.prediction.len().min(self.gold.len());
-        let run_worths: Vec<f64> = (0..=longest_run).map(|run| (run as f64).powf(ALPHA)).collect();
+        let run_worths = run_worths(longest_run);
         // The table has a row for each gold word, and each row is written over the one above.
         let mut row = vec![Subsequence::default(); self.prediction.len()];
         for gold_word in &self.gold {
@@ -129,10 +148,10 @@ impl<'a> RougeComparison<'a> {
 }
 
 /// The number of each of `words`. A word that has none yet joins the vocabulary.
-fn numbered<'a>(words: &'a Words, vocabulary: &mut Vec<&'a str>, numbers: &mut FxHashMap<&'a str, u32>) -> Vec<u32> {
+fn numbered<'a>(words: &'a Words, vocabulary: &mut Vec<&'a str>, numbers: &mut WordMap<u32>) -> Vec<u32> {
     let mut numbered = Vec::with_capacity(USUAL_WORDS);
     for word in words.iter() {
-        let number = numbers.entry(word).or_insert_with(|| {
+        let number = numbers.get_or_insert_with(word, || {
             vocabulary.push(word);
             vocabulary.len() as u32 - 1
         });
@@ -141,52 +160,60 @@ fn numbered<'a>(words: &'a Words, vocabulary: &mut Vec<&'a str>, numbers: &mut F
     numbered
 }
 
-/// Counts the n-grams of one order. They are sorted, so that sums over them do not depend on a hash map's order.
-fn count_grams(prediction: &[u32], gold: &[u32], order: usize) -> Vec<GramCount> {
-    let mut occurrences = Vec::with_capacity(prediction.len() + gold.len());
-    occurrences.extend(prediction.windows(order).map(GramOccurrence::in_prediction));
-    occurrences.extend(gold.windows(order).map(GramOccurrence::in_gold));
-    occurrences.sort_unstable();
-    let mut counts = Vec::with_capacity(occurrences.len());
-    for same_gram in occurrences.chunk_by(|a, b| a.packed_words() == b.packed_words()) {
-        let in_gold = same_gram.iter().filter(|occurrence| occurrence.is_in_gold()).count() as u32;
-        let in_prediction = same_gram.len() as u32 - in_gold;
-        counts.push(GramCount { gram: same_gram[0].gram(order), in_prediction, in_gold });
-    }
-    counts
+/// The worth of each run of up to `longest` words.
+fn run_worths(longest: usize) -> Cow<'static, [f64]> {
+    static USUAL: LazyLock<Vec<f64>> = LazyLock::new(|| (0..USUAL_RUNS).map(run_worth).collect());
+    if longest < USUAL_RUNS { USUAL.as_slice().into() } else { (0..=longest).map(run_worth).collect() }
 }
 
-/// An n-gram's words and then a bit for the gold text, as one number, which sorts far faster than an array.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct GramOccurrence(u128);
+fn run_worth(run: usize) -> f64 {
+    (run as f64).powf(ALPHA)
+}
 
-impl GramOccurrence {
-    fn in_prediction(words: &[u32]) -> Self {
-        let packed_words = words.iter().fold(0, |packed, &word| packed << u32::BITS | u128::from(word));
-        Self(packed_words << 1)
+/// A place for each word of either text, sorted, so that the equal n-grams of every order stand together.
+fn sorted_places(prediction: &[u32], gold: &[u32], distinct_words: usize) -> Vec<GramPlace> {
+    // Counting the first words leaves only a few places to be compared with each other.
+    let mut next_free = vec![0; distinct_words];
+    for &word in prediction.iter().chain(gold) {
+        next_free[word as usize] += 1;
     }
-
-    fn in_gold(words: &[u32]) -> Self {
-        Self(Self::in_prediction(words).0 | 1)
+    let mut start = 0;
+    for slot in &mut next_free {
+        start += std::mem::replace(slot, start);
     }
-
-    fn is_in_gold(self) -> bool {
-        self.0 & 1 == 1
-    }
-
-    fn packed_words(self) -> u128 {
-        self.0 >> 1
-    }
-
-    fn gram(self, order: usize) -> Gram {
-        let mut gram = Gram::default();
-        let mut packed_words = self.packed_words();
-        for word in gram[..order].iter_mut().rev() {
-            *word = packed_words as u32;
-            packed_words >>= u32::BITS;
+    let mut places = vec![GramPlace::default(); start];
+    for (text, is_in_gold) in [(prediction, false), (gold, true)] {
+        for (at, &word) in text.iter().enumerate() {
+            let words = std::array::from_fn(|ahead| text.get(at + ahead).copied().unwrap_or(NO_WORD));
+            let slot = &mut next_free[word as usize];
+            places[*slot] = GramPlace { words, is_in_gold };
+            *slot += 1;
         }
-        gram
     }
+    let mut start = 0;
+    for end in next_free {
+        places[start..end]
+            .sort_unstable_by_key(|place| u64::from(place.words[1]) << u32::BITS | u64::from(place.words[2]));
+        start = end;
+    }
+    places
+}
+
+/// Counts the n-grams of one order at the sorted places.
+fn count_grams<const ORDER: usize>(places: &[GramPlace]) -> Vec<GramCount> {
+    let mut counts = vec![GramCount::default(); places.len()];
+    let mut distinct = 0;
+    let mut last_words = [NO_WORD; MAX_ORDER];
+    for &GramPlace { words, is_in_gold } in places.iter().filter(|place| place.words[ORDER - 1] != NO_WORD) {
+        distinct += usize::from(words[..ORDER] != last_words[..ORDER]);
+        last_words = words;
+        let count = &mut counts[distinct - 1];
+        count.words = words;
+        count.in_gold += u32::from(is_in_gold);
+        count.in_prediction += u32::from(!is_in_gold);
+    }
+    counts.truncate(distinct);
+    counts
 }
 
 #[cfg(test)]

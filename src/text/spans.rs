@@ -10,14 +10,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::regex;
 use super::stem::stem;
-use super::words::{is_invisible, is_letter_or_digit, is_plain_lower_case};
+use super::words::{BYTES_A_WORD, is_invisible, is_letter_or_digit, is_plain_lower_case};
 
 /// Derived words and the forms of a verb mostly share this many letters.
 const ROOT_LETTERS: usize = 5;
 /// A word with fewer letters than this only joins others.
 const SHORTEST_MEANINGFUL_WORD: usize = 3;
-/// A word and the space after it seldom average fewer bytes.
-const BYTES_A_WORD: usize = 6;
 /// Few words have more bytes.
 const LONG_WORD_BYTES: usize = 32;
 /// Any abbreviation is shorter than this.

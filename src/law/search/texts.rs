@@ -22,6 +22,9 @@ pub struct IndexedTexts {
     passages: Bm25Index,
     /// For each passage, the position of its paragraph in its article.
     paragraph_positions: Vec<usize>,
+    /// Most articles stand under the same headings as the one before.
+    last_headings: String,
+    terms_of_last_headings: Vec<Term>,
 }
 
 impl IndexedTexts {
@@ -44,7 +47,11 @@ impl IndexedTexts {
             }
         }
         self.articles.add(&article_terms);
-        self.headings.add(&self.vocabulary.learn(headings));
+        if self.last_headings != headings {
+            self.last_headings = headings.to_owned();
+            self.terms_of_last_headings = self.vocabulary.learn(headings);
+        }
+        self.headings.add(&self.terms_of_last_headings);
         first_passage..self.paragraph_positions.len()
     }
 

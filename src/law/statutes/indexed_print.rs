@@ -4,15 +4,12 @@ use chrono::NaiveDate;
 use rustc_hash::FxHashMap;
 
 use super::reading::PrintReading;
-use crate::law::act::{ActName, NameInWords};
 use crate::law::print::{Print, Provision};
 use crate::law::replay::UnitChange;
 use crate::law::unit::{Number, Unit};
 
 pub struct IndexedPrint {
     pub print: Print,
-    /// The act's name on the print and any that amendments give it, ready to be compared with cited names.
-    pub names: Vec<NameInWords>,
     /// Where each article and its parts stand among the print's provisions.
     positions_by_article: FxHashMap<Number, Vec<usize>>,
     /// Where the changes of each article stand among those of the replay.
@@ -23,9 +20,7 @@ impl IndexedPrint {
     pub fn new(print: Print) -> Self {
         let positions_by_article = by_article(print.provisions.iter().map(|provision| &provision.unit));
         let changes_by_article = by_article(print.replay.changes.iter().map(|change| &change.unit));
-        let titles = std::iter::once(&print.name.title).chain(&print.replay.titles);
-        let names = titles.map(|title| ActName { date: print.name.date, title: title.clone() }.in_words()).collect();
-        Self { names, print, positions_by_article, changes_by_article }
+        Self { print, positions_by_article, changes_by_article }
     }
 
     /// Every unit that the print or its replay has within the article. One may come several times.

@@ -5,6 +5,7 @@
 //! amendments tell.
 
 mod change_since;
+mod held_print;
 mod indexed_print;
 mod reading;
 mod replayed;
@@ -13,9 +14,12 @@ mod tests;
 mod wording;
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use chrono::NaiveDate;
 
+use self::held_print::HeldPrint;
+pub use self::held_print::PrintSource;
 use self::indexed_print::IndexedPrint;
 pub use self::reading::PrintReading;
 use self::wording::PrintsAround;
@@ -43,28 +47,56 @@ pub fn can_speak_of_law(prints: &[&Print]) -> HashSet<String> {
 /// Every print that we hold, of any act.
 pub struct Statutes {
     /// The oldest comes first.
-    prints: Vec<IndexedPrint>,
+    prints: Vec<HeldPrint>,
+    /// `None` if every print came whole.
+    source: Option<Box<dyn PrintSource>>,
+    /// Why the source first failed.
+    fault: OnceLock<String>,
 }
 
 impl Statutes {
-    pub fn new(mut prints: Vec<Print>) -> Self {
-        prints.sort_by(|a, b| a.place_in_time().cmp(&b.place_in_time()));
-        Self { prints: prints.into_iter().map(IndexedPrint::new).collect() }
+    pub fn new(prints: Vec<Print>) -> Self {
+        Self::of(prints.into_iter().map(HeldPrint::of_whole).collect(), None)
+    }
+
+    /// Statutes that ask `source` for a print's provisions when those are first needed.
+    ///
+    /// A print that cannot be read looks empty, so no answer may be used before [`ensure_read`](Self::ensure_read).
+    pub fn on_demand(title_pages: Vec<Print>, source: Box<dyn PrintSource>) -> Self {
+        Self::of(title_pages.into_iter().map(HeldPrint::unread).collect(), Some(source))
+    }
+
+    fn of(mut prints: Vec<HeldPrint>, source: Option<Box<dyn PrintSource>>) -> Self {
+        prints.sort_by(|a, b| a.title_page.place_in_time().cmp(&b.title_page.place_in_time()));
+        Self { prints, source, fault: OnceLock::new() }
+    }
+
+    /// Fails if a print was needed and could not be read.
+    pub fn ensure_read(&self) -> anyhow::Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(anyhow::anyhow!("{fault}")))
     }
 
     /// The prints whose text may be taken for the law, oldest first.
     ///
     /// An act as first published is among them only while it is known to be unamended and has no other print.
     pub fn prints(&self) -> impl Iterator<Item = &Print> {
-        let is_current = |print: &Print| {
-            print.unamended.is_some() && print.replay.changes.is_empty() && self.prints_of(&print.act).count() == 1
-        };
-        self.all_prints().filter(move |print| !print.is_original() || is_current(print))
+        self.prints.iter().filter(|held| self.may_state_law(held)).map(|held| &self.whole(held).print)
+    }
+
+    /// Those of [`prints`](Self::prints) that are of one act.
+    pub fn prints_of_act<'a>(&'a self, act: &ActRef) -> impl Iterator<Item = &'a Print> {
+        self.held_of(act).filter(|held| self.may_state_law(held)).map(|held| &self.whole(held).print)
+    }
+
+    /// Whether [`prints`](Self::prints) has any.
+    pub fn has_prints(&self) -> bool {
+        let is_later_print = |held: &HeldPrint| !held.title_page.is_original();
+        self.prints.iter().any(is_later_print) || self.prints().next().is_some()
     }
 
     /// Every print, oldest first, and so each act as first published too.
     pub fn all_prints(&self) -> impl Iterator<Item = &Print> {
-        self.prints.iter().map(|indexed| &indexed.print)
+        self.prints.iter().map(|held| &self.whole(held).print)
     }
 
     /// The units within an article, in any print or replay of the act, each once and in order.
@@ -98,7 +130,7 @@ impl Statutes {
 
     /// Whether there is any print of the act.
     pub fn holds(&self, act: &ActRef) -> bool {
-        self.prints_of(act).next().is_some()
+        self.held_of(act).next().is_some()
     }
 
     /// Whether any print or replay has the unit, in force or not.
@@ -120,8 +152,8 @@ impl Statutes {
         if !self.knows(act, unit) {
             return Wording::MISSING;
         }
-        let earlier = self.prints_of(act).rfind(|indexed| indexed.print.as_of <= day);
-        let later = self.prints_of(act).find(|indexed| indexed.print.as_of > day);
+        let earlier = self.held_of(act).rfind(|held| held.title_page.as_of <= day).map(|held| self.whole(held));
+        let later = self.held_of(act).find(|held| held.title_page.as_of > day).map(|held| self.whole(held));
         PrintsAround { day, earlier, later }.replayed_wording(unit)
     }
 
@@ -155,12 +187,12 @@ impl Statutes {
         let name = name.in_words();
         let with_name = |is_name: &dyn Fn(&NameInWords) -> bool| {
             // Of acts with one title and no date to tell them apart, a print that is kept up to date is the likelier.
-            let named = self.prints.iter().filter(|indexed| indexed.names.iter().any(is_name));
-            named.min_by_key(|indexed| indexed.print.is_original())
+            let named = self.prints.iter().filter(|held| held.names.iter().any(is_name));
+            named.min_by_key(|held| held.title_page.is_original())
         };
         let whole_title = with_name(&|own| own.is_same(&name) && own.has_title_of(&name));
         match whole_title.or_else(|| with_name(&|own| own.is_same(&name))) {
-            Some(indexed) => indexed.print.act.clone(),
+            Some(held) => held.title_page.act.clone(),
             None => act,
         }
     }
@@ -183,7 +215,31 @@ impl Statutes {
     }
 
     fn prints_of<'a>(&'a self, act: &ActRef) -> impl DoubleEndedIterator<Item = &'a IndexedPrint> {
-        self.prints.iter().filter(move |indexed| indexed.print.act.is_same(act))
+        self.held_of(act).map(|held| self.whole(held))
+    }
+
+    fn held_of<'a>(&'a self, act: &ActRef) -> impl DoubleEndedIterator<Item = &'a HeldPrint> {
+        self.prints.iter().filter(move |held| held.title_page.act.is_same(act))
+    }
+
+    fn may_state_law(&self, held: &HeldPrint) -> bool {
+        let is_current = || {
+            held.title_page.unamended.is_some()
+                && self.held_of(&held.title_page.act).count() == 1
+                && self.whole(held).print.replay.changes.is_empty()
+        };
+        !held.title_page.is_original() || is_current()
+    }
+
+    /// The print with its provisions, which the first call may have to read.
+    fn whole<'a>(&self, held: &'a HeldPrint) -> &'a IndexedPrint {
+        held.whole.get_or_init(|| {
+            let filled = self.source.as_ref().and_then(|source| {
+                let filled = source.fill(held.title_page.clone());
+                filled.map_err(|error| self.fault.get_or_init(|| format!("{error:#}"))).ok()
+            });
+            IndexedPrint::new(filled.unwrap_or_else(|| held.title_page.clone()))
+        })
     }
 
     /// `art. 385^1` for `art. 3851`, if the act lacks the latter and has just one unit that flattens to it.

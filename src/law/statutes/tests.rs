@@ -162,3 +162,26 @@ fn resolving_identifies_the_act_and_restores_an_index_that_only_one_unit_explain
     assert_eq!(resolved("art. 111"), "art. 111 DU/1964/93");
     assert_eq!(resolved("art. 21"), "art. 21 DU/1964/93");
 }
+
+/// It has the one article of the prints of 2020, and fails for any other.
+struct OnlyOf2020;
+
+impl PrintSource for OnlyOf2020 {
+    fn fill(&self, title_page: Print) -> anyhow::Result<Print> {
+        anyhow::ensure!(title_page.as_of == day("2020-01-01"), "the disk is gone");
+        Ok(Print { provisions: vec![provision(ARTICLE, "stare")], ..title_page })
+    }
+}
+
+#[test]
+fn a_print_is_read_only_when_it_is_needed_and_a_failure_is_told() {
+    let of_other_act = Print { act: ActRef::Known("DU/2099/1".parse().unwrap()), ..print("2021-01-01", Vec::new()) };
+    let other_act = of_other_act.act.clone();
+    let statutes = Statutes::on_demand(vec![print("2020-01-01", Vec::new()), of_other_act], Box::new(OnlyOf2020));
+    assert_eq!(statutes.wording(&civil_code(), &unit(ARTICLE), day("2020-01-01")).text(), Some("stare"));
+    assert!(statutes.holds(&other_act) && statutes.has_prints());
+    assert!(statutes.ensure_read().is_ok());
+
+    statutes.knows(&other_act, &unit(ARTICLE));
+    assert_eq!(statutes.ensure_read().unwrap_err().to_string(), "the disk is gone");
+}

@@ -15,7 +15,7 @@ impl Corpus {
     /// The first day whose law a print of the act is known to state.
     pub(super) fn first_printed_day(&self, act: &ActRef) -> Option<NaiveDate> {
         let first_day = |print: &Print| print.unamended.as_ref().map_or(print.as_of, |days| *days.start());
-        self.statutes.prints().filter(|print| print.act.is_same(act)).map(first_day).min()
+        self.statutes.prints_of_act(act).map(first_day).min()
     }
 
     /// As [`standing`](Self::standing), but the act as first published may show that a provision existed before

@@ -220,7 +220,7 @@ impl Corpus {
 
     /// Without such a print, a provision that is not found may have been added since the last one.
     fn is_act_printed_since(&self, citation: &CitedProvision, day: NaiveDate) -> bool {
-        self.statutes.prints().any(|print| print.act.is_same(&citation.act) && print.as_of >= day)
+        self.statutes.prints_of_act(&citation.act).any(|print| print.as_of >= day)
     }
 
     /// Those of a quotation's citations that are in force, with their wordings. `standings` are those of `mentions`.

@@ -1,11 +1,13 @@
 //! What a quotation that is not the right provision's exact words is instead.
 
+use std::sync::Arc;
+
 use chrono::NaiveDate;
 
 use super::causes::Cause;
 use super::passage::{CountedRuns, Excerpt, PAIR, Passage, TRIPLE};
 use super::quotation_source::QuotationSource;
-use super::rule_change::{roots, rule_change};
+use super::studied::StudiedText;
 use super::{Corpus, ProvisionStanding};
 use crate::law::citation::CitedProvision;
 use crate::law::labels::without_labels;
@@ -65,16 +67,20 @@ pub struct Misquotation {
 
 impl Misquotation {
     pub fn of(law: &Corpus, case: &DiagnosedReply) -> Self {
-        let quoted = Passage::of(case.quotation);
+        let quotation = &StudiedText::of(case.quotation);
+        let quoted = quotation.passage();
         if quoted.word_count() < FEWEST_WORDS {
             return Self::caused_by(Cause::NoQuotation);
         }
-        let mut right_wordings = case.right_texts.to_vec();
-        right_wordings.extend(case.right.iter().flat_map(|right| wordings_with_lead_in(law, right, case.day)));
-        let right_texts: Vec<Passage> = right_wordings.iter().map(|text| Passage::of(text)).collect();
+        let mut right_texts: Vec<_> = case.right_texts.iter().map(|text| law.studied(text)).collect();
+        for wording in case.right.iter().flat_map(|right| wordings_with_lead_in(law, right, case.day)) {
+            if !case.right_texts.contains(&wording) {
+                right_texts.push(law.studied(&wording));
+            }
+        }
         let pairs = quoted.counted_runs(PAIR);
         let right_share = greatest_share(&pairs, &right_texts);
-        QuotationComparison { law, case, quoted, pairs, right_wordings, right_texts, right_share }.explain()
+        QuotationComparison { law, case, quotation, quoted, pairs, right_texts, right_share }.explain()
     }
 
     /// The provisions whose rule the quotation gives, if not word for word.
@@ -105,12 +111,12 @@ fn wordings_with_lead_in(law: &Corpus, citation: &CitedProvision, day: NaiveDate
 struct QuotationComparison<'a> {
     law: &'a Corpus,
     case: &'a DiagnosedReply<'a>,
-    quoted: Passage,
+    quotation: &'a StudiedText,
+    /// The quotation's words.
+    quoted: &'a Passage,
     pairs: CountedRuns,
     /// The item's right texts, and each right provision with its lead-in.
-    right_wordings: Vec<String>,
-    /// The words of each of those.
-    right_texts: Vec<Passage>,
+    right_texts: Vec<Arc<StudiedText>>,
     /// The greatest share of the quotation's word pairs that a right text has.
     right_share: f64,
 }
@@ -123,7 +129,7 @@ impl QuotationComparison<'_> {
         }
         // Points of a list may be left out after its lead-in.
         let excerpt = Excerpt::of(&without_labels(self.case.quotation).replace([':', ';'], "…"));
-        if self.right_texts.iter().any(|text| text.has_excerpt(&excerpt)) {
+        if self.right_texts.iter().any(|text| text.passage().has_excerpt(&excerpt)) {
             return Misquotation::caused_by(Cause::PartialQuotation);
         }
         if let Some(source) = self.clearly_closer_provision() {
@@ -141,7 +147,7 @@ impl QuotationComparison<'_> {
             return Misquotation::caused_by(cause);
         }
         // The words may be true ones of an act that is not at hand, or of a provision before its repeal.
-        if self.case.cited.iter().any(|cited| self.lacks_words_of(cited)) || self.law.is_stock_phrase(&self.quoted) {
+        if self.case.cited.iter().any(|cited| self.lacks_words_of(cited)) || self.law.is_stock_phrase(self.quoted) {
             return Misquotation::caused_by(Cause::UncheckedQuotation);
         }
         Misquotation::caused_by(Cause::InventedQuotation)
@@ -149,7 +155,7 @@ impl QuotationComparison<'_> {
 
     /// What the quotation is, given that it follows `source` more closely than the right texts.
     fn as_rendering_of(&self, source: QuotationSource) -> Misquotation {
-        let is_altered = self.alters(&source.text, &source.article);
+        let is_altered = self.alters(&self.law.studied(&source.text), &self.law.studied(&source.article));
         let QuotationSource { citation, .. } = source;
         let surrounds =
             |right: &CitedProvision| right.act.is_same(&citation.act) && citation.unit.contains(&right.unit);
@@ -163,27 +169,27 @@ impl QuotationComparison<'_> {
     }
 
     fn follows_right_text(&self) -> bool {
-        let quoted_roots = roots(self.case.quotation);
-        let rewords = |text: &String| {
-            let shared = roots(text).intersection(&quoted_roots).count();
+        let rewords = |text: &Arc<StudiedText>| {
+            let quoted_roots = self.quotation.roots();
+            let shared = text.roots().intersection(quoted_roots).count();
             shared >= FEWEST_WORDS && shared as f64 >= REWORDED * quoted_roots.len() as f64
         };
-        self.right_share >= LOOSE || self.right_wordings.iter().any(rewords)
+        self.right_share >= LOOSE || self.right_texts.iter().any(rewords)
     }
 
     /// Whether it changes the rule of each right text that it follows best.
     fn alters_right_rule(&self) -> bool {
         let articles: Vec<String> = self.case.right.iter().map(|right| self.article_around(right)).collect();
-        let articles = articles.join("\n");
-        let wordings = self.right_wordings.iter().zip(&self.right_texts);
-        let mut closest = wordings.filter(|(_, text)| self.pairs.share_in(text) >= self.right_share);
-        closest.all(|(wording, _)| self.alters(wording, &articles))
+        let articles = self.law.studied(&articles.join("\n"));
+        let mut closest =
+            self.right_texts.iter().filter(|text| self.pairs.share_in(text.passage()) >= self.right_share);
+        closest.all(|wording| self.alters(wording, &articles))
     }
 
     /// Words that run on truly into the rest of the article alter nothing.
-    fn alters(&self, provision: &str, article: &str) -> bool {
-        rule_change(self.case.quotation, provision, article).is_some()
-            && !Passage::of(article).has_excerpt(&Excerpt::of(self.case.quotation))
+    fn alters(&self, provision: &StudiedText, article: &StudiedText) -> bool {
+        self.quotation.change_to(provision, article).is_some()
+            && !article.passage().has_excerpt(self.quotation.excerpt())
     }
 
     fn article_around(&self, citation: &CitedProvision) -> String {
@@ -196,10 +202,11 @@ impl QuotationComparison<'_> {
         let mut fits = Vec::new();
         for reading in self.readings_of_other_times() {
             let Some(wording) = reading.text() else { continue };
-            let text = Passage::of(wording);
+            let wording = self.law.studied(wording);
+            let text = wording.passage();
             // The very words beat a text that merely has all their pairs.
-            let share = if self.quoted.is_same(&text) { f64::INFINITY } else { self.pairs.share_in(&text) };
-            if share >= OTHER_WORDING && share > self.right_share && !self.alters(wording, wording) {
+            let share = if self.quoted.is_same(text) { f64::INFINITY } else { self.pairs.share_in(text) };
+            if share >= OTHER_WORDING && share > self.right_share && !self.alters(&wording, &wording) {
                 fits.push(WordingFit { share, is_earlier: is_before(&reading, self.case.day) });
             }
         }
@@ -224,18 +231,19 @@ impl QuotationComparison<'_> {
         let is_cited = |found: &CitedProvision| self.case.cited.iter().any(|cited| cited.is_same_article(found));
         let right_share = greatest_share(&self.quoted.counted_runs(TRIPLE), &self.right_texts);
         let is_enough = |share: f64| share >= OTHER_PROVISION && share > right_share + CLEARLY_MORE;
-        self.law.source_of(&self.quoted, is_cited, is_enough)
+        self.law.source_of(self.quoted, is_cited, is_enough)
     }
 
     /// The cited provision, if the quotation follows it beyond a stock phrase, and more closely than the right texts.
     fn as_loose_source(&self, cited: &CitedProvision) -> Option<QuotationSource> {
         let citation = without_needless_first_part(self.law, cited);
         wordings_with_lead_in(self.law, &citation, self.case.day).into_iter().find_map(|text| {
-            let words = Passage::of(&text);
-            let share = self.pairs.share_in(&words);
+            let studied = self.law.studied(&text);
+            let words = studied.passage();
+            let share = self.pairs.share_in(words);
             let is_source = share >= LOOSE
                 && share > self.right_share
-                && (self.law.share_telling_words(&self.quoted, &words) || self.is_most_of(&words, share));
+                && (self.law.share_telling_words(self.quoted, words) || self.is_most_of(words, share));
             let article = || self.article_around(&citation);
             is_source.then(|| QuotationSource { citation: citation.clone(), text, article: article() })
         })
@@ -243,7 +251,7 @@ impl QuotationComparison<'_> {
 
     /// A provision may itself be little more than a stock phrase. `share` is that of the quotation's pairs in it.
     fn is_most_of(&self, provision: &Passage, share: f64) -> bool {
-        share >= OTHER_WORDING && provision.counted_runs(PAIR).share_in(&self.quoted) >= OTHER_PROVISION
+        share >= OTHER_WORDING && provision.counted_runs(PAIR).share_in(self.quoted) >= OTHER_PROVISION
     }
 
     fn lacks_words_of(&self, cited: &CitedProvision) -> bool {
@@ -258,8 +266,8 @@ struct WordingFit {
     is_earlier: bool,
 }
 
-fn greatest_share(runs: &CountedRuns, texts: &[Passage]) -> f64 {
-    texts.iter().map(|text| runs.share_in(text)).fold(0.0, f64::max)
+fn greatest_share(runs: &CountedRuns, texts: &[Arc<StudiedText>]) -> f64 {
+    texts.iter().map(|text| runs.share_in(text.passage())).fold(0.0, f64::max)
 }
 
 /// Whether a wording that is not that of `day` applied before it.

@@ -33,15 +33,17 @@ pub mod real_fitting;
 pub mod review;
 mod rule_change;
 pub mod rulings;
+mod studied;
 pub mod suggestions;
 pub mod unchecked;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use chrono::NaiveDate;
 
 use self::doubts::RuleIndexes;
 use self::quotation_source::QuotationIndex;
+use self::studied::{StudiedProvisions, StudiedText};
 use super::citation::{self, CitedProvision};
 use super::print::ProvisionStatus;
 use super::registry::Registry;
@@ -55,6 +57,7 @@ pub struct Corpus {
     /// It is made when a quotation is first traced, which most commands never do.
     quotation_index: OnceLock<QuotationIndex>,
     rule_indexes: RuleIndexes,
+    studied: StudiedProvisions,
 }
 
 /// What the prints say of a cited provision on a day.
@@ -71,7 +74,13 @@ pub enum ProvisionStanding<'a> {
 
 impl Corpus {
     pub fn new(registry: Registry, statutes: Statutes) -> Self {
-        Self { registry, statutes, quotation_index: OnceLock::new(), rule_indexes: RuleIndexes::default() }
+        let (quotation_index, rule_indexes, studied) = Default::default();
+        Self { registry, statutes, quotation_index, rule_indexes, studied }
+    }
+
+    /// A statute's words, ready to be compared with quotations.
+    pub fn studied(&self, provision: &str) -> Arc<StudiedText> {
+        self.studied.get(provision)
     }
 
     /// The provisions in a short text that is a legal basis, such as `art. 415 k.c.`.

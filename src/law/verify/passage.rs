@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::law::labels::without_labels;
 use crate::text::occurrences::Needle;
 use crate::text::plain::PlainText;
 use crate::text::regex;
-use crate::text::words::Words;
+use crate::text::words::{BYTES_A_WORD, Words};
 
 /// The length of the runs of words that show one text to resemble another.
 pub const PAIR: usize = 2;
@@ -28,13 +29,19 @@ const AUXILIARIES: [&str; 14] = [
 pub struct Passage {
     words: Words,
     word_hashes: Vec<u64>,
+    joined: OnceLock<JoinedWords>,
 }
 
 impl Passage {
     pub fn of(text: &str) -> Self {
         let words = Words::of(&without_labels(text));
-        let word_hashes = words.iter().map(|word| FxBuildHasher.hash_one(word)).collect();
-        Self { words, word_hashes }
+        let mut word_hashes = Vec::with_capacity(words.byte_count() / BYTES_A_WORD);
+        word_hashes.extend(words.iter().map(|word| FxBuildHasher.hash_one(word)));
+        Self { words, word_hashes, joined: OnceLock::new() }
+    }
+
+    pub fn words(&self) -> &Words {
+        &self.words
     }
 
     pub fn word_count(&self) -> usize {
@@ -54,7 +61,8 @@ impl Passage {
     /// Its runs of `length` words, or all its words as one run if it has fewer.
     pub fn counted_runs(&self, length: usize) -> CountedRuns {
         let length = length.min(self.word_count()).max(1);
-        let mut counted = CountedRuns { length, counts: FxHashMap::default(), total: 0 };
+        let counts = FxHashMap::with_capacity_and_hasher(self.word_count(), FxBuildHasher);
+        let mut counted = CountedRuns { length, counts, total: 0 };
         for run in self.runs(length) {
             *counted.counts.entry(run).or_default() += 1;
             counted.total += 1;
@@ -65,7 +73,7 @@ impl Passage {
     /// Whether `excerpt` is a true one. It may leave words out at an ellipsis or an editor's note, but not a `nie`
     /// that governs the words that it keeps.
     pub fn has_excerpt(&self, excerpt: &Excerpt) -> bool {
-        let joined = JoinedWords::of(&self.words);
+        let joined = self.joined.get_or_init(|| JoinedWords::of(&self.words));
         let mut read_to = 0;
         for piece in &excerpt.pieces {
             match joined.end_of_piece(piece, read_to) {
@@ -137,8 +145,10 @@ pub struct CountedRuns {
 impl CountedRuns {
     /// The share of them that `text` has too, from 0 to 1.
     pub fn share_in(&self, text: &Passage) -> f64 {
-        let runs_of_text: FxHashSet<u64> = text.runs(self.length).collect();
-        let shared: usize = runs_of_text.iter().filter_map(|run| self.counts.get(run)).sum();
+        let mut shared_runs: Vec<u64> = text.runs(self.length).filter(|run| self.counts.contains_key(run)).collect();
+        shared_runs.sort_unstable();
+        shared_runs.dedup();
+        let shared: usize = shared_runs.iter().map(|run| self.counts[run]).sum();
         shared as f64 / self.total.max(1) as f64
     }
 }
@@ -161,12 +171,15 @@ impl Excerpt {
 
 /// A text without its spaces, labels and punctuation, in lower case and with no index raised.
 pub fn bare_letters(text: &str) -> String {
-    let letters: String = Words::of(&without_labels(text)).iter().collect();
-    letters.replace('^', "")
+    Words::of(&without_labels(text)).joined_letters()
 }
 
 /// A raised or bracketed number that clings to a word is the writer's footnote, but for the power in `m²`.
 fn without_footnote_marks(quotation: &str) -> Cow<'_, str> {
+    // The search below is slow, and few quotations have any such number.
+    if !regex!(r"[⁰¹²³⁴-⁹^\[<]").is_match(quotation) {
+        return quotation.into();
+    }
     let marked = regex!(
         r"(?x) (?<word> \b\p{L}+ [,.;:)]? )
           (?: [⁰¹²³⁴-⁹]+ [⁾)]? | \^[0-9]{1,3}\)? | \[[0-9]{1,3}\] | <sup>[0-9]{1,3}\)?</sup> )"

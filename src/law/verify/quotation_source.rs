@@ -20,13 +20,17 @@ const MOST_RUNS: usize = 2000;
 const MOST_ARTICLES_OF_TELLING_RUN: usize = 8;
 /// A source has at least this many of a quotation's runs that are not stock.
 const FEWEST_TELLING_RUNS: usize = 2;
+/// The first so many bits of a run's hash name its bucket, which is all of the index that a search for it reads.
+const BUCKET_BITS: u32 = 17;
 
 /// Which articles have each run of three words.
+#[derive(Default)]
 pub struct QuotationIndex {
     /// The place of each distinct wording of an article.
     articles: Vec<ArticlePlace>,
     /// They are sorted, and none is repeated.
     occurrences: Vec<RunOccurrence>,
+    bucket_starts: Vec<u32>,
     /// The hashes of the runs that stock phrases are made of.
     stock_runs: FxHashSet<u32>,
 }
@@ -39,16 +43,27 @@ struct ArticlePlace {
     position: usize,
 }
 
+/// A run's hash and then an index in `articles`, as one number, which sorts faster than a pair.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct RunOccurrence {
-    run_hash: u32,
-    /// The index in `articles`.
-    article: u32,
+struct RunOccurrence(u64);
+
+impl RunOccurrence {
+    fn new(run_hash: u32, article: u32) -> Self {
+        Self(u64::from(run_hash) << u32::BITS | u64::from(article))
+    }
+
+    fn run_hash(self) -> u32 {
+        (self.0 >> u32::BITS) as u32
+    }
+
+    fn article(self) -> u32 {
+        self.0 as u32
+    }
 }
 
 impl QuotationIndex {
     fn of(statutes: &Statutes) -> Self {
-        let mut index = Self { articles: Vec::new(), occurrences: Vec::new(), stock_runs: FxHashSet::default() };
+        let mut index = Self::default();
         let mut seen_wordings = FxHashSet::default();
         for (print_index, print) in statutes.prints().enumerate() {
             let amending_articles = amending_articles(&print.provisions);
@@ -64,6 +79,7 @@ impl QuotationIndex {
         }
         index.occurrences.sort_unstable();
         index.occurrences.dedup();
+        index.bucket_starts = bucket_starts(&index.occurrences);
         index.stock_runs = index.runs_of_many_articles(statutes);
         index
     }
@@ -72,15 +88,15 @@ impl QuotationIndex {
     fn runs_of_many_articles(&self, statutes: &Statutes) -> FxHashSet<u32> {
         let prints: Vec<&Print> = statutes.prints().collect();
         let name_of = |occurrence: &RunOccurrence| {
-            let ArticlePlace { print, position } = self.articles[occurrence.article as usize];
+            let ArticlePlace { print, position } = self.articles[occurrence.article() as usize];
             (prints[print].act.id(), &prints[print].provisions[position].unit)
         };
         let is_in_many = |of_run: &&[RunOccurrence]| {
             of_run.len() > MOST_ARTICLES_OF_TELLING_RUN
                 && of_run.iter().map(name_of).collect::<FxHashSet<_>>().len() > MOST_ARTICLES_OF_TELLING_RUN
         };
-        let by_run = self.occurrences.chunk_by(|first, second| first.run_hash == second.run_hash);
-        by_run.filter(is_in_many).map(|of_run| of_run[0].run_hash).collect()
+        let by_run = self.occurrences.chunk_by(|first, second| first.run_hash() == second.run_hash());
+        by_run.filter(is_in_many).map(|of_run| of_run[0].run_hash()).collect()
     }
 
     fn is_stock(&self, run: u64) -> bool {
@@ -91,7 +107,7 @@ impl QuotationIndex {
         let article = self.articles.len() as u32;
         self.articles.push(place);
         for run in Passage::of(text).runs(TRIPLE) {
-            self.occurrences.push(RunOccurrence { run_hash: halved(run), article });
+            self.occurrences.push(RunOccurrence::new(halved(run), article));
         }
     }
 
@@ -117,10 +133,28 @@ impl QuotationIndex {
     }
 
     fn articles_with(&self, run_hash: u32) -> impl Iterator<Item = u32> {
-        let first = self.occurrences.partition_point(|occurrence| occurrence.run_hash < run_hash);
-        let of_run = self.occurrences[first..].iter().take_while(move |occurrence| occurrence.run_hash == run_hash);
-        of_run.map(|occurrence| occurrence.article)
+        let bucket = bucket_of(run_hash);
+        let near = &self.occurrences[self.bucket_starts[bucket] as usize..self.bucket_starts[bucket + 1] as usize];
+        let first = near.partition_point(|occurrence| occurrence.run_hash() < run_hash);
+        let end = near.partition_point(|occurrence| occurrence.run_hash() <= run_hash);
+        near[first..end].iter().map(|occurrence| occurrence.article())
     }
+}
+
+fn bucket_of(run_hash: u32) -> usize {
+    (run_hash >> (u32::BITS - BUCKET_BITS)) as usize
+}
+
+/// Where each bucket starts among the sorted occurrences, and where the last one ends.
+fn bucket_starts(occurrences: &[RunOccurrence]) -> Vec<u32> {
+    let mut starts = vec![0; (1 << BUCKET_BITS) + 1];
+    for occurrence in occurrences {
+        starts[bucket_of(occurrence.run_hash()) + 1] += 1;
+    }
+    for bucket in 1..starts.len() {
+        starts[bucket] += starts[bucket - 1];
+    }
+    starts
 }
 
 /// A hash in half the bits, to keep the index small.
@@ -139,6 +173,11 @@ pub struct QuotationSource {
 impl Corpus {
     fn quotation_index(&self) -> &QuotationIndex {
         self.quotation_index.get_or_init(|| QuotationIndex::of(&self.statutes))
+    }
+
+    /// Makes the index that tracing a quotation needs, for a caller that has a thread to spare.
+    pub fn prepare_to_trace_quotations(&self) {
+        self.quotation_index();
     }
 
     /// Whether the two have more in common than a stock phrase such as `stosuje się odpowiednio`.
@@ -177,20 +216,22 @@ impl Corpus {
             let citation = citation_of(print, &print.provisions[place.position]);
             (is_likely(&citation), Reverse(place))
         })?;
-        let source = smallest_source_within(prints[place.print], place.position, quotation, is_enough)?;
-        self.share_telling_words(quotation, &Passage::of(&source.text)).then_some(source)
+        let source = smallest_source_within(self, prints[place.print], place.position, quotation, is_enough)?;
+        self.share_telling_words(quotation, self.studied(&source.text).passage()).then_some(source)
     }
 }
 
 /// The deepest part of the article at `position` that has as much of the quotation as the whole article has.
 fn smallest_source_within(
+    law: &Corpus,
     print: &Print,
     position: usize,
     quotation: &Passage,
     is_enough: impl Fn(f64) -> bool,
 ) -> Option<QuotationSource> {
     let runs = quotation.counted_runs(TRIPLE);
-    let share_in = |provision: &Provision| provision.full_text.as_deref().map(|text| runs.share_in(&Passage::of(text)));
+    let share_in =
+        |provision: &Provision| provision.full_text.as_deref().map(|text| runs.share_in(law.studied(text).passage()));
     let article = &print.provisions[position];
     let share = share_in(article).filter(|&share| is_enough(share))?;
     let parts = print.provisions[position..].iter().take_while(|part| article.unit.contains(&part.unit));

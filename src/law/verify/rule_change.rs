@@ -1,12 +1,11 @@
 //! Whether a quotation that follows a provision's words states another rule than the provision does.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use regex::RegexSet;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::law::labels::without_labels;
@@ -14,6 +13,7 @@ use crate::text::numerals::cardinal;
 use crate::text::quantities::{Quantity, quantities};
 use crate::text::regex;
 use crate::text::spans::{Token, tokens};
+use crate::text::words::lower_case;
 
 /// Terms of which one takes another's place only in another rule. Each is a pattern for a whole word.
 const RIVAL_TERMS: [&str; 16] = [
@@ -63,19 +63,20 @@ pub enum RuleChange {
     Clause,
 }
 
-/// The first change that `quotation` makes to `provision`, which is a part of `article`. To leave words out is none.
-pub fn rule_change(quotation: &str, provision: &str, article: &str) -> Option<RuleChange> {
-    let (quoted, rule) = (Statement::of(quotation), Statement::of(provision));
-    let alignment = Alignment::of(&quoted, &rule);
-    if quoted.has_other_quantity(&rule) || quoted.counts_time_otherwise(&rule) || alignment.swaps_numbers() {
+/// The first change that a quotation makes to a provision's rule. To leave words out is none.
+///
+/// `is_known` tells whether the provision's article has a root, once it is [`normalised`].
+pub fn rule_change(quoted: &Statement, rule: &Statement, is_known: &dyn Fn(&u64) -> bool) -> Option<RuleChange> {
+    let alignment = Alignment::of(quoted, rule);
+    if quoted.has_other_quantity(rule) || quoted.counts_time_otherwise(rule) || alignment.swaps_numbers() {
         Some(RuleChange::Quantity)
-    } else if quoted.prefers_rival_term(&rule) || alignment.swaps_terms() || alignment.swaps_actors() {
+    } else if quoted.prefers_rival_term(rule) || alignment.swaps_terms() || alignment.swaps_actors() {
         Some(RuleChange::Term)
     } else if alignment.turns_negation() || alignment.turns_preposition() || alignment.turns_exception() {
         Some(RuleChange::Negation)
     } else if quoted.words.iter().any(|word| word == "chyba") && !rule.has_exception() {
         Some(RuleChange::Exception)
-    } else if quoted.has_foreign_clause(&[provision, article]) {
+    } else if quoted.has_foreign_clause(is_known) {
         Some(RuleChange::Clause)
     } else {
         None
@@ -103,6 +104,10 @@ impl Term {
             (RegexSet::new(patterns).expect("the patterns are constants"), terms)
         });
         let (patterns, terms) = &*TERMS;
+        // Few words are terms, and it is quicker to tell whether one is than which.
+        if !patterns.is_match(word) {
+            return None;
+        }
         patterns.matches(word).iter().next().map(|index| terms[index])
     }
 
@@ -112,22 +117,22 @@ impl Term {
 }
 
 /// A quotation or a provision, without its labels. The first three lists have an entry for each word.
-struct Statement {
+pub struct Statement {
     text: String,
     tokens: Vec<Token>,
     words: Vec<String>,
     terms: Vec<Option<Term>>,
     /// Most quotations state no quantity, and then the provision's are not needed.
-    quantities: OnceCell<Vec<Quantity>>,
+    quantities: OnceLock<Vec<Quantity>>,
 }
 
 impl Statement {
-    fn of(text: &str) -> Self {
+    pub fn of(text: &str) -> Self {
         let text = normalised(text);
         let tokens = tokens(&text);
         let words: Vec<String> = tokens.iter().map(|token| text[token.span.clone()].to_owned()).collect();
         let terms = words.iter().map(|word| Term::of(word)).collect();
-        Self { text, tokens, words, terms, quantities: OnceCell::new() }
+        Self { text, tokens, words, terms, quantities: OnceLock::new() }
     }
 
     fn quantities(&self) -> &[Quantity] {
@@ -225,23 +230,26 @@ impl Statement {
         surpluses.iter().any(|(term, surplus)| *surplus > 0 && is_dropped_for(*term))
     }
 
-    fn has_foreign_clause(&self, true_texts: &[&str]) -> bool {
-        let known: FxHashSet<u64> = true_texts.iter().flat_map(|text| roots(&normalised(text))).collect();
-        let foreign_count = |text: &str| roots(text).difference(&known).count();
+    fn has_foreign_clause(&self, is_known: &dyn Fn(&u64) -> bool) -> bool {
+        let foreign_count = |roots: &FxHashSet<u64>| roots.iter().filter(|root| !is_known(root)).count();
         let is_foreign = |condition: &str| {
-            let count = foreign_count(condition);
-            count >= FEWEST_FOREIGN_WORDS_OF_CONDITION && 2 * count > roots(condition).len()
+            let roots = roots(condition);
+            let count = foreign_count(&roots);
+            count >= FEWEST_FOREIGN_WORDS_OF_CONDITION && 2 * count > roots.len()
         };
         let mut conditions = regex!(r"(?:^| )(?:jeżeli|jeśli|gdy|o ile|chyba że) ([^,;.]+)").captures_iter(&self.text);
-        foreign_count(&self.text) >= FEWEST_FOREIGN_WORDS || conditions.any(|found| is_foreign(&found[1]))
+        let in_all = foreign_count(&roots_among(&self.tokens, &self.text));
+        in_all >= FEWEST_FOREIGN_WORDS
+            || (in_all >= FEWEST_FOREIGN_WORDS_OF_CONDITION && conditions.any(|found| is_foreign(&found[1])))
     }
 
     /// Whether a `nie` governs the word: just before it, or before the like of `może być`.
     fn is_denied(&self, at: usize) -> bool {
         let auxiliary = regex!(r"^(?:jest|są|być|będzie|będą|może|mogą|można|wolno|ma|mają|się|zosta\w+|powin\w+)$");
         let before = self.words[..at].iter().rev().take(DENIAL_REACH);
-        before.take_while(|word| *word == "nie" || auxiliary.is_match(word)).filter(|word| *word == "nie").count() % 2
-            == 1
+        let is_denial = |word: &&String| *word == "nie";
+        before.clone().any(|word| is_denial(&word))
+            && before.take_while(|word| is_denial(word) || auxiliary.is_match(word)).filter(is_denial).count() % 2 == 1
     }
 
     /// What the forms of each word have in common.
@@ -252,18 +260,24 @@ impl Statement {
 
 /// A text in lower case and without labels, with `nieważna` as `nie ważna` and `niepóźniej` as `nie później`.
 /// What is permitted is `dozwolone`, and what is forbidden `nie dozwolone`.
-fn normalised(text: &str) -> String {
+pub fn normalised(text: &str) -> String {
     let joined_denial =
         regex!(r"(^|\W)nie(ważn|dozwolon|dopuszczaln|zbywaln|odpłatn|skuteczn|możliw|umyśln|jawn|później|przekr)");
-    let text = joined_denial.replace_all(&without_labels(text).to_lowercase(), "${1}nie $2").into_owned();
+    let text = joined_denial.replace_all(&lower_case(&without_labels(text)), "${1}nie $2").into_owned();
     let text = regex!(r"zabronion|zakazan").replace_all(&text, "nie dozwolon");
     text.replace("dopuszczaln", "dozwolon")
 }
 
 /// The roots of a text's meaningful words.
 pub fn roots(text: &str) -> FxHashSet<u64> {
-    let words = tokens(text).into_iter().filter(|token| !text[token.span.clone()].starts_with(char::is_numeric));
-    words.filter_map(|token| token.root).collect()
+    roots_among(&tokens(text), text)
+}
+
+fn roots_among(tokens: &[Token], text: &str) -> FxHashSet<u64> {
+    let words = tokens.iter().filter(|token| !text[token.span.clone()].starts_with(char::is_numeric));
+    let mut roots = FxHashSet::with_capacity_and_hasher(tokens.len(), FxBuildHasher);
+    roots.extend(words.filter_map(|token| token.root));
+    roots
 }
 
 /// A quotation laid beside the rule, word for word.
@@ -388,6 +402,12 @@ mod tests {
 
     const RULE: &str = "Na wniosek wierzyciela sąd może w ciągu dwóch tygodni odebrać smoka dłużnikowi. \
         Smok nie podlega sprzedaży, a jego zbycie jest nieważne.";
+
+    fn rule_change(quotation: &str, provision: &str, article: &str) -> Option<RuleChange> {
+        let known = [provision, article].map(|text| roots(&normalised(text)));
+        let is_known = |root: &u64| known.iter().any(|roots| roots.contains(root));
+        super::rule_change(&Statement::of(quotation), &Statement::of(provision), &is_known)
+    }
 
     fn change(true_words: &str, stated: &str) -> Option<RuleChange> {
         assert!(RULE.contains(true_words), "{true_words}");

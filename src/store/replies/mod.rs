@@ -12,6 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use self::conversations::ToolTurn;
@@ -248,18 +249,16 @@ fn without_bodies(mut reply: StoredReply) -> StoredReply {
 /// Sorts the replies oldest first, and drops those that stand in two segments.
 fn in_order(mut replies: Vec<StoredReply>) -> Vec<StoredReply> {
     replies.sort_by_key(|reply| reply.stored_at);
-    let mut seen = HashSet::new();
-    replies.retain(|reply| seen.insert((reply.key.hash(), reply.stored_at)));
+    let mut seen = FxHashSet::default();
+    let are_new: Vec<bool> = replies.iter().map(|reply| seen.insert((&reply.key, reply.stored_at))).collect();
+    let mut are_new = are_new.into_iter();
+    replies.retain(|_| are_new.next() == Some(true));
     replies
 }
 
 /// A hash that changes whenever a reply is stored or withdrawn.
 pub fn fingerprint(workspace: &Workspace) -> Result<String> {
-    let mut description = String::new();
-    for segment in segments::list(&folder(workspace))? {
-        description += &format!("{:?} {}\n", segment.file_name(), segment.metadata()?.len());
-    }
-    Ok(sha256(description))
+    segments::fingerprint(&folder(workspace))
 }
 
 /// Why a text cannot be the name of a model, a run or a grader.

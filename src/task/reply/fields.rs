@@ -68,7 +68,8 @@ pub fn read(text: &str, choices: &[&str]) -> Option<ParsedReply> {
     }
     for (part, text) in [(ReplyPart::Basis, &mut parsed.basis), (ReplyPart::Quotation, &mut parsed.quotation)] {
         // Of the copies that are most whole, this gives the last.
-        if let Some(field) = of_kind(FieldKind::Part(part)).into_iter().max_by_key(|field| field.wholeness()) {
+        if let Some(field) = of_kind(FieldKind::Part(part)).into_iter().max_by(|a, b| a.wholeness().cmp(&b.wholeness()))
+        {
             text.clone_from(&field.text);
             parsed.named_parts.push(part);
         }
@@ -104,35 +105,42 @@ fn around_json(text: &str) -> (&str, &str) {
 fn fields_in(text: &str) -> Vec<Field> {
     let field_name = regex!(
         r#"(?xi) (?:["'„“”]|[{,]\s*) \**
-           (?: (?<answer> (?:(?:correct|final|right|selected|chosen|poprawna|prawid[łl]owa|ostateczna|wybrana) ~)?
+           (?: (?: (?:(?:correct|final|right|selected|chosen|poprawna|prawid[łl]owa|ostateczna|wybrana) ~)?
                           (?:answer|odpowied[źz]) (?:~ (?:letter|choice|option))? )
-             | (?<letter> (?:(?:correct|selected|chosen) ~)? (?:option|choice|letter) | litera | opcja | wariant )
-             | (?<quotation> legal ~ basis ~ (?:content|text) | tre[śs][ćc] (?:~ (?:przepisu|podstawy (?:~ prawnej)?))? )
+             | (?: (?:(?:correct|selected|chosen) ~)? (?:option|choice|letter) | litera | opcja | wariant )
+             | (?: legal ~ basis ~ (?:content|text) | tre[śs][ćc] (?:~ (?:przepisu|podstawy (?:~ prawnej)?))? )
              | legal ~ basis | podstawa (?:~ prawna)? )
-           \** (?<closed>["'”“])? \s*:\s*"#
+           \** ["'”“]? \s*:\s*"#
             .replace('~', r"(?:\\?_|[\x20-])?")
     );
     let is_object = text.trim_start().starts_with('{') || text.contains("```");
     let mut fields = Vec::new();
     let mut read_to = 0;
-    while let Some(name) = field_name.captures_at(text, read_to) {
-        read_to = name.get_match().end();
+    while let Some(name) = field_name.find_at(text, read_to) {
+        read_to = name.end();
         // In prose, a name without quotation marks is only a word.
-        if name.name("closed").is_none() && !is_object {
+        if !is_object && !regex!(r#"["'”“]\s*:\s*$"#).is_match(name.as_str()) {
             continue;
         }
-        let kinds = [
-            ("answer", FieldKind::Answer),
-            ("letter", FieldKind::Letter),
-            ("quotation", FieldKind::Part(ReplyPart::Quotation)),
-        ];
-        let named_kind = kinds.into_iter().find(|(group, _)| name.name(group).is_some());
-        let kind = named_kind.map_or(FieldKind::Part(ReplyPart::Basis), |(_, kind)| kind);
+        let kind = kind_named(name.as_str());
         let (field, bytes_read) = field_at(&text[read_to..], kind);
         read_to += bytes_read;
         fields.push(field);
     }
     fields
+}
+
+/// What a field with this name holds. Groups in the pattern of names would tell it, but make the search much slower.
+fn kind_named(name: &str) -> FieldKind {
+    if regex!(r"(?i)answer|odpowied").is_match(name) {
+        FieldKind::Answer
+    } else if regex!(r"(?i)content|text|tre[śs][ćc]").is_match(name) {
+        FieldKind::Part(ReplyPart::Quotation)
+    } else if regex!(r"(?i)basis|podstawa").is_match(name) {
+        FieldKind::Part(ReplyPart::Basis)
+    } else {
+        FieldKind::Letter
+    }
 }
 
 /// The field whose value `text` starts with, and the bytes that it takes.

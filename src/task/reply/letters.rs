@@ -6,7 +6,7 @@ use super::stance::{Afterthought, Mention, Stance};
 use super::tokens::tokens;
 use crate::text::option_letter::OptionLetter;
 use crate::text::regex;
-use crate::text::words::Words;
+use crate::text::words::{Words, is_plain_lower_case};
 
 /// Of a reply that loops, this many mentions of letters are weighed at each end.
 const MOST_MENTIONS_AT_EACH_END: usize = 250;
@@ -19,6 +19,15 @@ pub fn only_letter(letters: impl IntoIterator<Item = OptionLetter>) -> Option<Op
 
 /// The one option that a text commits to, by its letter or by its words.
 pub fn chosen_letter(text: &str, choices: &[&str]) -> Option<OptionLetter> {
+    // The usual answer, and the usual prose around JSON, need no weighing.
+    match text {
+        "A" | "B" | "C" => text.parse().ok(),
+        "\n" if choices.iter().all(|choice| choice.contains(is_plain_lower_case)) => None,
+        _ => weighed_letter(text, choices),
+    }
+}
+
+fn weighed_letter(text: &str, choices: &[&str]) -> Option<OptionLetter> {
     let is_lone_letter = text.trim().len() == 1;
     if !is_lone_letter && let Some(letter) = option_with_words(text, choices) {
         return Some(letter);
@@ -115,6 +124,15 @@ mod tests {
     fn assert_all(replies: &[&str], expected: Option<OptionLetter>) {
         let misread: Vec<_> = replies.iter().filter(|reply| chosen_letter(reply, &CHOICES) != expected).collect();
         assert!(misread.is_empty(), "{misread:#?}");
+    }
+
+    #[test]
+    fn the_usual_texts_are_read_as_weighing_would_read_them() {
+        for choices in [&CHOICES[..], &["tak", "nie"], &["A", "B", "C"], &["–", "smok"], &[]] {
+            for text in ["A", "B", "C", "\n"] {
+                assert_eq!(chosen_letter(text, choices), weighed_letter(text, choices), "{text:?} {choices:?}");
+            }
+        }
     }
 
     #[test]

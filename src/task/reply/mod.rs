@@ -8,13 +8,12 @@ mod stance;
 mod thinking;
 mod tokens;
 
-use unicode_normalization::UnicodeNormalization;
-
 pub use self::loose_json::json_objects;
 use self::thinking::without_special_tokens;
 pub use self::thinking::{AnswerText, without_thinking};
 use crate::text::option_letter::OptionLetter;
 use crate::text::regex;
+use crate::text::words::composed;
 
 /// How much of a reply is read, not counting its thinking.
 /// The longest articles have about 40 KiB, so only a model that loops writes more.
@@ -94,10 +93,10 @@ pub fn marked_part(reply: &str) -> AnswerText<'_> {
 /// Reads a reply to an item that showed these options, in this order.
 pub fn understand(reply: &str, choices: &[&str]) -> ParsedReply {
     let answer = marked_part(reply);
-    let text: String = answer.text.nfc().collect();
+    let text = composed(&answer.text);
     let mut parsed = fields::read(&text, choices).unwrap_or_else(|| prose::read(&text, choices));
     // Markdown's emphasis may stand in the middle of a citation.
-    parsed.basis = parsed.basis.nfc().filter(|&character| character != '*').collect();
+    parsed.basis = composed(&parsed.basis).replace('*', "");
     parsed.is_cut_short |= answer.is_cut_short;
     parsed
 }

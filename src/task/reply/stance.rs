@@ -2,12 +2,9 @@
 //!
 //! The patterns are matched against tokens that each have a space before them. `@` is a letter and `¶` a line break.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::tokens::{LINE_BREAK, Token, folded, words_of};
 use crate::text::option_letter::OptionLetter;
+use crate::text::regex;
 
 /// How many tokens on each side of a letter are looked at.
 const REACH: usize = 24;
@@ -60,18 +57,17 @@ const WORD_CLASSES: [(&str, &str); 13] = [
 
 /// A pattern over tokens, compiled on first use.
 macro_rules! phrase {
-    ($pattern:expr) => {{
-        static PHRASE: LazyLock<Regex> = LazyLock::new(|| compile($pattern));
-        &*PHRASE
-    }};
+    ($pattern:expr) => {
+        regex!(spelled_out($pattern))
+    };
 }
 
-fn compile(pattern: &str) -> Regex {
+fn spelled_out(pattern: &str) -> String {
     let mut pattern = pattern.to_owned();
     for (name, words) in WORD_CLASSES {
         pattern = pattern.replace(name, &format!("(?:{words})"));
     }
-    Regex::new(&folded(&pattern)).expect("the pattern is a constant")
+    folded(&pattern)
 }
 
 /// What is said of a letter.

@@ -60,7 +60,9 @@ pub fn without_thinking(reply: &str) -> AnswerText<'_> {
         })
     });
     let mut answer = after_quoted_thinking(reply);
-    for markup in MARKUPS.iter() {
+    let any_marker = regex!(format!("(?i){}", MARKERS.as_flattened().join("|")));
+    let markups = if any_marker.is_match(&answer.text) { MARKUPS.as_slice() } else { &[] };
+    for markup in markups {
         if markup.is_match(&answer.text) {
             let outside = outside_markup(&answer.text, markup);
             answer.is_cut_short |= outside.is_cut_short;

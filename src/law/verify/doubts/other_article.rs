@@ -49,7 +49,7 @@ impl ClaimComparison<'_> {
         }
         let cited = &self.cited.first()?.citation;
         let (law, day) = (self.provisions.law, self.provisions.day);
-        let prints = law.statutes.prints().filter(|print| print.act.is_same(&cited.act));
+        let prints = law.statutes.prints_of_act(&cited.act);
         let index = &law.rule_indexes.of(prints.min_by_key(|print| (print.as_of - day).abs())?);
         let own = self.cited_and_rivals().map(|rule| likeness(&self.claim.terms, &rule.article, index).shared);
         let (claim_weight, own_weight) = (index.weight_of(&self.claim.terms), own.fold(0.0, f64::max));
