@@ -114,10 +114,15 @@ impl Registry {
         next_in_order.is_some_and(|(abbreviation, _)| abbreviation.starts_with(&letters))
     }
 
-    /// Whether any title or alias starts with these words, or is their start, in any grammatical case.
-    pub fn has_title_from(&self, words: &[&str]) -> bool {
-        let stems: Vec<String> = words.iter().map(|word| title_stem(&word.to_lowercase())).collect();
-        self.titles.iter().any(|title| title.stems.iter().zip(&stems).all(|(own, cited)| own == cited))
+    /// How many words the longest title has that has this date, or starts as `first_words` do in any grammatical case.
+    /// `by_title` needs no more words than that. `None` if there is no such title.
+    pub fn longest_title_from(&self, date: Option<NaiveDate>, first_words: &[&str]) -> Option<usize> {
+        let stems: Vec<String> = first_words.iter().map(|word| title_stem(&word.to_lowercase())).collect();
+        let may_be_meant = |title: &&StemmedTitle| {
+            let is_same_date = date.is_some() && date == self.acts[title.position].name.date;
+            is_same_date || title.stems.iter().zip(&stems).all(|(own, cited)| own == cited)
+        };
+        self.titles.iter().filter(may_be_meant).map(|title| title.stems.len()).max()
     }
 
     /// The act that a title page names. Unlike a citation, a title page must have the date right.

@@ -93,7 +93,9 @@ pub fn without_diacritics(lower_case: &str) -> String {
         'ź' | 'ż' => 'z',
         other => other,
     };
-    lower_case.chars().map(plain).collect()
+    let mut typed = String::with_capacity(lower_case.len());
+    typed.extend(lower_case.chars().map(plain));
+    typed
 }
 
 /// Whether Python's `str.split` parts words at it.

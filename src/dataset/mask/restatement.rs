@@ -7,7 +7,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::reasoning::Sentence;
 use crate::law::labels::without_labels;
@@ -237,7 +237,7 @@ struct ScoredStretch {
 impl Rule {
     fn of(text: &str) -> Self {
         let sequence: Vec<Root> = spans::tokens(text).iter().filter_map(|token| token.root).collect();
-        let mut root_counts = FxHashMap::default();
+        let mut root_counts = FxHashMap::with_capacity_and_hasher(sequence.len(), FxBuildHasher);
         for &root in &sequence {
             *root_counts.entry(root).or_default() += 1;
         }

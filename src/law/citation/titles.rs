@@ -21,11 +21,14 @@ pub fn read_titled_act(scanner: &mut Scanner, registry: &Registry) -> Option<Act
     let opening = TitleOpening::read(scanner);
     let text = &scanner.rest()[..scanner.rest().floor_char_boundary(TITLE_BYTES)];
     let opens_as_title = opens_as_title(text);
+    let first_words: Vec<&str> = word_pattern().find_iter(text).take(TELLING_WORDS).map(|word| word.as_str()).collect();
+    let longest_listed_title = registry.longest_title_from(opening.date, &first_words);
     // Nearly every text that is tried is no title, which its first words show.
-    if !opening.is_statute && opening.date.is_none() && !opens_as_title && !opens_as_listed_title(text, registry) {
+    if !opening.is_statute && opening.date.is_none() && !opens_as_title && longest_listed_title.is_none() {
         return None;
     }
-    let title_text = TitleText { text, words: word_pattern().find_iter(text).collect() };
+    let word_count = longest_listed_title.unwrap_or_default().max(TELLING_WORDS);
+    let title_text = TitleText { text, words: word_pattern().find_iter(text).take(word_count).collect() };
     let lower_case: Vec<String> = title_text.words.iter().map(|word| word.as_str().to_lowercase()).collect();
     let words: Vec<&str> = lower_case.iter().map(String::as_str).collect();
     let starts_here = title_text.starts_with_word() || opening.date.is_some();
@@ -51,7 +54,7 @@ pub fn read_titled_act(scanner: &mut Scanner, registry: &Registry) -> Option<Act
     if !names_some_act {
         return None;
     }
-    let title = title_text.unknown_title();
+    let title = unknown_title(text);
     scanner.advance(title.len());
     let date = opening.date.or_else(|| scanner.attempt(read_date_clause));
     Some(ActRef::Unlisted(ActName { date, title: title.to_owned() }))
@@ -83,13 +86,13 @@ impl TitleOpening {
     }
 }
 
-/// A text that may start with a title, cut into words.
+/// A text that may start with a title, and as many of its words as a listed title could take.
 struct TitleText<'a> {
     text: &'a str,
     words: Vec<Match<'a>>,
 }
 
-impl<'a> TitleText<'a> {
+impl TitleText<'_> {
     /// Whether nothing stands before the first word, if there is one.
     fn starts_with_word(&self) -> bool {
         self.words.first().is_none_or(|word| word.start() == 0)
@@ -100,27 +103,37 @@ impl<'a> TitleText<'a> {
         count.checked_sub(1).map_or(0, |last| self.words[last].end())
     }
 
-    /// Whether punctuation, a date or the next citation follows the first `count` words.
+    /// Whether the title can end after the first `count` words.
     fn stops_after(&self, count: usize) -> bool {
-        let title_end = regex!(
-            r"^\s*(?:$|[.;:()\n”\x22*]|,\s*(?:art|§)|(?:i\s+|oraz\s+)?(?:art\b|§)|w\s+zw(?:\.|iązku)|z\s+dnia\s)"
-        );
-        title_end.is_match(&self.text[self.end_of(count)..])
+        ends_title(&self.text[self.end_of(count)..])
     }
+}
 
-    /// Whether the first `count` words are followed by one that belongs to a sentence, such as `stanowi`.
-    fn turns_to_prose_after(&self, count: usize) -> bool {
-        let prose = regex!(
-            r"^(?:\s*[,–-])?\s*(?:art\b|(?:stanowi|zgodnie|któr|poprzez|przez\s|jest\s|nie\s|że\s|iż\s))|^\s*,\s*(?:a|to|gdy\w*)\s"
-        );
-        prose.is_match(&self.text[self.end_of(count)..])
-    }
+/// Whether `rest` starts with punctuation, a date or the next citation.
+fn ends_title(rest: &str) -> bool {
+    let title_end =
+        regex!(r"^\s*(?:$|[.;:()\n”\x22*]|,\s*(?:art|§)|(?:i\s+|oraz\s+)?(?:art\b|§)|w\s+zw(?:\.|iązku)|z\s+dnia\s)");
+    title_end.is_match(rest)
+}
 
-    /// A guess at a title that the registry lacks, as nothing marks where it ends and the sentence goes on.
-    fn unknown_title(&self) -> &'a str {
-        let count = (0..self.words.len()).find(|&count| self.stops_after(count) || self.turns_to_prose_after(count));
-        &self.text[..self.end_of(count.unwrap_or(self.words.len()))]
+/// Whether `rest` starts with a word that belongs to a sentence, such as `stanowi`.
+fn turns_to_prose(rest: &str) -> bool {
+    let prose = regex!(
+        r"^(?:\s*[,–-])?\s*(?:art\b|(?:stanowi|zgodnie|któr|poprzez|przez\s|jest\s|nie\s|że\s|iż\s))|^\s*,\s*(?:a|to|gdy\w*)\s"
+    );
+    prose.is_match(rest)
+}
+
+/// A guess at a title that the registry lacks, as nothing marks where it ends and the sentence goes on.
+fn unknown_title(text: &str) -> &str {
+    let mut end = 0;
+    for word in word_pattern().find_iter(text) {
+        if ends_title(&text[end..]) || turns_to_prose(&text[end..]) {
+            break;
+        }
+        end = word.end();
     }
+    &text[..end]
 }
 
 fn word_pattern() -> &'static Regex {
@@ -133,11 +146,6 @@ fn opens_as_title(text: &str) -> bool {
         r"^(?:kodeks\w*\s+(?:\w+ego|post[ęe]powania|\w+[yi])\b|Kodeks\w*\s+\p{Ll}|Praw[aoe]\w?\s+(?:o\s|\w{4})|prawa\s+(?:o|\w+(?:owego|nego|czego))\s|[Oo]rdynacj|KODEKS|PRAW[AO])"
     );
     opening.is_match(text)
-}
-
-fn opens_as_listed_title(text: &str, registry: &Registry) -> bool {
-    let words: Vec<&str> = word_pattern().find_iter(text).take(TELLING_WORDS).map(|word| word.as_str()).collect();
-    registry.has_title_from(&words)
 }
 
 /// Reads `z dnia 6 lipca 1982 r.`
