@@ -1,7 +1,8 @@
 //! The acts that have a known id, and the names that they go by.
 
+use std::collections::BTreeMap;
+
 use chrono::{Datelike, NaiveDate};
-use rustc_hash::FxHashMap;
 
 use super::act::{ActId, ActName, Area};
 use crate::text::stem::stem;
@@ -37,7 +38,7 @@ pub enum RegistryConflict {
 pub struct Registry {
     acts: Vec<RegisteredAct>,
     /// The position in `acts` for each abbreviation's letters alone, in lower case: `kpc`.
-    abbreviations: FxHashMap<String, usize>,
+    abbreviations: BTreeMap<String, usize>,
     titles: Vec<StemmedTitle>,
 }
 
@@ -106,10 +107,22 @@ impl Registry {
         self.abbreviations.get(&without_diacritics(letters)).map(|&position| &self.acts[position])
     }
 
-    /// Whether any title or alias starts with this lower-case word, in any grammatical case.
-    pub fn has_title_from(&self, word: &str) -> bool {
-        let stem = title_stem(word);
-        self.titles.iter().any(|title| title.stems.first().is_some_and(|first| *first == stem))
+    /// Whether any abbreviation starts with these lower-case letters.
+    pub fn has_abbreviation_from(&self, letters: &str) -> bool {
+        let letters = without_diacritics(letters);
+        let next_in_order = self.abbreviations.range(letters.clone()..).next();
+        next_in_order.is_some_and(|(abbreviation, _)| abbreviation.starts_with(&letters))
+    }
+
+    /// How many words the longest title has that has this date, or starts as `first_words` do in any grammatical case.
+    /// `by_title` needs no more words than that. `None` if there is no such title.
+    pub fn longest_title_from(&self, date: Option<NaiveDate>, first_words: &[&str]) -> Option<usize> {
+        let stems: Vec<String> = first_words.iter().map(|word| title_stem(&word.to_lowercase())).collect();
+        let may_be_meant = |title: &&StemmedTitle| {
+            let is_same_date = date.is_some() && date == self.acts[title.position].name.date;
+            is_same_date || title.stems.iter().zip(&stems).all(|(own, cited)| own == cited)
+        };
+        self.titles.iter().filter(may_be_meant).map(|title| title.stems.len()).max()
     }
 
     /// The act that a title page names. Unlike a citation, a title page must have the date right.

@@ -8,17 +8,17 @@ mod setup;
 mod writer;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use self::conversations::ToolTurn;
 pub use self::index::ReplyIndex;
 pub use self::setup::{SetupRecord, StoredSetup};
 pub use self::writer::ReplyWriter;
-use super::lock::WriteLock;
 use super::segments::{self, LinePlace};
 use super::withdrawals::Withdrawals;
 use crate::tables::results::RetrievedProvision;
@@ -249,28 +249,16 @@ fn without_bodies(mut reply: StoredReply) -> StoredReply {
 /// Sorts the replies oldest first, and drops those that stand in two segments.
 fn in_order(mut replies: Vec<StoredReply>) -> Vec<StoredReply> {
     replies.sort_by_key(|reply| reply.stored_at);
-    let mut seen = HashSet::new();
-    replies.retain(|reply| seen.insert((reply.key.hash(), reply.stored_at)));
+    let mut seen = FxHashSet::default();
+    let are_new: Vec<bool> = replies.iter().map(|reply| seen.insert((&reply.key, reply.stored_at))).collect();
+    let mut are_new = are_new.into_iter();
+    replies.retain(|_| are_new.next() == Some(true));
     replies
 }
 
 /// A hash that changes whenever a reply is stored or withdrawn.
 pub fn fingerprint(workspace: &Workspace) -> Result<String> {
-    let mut description = String::new();
-    for segment in segments::list(&folder(workspace))? {
-        description += &format!("{:?} {}\n", segment.file_name(), segment.metadata()?.len());
-    }
-    Ok(sha256(description))
-}
-
-/// Removes a log's lines on the items of withdrawn rulings, and returns their number. A torn or damaged line
-/// goes too if it still names such an item.
-pub fn remove_withdrawn(log: &Path, lock: &WriteLock, withdrawals: &Withdrawals) -> Result<usize> {
-    let item_id = regex::bytes::Regex::new(r#""item_id"\s*:\s*("(?:[^"\\]|\\.)*")"#)?;
-    segments::remove_lines(lock, log, |line| {
-        let Some(found) = item_id.captures(line) else { return false };
-        serde_json::from_slice::<String>(&found[1]).is_ok_and(|id| withdrawals.has_item(&id))
-    })
+    segments::fingerprint(&folder(workspace))
 }
 
 /// Why a text cannot be the name of a model, a run or a grader.
