@@ -206,7 +206,7 @@ table! {
         pub other_provision_text: Option<String>,
         /// Each entry of `citations`, with its text and source.
         pub provisions: Vec<CitedText>,
-        /// The `id` of the earliest of this question and its near twins.
+        /// The `id` of the earliest of this question and its near-duplicates.
         pub duplicate_group: String,
         /// The earliest year of the `duplicate_group`, among the exams in the workspace.
         pub first_seen: i32,
@@ -220,7 +220,7 @@ table! {
         pub erratum: Option<String>,
         /// As in `exams`.
         pub supplied: bool,
-        /// Twins share it, and it stays the same as exams are added.
+        /// Near-duplicates share it, and it stays the same as exams are added.
         pub split: Option<Split>,
         /// Whether a cited provision has changed since `law_date`, by the latest law held; null if that is not known.
         pub changed_since: Option<bool>,
