@@ -91,12 +91,12 @@ struct Mean {
 
 impl Mean {
     fn of(evidence: &ClusteredSums) -> Option<Self> {
-        if !evidence.is_mean || evidence.sums.len() < FEWEST_CLUSTERS_FOR_WELCH {
+        if !evidence.is_mean || evidence.clusters.len() < FEWEST_CLUSTERS_FOR_WELCH {
             return None;
         }
         let value = evidence.value()?;
-        let clusters = evidence.sums.len() as f64;
-        let residuals: f64 = evidence.sums.values().map(|sums| (sums[TOTAL] - value * sums[COUNT]).powi(2)).sum();
+        let clusters = evidence.clusters.len() as f64;
+        let residuals: f64 = evidence.by_cluster().map(|sums| (sums[TOTAL] - value * sums[COUNT]).powi(2)).sum();
         Some(Self { value, variance: residuals * clusters / (clusters - 1.0) / (evidence.n as f64).powi(2), clusters })
     }
 }
