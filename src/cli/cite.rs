@@ -24,7 +24,7 @@ struct InputLine {
 
 /// Prints a line for each citation: its start and end, unit, act and words, parted by tabs.
 pub fn print_citations(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
-    let law = commands::verifying::law_to_cite(workspace)?;
+    let law = commands::verifying::law_to_cite_once(workspace)?;
     let text = read_text(std::io::stdin().lock()).context("stdin")?;
     for citation in law.cite(&text).map_err(|error| blaming_input(error, "stdin"))?.citations {
         let CitationInText { act, act_name, start, end, unit, words, .. } = citation;
@@ -36,7 +36,7 @@ pub fn print_citations(workspace: &Workspace, out: &mut impl Write) -> Result<Ou
 
 /// Answers each line that is not blank before it reads the next. A line that cannot be read fails the command.
 pub fn answer_json_lines(workspace: &Workspace, out: &mut impl Write) -> Result<Outcome> {
-    let law = commands::verifying::law_to_cite(workspace)?;
+    let law = commands::verifying::law_to_cite_often(workspace)?;
     answer_each_line("an object with `text`", "citations", out, |InputLine { text }| {
         Ok(law.cite(&text.unwrap_or_default())?)
     })

@@ -67,8 +67,15 @@ pub struct VerifiedDocument {
 }
 
 /// The law without `calibration.toml`, which citing does not need.
-pub fn law_to_cite(workspace: &Workspace) -> Result<Law> {
+pub fn law_to_cite_once(workspace: &Workspace) -> Result<Law> {
     Ok(open_law(workspace, |_| Ok(Calibration::default()))?.reading_on_demand()?)
+}
+
+/// The same with the statutes read at once, so that a long job outlives any change to their files.
+pub fn law_to_cite_often(workspace: &Workspace) -> Result<Law> {
+    let law = open_law(workspace, |_| Ok(Calibration::default()))?;
+    law.corpus()?;
+    Ok(law)
 }
 
 fn open_law(workspace: &Workspace, calibration_of: fn(&Workspace) -> Result<Calibration>) -> Result<Law> {

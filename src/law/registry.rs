@@ -117,6 +117,10 @@ impl Registry {
     /// How many words the longest title has that has this date, or starts as `first_words` do in any grammatical case.
     /// `by_title` needs no more words than that. `None` if there is no such title.
     pub fn longest_title_from(&self, date: Option<NaiveDate>, first_words: &[&str]) -> Option<usize> {
+        debug_assert!(
+            first_words.len() <= FEWEST_WORDS_OF_A_CUT_TITLE,
+            "a title may be cut short before these words end"
+        );
         let stems: Vec<String> = first_words.iter().map(|word| title_stem(&word.to_lowercase())).collect();
         let may_be_meant = |title: &&StemmedTitle| {
             let is_same_date = date.is_some() && date == self.acts[title.position].name.date;

@@ -57,9 +57,8 @@ pub fn stream(
     let mut failures = 0;
     while let Ok(first) = batches.recv() {
         let mut lines = first?;
-        for batch in batches.try_iter().take(BATCHES_AHEAD) {
-            lines.extend(batch?);
-        }
+        // The lines before a failed read are still answered.
+        let reading = batches.try_iter().take(BATCHES_AHEAD).try_for_each(|batch| batch.map(|more| lines.extend(more)));
         let pairs: Vec<(usize, Result<Pair>)> =
             lines.into_par_iter().filter_map(|line| Some((line.number, read_pair(&line).transpose()?))).collect();
         if let Some(folder) = corpora {
@@ -84,6 +83,7 @@ pub fn stream(
         }
         output.write_all(printed.as_bytes())?;
         output.flush()?;
+        reading?;
         // Failures are forgotten, as the input may name any number of files that do not exist.
         weights.retain(|_, weights| weights.is_ok());
     }

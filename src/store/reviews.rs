@@ -1,15 +1,17 @@
 //! Verdicts on masked items: whether a person or a model found an item sound.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::lock::WriteLock;
 use super::segments::{self, SegmentWriter};
 use super::withdrawals::Withdrawals;
+use crate::text::hashes::{sha256, sha256_of_stream};
 use crate::text::keywords::keywords;
 use crate::workspace::Workspace;
 
@@ -114,9 +116,14 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.raw().join("reviews")
 }
 
-/// A hash that changes whenever a verdict is stored or withdrawn.
+/// A hash of the stored verdicts. It covers every byte, since a damaged line that is restored keeps its length.
 pub fn fingerprint(workspace: &Workspace) -> Result<String> {
-    segments::fingerprint(&folder(workspace))
+    let mut hashes = String::new();
+    for segment in segments::list(&folder(workspace))? {
+        let hash = File::open(&segment).and_then(sha256_of_stream);
+        hashes += &hash.with_context(|| format!("cannot read {}", segment.display()))?;
+    }
+    Ok(sha256(hashes))
 }
 
 /// Appends verdicts to this process's segment.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::law::labels::without_labels;
+use crate::law::verify::passage::Passage;
 use crate::tables::marks::Marks;
 use crate::tables::results::Profile;
 use crate::tables::scores::{EXACT_MATCH, ROUGE_N, ROUGE_N_TFIDF, ROUGE_W};
@@ -64,7 +64,7 @@ impl QuotationMetrics {
 /// The words of a text as the profile counts them.
 pub fn words(text: &str, profile: Profile) -> Words {
     match profile {
-        Profile::Default => Words::of(&without_labels(text)),
+        Profile::Default => Passage::words_of(text),
         Profile::Reference => Words::as_reference(text),
     }
 }

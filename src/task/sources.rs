@@ -1,7 +1,6 @@
 //! What tasks are made from: the tables, the statutes and the files of `pipelines/`.
 
-use std::cell::OnceCell;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
@@ -16,12 +15,12 @@ pub struct TaskSources<'a> {
     /// Scores go stale when a file of `pipelines/` that a task reads from it changes.
     pub workspace: &'a Workspace,
     pub tables: &'a Tables,
-    law: OnceCell<Arc<Corpus>>,
+    law: OnceLock<Arc<Corpus>>,
 }
 
 impl<'a> TaskSources<'a> {
     pub fn new(workspace: &'a Workspace, tables: &'a Tables) -> Self {
-        Self { workspace, tables, law: OnceCell::new() }
+        Self { workspace, tables, law: OnceLock::new() }
     }
 
     /// The statutes are read when they are first needed, as asking most tasks needs none.

@@ -179,7 +179,9 @@ fn sorted_places(prediction: &[u32], gold: &[u32], distinct_words: usize) -> Vec
     }
     let mut start = 0;
     for slot in &mut next_free {
-        start += std::mem::replace(slot, start);
+        let count = *slot;
+        *slot = start;
+        start += count;
     }
     let mut places = vec![GramPlace::default(); start];
     for (text, is_in_gold) in [(prediction, false), (gold, true)] {
@@ -190,6 +192,7 @@ fn sorted_places(prediction: &[u32], gold: &[u32], distinct_words: usize) -> Vec
             *slot += 1;
         }
     }
+    // Each word's places are now full, so its next free one is where they end.
     let mut start = 0;
     for end in next_free {
         places[start..end]

@@ -133,6 +133,19 @@ fn a_review_is_resumed_and_a_verdict_lapses_when_its_item_changes() {
 }
 
 #[test]
+fn a_damaged_verdict_counts_again_once_it_is_restored() {
+    let workspace = with_sound_items(1);
+    review(&workspace, &[], "r\n");
+    let segment = std::fs::read_dir(workspace.path("raw/reviews")).unwrap().next().unwrap().unwrap().path();
+    let whole = std::fs::read_to_string(&segment).unwrap();
+
+    std::fs::write(&segment, whole.replacen('{', "?", 1)).unwrap();
+    assert_eq!(tiers(&workspace), json!([["strict", []]]));
+    std::fs::write(&segment, whole).unwrap();
+    assert_eq!(tiers(&workspace), json!([["loose", ["rejected"]]]));
+}
+
+#[test]
 fn masking_more_is_kept_with_the_verdict_and_loses_no_reply() {
     let workspace = with_rulings(&[reasoning(1, "", &on_fire("Przepis ten każe \"płacić\" hodowcom."))]);
     workspace.ok(&["eval", "--model", "baseline/random", "--task", "rulings"]);

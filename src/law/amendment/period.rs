@@ -106,6 +106,7 @@ mod tests {
             ("z dniem ogłoszenia", Some("2021-08-31")),
             ("z dniem następującym po dniu ogłoszenia, z mocą od dnia 1 maja 2021 r.", Some("2021-09-01")),
             ("po upływie 14 dni od dnia ogłoszenia", Some("2021-09-15")),
+            ("po upływie dwudziestu dni od dnia ogłoszenia", Some("2021-09-21")),
             ("po upływie sześciu miesięcy od dnia ogłoszenia", Some("2022-03-01")),
             ("po upływie roku od dnia wejścia w życie ustawy", Some("2023-01-02")),
             ("pierwszego dnia miesiąca następującego po upływie miesiąca od dnia ogłoszenia", Some("2021-10-01")),

@@ -21,7 +21,7 @@ pub mod history;
 pub mod limits;
 mod misquotation;
 pub mod other_sources;
-mod passage;
+pub mod passage;
 #[cfg(feature = "cli")]
 mod planting;
 mod prepared;

@@ -34,10 +34,15 @@ pub struct Passage {
 
 impl Passage {
     pub fn of(text: &str) -> Self {
-        let words = Words::of(&without_labels(text));
+        let words = Self::words_of(text);
         let mut word_hashes = Vec::with_capacity(words.byte_count() / BYTES_A_WORD);
         word_hashes.extend(words.iter().map(|word| FxBuildHasher.hash_one(word)));
         Self { words, word_hashes, joined: OnceLock::new() }
+    }
+
+    /// The words that a passage of this text has.
+    pub fn words_of(text: &str) -> Words {
+        Words::of(&without_labels(text))
     }
 
     pub fn words(&self) -> &Words {

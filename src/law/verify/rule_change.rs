@@ -399,14 +399,13 @@ fn is_offset(affirming: (&Statement, usize), denying: (&Statement, usize)) -> bo
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::law::verify::studied::StudiedText;
 
     const RULE: &str = "Na wniosek wierzyciela sąd może w ciągu dwóch tygodni odebrać smoka dłużnikowi. \
         Smok nie podlega sprzedaży, a jego zbycie jest nieważne.";
 
     fn rule_change(quotation: &str, provision: &str, article: &str) -> Option<RuleChange> {
-        let known = [provision, article].map(|text| roots(&normalised(text)));
-        let is_known = |root: &u64| known.iter().any(|roots| roots.contains(root));
-        super::rule_change(&Statement::of(quotation), &Statement::of(provision), &is_known)
+        StudiedText::of(quotation).change_to(&StudiedText::of(provision), &StudiedText::of(article))
     }
 
     fn change(true_words: &str, stated: &str) -> Option<RuleChange> {

@@ -9,6 +9,9 @@ use regex::bytes::Regex;
 
 use super::pdf_repair::has_subtype;
 
+/// Once so much is unpacked, the other pages stay packed until they are drawn.
+const MOST_UNPACKED_BYTES: usize = 64 << 20;
+
 /// The font that each name stands for.
 type FontsByName = BTreeMap<Vec<u8>, ObjectId>;
 
@@ -24,8 +27,12 @@ struct PageForm {
 pub fn join(document: &mut Document) {
     let mut run = Vec::new();
     let mut fonts_of_run = FontsByName::new();
+    let mut unpacked_bytes = 0;
     for (number, page) in document.get_pages() {
-        let Some(form) = as_form(document, number, page) else { continue };
+        let Some(mut form) = as_form(document, number, page) else { continue };
+        if unpacked_bytes < MOST_UNPACKED_BYTES {
+            unpacked_bytes += remove_clipping(&mut form.stream);
+        }
         let has_clash = form.fonts.iter().any(|(name, font)| fonts_of_run.get(name).is_some_and(|known| known != font));
         if has_clash {
             draw_together(document, std::mem::take(&mut run));
@@ -57,16 +64,20 @@ fn as_form(document: &Document, number: u32, page: ObjectId) -> Option<PageForm>
     for (name, font) in resources_of(b"Font") {
         fonts.insert(name.clone(), font.as_reference().ok()?);
     }
-    let operators = document.get_object(content).ok()?.as_stream().ok()?.get_plain_content().ok()?;
-    let entries = Dictionary::from_iter([("Resources", resources.clone().into())]);
-    Some(PageForm { number, page, stream: Stream::new(entries, without_clipping(&operators)), fonts })
+    let mut stream = document.get_object(content).ok()?.as_stream().ok()?.clone();
+    stream.dict.set("Resources", resources.clone());
+    Some(PageForm { number, page, stream, fonts })
 }
 
 /// Word clips every run of text to the page. pdf-extract ignores that, but is slow to parse it.
-fn without_clipping(operators: &[u8]) -> Vec<u8> {
+/// The stream is left unpacked, and its size is returned.
+fn remove_clipping(stream: &mut Stream) -> usize {
     static CLIPPING: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\nq\r\n[0-9. ]+ re\r\nW\* n\r\n").expect("the pattern is a constant"));
-    CLIPPING.replace_all(operators, b"\nq\n").into_owned()
+    if let Ok(operators) = stream.get_plain_content() {
+        stream.set_plain_content(CLIPPING.replace_all(&operators, b"\nq\n").into_owned());
+    }
+    stream.content.len()
 }
 
 fn is_image(document: &Document, object: &Object) -> bool {

@@ -249,6 +249,7 @@ fn without_bodies(mut reply: StoredReply) -> StoredReply {
 /// Sorts the replies oldest first, and drops those that stand in two segments.
 fn in_order(mut replies: Vec<StoredReply>) -> Vec<StoredReply> {
     replies.sort_by_key(|reply| reply.stored_at);
+    // The keys are borrowed rather than copied, so no reply can be removed until all are judged.
     let mut seen = FxHashSet::default();
     let are_new: Vec<bool> = replies.iter().map(|reply| seen.insert((&reply.key, reply.stored_at))).collect();
     let mut are_new = are_new.into_iter();

@@ -67,7 +67,7 @@ pub fn read(text: &str, choices: &[&str]) -> Option<ParsedReply> {
         parsed.letter = letter_of(&answers, choices).and_then(|letter| as_corrected(letter, after, choices));
     }
     for (part, text) in [(ReplyPart::Basis, &mut parsed.basis), (ReplyPart::Quotation, &mut parsed.quotation)] {
-        // Of the copies that are most whole, this gives the last.
+        // Of the copies that are most whole, this gives the last. Unlike `max_by_key`, it does not weigh a lone copy.
         if let Some(field) = of_kind(FieldKind::Part(part)).into_iter().max_by(|a, b| a.wholeness().cmp(&b.wholeness()))
         {
             text.clone_from(&field.text);
@@ -139,6 +139,7 @@ fn kind_named(name: &str) -> FieldKind {
     } else if regex!(r"(?i)basis|podstawa").is_match(name) {
         FieldKind::Part(ReplyPart::Basis)
     } else {
+        debug_assert!(regex!(r"(?i)option|choice|letter|litera|opcja|wariant").is_match(name), "{name} has no kind");
         FieldKind::Letter
     }
 }

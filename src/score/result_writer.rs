@@ -1,0 +1,135 @@
+//! Summarises each model's graded replies, and writes them into the tables of results.
+
+use anyhow::Result;
+
+use super::grading::GradedReplies;
+use super::routing::{self, PricedScore};
+use super::setups::RunSetups;
+use super::suite::{self, SuiteGrid};
+use super::{cutoff, gold, runs, side_by_side, summary};
+use crate::config::models::Models;
+use crate::tables::parquet::ParquetWriter;
+use crate::tables::publish::Publication;
+use crate::tables::results::{
+    CutoffGapRow, ExamResultRow, MarkRow, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow,
+};
+use crate::task::Task;
+
+/// Each row of `marks` repeats the key of its score, so only those of this many scores are held at once.
+const SCORES_PER_BATCH_OF_MARKS: usize = 16_384;
+
+/// The small tables of results.
+#[derive(Default)]
+pub struct SmallResultTables {
+    pub runs: Vec<RunRow>,
+    pub papers: Vec<ExamResultRow>,
+    pub verdicts: Vec<VerdictRow>,
+    pub routing: Vec<RoutingRow>,
+    pub setups: Vec<SetupRow>,
+    pub cutoff_gaps: Vec<CutoffGapRow>,
+}
+
+/// All the runs of one model.
+pub struct GradedModel {
+    pub replies: GradedReplies,
+    pub setups: RunSetups,
+}
+
+/// What every model's figures are made with.
+pub struct SummarySettings<'a> {
+    pub tasks: &'a [Box<dyn Task>],
+    pub grids: &'a [SuiteGrid<'a>],
+    pub models: &'a Models,
+    /// The version of the data set.
+    pub release: String,
+    /// A router is compared with every other model, so their scores must then be kept.
+    pub has_router: bool,
+}
+
+/// Takes the models in the order of their names.
+pub struct ResultWriter<'a> {
+    settings: SummarySettings<'a>,
+    scores: ParquetWriter<ScoreRow>,
+    marks: ParquetWriter<MarkRow>,
+    summary: ParquetWriter<SummaryRow>,
+    rows: SmallResultTables,
+    main_figures: Vec<SummaryRow>,
+    priced_scores: Vec<PricedScore>,
+}
+
+impl<'a> ResultWriter<'a> {
+    pub fn new(publication: &Publication, settings: SummarySettings<'a>) -> Result<Self> {
+        Ok(Self {
+            settings,
+            scores: publication.writer()?,
+            marks: publication.writer()?,
+            summary: publication.writer()?,
+            rows: SmallResultTables::default(),
+            main_figures: Vec::new(),
+            priced_scores: Vec::new(),
+        })
+    }
+
+    pub fn add(&mut self, mut model: GradedModel) -> Result<()> {
+        self.add_figures(&model.replies)?;
+        self.add_runs(&model)?;
+        self.rows.verdicts.append(&mut model.replies.verdicts);
+        self.add_scores(model.replies.scores)
+    }
+
+    /// Stages the tables. Gives the figures of the whole tasks, their leading slices and the suites, and the small tables.
+    pub fn finish(mut self, publication: &mut Publication) -> Result<(Vec<SummaryRow>, SmallResultTables)> {
+        let tasks = self.settings.tasks;
+        self.rows.routing = routing::routing(&self.priced_scores, tasks)?;
+        publication.stage_written(self.scores)?;
+        publication.stage_written(self.marks)?;
+        publication.stage_written(self.summary)?;
+        publication.stage(self.rows.runs.clone())?;
+        publication.stage(self.rows.papers.clone())?;
+        publication.stage(self.rows.verdicts.clone())?;
+        publication.stage(self.rows.routing.clone())?;
+        publication.stage(self.rows.setups.clone())?;
+        publication.stage(self.rows.cutoff_gaps.clone())?;
+        publication.stage(gold::gold_rows(tasks, &self.rows.runs))?;
+        Ok((self.main_figures, self.rows))
+    }
+
+    fn add_figures(&mut self, graded: &GradedReplies) -> Result<()> {
+        let SummarySettings { tasks, grids, models, .. } = self.settings;
+        let mut figures = summary::summarise(&graded.scores, tasks, grids, models)?;
+        if let Some(scores) = graded.scores_with_failed_as_misses() {
+            figures.add_values_with_failed(summary::summarise(&scores, tasks, grids, models)?);
+        }
+        self.main_figures.extend_from_slice(&figures.main);
+        figures.by_slice.append(&mut figures.main);
+        self.summary.append(figures.by_slice)
+    }
+
+    fn add_runs(&mut self, model: &GradedModel) -> Result<()> {
+        let SummarySettings { tasks, grids, models, has_router, .. } = self.settings;
+        let GradedReplies { responses, scores, .. } = &model.replies;
+        let mut runs = runs::runs(responses, scores, tasks)?;
+        for run in &mut runs {
+            model.setups.describe(run, tasks);
+        }
+        suite::warn_of_mixed_setups(&runs, grids);
+        self.rows.setups.extend(side_by_side::setup_rows(&runs, scores, responses, tasks));
+        self.rows.runs.extend(runs);
+        self.rows.papers.extend(runs::papers(scores, tasks)?);
+        self.rows.cutoff_gaps.extend(cutoff::gaps(scores, tasks, models)?);
+        if has_router {
+            self.priced_scores.extend(routing::priced_scores(scores, responses));
+        }
+        Ok(())
+    }
+
+    fn add_scores(&mut self, mut scores: Vec<ScoreRow>) -> Result<()> {
+        for score in &mut scores {
+            score.release = Some(self.settings.release.clone());
+        }
+        for batch in scores.chunks(SCORES_PER_BATCH_OF_MARKS) {
+            self.marks.append(batch.iter().flat_map(ScoreRow::mark_rows).collect())?;
+        }
+        self.scores.append(scores)
+    }
+}
