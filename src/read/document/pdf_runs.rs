@@ -31,7 +31,7 @@ pub fn join(document: &mut Document) {
     for (number, page) in document.get_pages() {
         let Some(mut form) = as_form(document, number, page) else { continue };
         if unpacked_bytes < MOST_UNPACKED_BYTES {
-            unpacked_bytes += remove_clipping(&mut form.stream);
+            unpacked_bytes += remove_idle_operators(&mut form.stream);
         }
         let has_clash = form.fonts.iter().any(|(name, font)| fonts_of_run.get(name).is_some_and(|known| known != font));
         if has_clash {
@@ -69,13 +69,17 @@ fn as_form(document: &Document, number: u32, page: ObjectId) -> Option<PageForm>
     Some(PageForm { number, page, stream, fonts })
 }
 
-/// Word clips every run of text to the page. pdf-extract ignores that, but is slow to parse it.
+/// Word clips every run of text to the page, and colours it black. pdf-extract ignores both, but is slow to parse them.
 /// The stream is left unpacked, and its size is returned.
-fn remove_clipping(stream: &mut Stream) -> usize {
+fn remove_idle_operators(stream: &mut Stream) -> usize {
     static CLIPPING: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\nq\r\n[0-9. ]+ re\r\nW\* n\r\n").expect("the pattern is a constant"));
+    static BLACK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r" Tm\r\n0 g\r\n0 G\r\n").expect("the pattern is a constant"));
     if let Ok(operators) = stream.get_plain_content() {
-        stream.set_plain_content(CLIPPING.replace_all(&operators, b"\nq\n").into_owned());
+        let operators = CLIPPING.replace_all(&operators, b"\nq\n");
+        let operators = BLACK.replace_all(&operators, b" Tm\n");
+        stream.set_plain_content(operators.into_owned());
     }
     stream.content.len()
 }
