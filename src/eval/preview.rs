@@ -122,7 +122,7 @@ impl fmt::Display for EvalPreview {
         }
 
         let (Some(cost), Some(most_cost)) = (self.cost_usd, self.most_cost_usd) else {
-            return writeln!(formatter, "Cost: unknown, as it is no model with prices in pipelines/models.toml.");
+            return writeln!(formatter, "Cost: unknown, as pipelines/models.toml has no prices for it.");
         };
         if most_cost == 0.0 {
             return writeln!(formatter, "Cost: nothing.");

@@ -87,10 +87,15 @@ fn escape_markdown(text: &str) -> String {
 }
 
 fn as_latex(board: &Board) -> String {
+    let mut notes = board.notes.clone();
+    let mut figures = board.rows.iter().flat_map(|row| &row.cells).filter_map(|cell| cell.figure);
+    if figures.any(|figure| figure.interval.is_some()) {
+        notes.insert(0, "Brackets hold 95% intervals.".to_owned());
+    }
     let mut lines = vec![
         r"\begin{table}".to_owned(),
         r"\centering\small".to_owned(),
-        format!(r"\caption{{{}. {}}}", escape_latex(&board.heading()), escape_latex(&board.notes.join(" "))),
+        format!(r"\caption{{{}. {}}}", escape_latex(&board.heading()), escape_latex(&notes.join(" "))),
         format!(r"\begin{{tabular}}{{l{}}}", "r".repeat(board.columns.len())),
         r"\toprule".to_owned(),
         latex_row(board.column_headings().map(String::from)),

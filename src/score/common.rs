@@ -12,6 +12,7 @@ use crate::store::replies::{Finish, ReplyIndex};
 use crate::store::set_aside::SetAsideParts;
 use crate::tables::results::LeftOut;
 use crate::task::Task;
+use crate::text::display::counted;
 
 type ItemIds = BTreeSet<String>;
 
@@ -55,12 +56,15 @@ impl CommonItems {
             runs.retain(|run_name, _| named_runs.is_empty() || named_runs.contains(run_name));
             let counts: Vec<String> =
                 runs.iter().map(|(run_name, items)| format!("{run_name} ({})", items.len())).collect();
-            let Some(shared) = runs.into_values().reduce(|shared, items| &shared & &items) else { continue };
+            let Some(shared) = runs.values().cloned().reduce(|shared, items| &shared & &items) else { continue };
             ensure!(
                 !shared.is_empty(),
                 "no item of `{task}` was answered by all of {}; name some, as in --common A,B",
                 counts.join(", ")
             );
+            if names.is_empty() {
+                warn_of_narrowing_run(&task, &runs, &shared);
+            }
             common.insert(task, shared);
         }
         Ok(Self(common))
@@ -75,5 +79,18 @@ impl CommonItems {
                 *left_out = Some(LeftOut::NotCommon);
             }
         }
+    }
+}
+
+/// A small trial that is not even shown can leave next to nothing in common, so the smallest run is named.
+fn warn_of_narrowing_run(task: &str, runs: &BTreeMap<RunName, ItemIds>, shared: &ItemIds) {
+    let Some((smallest, its_items)) = runs.iter().min_by_key(|(_, items)| items.len()) else { return };
+    let most_items = runs.values().map(ItemIds::len).max().unwrap_or_default();
+    if its_items.len() * 2 < most_items {
+        tracing::warn!(
+            "all runs of `{task}` share {}, and {smallest} answered only {}; --common A,B counts only those runs",
+            counted(shared.len(), "item"),
+            its_items.len()
+        );
     }
 }
