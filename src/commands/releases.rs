@@ -8,6 +8,7 @@ use super::building::current_tables;
 use crate::export::ExportSettings;
 use crate::export::diff::ReleaseDifference;
 use crate::export::law_bundle::{self, ExportedBundle};
+use crate::library::RELEASE_LISTING;
 use crate::tables::problems::Problem;
 use crate::text::display::counted;
 use crate::workspace::{Workspace, ensure_outside_raw};
@@ -38,7 +39,9 @@ pub fn export_law(workspace: &Workspace, file: &Path) -> Result<ExportedBundle> 
 pub fn diff(old_folder: &Path, new_folder: &Path) -> Result<Vec<ReleaseDifference>> {
     for folder in [old_folder, new_folder] {
         let workspace = Workspace::at(folder);
-        if workspace.raw().is_dir() {
+        // A release has `raw/` too, if it carries reviews.
+        let is_release = folder.join(RELEASE_LISTING).exists();
+        if workspace.raw().is_dir() && !is_release {
             current_tables(&workspace).with_context(|| format!("the workspace {}", folder.display()))?;
         }
     }

@@ -19,12 +19,12 @@ pub struct ReleaseHistory {
 }
 
 #[derive(Deserialize)]
-struct Version {
+struct FormatOnly {
     format: u32,
 }
 
 /// A full version without its hash, as `release.toml` has it.
-pub fn declared(version: &str) -> &str {
+pub fn declared_version(version: &str) -> &str {
     version.rsplit_once('+').map_or(version, |(declared, _)| declared)
 }
 
@@ -41,7 +41,7 @@ impl ReleaseHistory {
             }
             read => read.with_context(|| format!("cannot read {}", path.display()))?,
         };
-        if let Ok(Version { format }) = serde_json::from_slice(&bytes) {
+        if let Ok(FormatOnly { format }) = serde_json::from_slice(&bytes) {
             ensure!(format <= FORMAT, "{} has format {format}, which needs a newer aplikant", path.display());
         }
         serde_json::from_slice(&bytes).with_context(|| {
@@ -66,7 +66,8 @@ impl ReleaseHistory {
             };
         }
         let typed = reference.to_string_lossy();
-        let is_meant = |release: &&ReleaseRecord| release.version == typed || declared(&release.version) == typed;
+        let is_meant =
+            |release: &&ReleaseRecord| release.version == typed || declared_version(&release.version) == typed;
         if let Some(release) = self.releases.iter().find(is_meant) {
             return Ok(release.clone());
         }
@@ -77,7 +78,7 @@ impl ReleaseHistory {
 
     /// The release that has the same version in `release.toml`, whatever its data.
     pub fn namesake(&self, version: &str) -> Option<&ReleaseRecord> {
-        self.releases.iter().find(|release| declared(&release.version) == declared(version))
+        self.releases.iter().find(|release| declared_version(&release.version) == declared_version(version))
     }
 
     /// The release before this one, which is the last unless this very one was exported already.
@@ -100,7 +101,7 @@ impl ReleaseHistory {
     }
 
     pub fn forget_namesake(&mut self, version: &str) {
-        self.releases.retain(|release| declared(&release.version) != declared(version));
+        self.releases.retain(|release| declared_version(&release.version) != declared_version(version));
     }
 }
 

@@ -27,7 +27,7 @@ pub fn write(workspace: &Workspace, tables: &Tables, path: &Path) -> Result<Expo
     let prints: Vec<ActVersionRow> = tables.read()?;
     ensure!(!prints.is_empty(), "the workspace has no statutes; `add` or `fetch` them first");
     let dataset = tables.listing(TableSet::Dataset).context("there is no data set")?;
-    let version = ReleaseSettings::load(workspace)?.version_of(&dataset.id());
+    let version = ReleaseSettings::load(workspace)?.version_of(&tables.release_id(&dataset)?);
 
     let mut bundle = BundleWriter::new(version.clone());
     bundle.add_text(ACTS_FILE, ConfigFile::read(workspace, ACTS_FILE)?.text);

@@ -23,7 +23,7 @@ use anyhow::{Context, Result, ensure};
 
 use self::card::DataCard;
 use self::files::{TableFormat, TableWriter};
-use self::history::declared;
+use self::history::declared_version;
 use self::record::ReleaseRecord;
 use self::succession::Succession;
 use crate::config::load_registry;
@@ -115,7 +115,10 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &ExportSettings)
         released_tables = writer.finish();
         unreachable_documents = recipe::write(workspace, tables, settings, &output)?;
         let record = record.insert(ReleaseRecord::of(workspace, tables, version.clone())?);
-        let page = changes::render(workspace, tables, succession.previous.as_ref(), record, settings.has_replies)?;
+        let page = match &succession.earlier_changes {
+            Some(page) => page.clone(),
+            None => changes::render(workspace, tables, succession.previous.as_ref(), record, settings.has_replies)?,
+        };
         output.write(changes::CHANGES_FILE, page)?;
     } else if settings.format == ExportFormat::Beir {
         beir_days = beir::write(tables, &load_registry(workspace)?, &output)?;
@@ -148,7 +151,7 @@ pub fn export(workspace: &Workspace, tables: &Tables, settings: &ExportSettings)
         tracing::warn!(
             "the data has changed since version {} was exported as {earlier}; raise `version` in \
              pipelines/release.toml{trial}",
-            declared(&version)
+            declared_version(&version)
         );
     }
     if let Some(record) = record {

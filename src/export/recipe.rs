@@ -43,8 +43,10 @@ pub fn write(workspace: &Workspace, tables: &Tables, settings: &ExportSettings, 
     let unreachable_documents = documents.iter().filter(is_unreachable).count();
     if unreachable_documents > 0 {
         let count = counted(unreachable_documents, "document");
+        let remedy =
+            if settings.has_sources { "rulings' files are never added" } else { "--with-sources adds all but rulings" };
         tracing::warn!(
-            "others cannot rebuild all of it: it lacks {count} that came from a file and not from an address"
+            "others cannot rebuild all of it: it lacks {count} that came from a file and not from an address; {remedy}"
         );
     }
     Ok(unreachable_documents)

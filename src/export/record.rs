@@ -13,6 +13,7 @@ use crate::config::ConfigFile;
 use crate::config::errata::Errata;
 use crate::law::exam::{ExamId, Letter};
 use crate::law::identifiers::blanked;
+use crate::law::statutes::Certainty;
 use crate::library::{RELEASE_LISTING, RELEASE_TABLES, table_hashes};
 use crate::tables::dataset::{ActVersionRow, QuestionRow};
 use crate::tables::items::{MaskedRulingRow, Tier};
@@ -36,7 +37,9 @@ impl Fingerprint {
     fn of_problem(problem: &Problem) -> Self {
         let Problem { severity, code, document_name, record, page, message, .. } = problem;
         let message = if *code == Code::ActNotHeld { String::new() } else { blanked_except_ids(message) };
-        Self::of(json!([severity, code, document_name, record, page, message]))
+        let message = regex!(r"^(?:line [0-9]+|`[^`]*`, row [0-9]+): ").replace(&message, "");
+        let subject = record.as_ref().or(document_name.as_ref());
+        Self::of(json!([severity, code, subject, page, message]))
     }
 }
 
@@ -63,6 +66,8 @@ pub struct QuestionRecord {
     pub key: QuestionKey,
     pub erratum: Option<String>,
     pub provision_texts: Fingerprint,
+    /// Whether its text is known to be that of the exam day.
+    pub is_confirmed: bool,
 }
 
 /// What decides a reply's marks for its answer and its basis.
@@ -175,6 +180,7 @@ fn question_record(question: &QuestionRow) -> QuestionRecord {
         key: QuestionKey::corrected(question),
         erratum: question.erratum.clone(),
         provision_texts: Fingerprint::of(json!(texts)),
+        is_confirmed: question.wording == Certainty::Confirmed,
     }
 }
 

@@ -3,8 +3,10 @@
 use anyhow::Result;
 
 use super::ExportSettings;
-use super::history::{ReleaseHistory, declared};
+use super::changes::{CHANGES_FILE, SINCE};
+use super::history::{ReleaseHistory, declared_version};
 use super::record::{ReleaseRecord, version_in};
+use crate::library::RELEASE_LISTING;
 use crate::workspace::Workspace;
 
 pub struct Succession {
@@ -13,6 +15,8 @@ pub struct Succession {
     pub previous: Option<ReleaseRecord>,
     /// The full version of an earlier export that has the same version in `release.toml`, and other data.
     pub clash: Option<String>,
+    /// The changes as an earlier export of this very version told them, if what they were told against is forgotten.
+    pub earlier_changes: Option<String>,
 }
 
 impl Succession {
@@ -29,15 +33,17 @@ impl Succession {
         if let Some(named) = &named {
             history.note_earliest(named.clone());
         }
+        let is_repeat = version_in_folder.as_deref() == Some(version);
         let mut clash = None;
         if settings.is_redo {
             history.forget_namesake(version);
         } else {
             let taken_by = history.namesake(version).map(|release| release.version.clone()).or(version_in_folder);
-            clash = taken_by.filter(|other| declared(other) == declared(version) && other != version);
+            clash = taken_by.filter(|other| declared_version(other) == declared_version(version) && other != version);
         }
         let previous = named.or_else(|| history.before(version).cloned());
-        Ok(Self { history, previous, clash })
+        let earlier_changes = if is_repeat && previous.is_none() { changes_in_folder(settings) } else { None };
+        Ok(Self { history, previous, clash, earlier_changes })
     }
 
     /// Notes the release in the workspace. Someone else's workspace can be exported without the right to write in it.
@@ -47,4 +53,13 @@ impl Succession {
             tracing::warn!("the release is not noted, so the next one must name it with --since: {error:#}");
         }
     }
+}
+
+/// The folder's page of changes, if it follows another release and names no model that this export must leave out.
+fn changes_in_folder(settings: &ExportSettings) -> Option<String> {
+    let page = std::fs::read_to_string(settings.folder.join(CHANGES_FILE)).ok()?;
+    let listing = std::fs::read_to_string(settings.folder.join(RELEASE_LISTING)).ok()?;
+    let may_name_models = listing.contains("/responses.");
+    let is_kept = page.contains(SINCE) && (settings.has_replies || !may_name_models);
+    is_kept.then_some(page)
 }

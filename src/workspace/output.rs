@@ -4,6 +4,7 @@
 //! that fails, leaves what was there as it was.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -19,12 +20,14 @@ pub struct Output {
     listing: PathBuf,
     earlier: BTreeSet<String>,
     written: Mutex<BTreeSet<String>>,
+    _lock: Option<File>,
 }
 
 impl Output {
     /// `what` is such as `report`. A folder that has its own `front_file` is refused before any work is done.
     pub fn open(folder: &Path, what: &str, front_file: &str) -> Result<Self> {
         ensure_outside_raw(folder)?;
+        let lock = wait_for_others(folder);
         let listing = folder.join(format!(".aplikant-{what}"));
         let is_within = |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         let earlier = std::fs::read_to_string(&listing).unwrap_or_default();
@@ -34,6 +37,7 @@ impl Output {
             listing,
             earlier: earlier.lines().filter(is_within).map(Into::into).collect(),
             written: Mutex::default(),
+            _lock: lock,
         };
         output.ensure_free(front_file)?;
         // A killed command may have left its files; usually there are none.
@@ -106,6 +110,15 @@ impl Output {
         }
         Ok(())
     }
+}
+
+/// Locks the folder itself, so that no lock file is published with it. Some file systems cannot, and a folder
+/// that cannot be made is reported at the first file.
+fn wait_for_others(folder: &Path) -> Option<File> {
+    std::fs::create_dir_all(folder).ok()?;
+    let handle = File::open(folder).ok()?;
+    handle.lock().ok()?;
+    Some(handle)
 }
 
 impl Drop for Output {

@@ -70,7 +70,10 @@ fn a_corrected_key_a_new_print_and_a_withdrawn_erratum_are_told_from_the_last_re
     workspace.add("b.pdf", &papers::key(&[["1.", "A", KEY[0][2]], KEY[1], KEY[2]]));
     workspace.add("print.pdf", &papers::code_with("2099-09-26", "Zbycie smoka wymaga pieczęci."));
     set_version(&workspace, "2100.1");
-    for _ in 0..2 {
+    for is_forgotten in [false, false, true] {
+        if is_forgotten {
+            std::fs::remove_dir_all(workspace.path("processed")).unwrap();
+        }
         export(&workspace, "release", "--format hf");
         assert_has(
             &changes(&workspace, "release"),
@@ -81,6 +84,7 @@ fn a_corrected_key_a_new_print_and_a_withdrawn_erratum_are_told_from_the_last_re
                 "Not measured",
                 "The key of 2099-notarialna is b.pdf.\n  - Reason: Final.",
                 "another text of the provision, or a first one: 1 question.",
+                "Now confirmed for the exam day: 3 questions.",
                 "Added: 1 print.\n  - Kodeks cywilny (DU/1964/93): 1",
             ],
         );

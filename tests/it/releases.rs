@@ -126,6 +126,20 @@ fn an_export_replaces_only_its_own_files_and_a_refused_one_leaves_none() {
 }
 
 #[test]
+fn exports_into_one_folder_take_turns() {
+    let workspace = workspace();
+    workspace.ok(&["build"]);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| export(&workspace, "release", "--format hf"));
+        }
+    });
+    let listing = std::fs::read_to_string(workspace.path("release/SHA256SUMS")).unwrap();
+    let names: Vec<&str> = listing.lines().map(|line| line.split_once("  ").unwrap().1).collect();
+    assert!(names.len() > 10 && names.iter().all(|name| workspace.path("release").join(name).is_file()));
+}
+
+#[test]
 fn a_csv_has_no_formula_and_no_cell_too_long_for_excel() {
     let workspace = workspace();
     export(&workspace, "csv", "--format csv --with-replies --all-rulings --semicolons");
@@ -199,6 +213,8 @@ fn a_year_that_is_added_moves_no_question_and_twins_stay_together() {
 fn diff_names_what_was_added_removed_and_changed() {
     let workspace = workspace();
     export(&workspace, "old", "--format hf");
+    // A release has this folder if it carries reviews, and is still no workspace.
+    std::fs::create_dir_all(workspace.path("old/raw/reviews")).unwrap();
     let [old, new] = ["old", ""].map(|name| workspace.path(name).display().to_string());
     workspace.ok(&["diff", &old, &new]).says("no differences");
     let (mut key, mut sheet) = (papers::KEY, papers::QUESTIONS);

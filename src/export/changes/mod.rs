@@ -15,6 +15,8 @@ use crate::text::regex;
 use crate::workspace::Workspace;
 
 pub const CHANGES_FILE: &str = "CHANGES.md";
+/// How the page opens, unless it is of a first release.
+pub const SINCE: &str = "These are the changes since";
 
 /// The page for `release`. Models are named only if `may_name_models`, as a release holds their scores only on request.
 pub fn render(
@@ -42,7 +44,7 @@ pub fn render(
 
     let mut page = format!("# Changes in {}\n\n", as_text(&release.version));
     page += &match previous {
-        Some(previous) => format!("These are the changes since {}.\n", as_text(&previous.version)),
+        Some(previous) => format!("{SINCE} {}.\n", as_text(&previous.version)),
         None => "No earlier release is known, so everything is new.\n".to_owned(),
     };
     if sections.iter().all(|(_, body)| body.is_empty()) {

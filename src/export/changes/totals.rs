@@ -27,6 +27,8 @@ pub fn of_questions(old: &ReleaseRecord, new: &ReleaseRecord) -> Vec<String> {
             changed(|before, now| before.provision_texts != now.provision_texts && before.key.basis == now.key.basis),
             Some("The marks for quoting it can change"),
         ),
+        ("Now confirmed for the exam day", changed(|before, now| now.is_confirmed && !before.is_confirmed), None),
+        ("No longer confirmed", changed(|before, now| before.is_confirmed && !now.is_confirmed), None),
     ];
     let mut lines = Vec::new();
     for (what, numbers_by_exam, consequence) in groups.into_iter().filter(|(_, numbers, _)| !numbers.is_empty()) {
@@ -81,8 +83,11 @@ pub fn of_masked_items(old: &ReleaseRecord, new: &ReleaseRecord) -> Vec<String> 
         let kept = new.masked_items.iter().filter_map(|(id, now)| Some((old.masked_items.get(id)?, now)));
         kept.filter(|(before, now)| differs(before, now)).count()
     };
+    let added = new.masked_items.iter().filter(|(id, _)| !old.masked_items.contains_key(id));
+    let added_strict = added.filter(|(_, item)| item.tier == Tier::Strict).count();
     let groups = [
         ("Added", only_in(new, old), None),
+        ("Strict among those added", added_strict, None),
         ("Removed", only_in(old, new), None),
         ("Masked otherwise", changed(|before, now| before.input != now.input), Some(ASK_AGAIN)),
         ("With another provision, or another text of it", changed(|before, now| before.gold != now.gold), None),
