@@ -166,7 +166,7 @@ pub enum Command {
     Review(super::review::ReviewArgs),
     /// Have a model answer a task's items, and store its replies in raw/
     #[command(after_help = "Example: aplikant eval --model openai/gpt-5.4-mini --year 2025 --budget 5\n\
-        The same command resumes. It exits 0 only when no request is left.")]
+        The same command resumes. It exits 1 while requests are left, except with --requests-out.")]
     Eval(Box<EvalArgs>),
     /// Store replies made elsewhere: records of {item_id, model, reply}, batch results, logs of lm-eval or Inspect, or another workspace's
     #[command(after_help = "Example: aplikant import replies/*.jsonl answers.csv ../other-workspace")]

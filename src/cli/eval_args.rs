@@ -97,7 +97,7 @@ pub struct EvalArgs {
     /// The longest wait for one reply [default: as in pipelines/providers.toml]
     #[arg(long, value_name = "SECONDS", help_heading = "Requests")]
     timeout: Option<Amount>,
-    /// The most that these requests may cost, earlier attempts and all shards included
+    /// Stop asking at this cost, earlier attempts and all shards included; the last replies may pass it
     #[arg(long, value_name = "USD", help_heading = "Requests")]
     budget: Option<Amount>,
     /// The cap on a reply, thinking included [default: as in pipelines/]
@@ -110,7 +110,7 @@ pub struct EvalArgs {
     /// Use OpenAI's or Anthropic's batch API, and wait for the results
     #[arg(long, help_heading = "Batch jobs")]
     batch: bool,
-    /// Submit, or collect what has ended, and do not wait
+    /// Submit, or collect what has ended, and do not wait; it exits 1 until all is collected
     #[arg(long, requires = "batch", help_heading = "Batch jobs")]
     no_wait: bool,
     /// Give up this run's open batches, whose requests are then paid for again

@@ -14,7 +14,7 @@ use crate::present::boards::flips::flips_board;
 use crate::present::boards::paired::comparison_boards;
 use crate::present::formats::{self, BoardFormat};
 use crate::score::compare::RunComparison;
-use crate::text::display::{one_line, printable};
+use crate::text::display::{counted, one_line, printable};
 use crate::workspace::Workspace;
 
 /// A run's summary goes to stdout only as JSON, since stderr has it in words.
@@ -38,7 +38,11 @@ pub fn print_comparison(comparison: &RunComparison, format: BoardFormat, out: &m
             }
             return Ok(Outcome::Failed);
         }
-        Some(_) => tracing::info!("passed: {} is not clearly worse than {}", comparison.second, comparison.first),
+        Some(_) => {
+            let RunComparison { first, second, tasks, .. } = comparison;
+            let items = counted(tasks.iter().map(|task| task.shared_items).sum(), "item");
+            tracing::info!("passed: {second} is not clearly worse than {first} on {items}");
+        }
         None => {}
     }
     printed.map(|()| Outcome::Done)

@@ -186,7 +186,7 @@ pub fn eval_each(workspace: &Workspace, models: &[ModelName], names: &[String]) 
 
 /// Says in words what was stored and what is left. A run with requests left has failed.
 fn log_summary(summary: &EvalSummary) -> Outcome {
-    let EvalSummary { task, already_stored, tally, left, in_batches, written, stopped, .. } = summary;
+    let EvalSummary { task, already_stored, tally, left, written, stopped, .. } = summary;
     let model = RunName::new(&summary.model, &summary.run);
     let stored = further_counts([(*already_stored, "already stored")]);
     if let Some(written) = written {
@@ -203,16 +203,38 @@ fn log_summary(summary: &EvalSummary) -> Outcome {
     let cost = tally.cost_usd.map(|cost| format!(" for {}", dollars(cost))).unwrap_or_default();
     tracing::info!("{model} on {task}: {}{cost}{endings}{stored}", counted(tally.settled(), "new reply"));
     if let Some(stop) = stopped {
-        tracing::error!("the run stopped: {stop}");
+        tracing::error!("the run stopped: {stop}{}", spent_of_budget(summary));
     }
     if *left > 0 {
-        let advice = match in_batches {
-            0 => "the same command asks for them".into(),
-            count => format!(
-                "{count} of them in batches, which --batch collects with no --shard, or with the one that sent them"
-            ),
-        };
-        tracing::info!("{} left; {advice}", counted(*left, "request"));
+        tracing::info!("{} left; {}", counted(*left, "request"), advice_on_rest(summary));
     }
     Outcome::with_failures(left + usize::from(stopped.is_some()))
+}
+
+/// It is empty unless the budget stopped the run.
+fn spent_of_budget(summary: &EvalSummary) -> String {
+    let (Some(StopCause::Budget), Some(budget)) = (&summary.stopped, summary.budget) else { return String::new() };
+    let whose = if summary.shard.is_some() { "this shard's " } else { "" };
+    format!(", with {} counted against {whose}{}", dollars(summary.spent), dollars(budget))
+}
+
+/// How to get the replies that are still missing.
+fn advice_on_rest(summary: &EvalSummary) -> String {
+    let EvalSummary { left, in_batches, shard, stopped, .. } = summary;
+    let how_to_ask = match stopped {
+        Some(StopCause::Budget) => "a higher --budget asks for",
+        Some(StopCause::Fault(_)) => "once the fault is mended, the same command asks for",
+        Some(StopCause::Interrupted) | None => "the same command asks for",
+    };
+    if *in_batches == 0 {
+        return format!("{how_to_ask} them");
+    }
+    let mut advice = format!("{in_batches} of them in batches, which a command with --batch collects");
+    if shard.is_some() {
+        advice += " (leave out --shard if this shard did not send them)";
+    }
+    if left > in_batches {
+        advice += &format!("; {how_to_ask} the rest");
+    }
+    advice
 }

@@ -53,8 +53,11 @@ impl LockFolder {
         let EvalSettings { model, run, judged, .. } = settings;
         let path = workspace.processed().join(".runs").join(sha256(format!("{model}\0{run}\0{task}\0{judged:?}")));
         create_folder(&path)?;
-        let refusal =
-            format!("another command is asking {model} on {task} in the run `{run}`; wait for it, or use --run");
+        let advice = match settings.selection.shard {
+            Some(_) => "wait for it, as only different shards of one N may run at once",
+            None => "wait for it, or use --run",
+        };
+        let refusal = format!("another command is asking {model} on {task} in the run `{run}`; {advice}");
         Ok(Self { path, refusal })
     }
 

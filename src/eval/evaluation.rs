@@ -104,6 +104,7 @@ impl<'a> Evaluation<'a> {
             written: None,
             stopped: None,
             spent: plan.spent,
+            budget: settings.own_budget(),
         };
         match &settings.mode {
             AskingMode::RequestsOut(path) => self.write_requests(&plan, path, &mut summary)?,

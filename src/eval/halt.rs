@@ -28,7 +28,7 @@ static IS_SIGNAL_FINAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
 pub enum StopCause {
     #[error("it was interrupted")]
     Interrupted,
-    #[error("the budget is used up; raise --budget to go on")]
+    #[error("the budget is used up")]
     Budget,
     /// A fault that every further request would meet too.
     #[error("{0}")]

@@ -8,10 +8,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::context::EvalContext;
+use super::failure_streak::FailureStreak;
 use super::halt::{Halt, StopCause};
 use super::plan::{Plan, PlannedRequest};
 use super::responder::{ItemRequest, Responder, stored_reply};
 use super::setup::Conversation;
+use super::spending::Spending;
 use super::tally::ReplyTally;
 use crate::model::Cancellation;
 use crate::model::tools::ToolOffer;
@@ -20,8 +22,6 @@ use crate::store::replies::{Finish, ReplyWriter, StoredReply};
 use crate::text::display::dollars;
 use crate::workspace::Workspace;
 
-/// After this many, each with all its attempts, the fault is not in the items.
-const MOST_FAILURES_IN_A_ROW: usize = 5;
 /// Each request in flight has a thread, and a thousand stacks of the usual size would take 2 GiB.
 const STACK_BYTES: usize = 256 << 10;
 /// A thread that searches the statutes needs the usual size.
@@ -37,7 +37,13 @@ pub struct LiveAccount {
     pub tally: ReplyTally,
     /// What counts against the budget. It includes earlier commands, and the most that a reply of unknown cost can cost.
     pub spent: f64,
-    failures_in_a_row: usize,
+}
+
+/// How the requests have ended so far.
+#[derive(Default)]
+struct Endings {
+    tally: ReplyTally,
+    failures: FailureStreak,
 }
 
 /// Asks for each of the plan's waiting requests, until they are all answered or the run halts.
@@ -48,17 +54,17 @@ pub fn ask(context: &EvalContext, plan: &Plan) -> Result<LiveAccount> {
     let run = LiveRun {
         responder,
         halt: &context.halt,
-        budget: context.settings.own_budget(),
+        spending: Spending::new(context.settings.own_budget(), plan.spent, &context.halt),
         stack_bytes: if context.setup.is_closed() { STACK_BYTES } else { SEARCHING_STACK_BYTES },
         jobs: &plan.waiting,
         next_job: AtomicUsize::new(0),
         writer: ReplyWriter::new(context.workspace),
         progress: Progress::new(&format!("asking {}", context.settings.model), plan.waiting.len()),
-        account: Mutex::new(LiveAccount { tally: ReplyTally::default(), spent: plan.spent, failures_in_a_row: 0 }),
+        endings: Mutex::default(),
     };
-    run.check_budget(plan.spent);
     run.run_on_threads(within_file_limit(responder.concurrency(), responder.models().len()));
-    Ok(run.account.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let endings = run.endings.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok(LiveAccount { tally: endings.tally, spent: run.spending.spent() })
 }
 
 /// Raises the limit on open files, and lowers the concurrency if that is not enough.
@@ -88,14 +94,14 @@ fn within_file_limit(concurrency: usize, _model_count: usize) -> usize {
 struct LiveRun<'a> {
     responder: &'a dyn Responder,
     halt: &'a Halt,
-    budget: Option<f64>,
+    spending: Spending<'a>,
     stack_bytes: usize,
     jobs: &'a [PlannedRequest<'a>],
     /// The index of the first job that no thread has taken.
     next_job: AtomicUsize,
     writer: ReplyWriter<'a>,
     progress: Progress,
-    account: Mutex<LiveAccount>,
+    endings: Mutex<Endings>,
 }
 
 impl LiveRun<'_> {
@@ -145,9 +151,11 @@ impl LiveRun<'_> {
         request: &ItemRequest,
         conversation: Option<&mut Conversation>,
     ) -> Result<bool> {
+        let most_cost = self.most_cost_of(request);
+        let Some(_in_flight) = self.spending.start_request(most_cost) else { return Ok(false) };
         let Some(mut turn) = self.responder.respond(request) else {
             if self.writer.is_withdrawn(&job.ticket.key.item_id)? {
-                self.lock_account().tally.withdrawn += 1;
+                self.lock_endings().tally.withdrawn += 1;
                 self.progress.advance();
             }
             return Ok(false);
@@ -158,27 +166,26 @@ impl LiveRun<'_> {
         }
         let tool_use = turn.tool_use.take();
         let mut reply = stored_reply(&job.ticket, turn);
-        let most_cost = self.most_cost_of(request);
         if let Some(conversation) = conversation {
             let charge_usd = reply.charge_usd(most_cost);
             conversation.record(&mut reply, tool_use, charge_usd);
         }
         let is_stored = self.writer.write(&reply).inspect_err(|_| rescue(&reply))?;
 
-        let mut account = self.lock_account();
+        let mut endings = self.lock_endings();
         if is_stored {
-            account.tally.add(&reply);
+            endings.tally.add(&reply);
         } else {
-            account.tally.add_withdrawn(&reply);
+            endings.tally.add_withdrawn(&reply);
         }
-        self.charge(&mut account, most_cost, &reply);
-        if let Some(cost) = account.tally.cost_usd {
+        self.charge(most_cost, &reply);
+        if let Some(cost) = endings.tally.cost_usd {
             self.progress.remark(dollars(cost));
         }
         if is_stored && reply.is_unfinished() {
             return Ok(true);
         }
-        self.count_failures(&mut account, &reply);
+        self.count_failures(&mut endings.failures, job, &reply);
         self.progress.advance();
         Ok(false)
     }
@@ -211,39 +218,38 @@ impl LiveRun<'_> {
     }
 
     /// Counts a reply against the budget.
-    fn charge(&self, account: &mut LiveAccount, most_cost: Option<f64>, reply: &StoredReply) {
+    fn charge(&self, most_cost: Option<f64>, reply: &StoredReply) {
+        let mut request_cost = None;
         for call in &reply.calls {
             if let Some(cost) = call.cost_usd.or(most_cost) {
-                account.spent += cost;
-            } else if self.budget.is_some() && call.may_be_billed() {
+                *request_cost.get_or_insert(0.0) += cost;
+            } else if self.spending.has_budget() && call.may_be_billed() {
                 self.halt.stop_for(
                     "a reply's cost is unknown, so --budget cannot be kept; give the model's prices in pipelines/models.toml",
                 );
             }
         }
-        self.check_budget(account.spent);
-    }
-
-    fn check_budget(&self, spent: f64) {
-        if self.budget.is_some_and(|budget| spent >= budget) {
-            self.halt.stop(StopCause::Budget);
+        if let Some(cost) = request_cost {
+            self.spending.charge(cost);
         }
     }
 
-    fn count_failures(&self, account: &mut LiveAccount, reply: &StoredReply) {
+    fn count_failures(&self, failures: &mut FailureStreak, job: &PlannedRequest, reply: &StoredReply) {
         if reply.finish != Finish::Failed {
-            account.failures_in_a_row = 0;
+            *failures = FailureStreak::default();
             return;
         }
-        account.failures_in_a_row += 1;
-        if account.failures_in_a_row >= MOST_FAILURES_IN_A_ROW {
+        failures.add(job.has_failed_before);
+        // Requests that are tried again end last and together, when a stop would spare nothing.
+        let has_jobs_to_start = self.next_job.load(Ordering::Relaxed) < self.jobs.len();
+        if failures.shows_fault() && has_jobs_to_start {
             let last = reply.detail.as_deref().unwrap_or_default();
-            self.halt.stop_for(format!("{MOST_FAILURES_IN_A_ROW} requests in a row failed, the last with: {last}"));
+            self.halt.stop_for(format!("{} requests in a row failed, the last with: {last}", failures.length));
         }
     }
 
-    fn lock_account(&self) -> MutexGuard<'_, LiveAccount> {
-        self.account.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock_endings(&self) -> MutexGuard<'_, Endings> {
+        self.endings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -11,6 +11,7 @@ mod claim;
 mod context;
 mod earlier;
 mod evaluation;
+mod failure_streak;
 mod halt;
 pub mod import;
 pub mod judging;
@@ -28,6 +29,7 @@ mod served;
 pub mod settings;
 mod setup;
 mod shard;
+mod spending;
 mod tally;
 mod written_hit;
 

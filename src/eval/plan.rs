@@ -31,6 +31,8 @@ pub struct PlannedRequest<'a> {
     pub facts: RoutingFacts,
     /// What it costs if the reply fills its cap. It is `None` without a model or without prices.
     pub most_cost: Option<f64>,
+    /// Whether it failed when it was last asked.
+    pub has_failed_before: bool,
 }
 
 impl PlannedRequest<'_> {
@@ -132,6 +134,9 @@ impl<'a> Plan<'a> {
         let mut turns_by_key = replies::turns_so_far(workspace, &settings.model.to_string(), &keys)?;
         for job in &mut plan.waiting {
             job.turns_so_far = turns_by_key.remove(&job.ticket.key).unwrap_or_default();
+            let last_reply = replies_to(job).last();
+            job.has_failed_before =
+                last_reply.is_some_and(|reply| reply.finish == Finish::Failed && !reply.is_unfinished());
         }
         plan.usual_output_tokens = output_tokens.iter().sum::<u64>().checked_div(output_tokens.len() as u64);
         Ok(plan)
@@ -229,7 +234,15 @@ impl<'task, 'run> RequestPlanner<'task, 'run> {
         };
         let most_cost = self.responder.model_for(facts).and_then(|model| model.most_cost(facts.prompt_characters));
         let ticket = Ticket { key, origin, retrieved };
-        Ok(PlannedRequest { setup: self.setup, item, turns_so_far: Vec::new(), ticket, facts, most_cost })
+        Ok(PlannedRequest {
+            setup: self.setup,
+            item,
+            turns_so_far: Vec::new(),
+            ticket,
+            facts,
+            most_cost,
+            has_failed_before: false,
+        })
     }
 
     /// The item's options in the order in which they are shown.

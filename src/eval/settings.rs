@@ -29,7 +29,7 @@ pub struct EvalSettings {
     /// Whether the run's open batches are given up rather than collected.
     pub forgets_batches: bool,
     pub overrides: ModelOverrides,
-    /// The most that all shards together may spend, in US dollars.
+    /// The sum at which all shards together stop asking, in US dollars.
     pub budget: Option<f64>,
     pub mode: AskingMode,
     /// What `command/NAME` runs.

@@ -78,4 +78,7 @@ pub struct EvalSummary {
     /// What counts against the budget so far, earlier commands and evaluations included.
     #[serde(skip)]
     pub spent: f64,
+    /// This shard's part of the budget.
+    #[serde(skip)]
+    pub budget: Option<f64>,
 }

@@ -14,6 +14,8 @@ use crate::text::display::counted;
 
 /// Two figures of one item that are closer than this are the same.
 const LEAST_FLIP: f64 = 1e-6;
+/// A smaller one would be rounded to zero, or up to this.
+const SMALLEST_P_VALUE_SHOWN: f64 = 0.001;
 
 /// The verdict. Only each task's first metric counts, as among many one would fall by chance.
 #[derive(Debug, Serialize)]
@@ -124,8 +126,11 @@ impl GatedRuns<'_> {
         }
         match comparison.and_then(|comparison| comparison.metrics.iter().find(|test| test.metric == metric.name)) {
             Some(test) if test.better == Some(first.to_string()) => reasons.push(format!(
-                "{second} is clearly worse than {first} on `{task_name}`: {} {:.1} against {:.1}, p = {:.3}",
-                test.label, test.second, test.first, test.p_value
+                "{second} is clearly worse than {first} on `{task_name}`: {} {:.1} against {:.1}, {}",
+                test.label,
+                test.second,
+                test.first,
+                p_value_in_words(test.p_value)
             )),
             None if missing == 0 => reasons.push(format!("{first} and {second} cannot be compared on `{task_name}`")),
             _ => {}
@@ -158,6 +163,11 @@ impl GatedRuns<'_> {
         let is_own = |response: &&ResponseRow| name.is(&response.model, &response.run) && response.task == task.name();
         self.responses.iter().filter(is_own).filter(|response| response.left_out.is_none()).collect()
     }
+}
+
+/// Such as `p = 0.031` or `p < 0.001`.
+fn p_value_in_words(p_value: f64) -> String {
+    if p_value < SMALLEST_P_VALUE_SHOWN { format!("p < {SMALLEST_P_VALUE_SHOWN}") } else { format!("p = {p_value:.3}") }
 }
 
 fn has_failed(response: &ResponseRow) -> bool {

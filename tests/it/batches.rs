@@ -96,8 +96,9 @@ fn a_running_batch_is_taken_up_again_and_its_items_are_not_asked_meanwhile() {
     let provider = serve_openai(&chat);
     provider.lock().unwrap().is_running = true;
     chat.eval("openai/m", "--batch --no-wait --limit 1").exits(1).says("submitted batch b0");
-    chat.eval("openai/m", "--limit 1").exits(1).says("1 of them in batches");
-    chat.eval("openai/m", "--budget 20").exits(1).says("budget is used up");
+    chat.eval("openai/m", "--limit 1").exits(1).says("1 of them in batches, which a command with --batch collects\n");
+    chat.eval("openai/m", "--limit 1 --shard 0/2").exits(1).says("leave out --shard");
+    chat.eval("openai/m", "--budget 20").exits(1).says("budget is used up").says("a higher --budget asks for the rest");
     provider.lock().unwrap().is_running = false;
     chat.eval("openai/m", "--batch --limit 1").exits(0).says("taking up batch b0");
     provider.lock().unwrap().is_running = true;

@@ -36,11 +36,18 @@ fn the_gate_fails_on_a_clear_fall_on_failed_requests_and_on_an_unfinished_run() 
         ("noisy", "BBAAAAAAAAAA"),
         ("worse", "BBBBBBBBBBAA"),
         ("down", "!!!!!!!!AAAB"),
+        ("perfect", "AAAAAAAAAAAA"),
+        ("hopeless", "BBBBBBBBBBBB"),
         ("halted", "!!!!!-------"),
     ]);
     let gate = |first: &str, second: &str| -> Run { workspace.run(&["compare", first, second, "--fail-if-worse"]) };
-    gate("old", "noisy").exits(0).says("passed").prints("2 items worse and 1 better").prints("2099-notarialna-012");
+    gate("old", "noisy")
+        .exits(0)
+        .says("passed: noisy is not clearly worse than old on 12 items")
+        .prints("2 items worse and 1 better")
+        .prints("2099-notarialna-012");
     gate("old", "worse").exits(1).says("worse is clearly worse than old on `exams`: answer 16.7 against 91.7");
+    gate("perfect", "hopeless").exits(1).says("0.0 against 100.0, p < 0.001");
     gate("worse", "old").exits(0);
     gate("old", "down")
         .exits(1)
@@ -61,4 +68,23 @@ fn the_gate_fails_on_a_clear_fall_on_failed_requests_and_on_an_unfinished_run() 
     drop(reader);
     let unread = workspace.command(&["compare", "old", "worse", "--fail-if-worse"]).stdout(writer).output().unwrap();
     assert_eq!(unread.status.code(), Some(1));
+}
+
+#[test]
+fn a_released_run_comes_from_its_raw_folder_and_a_release_is_refused_in_one_line() {
+    let released = workspace_with(&[("old", "AAAAAAAAAAAB")]);
+    let release = released.path("release");
+    released.ok(&["score"]);
+    released.ok(&["export", "--format", "hf", "--with-replies", "--out", release.to_str().unwrap()]);
+
+    let ci = workspace_with(&[("new", "AAAAAAAAAAAA")]);
+    for path in [release.join("data/responses.parquet"), release] {
+        let refused = ci.run(&["import", path.to_str().unwrap()]).exits(1).says("a folder that holds its raw/");
+        assert_eq!(refused.stderr.matches("error").count(), 1, "{}", refused.stderr);
+    }
+    let artifact = released.path("artifact");
+    std::fs::create_dir(&artifact).unwrap();
+    std::fs::rename(released.path("raw"), artifact.join("raw")).unwrap();
+    ci.ok(&["import", artifact.to_str().unwrap()]).says("imported 12 replies");
+    ci.ok(&["compare", "old", "new", "--fail-if-worse"]);
 }

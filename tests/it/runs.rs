@@ -48,13 +48,34 @@ fn failures_in_a_row_stop_the_run_and_hold_up_nothing_the_next_time() {
 }
 
 #[test]
+fn a_few_items_that_always_fail_are_not_taken_for_a_dead_server() {
+    let (chat, all_six) = (Chat::new(), Barrier::new(6));
+    chat.server.answer(COMPLETIONS, move |request| {
+        if !prompt(request).contains("karmi") {
+            return says("B");
+        }
+        all_six.wait();
+        Reply::status(500)
+    });
+    let summary = chat.eval("openai/m", "--repeat 6 --concurrency 18 --json").exits(1).json().remove(0);
+    assert_eq!([&summary["new"], &summary["stopped"]], [&json!({"complete": 12, "failed": 6}), &json!(null)]);
+
+    chat.server.serve(COMPLETIONS, error(400, json!({"message": "odd"})));
+    let summary = chat.eval("openai/m", "--repeat 6 --concurrency 1 --json").exits(1).json().remove(0);
+    assert_eq!([&summary["new"], &summary["stopped"]], [&json!({"failed": 6}), &json!(null)]);
+}
+
+#[test]
 fn a_killed_run_with_a_torn_line_resumes_and_a_second_command_cannot_pay_beside_it() {
     let chat = Chat::new();
     chat.server.script(COMPLETIONS, &[says("B"), says("A"), Reply::Stall]);
     let mut run = start(chat.command("openai/m", "--concurrency 1"));
     chat.server.wait_for_count(3);
     chat.eval("openai/m", "").exits(1).says("another command is asking");
-    chat.eval("openai/m", "--shard 0/2").exits(1).says("another command is asking");
+    chat.eval("openai/m", "--shard 0/2")
+        .exits(1)
+        .says("another command is asking")
+        .says("only different shards of one N");
     run.kill().unwrap();
     run.wait().unwrap();
     let segment = std::fs::read_dir(chat.workspace.path("raw/replies")).unwrap().next().unwrap().unwrap().path();
@@ -122,6 +143,29 @@ fn the_budget_covers_earlier_attempts_and_is_divided_among_shards() {
     chat.server.requests();
     chat.server.serve(COMPLETIONS, Reply::json(200, &json!({"choices": [{"message": {"content": "B"}}]})));
     assert_eq!(paid("--budget 5 --run silent"), 1);
+}
+
+#[test]
+fn requests_in_flight_count_against_the_budget() {
+    let chat = Chat::new();
+    chat.server.answer(COMPLETIONS, |_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        says("B")
+    });
+    let run = chat.eval("openai/m", "--repeat 40 --concurrency 32 --budget 15 --shard 0/3").exits(1);
+    let run = run.says("with $5.00 counted against this shard's $5.00").says("30 requests left; a higher --budget");
+    assert!(!run.stderr.contains("the same command"), "{}", run.stderr);
+    assert_eq!(chat.server.requests().len(), 10);
+}
+
+#[test]
+fn a_budget_that_covers_every_cap_holds_no_request_back() {
+    let (chat, all_three) = (Chat::new(), Barrier::new(3));
+    chat.server.answer(COMPLETIONS, move |_| {
+        all_three.wait();
+        says("B")
+    });
+    chat.eval("openai/m", "--concurrency 3 --max-tokens 100 --budget 10").exits(0);
 }
 
 #[test]

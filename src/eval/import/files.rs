@@ -4,16 +4,19 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
 use crate::store::{replies, segments};
+use crate::text::file_format::FileFormat;
 use crate::workspace::Workspace;
 
 /// The most that is held in memory: a file, or a line of a larger one in JSON Lines.
 const MAX_FILE_MIB: u64 = 128;
 /// Reading this much shows whether an input is over the limit.
 pub const BYTES_TO_READ: u64 = (MAX_FILE_MIB << 20) + 1;
+/// What to import in place of a release, whose tables lack much of what is stored with a reply.
+const INSTEAD_OF_RELEASE: &str = "import the workspace that has the replies, or a folder that holds its raw/";
 
 /// The files that a path stands for: itself, the segments of a workspace or of its `raw/`, or any other folder's files.
 pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
@@ -23,10 +26,24 @@ pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     let segment_folders = [replies::folder(&Workspace::at(path)), path.join("replies")];
     let files = match segment_folders.iter().find(|folder| folder.is_dir()) {
         Some(folder) => segments::list(folder)?,
+        None if is_release(path) => bail!("a release cannot be imported; {INSTEAD_OF_RELEASE}"),
         None => visible_files_under(path)?,
     };
     ensure!(!files.is_empty(), "it holds no replies");
     Ok(files)
+}
+
+/// Whether `export` wrote tables there. Its hidden listing is no guide, as a copy may lack it.
+fn is_release(folder: &Path) -> bool {
+    ["data", "manifest.jsonl", "SHA256SUMS"].iter().all(|name| folder.join(name).exists())
+}
+
+pub fn ensure_not_parquet(bytes: &[u8]) -> Result<()> {
+    ensure!(
+        FileFormat::of(bytes) != FileFormat::Parquet,
+        "Parquet cannot be imported; {INSTEAD_OF_RELEASE}, or save a table of your own as JSON Lines"
+    );
+    Ok(())
 }
 
 fn visible_files_under(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -119,6 +119,7 @@ impl ReplyImporter<'_> {
 
     fn import_whole_file(&mut self, path: &Path, log: &HarnessLog) -> Result<()> {
         let bytes = files::read_limited(path)?;
+        files::ensure_not_parquet(&bytes)?;
         if let Some(tables) = table_file::in_workbook(path, &bytes, &records::is_header)? {
             return self.import_worksheets(path, tables);
         }
