@@ -89,7 +89,7 @@ pub enum Command {
         since: Option<Option<PathBuf>>,
     },
     /// Print a provision's wording on a day, its source and how sure it is; or print a ruling
-    #[command(after_help = "Example: aplikant show \"art. 118 k.c.\" --on 2018-01-01")]
+    #[command(after_help = "Example: aplikant show \"art. 118 k.c.\" --on 2025-06-30")]
     Show {
         /// Such as "art. 75^1 § 1 k.c." or "art. 187 § 1 DU/1964/93"; or a ruling's signature or id, such as "III CZP 12/24"
         #[arg(required = true)]
@@ -286,12 +286,16 @@ impl Command {
     /// Whether it needs more than a law bundle holds.
     pub fn needs_workspace(&self) -> bool {
         match self {
-            Self::Show { citation, rulings, .. } => *rulings || names_ruling(&citation.join(" ")),
+            Self::Show { .. } => self.shows_rulings(),
             Self::Verify { calibrate, .. } => *calibrate,
             Self::Search(_) | Self::Cite { .. } | Self::Mcp => false,
             Self::Metrics { .. } | Self::Diff { .. } | Self::Completions { .. } | Self::ParseDocument { .. } => false,
             _ => true,
         }
+    }
+
+    pub fn shows_rulings(&self) -> bool {
+        matches!(self, Self::Show { citation, rulings, .. } if *rulings || names_ruling(&citation.join(" ")))
     }
 }
 

@@ -20,7 +20,7 @@ mod verify;
 use std::ffi::OsString;
 use std::io::{BufWriter, ErrorKind, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use chrono::Utc;
 use clap::{CommandFactory, Parser};
 
@@ -102,12 +102,14 @@ fn serve_law(workspace: &Workspace) -> Result<()> {
 }
 
 fn run(workspace: &Workspace, command: Command, out: &mut impl Write) -> Result<Outcome> {
-    ensure!(
-        !(command.needs_workspace() && workspace.is_file()),
-        "{} is a file, and this needs a workspace, which is a folder; a law bundle holds only statutes, \
-         for show, search, cite, verify and mcp",
-        workspace.root().display()
-    );
+    if workspace.is_file() && command.needs_workspace() {
+        let contents = match command.shows_rulings() {
+            true => "no rulings",
+            false => "only statutes, for show, search, cite, verify and mcp",
+        };
+        let file = workspace.root().display();
+        bail!("{file} is a file, and this needs a workspace, which is a folder; a law bundle holds {contents}");
+    }
     match command {
         Command::Run { pipeline } => {
             return commands::pipeline::run(workspace, &pipeline, |output| results::print_stage_output(output, out));

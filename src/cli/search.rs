@@ -10,6 +10,7 @@ use super::json_lines::answer_each_line;
 use crate::commands::{self, Outcome};
 use crate::law::date::parse_date;
 use crate::library::{SearchHit, WordingCertainty};
+use crate::present::gaps::early_day_warnings;
 use crate::text::display::printable;
 use crate::text::shortened;
 use crate::text::words::Words;
@@ -64,6 +65,10 @@ pub fn run(workspace: &Workspace, args: &SearchArgs, today: NaiveDate, out: &mut
     let hits = law.search(&query, day, limit)?;
     if hits.is_empty() {
         tracing::info!("no article in force on {day} has any of those words, in the statutes of this workspace");
+    }
+    let gaps = hits.iter().map(|hit| law.gap_of_hit(hit, day)).collect::<Result<Vec<_>, _>>()?;
+    for warning in early_day_warnings(gaps.iter().flatten()) {
+        tracing::warn!("{warning}");
     }
     if args.json {
         writeln!(out, "{}", serde_json::to_string(&Hits { hits })?)?;

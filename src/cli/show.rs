@@ -9,9 +9,10 @@ use serde::Serialize;
 
 use crate::commands::{self, Outcome};
 use crate::library::{
-    Absence, LawError, PrintedWording, ProvisionDiff, ProvisionHistory, ProvisionOnDay, WordingCertainty,
+    Absence, Law, LawError, PrintedWording, ProvisionDiff, ProvisionHistory, ProvisionOnDay, WordingCertainty,
 };
-use crate::present::wording::{meaning_of, period, period_of_wording, place_in_print, why_no_words};
+use crate::present::gaps::{early_day_warnings, late_day_warning};
+use crate::present::wording::{meaning_of, period, period_of_wording, place_in_print, why_no_words, why_no_words_on};
 use crate::text::diff::word_diff;
 use crate::text::display::printable;
 use crate::workspace::Workspace;
@@ -33,16 +34,47 @@ pub fn print_provisions(
 ) -> Result<Outcome> {
     let law = commands::verifying::law_to_show(workspace)?;
     match days {
-        ShownDays::One(day) => print_each(&law.show(citation, day).map_err(explained)?, is_json, out),
-        ShownDays::Two(first_day, second_day) => {
-            let provisions = law.diff(citation, first_day, second_day).map_err(explained)?;
-            if provisions.is_empty() {
-                tracing::info!("no print or amendment in the workspace shows a change between those days");
-            }
-            print_each(&provisions, is_json, out)
+        ShownDays::One(day) => {
+            let provisions = law.show(citation, day).map_err(explained)?;
+            let gaps = provisions.iter().filter_map(|provision| provision.gap.as_ref());
+            print_warnings(&early_day_warnings(gaps), is_json, out)?;
+            print_each(&law, &provisions, is_json, out)
         }
-        ShownDays::All => print_each(&law.history(citation).map_err(explained)?, is_json, out),
+        ShownDays::Two(first_day, second_day) => print_changes(&law, citation, [first_day, second_day], is_json, out),
+        ShownDays::All => print_each(&law, &law.history(citation).map_err(explained)?, is_json, out),
     }
+}
+
+fn print_changes(
+    law: &Law,
+    citation: &str,
+    days: [NaiveDate; 2],
+    is_json: bool,
+    out: &mut impl Write,
+) -> Result<Outcome> {
+    let provisions = law.diff(citation, days[0], days[1]).map_err(explained)?;
+    // The list for a whole act leaves out what seems unchanged, so its entries may not show the gaps.
+    let gaps_of_act = law.gaps_of_whole_act(citation, &days)?;
+    let gaps_of_provisions = provisions.iter().flat_map(|diff| [&diff.before.gap, &diff.after.gap]).flatten();
+    let mut warnings = early_day_warnings(gaps_of_provisions.chain(&gaps_of_act));
+    warnings.extend(late_day_warning(&gaps_of_act));
+    print_warnings(&warnings, is_json, out)?;
+    if provisions.is_empty() {
+        out.flush()?;
+        let caveat = if gaps_of_act.is_empty() { "" } else { "; there may still have been one" };
+        tracing::info!("no print or amendment at hand shows a change between those days{caveat}");
+    }
+    print_each(law, &provisions, is_json, out)
+}
+
+/// They open the text that people read, and go to stderr beside JSON.
+fn print_warnings(warnings: &[String], is_json: bool, out: &mut impl Write) -> Result<()> {
+    if is_json {
+        warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    } else if !warnings.is_empty() {
+        writeln!(out, "{}\n", printable(&warnings.join("\n")))?;
+    }
+    Ok(())
 }
 
 /// The message of a limit does not say what passed it.
@@ -53,10 +85,10 @@ fn explained(error: LawError) -> anyhow::Error {
     }
 }
 
-fn print_each(provisions: &[impl ShownProvision], is_json: bool, out: &mut impl Write) -> Result<Outcome> {
+fn print_each(law: &Law, provisions: &[impl ShownProvision], is_json: bool, out: &mut impl Write) -> Result<Outcome> {
     let mut failures = 0;
     for (index, provision) in provisions.iter().enumerate() {
-        let why_absent = provision.subject().why_absent();
+        let why_absent = provision.subject().why_absent(law);
         if let Some(reason) = &why_absent {
             tracing::error!("{reason}");
             failures += 1;
@@ -102,10 +134,15 @@ impl ShownSubject<'_> {
     }
 
     /// Why nothing can be said of the provision on any day, with what may have been meant.
-    fn why_absent(&self) -> Option<String> {
+    fn why_absent(&self, law: &Law) -> Option<String> {
         let Self { unit, act_name, suggestions, .. } = self;
         Some(match self.absence? {
-            Absence::ActNotHeld => format!("no print of {act_name} is in the workspace; add its PDF from ISAP"),
+            Absence::ActNotHeld => {
+                // An act that is not held goes by its id.
+                let title = self.act.and_then(|id| law.registered_title(id));
+                let name = title.map_or_else(|| act_name.to_string(), |title| format!("{title} ({act_name})"));
+                format!("no print of {name} is held; `add` its PDF from ISAP to a workspace")
+            }
             Absence::UnitNotInAct => {
                 format!("no print of `{act_name}` has {unit}; the nearest are: {}", suggestions.join(", "))
             }
@@ -125,7 +162,7 @@ impl ShownProvision for ProvisionOnDay {
             if let Some(place) = &source.place {
                 writeln!(text, "{place}")?;
             }
-            write_words_and_source(text, source)?;
+            write_words_and_source(text, self, source)?;
             if let Some(period) = period(source.valid_from, source.valid_to) {
                 writeln!(text, "Applies: {period}")?;
             }
@@ -134,7 +171,7 @@ impl ShownProvision for ProvisionOnDay {
         writeln!(text, "Wording: {} ({}{hint})", self.wording, meaning_of(self.wording))?;
         if let Some(other) = &self.other {
             writeln!(text, "\nThe other side:")?;
-            write_words_and_source(text, other)?;
+            write_words_and_source(text, self, other)?;
         }
         Ok(())
     }
@@ -154,7 +191,10 @@ impl ShownProvision for ProvisionDiff {
         }
         let change = match (self.changed, &before.text, &after.text) {
             (None, ..) => "(not known: one of the wordings is missing)".to_owned(),
-            (Some(false), ..) => "(no change)".to_owned(),
+            (Some(false), ..) if self.is_confirmed() => "(no change)".to_owned(),
+            (Some(false), ..) => {
+                "(not known: the texts at hand show no change, but do not confirm both days)".to_owned()
+            }
             (Some(true), old, new) => word_diff(old.as_deref().unwrap_or_default(), new.as_deref().unwrap_or_default()),
         };
         writeln!(text, "\n{change}")
@@ -190,7 +230,7 @@ impl ShownProvision for ProvisionHistory {
     }
 }
 
-fn write_words_and_source(text: &mut String, source: &PrintedWording) -> fmt::Result {
-    let words = source.text.as_deref().unwrap_or(why_no_words(source));
+fn write_words_and_source(text: &mut String, provision: &ProvisionOnDay, source: &PrintedWording) -> fmt::Result {
+    let words = source.text.clone().unwrap_or_else(|| why_no_words_on(provision, source));
     writeln!(text, "\n{words}\n\nSource:  {}", place_in_print(source))
 }

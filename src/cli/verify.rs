@@ -12,7 +12,7 @@ use crate::present::formats;
 use crate::present::verification::listing;
 use crate::present::verification::page::VerifiedPage;
 use crate::present::verification::record::record_boards;
-use crate::present::verification::tally::Tally;
+use crate::present::verification::tally::{Tally, day_warnings};
 use crate::workspace::Workspace;
 
 #[derive(Debug)]
@@ -42,6 +42,9 @@ pub fn print_findings(workspace: &Workspace, settings: &VerifySettings, out: &mu
         listing::write(verification, out)?;
     }
     out.flush()?;
+    for warning in day_warnings(verification) {
+        tracing::info!("{warning}");
+    }
     tracing::info!("{tally}");
     Ok(if settings.is_strict && !tally.passes() { Outcome::Failed } else { Outcome::Done })
 }

@@ -169,5 +169,5 @@ pub fn are_tables_stale(workspace: &Workspace) -> Result<bool> {
 
 /// Whether the workspace has neither documents nor tables.
 pub fn is_empty(workspace: &Workspace) -> Result<bool> {
-    Ok(manifest(workspace)?.is_empty() && !Tables::exist(workspace))
+    Ok(!Tables::exist(workspace) && manifest(workspace)?.is_empty())
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use chrono::NaiveDate;
 
 use super::building::{are_tables_stale, is_empty, tables_for_look_up};
@@ -26,22 +26,39 @@ use crate::workspace::Workspace;
 const MOST_FILE_MIB: u64 = 64;
 const MOST_FILE_BYTES: u64 = MOST_FILE_MIB << 20;
 
+/// For someone who has a law bundle and forgot to name it.
+const BUNDLE_HINT: &str = "or give a bundle with -C FILE";
+
 /// The law without `calibration.toml`, which showing does not need. A workspace with no documents is refused.
 pub fn law_to_show(workspace: &Workspace) -> Result<Law> {
     if workspace.is_file() {
         return Ok(Law::open(workspace.root())?);
     }
     // A mistyped name of a bundle must not become a new folder.
-    let root = workspace.root();
-    ensure!(root.exists(), "{} does not exist; -C takes a workspace or a law bundle", root.display());
+    ensure_exists(workspace)?;
+    ensure!(
+        !is_empty(workspace)?,
+        "{} holds no documents; run `aplikant add PATH` or `aplikant fetch` first, {BUNDLE_HINT}",
+        workspace.raw().display()
+    );
     let tables = tables_for_look_up(workspace)?;
     let law = Law::new(load_registry(workspace)?, Calibration::default(), Some(tables.statute_files()?));
     Ok(law.with_rulings(tables.ruling_file()))
 }
 
+fn ensure_exists(workspace: &Workspace) -> Result<()> {
+    let root = workspace.root();
+    ensure!(root.exists(), "{} does not exist; -C takes a workspace or a law bundle", root.display());
+    Ok(())
+}
+
 /// The law as it is, never built first, and a warning if it may be out of date.
 pub fn law_to_serve(workspace: &Workspace) -> Result<(Law, Option<String>)> {
-    let law = Law::open(workspace.root())?;
+    ensure_exists(workspace)?;
+    let law = Law::open(workspace.root()).map_err(|error| match error {
+        LawError::NoTables { .. } if !workspace.is_file() => anyhow!("{error}; {BUNDLE_HINT}"),
+        _ => error.into(),
+    })?;
     let doubt = match are_tables_stale(workspace) {
         Ok(false) => return Ok((law, None)),
         Ok(true) => "the tables are out of date, as the workspace or the program has changed".to_owned(),
@@ -110,8 +127,12 @@ pub fn verify(workspace: &Workspace, file: Option<&Path>, day: NaiveDate) -> Res
         tracing::warn!("{}: {warning}", input_name());
     }
     let law = open_law(workspace, load_calibration)?.reading_on_demand()?;
-    if !law.corpus()?.statutes.has_prints() {
-        tracing::warn!("the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first");
+    if let Err(absence) = ensure_exists(workspace) {
+        tracing::warn!("{absence}");
+    } else if !law.corpus()?.statutes.has_prints() {
+        tracing::warn!(
+            "the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first, {BUNDLE_HINT}"
+        );
     }
     let mut verification = law.verify(&text, day).map_err(|error| blaming_input(error, &input_name()))?;
     verification.note_pages(|offset| {

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::look_up::ActLookUp;
 use super::showing::ProvisionOnDay;
+use super::vocabulary::WordingCertainty;
 use crate::law::print::same_wording;
 use crate::law::unit::Unit;
 
@@ -31,6 +32,11 @@ impl ProvisionDiff {
             (old, new) => Some(old != new),
         };
         Self { after, before, changed }
+    }
+
+    /// Whether the wordings of both days are confirmed.
+    pub(crate) fn is_confirmed(&self) -> bool {
+        [&self.before, &self.after].iter().all(|side| side.wording == WordingCertainty::Confirmed)
     }
 
     /// Whether it belongs in a list of an act's changes: it has changed, or only one of its wordings is known.

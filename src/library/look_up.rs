@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use chrono::NaiveDate;
 
 use super::error::LawError;
 use super::vocabulary::Absence;
 use crate::law::act::ActRef;
 use crate::law::citation::{self, CitedProvision};
 use crate::law::registry::Registry;
-use crate::law::statutes::Statutes;
+use crate::law::statutes::{Statutes, TextGap};
 use crate::law::unit::{Number, Unit};
 use crate::law::verify::suggestions::nearest_units;
 use crate::tables::dataset::ActVersionRow;
@@ -105,6 +106,11 @@ impl PrintCatalogue {
 
     pub fn identify(&self, act: ActRef) -> ActRef {
         self.title_pages.identify(act)
+    }
+
+    /// Where `day` lies among the act's prints, unless one of them is for that day.
+    pub fn gap_on(&self, act: &ActRef, day: NaiveDate) -> Option<TextGap> {
+        self.title_pages.gap_around(act, day).filter(|_| !self.title_pages.has_print_for(act, day))
     }
 
     /// Reads the articles of `units`, or the whole act if there are none or it lacks one of them.

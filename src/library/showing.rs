@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::look_up::ActLookUp;
 use super::vocabulary::{Absence, PrintedStatus, WordingCertainty};
 use crate::law::citation::CitedProvision;
-use crate::law::statutes::{PrintReading, Statutes};
+use crate::law::statutes::{Certainty, PrintReading, Statutes, TextGap};
 use crate::law::unit::Unit;
 use crate::law::verify::history::successive_wordings;
 
@@ -39,6 +39,9 @@ pub struct ProvisionOnDay {
     pub unit: String,
     /// How sure the text is for that day.
     pub wording: WordingCertainty,
+    /// Where the day lies among the act's prints, if the wording is not confirmed.
+    #[serde(skip)]
+    pub(crate) gap: Option<TextGap>,
 }
 
 /// Every wording of a provision, from the prints and the amendments. It serialises to a line of `aplikant show --history --json`.
@@ -117,6 +120,7 @@ impl ProvisionOnDay {
             text: wording.text().map(str::to_owned),
             unit: unit.to_string(),
             wording: WordingCertainty::of(wording.certainty),
+            gap: look_up.statutes.gap_around(&look_up.act, day).filter(|_| wording.certainty != Certainty::Confirmed),
         }
     }
 }

@@ -1,8 +1,11 @@
-//! Which print stands behind a hit or a finding. It is looked up on request, as a text may have 100,000 findings.
+//! Which print stands behind a hit or a finding, and which days have none.
+//!
+//! It is looked up on request, as a text may have 100,000 findings.
 
 use chrono::NaiveDate;
 
-use super::{CitationFinding, Law, LawError, PrintedWording, SearchHit};
+use super::look_up::requested_act;
+use super::{CitationFinding, Law, LawError, PrintedWording, SearchHit, TextGap, WordingCertainty};
 use crate::law::statutes::PrintReading;
 
 impl Law {
@@ -10,6 +13,25 @@ impl Law {
     pub(crate) fn source_of_hit(&self, hit: &SearchHit, day: NaiveDate) -> Result<Option<PrintedWording>, LawError> {
         let wording = self.search_index()?.statutes().wording(&hit.provision.act, &hit.provision.unit, day);
         self.described(wording.reading)
+    }
+
+    /// Where `day` lies among the prints of a hit's act, if the hit's wording is not confirmed.
+    pub(crate) fn gap_of_hit(&self, hit: &SearchHit, day: NaiveDate) -> Result<Option<TextGap>, LawError> {
+        let gap = self.search_index()?.statutes().gap_around(&hit.provision.act, day);
+        Ok(gap.filter(|_| hit.wording != WordingCertainty::Confirmed))
+    }
+
+    /// Those of `days` for which the act has no print, if `citation` names an act alone, as `k.c.` does.
+    pub(crate) fn gaps_of_whole_act(&self, citation: &str, days: &[NaiveDate]) -> Result<Vec<TextGap>, LawError> {
+        let Some(act) = requested_act(citation, &self.registry) else { return Ok(Vec::new()) };
+        let catalogue = self.catalogue()?;
+        let act = catalogue.identify(act);
+        Ok(days.iter().filter_map(|&day| catalogue.gap_on(&act, day)).collect())
+    }
+
+    /// The title that the registry gives the act with this ELI id, even if no print of it is held.
+    pub(crate) fn registered_title(&self, id: &str) -> Option<&str> {
+        Some(&self.registry.get(&id.parse().ok()?)?.name.title)
     }
 
     /// The print that the verdict under the law of `day` rests on. What is unchecked or not found has none.

@@ -10,10 +10,13 @@ use serde::{Serialize, Serializer};
 use super::places::Places;
 use super::vocabulary::{CheckedExtent, CitationVerdict, WordingCertainty};
 use crate::law::citation::CitedProvision;
+use crate::law::statutes::TextGap;
+use crate::law::verdict::Verdict;
 use crate::law::verify::Corpus;
 use crate::law::verify::calibration::Calibration;
 use crate::law::verify::findings::Finding;
 use crate::law::verify::other_sources::OtherSource;
+use crate::law::verify::out_of_force::OutOfForce;
 use crate::law::verify::review::Review;
 use crate::law::verify::rulings::RulingFinding;
 
@@ -81,6 +84,12 @@ pub struct CitationFinding {
     /// Where the doubted or quoted words stand.
     #[serde(skip)]
     pub(crate) words_place: Option<Range<usize>>,
+    /// Where the day lies among the act's prints, if they do not settle it.
+    #[serde(skip)]
+    pub(crate) gap: Option<TextGap>,
+    /// Why it is not in force, if that is the verdict and the cause is known.
+    #[serde(skip)]
+    pub(crate) out_of_force: Option<OutOfForce>,
     /// What is cited, to find its print by.
     #[serde(skip)]
     pub(super) provision: CitedProvision,
@@ -148,7 +157,7 @@ impl Verification {
     pub(super) fn of(review: Review, text: &str, on: NaiveDate, corpus: &Corpus, calibration: &Calibration) -> Self {
         let places = Places::of(text);
         let mut texts = SharedTexts::default();
-        let describe = |finding| CitationFinding::of(finding, corpus, calibration, &places, &mut texts);
+        let describe = |finding| CitationFinding::of(finding, on, corpus, calibration, &places, &mut texts);
         Self {
             findings: review.findings.into_iter().map(describe).collect(),
             on,
@@ -168,6 +177,7 @@ impl Verification {
 impl CitationFinding {
     fn of(
         finding: Finding,
+        day: NaiveDate,
         corpus: &Corpus,
         calibration: &Calibration,
         places: &Places,
@@ -175,6 +185,11 @@ impl CitationFinding {
     ) -> Self {
         let place = widened(finding.start..finding.end);
         let confidence = calibration.confidence(finding.evidence);
+        let gap = if finding.evidence.is_sure { None } else { corpus.statutes.gap_around(&finding.citation.act, day) };
+        let out_of_force = match finding.evidence.verdict {
+            Verdict::NotInForce => corpus.why_out_of_force(&finding.citation, day),
+            _ => None,
+        };
         Self {
             act: finding.citation.act.id().map(ToString::to_string),
             checked: finding.checked().map(CheckedExtent::of),
@@ -194,6 +209,8 @@ impl CitationFinding {
             verdict: CitationVerdict::of(finding.evidence.verdict),
             wording: finding.wording.map(WordingCertainty::of),
             words_place: finding.doubt.map(|doubt| doubt.place).or(finding.quotation_place).map(widened),
+            gap,
+            out_of_force,
             provision: finding.citation,
         }
     }

@@ -6,11 +6,13 @@ use serde_json::{Value, json};
 use super::calls::{Call, CallError};
 use super::room::Room;
 use crate::library::{
-    Absence, CitationFinding, CitationInText, CitationVerdict, Law, PrintedWording, ProvisionOnDay, SearchHit,
+    Absence, CitationFinding, CitationInText, CitationVerdict, Law, PrintedWording, ProvisionOnDay, SearchHit, TextGap,
     WordingCertainty,
 };
-use crate::present::verification::tally::Tally;
-use crate::present::wording::{meaning_of, why_no_words};
+use crate::present::gaps::{early_day_warning, late_day_warning};
+use crate::present::verification::remark::why_not_in_force;
+use crate::present::verification::tally::{Tally, day_warnings};
+use crate::present::wording::{meaning_of, why_no_words_on};
 use crate::text::{regex, shortened};
 
 /// Only `show` gives a text of more characters whole, so that one long article does not crowd out other entries.
@@ -46,8 +48,8 @@ fn note_on(provision: &ProvisionOnDay) -> Option<String> {
         Some(Absence::UnitNotInAct) => Some("no held print of the act has it; `suggestions` has the nearest".into()),
         None => {
             let without_words = provision.source.as_ref().filter(|source| source.text.is_none());
-            let notes = [without_words.map(why_no_words), doubt_of(provision.wording)];
-            notes.into_iter().flatten().map(String::from).reduce(|first, second| format!("{first}; {second}"))
+            let why_no_words = without_words.map(|source| why_no_words_on(provision, source));
+            doubt_note(why_no_words, provision.wording, provision.gap.as_ref())
         }
     }
 }
@@ -69,7 +71,7 @@ fn hit_entry(law: &Law, hit: &SearchHit, day: NaiveDate) -> Answer {
         remove(&mut entry, "article_text");
     }
     cut_if_long(&mut entry, "text");
-    add_note(&mut entry, doubt_of(hit.wording).map(String::from));
+    add_note(&mut entry, doubt_note(None, hit.wording, law.gap_of_hit(hit, day)?.as_ref()));
     Ok(entry)
 }
 
@@ -92,7 +94,11 @@ pub fn verify(law: &Law, call: &Call) -> Answer {
         entries.sort_by_key(|entry| entry["start"].as_u64());
     }
 
-    let summary = Tally::of(&verification, 0).to_string();
+    let mut summary = Tally::of(&verification, 0).to_string();
+    let warnings = day_warnings(&verification);
+    if !warnings.is_empty() {
+        summary = format!("{summary}. {}", warnings.join(" "));
+    }
     let result = json!({
         "on": call.day, "summary": summary, "findings": findings, "rulings": rulings, "other_sources": other_sources,
     });
@@ -107,12 +113,13 @@ fn finding_entry(law: &Law, finding: &CitationFinding, day: NaiveDate) -> Answer
     entry["citation"] = json!(finding.citation);
     entry["source"] = source_entry(law.source_of_finding(finding, day)?.as_ref());
     cut_if_long(&mut entry, "text");
-    let is_unsettled_absence = finding.verdict == CitationVerdict::NotFound && !finding.is_day_settled;
+    let is_out_of_force = finding.verdict == CitationVerdict::NotInForce;
+    let cause = is_out_of_force.then(|| why_not_in_force(finding.out_of_force));
     let note = match finding.wording {
-        _ if is_unsettled_absence => Some("no print settles that day, so it may have been added since the last"),
-        wording => wording.and_then(doubt_of),
+        Some(wording) => doubt_note(cause, wording, finding.gap.as_ref()),
+        None => late_day_warning(&finding.gap).map(|warning| format!("{warning} It may have been added since.")),
     };
-    add_note(&mut entry, note.map(String::from));
+    add_note(&mut entry, note);
     quoting_entry(entry)
 }
 
@@ -143,8 +150,16 @@ fn source_entry(source: Option<&PrintedWording>) -> Value {
     entry
 }
 
-fn doubt_of(wording: WordingCertainty) -> Option<&'static str> {
-    (wording != WordingCertainty::Confirmed).then(|| meaning_of(wording))
+/// `why_no_words` together with how unsure the wording is. That the law of the day is not known is said first.
+fn doubt_note(why_no_words: Option<String>, wording: WordingCertainty, gap: Option<&TextGap>) -> Option<String> {
+    let (parts, separator) = match gap.and_then(early_day_warning) {
+        Some(warning) => ([Some(warning), why_no_words], " "),
+        None => {
+            let doubt = (wording != WordingCertainty::Confirmed).then(|| meaning_of(wording).to_owned());
+            ([why_no_words, doubt], "; ")
+        }
+    };
+    parts.into_iter().flatten().reduce(|first, second| format!("{first}{separator}{second}"))
 }
 
 fn add_note(entry: &mut Value, note: Option<String>) {

@@ -29,10 +29,10 @@ use crate::library::Law;
 /// Further calls wait, so that a burst of them does not take the memory of all at once.
 const MOST_CALLS_AT_ONCE: usize = 4;
 
-const INSTRUCTIONS: &str = "These tools give the text of Polish statutes as it read on any day, from official prints \
+const INSTRUCTIONS: &str = "These tools give the text of Polish statutes as it read on a day, from official prints \
 and amending acts. Do not quote or cite Polish law from memory: find provisions with `search`, read them with `show`, \
 and check your draft with `verify`. Give `on` whenever the facts are not of today. Only some acts are held, so what is \
-`unchecked` or not held may still be right. Tell the user when a `wording` is not `confirmed`, and pass on any `warning`.";
+`unchecked` or not held may still be right. Tell the user what the `note` says when a `wording` is not `confirmed`, and pass on any `warning`.";
 
 /// The law that is served.
 pub struct ServedLaw {

@@ -3,6 +3,7 @@
 pub mod boards;
 pub mod formats;
 mod frame;
+pub mod gaps;
 pub mod per_reply;
 pub mod report;
 pub mod score_tables;

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use regex::Captures;
 
 use crate::law::exam::ExamType;
-use crate::library::{HistoricalWording, PrintedStatus, PrintedWording, WordingCertainty};
+use crate::library::{HistoricalWording, PrintedStatus, PrintedWording, ProvisionOnDay, WordingCertainty};
 use crate::text::regex;
 
 /// Each character of an index, and at the same place in `RAISED` its raised form. Unicode has no raised `q`.
@@ -19,9 +19,20 @@ pub fn why_no_words(source: &PrintedWording) -> &'static str {
     }
 }
 
+/// As [`why_no_words`], but a later text that dates no change does not speak for an unconfirmed day.
+pub fn why_no_words_on(provision: &ProvisionOnDay, source: &PrintedWording) -> String {
+    let PrintedWording { as_of, status, valid_from, valid_to, .. } = source;
+    let is_dated = valid_from.is_some() || valid_to.is_some();
+    if provision.wording == WordingCertainty::Confirmed || *as_of <= provision.on || is_dated {
+        return why_no_words(source).to_owned();
+    }
+    let state = if *status == Some(PrintedStatus::Repealed) { "repealed" } else { "not" };
+    format!("({state} in the text of {as_of}; it may have been in force on {})", provision.on)
+}
+
 pub fn meaning_of(certainty: WordingCertainty) -> &'static str {
     match certainty {
-        WordingCertainty::Confirmed => "the prints, or the amendments checked against a print or ELI's list, show it",
+        WordingCertainty::Confirmed => "the official texts show this wording for that day",
         WordingCertainty::Nearest => {
             "the likeliest text, but an amendment that is not accounted for may have changed it"
         }

@@ -73,6 +73,7 @@ mod tiers;
 mod tools;
 mod tutorial;
 mod typed_papers;
+mod unconfirmed_days;
 mod verifier;
 mod verifier_review;
 mod warnings;

@@ -40,6 +40,6 @@ fn what_does_not_exist_gets_the_nearest_that_do() {
     assert_eq!(suggestions("art. 11 § 2 k.c."), json!(["art. 1^1 § 2", "art. 11"]));
     assert_eq!(suggestions("art. 1^1 § 3 k.c."), json!(["art. 11", "art. 1^1 § 2", "art. 1^1 § 1", "art. 1^1"]));
     workspace.run(&["show", "art. 2a k.c."]).exits(1).says("the nearest are: art. 2, art. 3");
-    workspace.run(&["show", "art. 1 k.k."]).exits(1).says("no print of DU/1997/553");
+    workspace.run(&["show", "art. 1 k.k."]).exits(1).says("no print of Kodeks karny (DU/1997/553)");
     workspace.run(&["show", "art. 1"]).exits(1).says("names no known act");
 }

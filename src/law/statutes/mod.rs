@@ -11,6 +11,7 @@ mod reading;
 mod replayed;
 #[cfg(test)]
 mod tests;
+mod text_gap;
 mod wording;
 
 use std::collections::HashSet;
@@ -22,6 +23,7 @@ use self::held_print::HeldPrint;
 pub use self::held_print::PrintSource;
 use self::indexed_print::IndexedPrint;
 pub use self::reading::PrintReading;
+pub use self::text_gap::{GapPlace, TextGap};
 use self::wording::PrintsAround;
 pub use self::wording::{Certainty, Wording};
 use super::act::{ActRef, NameInWords};

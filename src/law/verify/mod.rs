@@ -21,6 +21,7 @@ pub mod history;
 pub mod limits;
 mod misquotation;
 pub mod other_sources;
+pub mod out_of_force;
 pub mod passage;
 #[cfg(feature = "cli")]
 mod planting;

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::library::{
-    CheckedExtent, CitationFinding, CitationVerdict, CitedRulingFinding, UncheckedSource, Verification,
-};
+use super::remark::{ONLY_EXISTENCE, remark_on};
+use crate::library::{CitationFinding, CitationVerdict, CitedRulingFinding, UncheckedSource, Verification};
 
 /// How much an entry should worry the reader, least first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -63,24 +62,13 @@ pub fn entries(verification: &Verification) -> Vec<Entry<'_>> {
 fn of_provision(finding: &CitationFinding) -> Entry<'_> {
     let is_doubted = finding.doubt.is_some();
     let severity = if is_doubted { Severity::Doubt } else { Severity::of(finding.verdict) };
-    let remark = finding.doubt.as_deref().or(finding.reason.as_deref()).unwrap_or(match finding.verdict {
-        CitationVerdict::NotFound => "no print of the act has it",
-        CitationVerdict::NotInForce => "it is repealed, or yet to come",
-        CitationVerdict::Misquoted => "the quotation is not its wording",
-        _ => match finding.checked {
-            Some(CheckedExtent::Words) => "it exists, and the quotation is true",
-            Some(CheckedExtent::Figures) => "it exists, and has the figures given",
-            _ => "it exists; its words were not checked",
-        },
-    });
-    let caveat = if finding.is_day_settled { "" } else { " (no print settles that day)" };
     Entry {
         severity,
         label: if is_doubted { "doubt".to_owned() } else { finding.verdict.to_string() },
         confidence: (severity != Severity::Unchecked).then_some(finding.confidence),
         location: location(finding.page, finding.line),
         name: finding.citation.clone(),
-        remark: format!("{remark}{caveat}"),
+        remark: remark_on(finding),
         context: &finding.context,
         place: finding.start..finding.end,
         words_place: finding.words_place.clone().filter(|_| severity.is_alarm()),
@@ -90,15 +78,17 @@ fn of_provision(finding: &CitationFinding) -> Entry<'_> {
 }
 
 fn of_ruling(ruling: &CitedRulingFinding) -> Entry<'_> {
-    let checked =
-        if ruling.quotation.is_some() { ", and the quotation is true" } else { "; its words were not checked" };
+    let what_fits = match ruling.quotation {
+        Some(_) => "the ruling exists, and the quotation is true".to_owned(),
+        None => format!("the ruling exists ({ONLY_EXISTENCE})"),
+    };
     Entry {
         severity: Severity::of(ruling.verdict),
         label: ruling.verdict.to_string(),
         confidence: None,
         location: location(ruling.page, ruling.line),
         name: ruling.signature.clone(),
-        remark: ruling.reason.clone().unwrap_or_else(|| format!("the ruling exists{checked}")),
+        remark: ruling.reason.clone().unwrap_or(what_fits),
         context: &ruling.context,
         place: ruling.start..ruling.end,
         words_place: None,

@@ -4,4 +4,5 @@ mod entry;
 pub mod listing;
 pub mod page;
 pub mod record;
+pub mod remark;
 pub mod tally;

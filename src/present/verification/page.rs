@@ -10,8 +10,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::entry::{Entry, Severity, entries};
-use super::tally::Tally;
+use super::tally::{Tally, day_warnings};
 use crate::library::{Places, Verification};
+use crate::present::wording::with_raised_indexes;
 use crate::text::diff::{Change, word_changes};
 use crate::text::display::printable;
 use crate::text::shortened;
@@ -73,6 +74,7 @@ impl VerifiedPage<'_> {
         let values = json!({
             "name": self.name,
             "summary": self.tally.to_string(),
+            "day_warnings": day_warnings(self.verification),
             "warnings": self.warnings,
             "has_alarms": entries.iter().any(|entry| entry.severity.is_alarm()),
             "passages": passages(self.text, &entries),
@@ -104,9 +106,10 @@ fn passages(text: &str, entries: &[Entry]) -> Vec<Passage> {
 }
 
 fn note((entry, number): (&Entry, usize)) -> Note {
-    let true_text = entry.true_text.map(|text| shortened(text, LONGEST_WORDING));
+    let excerpt = |text| with_raised_indexes(&shortened(text, LONGEST_WORDING));
+    let true_text = entry.true_text.map(excerpt);
     let changes = match (&true_text, entry.misquotation) {
-        (Some(text), Some(quotation)) => word_changes(text, &shortened(quotation, LONGEST_WORDING)),
+        (Some(text), Some(quotation)) => word_changes(text, &excerpt(quotation)),
         _ => Vec::new(),
     };
     Note {
@@ -115,8 +118,8 @@ fn note((entry, number): (&Entry, usize)) -> Note {
         label: entry.label.replace('_', " "),
         confidence: entry.confidence.map(|confidence| format!("{:.1}%", 100.0 * confidence)),
         location: entry.location.clone(),
-        name: entry.name.clone(),
-        remark: entry.remark.clone(),
+        name: with_raised_indexes(&entry.name),
+        remark: with_raised_indexes(&entry.remark),
         true_text,
         changes,
     }
@@ -157,7 +160,7 @@ impl MarkSweep {
             }
             let end = self.turns.last().map_or(span.end, |(byte, ..)| span.end.min(*byte));
             let words = printable(&text[start..end].replace('\r', "").replace('\t', "    "));
-            runs.push(Run { text: words, mark: self.open.last().copied() });
+            runs.push(Run { text: with_raised_indexes(&words), mark: self.open.last().copied() });
             start = end;
         }
         runs

@@ -5,7 +5,16 @@ use std::fmt;
 use chrono::NaiveDate;
 
 use crate::library::{CheckedExtent, CitationFinding, CitationVerdict, Verification};
+use crate::present::gaps::{early_day_warnings, late_day_warning};
 use crate::text::display::counted;
+
+/// What is said once beside the tally, of the cited acts whose texts all follow the day or all precede it.
+pub fn day_warnings(verification: &Verification) -> Vec<String> {
+    let gaps = || verification.findings.iter().filter_map(|finding| finding.gap.as_ref());
+    let mut warnings = early_day_warnings(gaps());
+    warnings.extend(late_day_warning(gaps()));
+    warnings
+}
 
 /// Each provision, ruling and other source is in exactly one of the counts.
 pub struct Tally {
