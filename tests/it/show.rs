@@ -12,7 +12,7 @@ fn show_gives_the_wording_its_source_and_how_sure_it_is() {
         .prints(INDEXED_TEXT)
         .prints("document-2, page 1")
         .prints("Wording: nearest");
-    workspace.ok(&["show", "art. 5 DU/1964/93"]).prints("not in force: repealed");
+    workspace.ok(&["show", "art. 5 DU/1964/93", "--on", "2100-01-01"]).prints("not in force: repealed");
     assert_eq!(workspace.ok(&["show", "art. 1^1 § 1 i 2 k.c.", "--json"]).json().len(), 2);
 }
 

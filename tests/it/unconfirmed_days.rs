@@ -104,7 +104,8 @@ fn a_forgotten_or_mistyped_bundle_is_pointed_out() {
     for args in [&["show", "art. 1 k.c."][..], &["search", "smok"], &["verify"], &["mcp"]] {
         empty.pipe(args, "").says("or give a bundle with -C FILE");
     }
-    let bundle = bundle_of(&workspace());
+    let workspace = workspace();
+    let bundle = bundle_of(&workspace);
     for command in ["mcp", "verify"] {
         finish(&mut command_on(&bundle.with_extension("aplikan"), &[command])).says("law.aplikan does not exist");
     }
