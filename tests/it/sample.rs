@@ -37,7 +37,7 @@ fn a_pipeline_file_names_its_stages_and_check_is_a_gate() {
         "pipelines/mine.toml",
         "stages = ['score', 'Eval', 'check', 'add']\npaths = 'papers'\nmodels = 'baseline/random'",
     );
-    workspace.run(&["run", "mine"]).exits(1).says("sheet_without_key");
+    workspace.run(&["run", "mine"]).exits(1).prints("sheet_without_key");
     workspace.write("papers/key.pdf", papers::key(&papers::KEY));
     workspace.ok(&["run", "mine"]).prints("| baseline/random |");
     workspace.run(&["run", "absent"]).exits(1).says("absent.toml");
@@ -153,7 +153,7 @@ fn a_mistake_in_a_pipeline_file_names_its_line_and_what_is_allowed() {
     for (name, text, allowed) in cases {
         workspace.write("pipelines/mine.toml", "stages = 'score'");
         let path = workspace.write(&format!("pipelines/{name}"), format!("\u{feff}# Mine\r\n\r\n{text}"));
-        workspace.run(&["run", "mine"]).exits(1).says(name).says("line 3").says(allowed);
+        workspace.run(&["run", "mine"]).exits(1).prints(name).says("line 3").says(allowed);
         std::fs::remove_file(path).unwrap();
     }
 }
