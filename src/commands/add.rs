@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::outcome::{Outcome, further_counts};
-use super::replacing::{self, EarlierTables, Replaced};
+use super::replacing::{self, EarlierFiles, Replaced};
 use crate::progress::Progress;
 use crate::store::bundle::{self, BundleSource, Framework};
 use crate::store::documents::{DocumentWriter, Provenance, StoringOutcome};
@@ -148,7 +148,7 @@ fn store_all(
     replaced: Option<&Replaced>,
     failures: &mut Vec<Refusal>,
 ) -> Result<AddedCounts> {
-    let earlier_tables = EarlierTables::read(workspace)?;
+    let earlier_files = EarlierFiles::read(workspace)?;
     let mut writer = DocumentWriter::open(workspace)?;
     let mut counts = AddedCounts::default();
     let progress = Progress::new("adding", sources.len());
@@ -158,7 +158,7 @@ fn store_all(
                 store_copy(workspace, &mut writer, replaced, &name, content, &mut counts)
             }
             (Ok((name, SourceContent::Bytes(bytes))), None) => {
-                earlier_tables.tell_of_namesake(source.path(), &name, &bytes);
+                earlier_files.tell_of_replacing(source.path(), &name, &bytes);
                 Ok(writer.store(Provenance::file(&name), &bytes)?)
             }
             (Ok((name, SourceContent::Rows(file))), None) => writer.store_rows(Provenance::file(&name), &file),
@@ -188,15 +188,21 @@ fn store_copy(
     counts: &mut AddedCounts,
 ) -> Result<StoringOutcome> {
     let SourceContent::Bytes(bytes) = content else { bail!("a Parquet file can replace no document") };
-    let earlier = replacing::find(workspace, replaced, name, &bytes).context("it is not added")?;
-    let replaces = earlier.iter().map(|entry| entry.sha256.clone()).collect();
-    let stored = writer.store(Provenance { replaces, ..Provenance::file(name) }, &bytes)?;
-    if stored != StoringOutcome::Withdrawn {
-        for entry in &earlier {
-            tracing::info!("{name} replaces {}, which stays in raw/", entry.label());
-        }
-        counts.replaced += earlier.len();
+    let replacement = replacing::find(workspace, replaced, name, &bytes)?;
+    let stored = writer.store(Provenance { replaces: replacement.hashes(&bytes), ..Provenance::file(name) }, &bytes)?;
+    if stored == StoringOutcome::Withdrawn {
+        return Ok(stored);
     }
+    if replacement.is_return {
+        tracing::info!("{name} is in use again");
+    }
+    for entry in &replacement.retired {
+        tracing::info!("{name} replaces {}, which stays in raw/", entry.label());
+    }
+    for warning in &replacement.warnings {
+        tracing::warn!("{name}: {warning}");
+    }
+    counts.replaced += replacement.retired.len();
     Ok(stored)
 }
 

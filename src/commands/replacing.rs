@@ -24,67 +24,154 @@ pub enum Replaced {
     Named(String),
 }
 
-/// The stored documents that a file replaces. It is an error if the file cannot be used or would replace none,
-/// unless it has done so before.
-pub fn find(workspace: &Workspace, replaced: &Replaced, name: &str, bytes: &[u8]) -> Result<Vec<StoredDocument>> {
-    let own_holdings = match holdings_of(bytes)? {
+/// What adding one file does to the stored documents.
+#[derive(Default)]
+pub struct Replacement {
+    /// The documents that go out of use.
+    pub retired: Vec<StoredDocument>,
+    /// Whether the file itself was replaced, and comes back into use.
+    pub is_return: bool,
+    /// What the maintainer may not expect: a paper that is lost, or a namesake that stays.
+    pub warnings: Vec<String>,
+}
+
+impl Replacement {
+    /// The hashes that the manifest lists as replaced. A file that returns beside its copy replaces only itself.
+    pub fn hashes(&self, bytes: &[u8]) -> Vec<String> {
+        if self.is_return && self.retired.is_empty() {
+            return vec![sha256(bytes)];
+        }
+        self.retired.iter().map(|entry| entry.sha256.clone()).collect()
+    }
+}
+
+/// What a file replaces. It is an error if the file cannot be used, or is new and would replace nothing.
+pub fn find(workspace: &Workspace, replaced: &Replaced, name: &str, bytes: &[u8]) -> Result<Replacement> {
+    let holdings = match holdings_of(bytes)? {
         Holdings::Read(holdings) => holdings,
-        Holdings::Unreadable(rejection) => bail!("{}", rejection.message),
+        Holdings::Unreadable(rejection) => bail!("it is not added: {}", rejection.message),
     };
-    ensure!(!own_holdings.contains(&Holding::Other), "only a sheet, a key or own questions can replace a document");
+    ensure!(!holdings.contains(&Holding::Other), "only a sheet, a key or own questions can replace a document");
 
     let own_hash = sha256(bytes);
-    let mut in_use = manifest(workspace)?;
-    in_use.retain(StoredDocument::is_in_use);
-    let own_entry = in_use.extract_if(.., |entry| entry.sha256 == own_hash).next();
-    match replaced {
-        Replaced::Namesakes => {
-            in_use.retain(|entry| are_namesakes(&entry.name, name));
-            earlier_copies(workspace, in_use, &own_holdings, own_entry.is_some())
-        }
-        Replaced::Named(reference) => {
-            in_use.retain(|entry| entry.is_called(reference));
-            let is_done = in_use.is_empty() && own_entry.is_some_and(|entry| entry.replaces_any());
-            if is_done { Ok(in_use) } else { the_one_called(workspace, in_use, reference) }
-        }
-    }
-}
-
-/// Every year's key may be called `klucz.xlsx`, so a namesake that holds what the copy lacks is not replaced.
-fn earlier_copies(
-    workspace: &Workspace,
-    namesakes: Vec<StoredDocument>,
-    own_holdings: &BTreeSet<Holding>,
-    is_stored: bool,
-) -> Result<Vec<StoredDocument>> {
-    let mut copies = Vec::new();
-    let mut others = Vec::new();
-    for entry in namesakes {
-        let lacking = match stored_holdings(workspace, &entry)? {
-            Holdings::Read(holdings) => holdings.into_iter().find(|holding| !own_holdings.contains(holding)),
-            Holdings::Unreadable(_) => None,
-        };
-        match lacking {
-            Some(holding) => others.push(format!("{} holds {holding}", entry.label())),
-            None => copies.push(entry),
-        }
-    }
-    if copies.is_empty() && !is_stored {
-        ensure!(!others.is_empty(), "no stored document has its name; `--in-place-of NAME` gives another");
-        bail!("{}, which this file does not; `--in-place-of HASH` replaces it all the same", others.join(" and "));
-    }
-    Ok(copies)
-}
-
-fn the_one_called(workspace: &Workspace, called: Vec<StoredDocument>, reference: &str) -> Result<Vec<StoredDocument>> {
-    let [entry] = &called[..] else {
-        ensure!(!called.is_empty(), "no other document in use is called `{reference}`");
-        let labels: Vec<String> = called.iter().map(StoredDocument::label).collect();
-        bail!("several documents are called `{reference}`; give one's hash: {}", labels.join(", "));
+    let mut others = manifest(workspace)?;
+    others.retain(|entry| !entry.is_withdrawn);
+    let own_entry = others.extract_if(.., |entry| entry.sha256 == own_hash).next();
+    let is_return = own_entry.as_ref().is_some_and(StoredDocument::is_replaced);
+    let copy = AddedCopy { workspace, name, own_hash, holdings, own_entry, others };
+    let replacement = match replaced {
+        Replaced::Namesakes => copy.in_place_of_namesakes()?,
+        Replaced::Named(reference) => copy.in_place_of(reference)?,
     };
-    let is_other = matches!(stored_holdings(workspace, entry)?, Holdings::Read(held) if held.contains(&Holding::Other));
-    ensure!(!is_other, "{} holds {}; `aplikant withdraw` removes it", entry.label(), Holding::Other);
-    Ok(called)
+    Ok(Replacement { is_return, ..replacement })
+}
+
+/// The file that is being added, and the documents that it may replace.
+struct AddedCopy<'a> {
+    workspace: &'a Workspace,
+    name: &'a str,
+    own_hash: String,
+    holdings: BTreeSet<Holding>,
+    /// `None` unless the file is stored already.
+    own_entry: Option<StoredDocument>,
+    others: Vec<StoredDocument>,
+}
+
+impl AddedCopy<'_> {
+    /// Every year's key may be called `klucz.xlsx`, so a namesake that may be another exam's is not replaced.
+    fn in_place_of_namesakes(&self) -> Result<Replacement> {
+        let mut replacement = self.in_place_of_successor()?;
+        let mut namesakes: Vec<_> = self.in_use().filter(|entry| are_namesakes(&entry.name, self.name)).collect();
+        // A command that is given twice must not take the namesake that it left the first time.
+        let has_place = self.own_entry.as_ref().is_some_and(|own| own.replaces_any() || own.is_replaced());
+        let is_only_candidate = namesakes.len() == 1 && !has_place;
+        namesakes.retain(|entry| !self.is_successor(entry));
+
+        let mut refusals = Vec::new();
+        for entry in namesakes {
+            match stored_holdings(self.workspace, entry)? {
+                Holdings::Read(held) if held.is_subset(&self.holdings) => replacement.retired.push(entry.clone()),
+                Holdings::Read(held) => {
+                    let cause = format!("is {}, and this one is {}", listed(&held), listed(&self.holdings));
+                    refusals.push(why_kept(entry, &cause));
+                }
+                Holdings::Unreadable(_) if is_only_candidate => replacement.retired.push(entry.clone()),
+                Holdings::Unreadable(_) => {
+                    replacement.warnings.push(why_kept(entry, "cannot be read, and stays as it may be another exam's"));
+                }
+            }
+        }
+        if replacement.retired.is_empty() && self.own_entry.is_none() {
+            refusals.append(&mut replacement.warnings);
+            ensure!(!refusals.is_empty(), "no stored document has its name; `--in-place-of NAME` gives another");
+            bail!(refusals.join("; "));
+        }
+        Ok(replacement)
+    }
+
+    /// A file that was replaced takes its place back. If the two have no paper in common, both are used.
+    fn in_place_of_successor(&self) -> Result<Replacement> {
+        let Some(successor) = self.in_use().find(|entry| self.is_successor(entry)) else {
+            return Ok(Replacement::default());
+        };
+        Ok(match stored_holdings(self.workspace, successor)? {
+            Holdings::Read(held) if held.is_disjoint(&self.holdings) => Replacement::default(),
+            holdings => self.retiring(successor, &holdings),
+        })
+    }
+
+    fn in_place_of(&self, reference: &str) -> Result<Replacement> {
+        let called: Vec<_> = self.in_use().filter(|entry| entry.is_called(reference)).collect();
+        let entry = match called[..] {
+            [entry] => entry,
+            [] if self.has_replaced(reference) => return Ok(Replacement::default()),
+            [] => bail!("no other document in use is called `{reference}`"),
+            _ => {
+                let labels: Vec<String> = called.iter().map(|entry| entry.label()).collect();
+                bail!("several documents are called `{reference}`; give one's hash: {}", labels.join(", "));
+            }
+        };
+        let holdings = stored_holdings(self.workspace, entry)?;
+        let is_other = matches!(&holdings, Holdings::Read(held) if held.contains(&Holding::Other));
+        ensure!(!is_other, "{} is {}; `aplikant withdraw` removes it", entry.label(), Holding::Other);
+        Ok(self.retiring(entry, &holdings))
+    }
+
+    /// Replaces one document, with a warning if it holds what this file does not.
+    fn retiring(&self, entry: &StoredDocument, holdings: &Holdings) -> Replacement {
+        let mut warnings = Vec::new();
+        if let Holdings::Read(held) = holdings
+            && !held.is_subset(&self.holdings)
+        {
+            warnings.push(format!(
+                "the replaced {} is {}, and this file is not; to bring it back, add it again with --replace",
+                entry.label(),
+                listed(held.difference(&self.holdings))
+            ));
+        }
+        Replacement { retired: vec![entry.clone()], warnings, ..Replacement::default() }
+    }
+
+    fn in_use(&self) -> impl Iterator<Item = &StoredDocument> {
+        self.others.iter().filter(|entry| entry.is_in_use())
+    }
+
+    /// Whether this file was replaced, and `entry` now has its place.
+    fn is_successor(&self, entry: &StoredDocument) -> bool {
+        self.own_entry.as_ref().is_some_and(|own| own.replaced_by.as_ref() == Some(&entry.sha256))
+    }
+
+    fn has_replaced(&self, reference: &str) -> bool {
+        self.others.iter().any(|entry| entry.is_called(reference) && entry.replaced_by.as_ref() == Some(&self.own_hash))
+    }
+}
+
+fn why_kept(entry: &StoredDocument, cause: &str) -> String {
+    format!("the stored {} {cause}; to replace it anyway, use --in-place-of {}", entry.name, entry.short_hash())
+}
+
+fn listed<'a>(holdings: impl IntoIterator<Item = &'a Holding>) -> String {
+    holdings.into_iter().map(ToString::to_string).collect::<Vec<_>>().join(" and ")
 }
 
 fn stored_holdings(workspace: &Workspace, entry: &StoredDocument) -> Result<Holdings> {
@@ -98,26 +185,28 @@ fn stored_holdings(workspace: &Workspace, entry: &StoredDocument) -> Result<Hold
     }
 }
 
-/// The tables that were stored before this command.
-pub struct EarlierTables(Vec<StoredDocument>);
+/// The tables and the replaced documents that were stored before this command.
+pub struct EarlierFiles(Vec<StoredDocument>);
 
-impl EarlierTables {
+impl EarlierFiles {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let mut entries = manifest(workspace)?;
-        entries.retain(|entry| !entry.is_withdrawn && table_name(&entry.name).is_some());
+        entries.retain(|entry| !entry.is_withdrawn && (entry.is_replaced() || table_name(&entry.name).is_some()));
         Ok(Self(entries))
     }
 
     /// Tells of `--replace` where a file that is added without it looks like a corrected copy, or like a return to an old one.
-    pub fn tell_of_namesake(&self, path: &Path, name: &str, bytes: &[u8]) {
-        let mut namesakes = self.0.iter().filter(|entry| entry.is_in_use() && are_namesakes(&entry.name, name));
-        let Some(namesake) = namesakes.next_back() else { return };
-        let own_hash = sha256(bytes);
+    pub fn tell_of_replacing(&self, path: &Path, name: &str, bytes: &[u8]) {
+        // The length spares hashing most files.
+        let own_entry = self.0.iter().find(|entry| entry.bytes == bytes.len() as u64 && entry.sha256 == sha256(bytes));
+        let namesake = self.0.iter().rfind(|entry| entry.is_in_use() && are_namesakes(&entry.name, name));
         let path = path.display();
-        match self.0.iter().find(|entry| entry.sha256 == own_hash) {
-            None => tracing::info!("{path}: if it corrects {}, add it with --replace", namesake.label()),
-            Some(own) if own.is_replaced => tracing::info!("{path}: it was replaced; --replace brings it back"),
-            Some(_) => {}
+        match (own_entry, namesake) {
+            (Some(own), _) if own.is_replaced() => tracing::info!("{path}: it was replaced; --replace brings it back"),
+            (None, Some(namesake)) => {
+                tracing::info!("{path}: if it corrects {}, add it with --replace", namesake.label())
+            }
+            _ => {}
         }
     }
 }

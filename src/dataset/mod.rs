@@ -142,7 +142,7 @@ fn set_aside_withdrawn<'a>(
         if entry.is_withdrawn {
             ledger.enter_unread(entry, DocumentStatus::Withdrawn);
             forget(workspace, entry)?;
-        } else if entry.is_replaced {
+        } else if entry.is_replaced() {
             ledger.enter_unread(entry, DocumentStatus::Superseded);
         } else {
             remaining.push(entry);

@@ -18,7 +18,7 @@ use super::statute;
 use crate::sites::{courts, ministry};
 use crate::store::saos;
 use crate::tables::problems::{Code, Problem};
-use crate::text::{decode, json};
+use crate::text::{decode, json, sheet};
 
 const MIB: usize = 1 << 20;
 /// A page of the SAOS dump has about 5 MiB.
@@ -87,7 +87,7 @@ fn contents_of(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Proble
         return Err(Rejection::unreadable(format!("too large: the limit for a text file is {MAX_TEXT_MIB} MiB")));
     }
     let Ok(text) = decode(bytes) else {
-        return Err(Rejection::unknown("neither a PDF, a DOCX nor UTF-8 text; if it is text or CSV, save it as UTF-8"));
+        return from_polish_excel(bytes, problems);
     };
     match text.trim_start().chars().next() {
         None => Err(Rejection::unreadable("the file is empty")),
@@ -95,6 +95,16 @@ fn contents_of(bytes: &[u8], is_named_as_ruling: bool, problems: &mut Vec<Proble
         Some('<') => from_markup(bytes, &text, is_named_as_ruling, problems),
         Some(_) => from_plain_text(&text, is_named_as_ruling, problems),
     }
+}
+
+/// Only a typed sheet or key may be in Windows-1250.
+fn from_polish_excel(bytes: &[u8], problems: &mut Vec<Problem>) -> Result<TextContents, Rejection> {
+    if let Ok(text) = sheet::decode(bytes)
+        && let Some(papers) = typed::from_text(&text, problems)?
+    {
+        return Ok(TextContents::Other(typed_contents(papers)));
+    }
+    Err(Rejection::unknown("neither a PDF, a DOCX nor UTF-8 text; if it is text or CSV, save it as UTF-8"))
 }
 
 fn from_plain_text(

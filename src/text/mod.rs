@@ -2,6 +2,7 @@
 
 pub mod bm25;
 pub mod causes;
+pub mod cell_fault;
 pub mod diff;
 pub mod display;
 pub mod file_format;
@@ -11,7 +12,7 @@ pub mod idf;
 pub mod json;
 pub mod keywords;
 pub mod lines;
-mod number_format;
+pub mod number_format;
 pub mod numerals;
 pub mod occurrences;
 #[cfg(feature = "cli")]

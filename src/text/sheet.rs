@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use super::cell_fault::{CellAddress, CellDefect, CellFault, column_letters};
 use super::regex;
 use super::words::Words;
 
 /// The header is within this many rows of the top.
-const TITLE_ROWS: usize = 20;
+pub const TITLE_ROWS: usize = 20;
 /// The separators that are tried, in order.
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// What Polish legal texts have beside ASCII. A file that has other signs as Windows-1250 is in some other code page.
@@ -27,12 +28,19 @@ pub struct SheetHeader {
     pub title: String,
     /// The columns' names in lower case, with a space for any punctuation: `item id`.
     pub names: Vec<String>,
+    /// The cells in it and above it that cannot be read. Each counts as blank.
+    pub faulty_cells: Vec<CellFault>,
 }
 
 impl SheetHeader {
     /// The column that has the first of these names.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
         names.iter().find_map(|name| self.names.iter().position(|own| own == name))
+    }
+
+    /// As `column`, for each list of names that the header has.
+    pub fn columns(&self, names_of_each: &[&[&str]]) -> Vec<usize> {
+        names_of_each.iter().filter_map(|names| self.column(names)).collect()
     }
 
     /// Takes each of `names` that is not blank.
@@ -68,16 +76,18 @@ pub enum RowFault {
     OpenQuote,
     #[error("has more cells than the header; put quotes round a cell that holds the separator")]
     TooManyCells,
-    #[error("has a cell to the right of the header's last column")]
-    StrayCell,
-    #[error("has a formula that gives an error")]
-    FormulaError,
-    #[error(
-        "has a cell that Excel turned into part of a date or a time, as it does `1/2`; format it as text and type it again"
-    )]
-    TurnedIntoDate,
-    #[error("has a cell of 32,767 characters, at which Excel cuts a longer text")]
-    CutByExcel,
+    #[error("has {0}")]
+    Cell(CellFault),
+}
+
+/// Two columns that have one name and differ in a row. The message goes on from the name of the table.
+#[derive(Debug, thiserror::Error)]
+#[error("has two columns called `{name}`, {read} and {other}, which differ")]
+pub struct RivalColumns {
+    name: String,
+    /// The letters of the one that is read.
+    pub read: String,
+    other: String,
 }
 
 /// One row below the header.
@@ -86,6 +96,33 @@ pub struct SheetRow {
     /// The line on which it starts, from 1.
     pub line: usize,
     pub cells: Result<Vec<String>, RowFault>,
+    /// A worksheet's cells that cannot be read. They are blank in `cells`, until `Sheet::refuse_faulty_cells`.
+    pub faulty_cells: Vec<CellFault>,
+}
+
+impl SheetRow {
+    fn of_text(line: usize, cells: Result<Vec<String>, RowFault>) -> Self {
+        Self { line, cells, faulty_cells: Vec::new() }
+    }
+
+    /// Empty if the row has no such cell or cannot be read.
+    fn cell(&self, column: usize) -> &str {
+        self.cells.as_ref().ok().and_then(|cells| cells.get(column)).map_or("", |cell| cell.trim())
+    }
+
+    fn is_blank(&self) -> bool {
+        self.cells.as_ref().is_ok_and(|cells| cells.iter().all(|cell| cell.trim().is_empty()))
+    }
+
+    /// The first cell beyond `width` columns that is not blank.
+    fn stray_cell(&self, width: usize) -> Option<CellFault> {
+        let cells = self.cells.as_ref().ok()?;
+        let with_text = (width..cells.len()).filter(|&column| !self.cell(column).is_empty());
+        let with_fault = self.faulty_cells.iter().map(CellFault::column).filter(|&column| column >= width);
+        let column = with_text.chain(with_fault).min()?;
+        let address = CellAddress { row: (self.line - 1) as u32, column: column as u32 };
+        Some(CellFault { address, defect: CellDefect::Stray })
+    }
 }
 
 #[derive(Debug)]
@@ -99,23 +136,51 @@ impl Sheet {
     /// Reads `text` with the first separator under which some row near the top is a header.
     pub fn find(text: &str, is_header: impl Fn(&SheetHeader) -> bool) -> Option<Self> {
         SEPARATORS.into_iter().find_map(|separator| {
-            Self::below_header(RowReader::new(text, separator), &is_header, RowFault::TooManyCells)
+            Self::below_header(RowReader::new(text, separator), &is_header, |_| RowFault::TooManyCells)
         })
     }
 
     /// As `find`, in the rows of a worksheet.
     pub fn in_rows(rows: impl Iterator<Item = SheetRow>, is_header: impl Fn(&SheetHeader) -> bool) -> Option<Self> {
-        Self::below_header(rows, is_header, RowFault::StrayCell)
+        Self::below_header(rows, is_header, RowFault::Cell)
+    }
+
+    /// Refuses each row with a faulty cell in one of the columns that are read. Elsewhere such a cell is only blank.
+    pub fn refuse_faulty_cells(&mut self, read_columns: &[usize]) {
+        for row in self.rows.iter_mut().filter(|row| row.cells.is_ok()) {
+            if let Some(fault) = row.faulty_cells.iter().find(|fault| read_columns.contains(&fault.column())) {
+                row.cells = Err(RowFault::Cell(*fault));
+            }
+        }
+        self.rows.retain(|row| !row.is_blank());
+    }
+
+    /// Fails if a column that is read has a namesake that says something else in any row.
+    pub fn check_rivals(&self, read_columns: &[usize]) -> Result<(), RivalColumns> {
+        let names = &self.header.names;
+        for &read in read_columns {
+            let mut namesakes = (0..names.len()).filter(|&other| other != read && names[other] == names[read]);
+            let differs = |&other: &usize| {
+                self.rows.iter().any(|row| !row.cell(other).is_empty() && row.cell(other) != row.cell(read))
+            };
+            if let Some(other) = namesakes.find(differs) {
+                let [read_letters, other] = [read, other].map(|column| column_letters(column as u32));
+                return Err(RivalColumns { name: names[read].clone(), read: read_letters, other });
+            }
+        }
+        Ok(())
     }
 
     fn below_header(
         rows: impl Iterator<Item = SheetRow>,
         is_header: impl Fn(&SheetHeader) -> bool,
-        fault_if_wider: RowFault,
+        fault_if_wider: fn(CellFault) -> RowFault,
     ) -> Option<Self> {
         let mut rows = rows.peekable();
         let mut header = SheetHeader::default();
-        for cells in rows.by_ref().take(TITLE_ROWS).filter_map(|row| row.cells.ok()) {
+        for row in rows.by_ref().take(TITLE_ROWS) {
+            let Ok(cells) = row.cells else { continue };
+            header.faulty_cells.extend(row.faulty_cells);
             header.names = cells.iter().map(|cell| plain_name(cell)).collect();
             if is_header(&header) {
                 break;
@@ -131,10 +196,10 @@ impl Sheet {
         if let Some(Ok(cells)) = rows.peek().map(|row| &row.cells) {
             // Cells that are merged over two rows name their columns in both, and the lower row has the finer names.
             let lower =
-                SheetHeader { names: cells.iter().map(|cell| plain_name(cell)).collect(), title: String::new() };
+                SheetHeader { names: cells.iter().map(|cell| plain_name(cell)).collect(), ..SheetHeader::default() };
             if is_header(&lower) {
                 header.refine(lower.names);
-                rows.next();
+                header.faulty_cells.extend(rows.next().into_iter().flat_map(|row| row.faulty_cells));
             }
         }
         let width = header.names.len();
@@ -145,11 +210,9 @@ impl Sheet {
 }
 
 /// A row that has text beyond the header's last column has its cells out of place, so none can be trusted.
-fn refused_if_wider(mut row: SheetRow, width: usize, fault: RowFault) -> SheetRow {
-    if let Ok(cells) = &row.cells
-        && cells.iter().skip(width).any(|cell| !cell.trim().is_empty())
-    {
-        row.cells = Err(fault);
+fn refused_if_wider(mut row: SheetRow, width: usize, fault: fn(CellFault) -> RowFault) -> SheetRow {
+    if let Some(stray) = row.stray_cell(width) {
+        row.cells = Err(fault(stray));
     }
     row
 }
@@ -211,13 +274,13 @@ impl Iterator for RowReader<'_> {
             if self.has_open_quote(row) {
                 let next_lines = self.rest[blank_lines.len()..].split_once('\n').map_or("", |(_, next)| next);
                 *self = Self { line: line + 1, ..Self::new(next_lines, self.separator) };
-                return Some(SheetRow { line, cells: Err(RowFault::OpenQuote) });
+                return Some(SheetRow::of_text(line, Err(RowFault::OpenQuote)));
             }
             self.rest = rest;
             self.line = line + row.matches('\n').count();
             if record.iter().any(|cell| !cell.trim().is_empty()) {
                 let cells = record.iter().map(|cell| cell.replace("\r\n", "\n")).collect();
-                return Some(SheetRow { line, cells: Ok(cells) });
+                return Some(SheetRow::of_text(line, Ok(cells)));
             }
         }
     }
@@ -244,9 +307,17 @@ mod tests {
     #[test]
     fn a_faulty_row_does_not_take_the_next_ones_with_it() {
         let rows = sheet("item id,reply\n1,\"open\n2,a,b\n3,c,\n").unwrap().rows;
-        assert!(matches!(rows[0], SheetRow { line: 2, cells: Err(RowFault::OpenQuote) }));
-        assert!(matches!(rows[1], SheetRow { line: 3, cells: Err(RowFault::TooManyCells) }));
-        assert!(matches!(rows[2], SheetRow { line: 4, cells: Ok(_) }));
+        assert!(matches!(rows[0], SheetRow { line: 2, cells: Err(RowFault::OpenQuote), .. }));
+        assert!(matches!(rows[1], SheetRow { line: 3, cells: Err(RowFault::TooManyCells), .. }));
+        assert!(matches!(rows[2], SheetRow { line: 4, cells: Ok(_), .. }));
+    }
+
+    #[test]
+    fn a_namesake_is_a_rival_only_if_it_says_something_else() {
+        let check = |rows: &str| sheet(&format!("item id,reply,note,Reply,note\n{rows}")).unwrap().check_rivals(&[1]);
+        assert!(check("1,a,x,a ,y\n2,b,,,").is_ok());
+        assert!(check("1,,,b,").is_err());
+        assert_eq!(check("1,a,,b,").unwrap_err().to_string(), "has two columns called `reply`, B and D, which differ");
     }
 
     #[test]

@@ -4,7 +4,9 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 
-use super::sheet::{Sheet, SheetHeader};
+use super::cell_fault::CellFault;
+use super::number_format::NumberStyle;
+use super::sheet::{Sheet, SheetHeader, TITLE_ROWS};
 use super::xlsx::{self, Worksheet};
 
 /// A table, and where in its file it stands.
@@ -26,6 +28,14 @@ impl TablePlace {
         }
     }
 
+    /// What a message calls the table.
+    pub fn subject(&self) -> String {
+        match &self.0 {
+            Some(name) => format!("the worksheet `{name}`"),
+            None => "it".to_owned(),
+        }
+    }
+
     /// As `row`, for a list such as `4–9, 12`.
     pub fn rows(&self, numbers: &str) -> String {
         match &self.0 {
@@ -35,19 +45,28 @@ impl TablePlace {
     }
 }
 
-/// A worksheet that is not blank, and is not read.
-pub enum UnreadWorksheet {
+/// A part of a workbook that is not blank, and is not read. Each has its worksheet's name.
+pub enum UnreadPart {
     /// What its author does not see is likely a draft.
     Hidden(String),
-    NoHeader(String),
+    /// With the first faulty cell near its top, which may have been a column's name.
+    NoHeader(String, Option<CellFault>),
+    /// A faulty cell of a title or a header.
+    HeaderCell(String, CellFault),
 }
 
-impl fmt::Display for UnreadWorksheet {
+impl fmt::Display for UnreadPart {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Hidden(name) => write!(formatter, "the worksheet `{name}` is not read, as it is hidden"),
-            Self::NoHeader(name) => {
+            Self::NoHeader(name, None) => {
                 write!(formatter, "the worksheet `{name}` is not read, as no row near its top names the columns")
+            }
+            Self::NoHeader(name, Some(fault)) => {
+                write!(formatter, "the worksheet `{name}` is not read, as it has no readable header; it has {fault}")
+            }
+            Self::HeaderCell(name, fault) => {
+                write!(formatter, "the title or header of `{name}` is read without {fault}")
             }
         }
     }
@@ -55,25 +74,46 @@ impl fmt::Display for UnreadWorksheet {
 
 #[derive(Default)]
 pub struct WorkbookTables {
+    /// Their readers must call `Sheet::refuse_faulty_cells`, as only they know which columns matter.
     pub tables: Vec<PlacedTable>,
-    pub unread: Vec<UnreadWorksheet>,
+    pub unread: Vec<UnreadPart>,
+    /// The name of the first worksheet that has a header, be it hidden or not.
+    pub first_with_header: Option<String>,
 }
 
 impl WorkbookTables {
     /// Reads each visible worksheet of an XLSX file in which some row near the top is a header.
-    pub fn find(bytes: &[u8], is_header: &dyn Fn(&SheetHeader) -> bool) -> Result<Self> {
+    pub fn find(bytes: &[u8], style: NumberStyle, is_header: &dyn Fn(&SheetHeader) -> bool) -> Result<Self> {
         let mut found = Self::default();
-        for Worksheet { name, rows, is_hidden } in xlsx::worksheets(bytes).context("not a readable XLSX file")? {
-            if rows.is_empty() {
-                continue;
-            }
-            match Sheet::in_rows(rows.into_iter(), is_header) {
-                Some(_) if is_hidden => found.unread.push(UnreadWorksheet::Hidden(name)),
-                Some(sheet) => found.tables.push(PlacedTable { place: TablePlace(Some(name)), sheet }),
-                None if is_hidden => {}
-                None => found.unread.push(UnreadWorksheet::NoHeader(name)),
+        for worksheet in xlsx::worksheets(bytes, style).context("not a readable XLSX file")? {
+            if !worksheet.rows.is_empty() {
+                found.add(worksheet, is_header);
             }
         }
         Ok(found)
+    }
+
+    fn add(&mut self, Worksheet { name, rows, is_hidden }: Worksheet, is_header: &dyn Fn(&SheetHeader) -> bool) {
+        let fault_near_top = rows.iter().take(TITLE_ROWS).find_map(|row| row.faulty_cells.first().copied());
+        let sheet = Sheet::in_rows(rows.into_iter(), is_header);
+        if sheet.is_some() {
+            self.first_with_header.get_or_insert_with(|| name.clone());
+        }
+        match sheet {
+            _ if is_hidden => self.unread.push(UnreadPart::Hidden(name)),
+            None => self.unread.push(UnreadPart::NoHeader(name, fault_near_top)),
+            Some(sheet) => {
+                let faults = sheet.header.faulty_cells.iter();
+                self.unread.extend(faults.map(|&fault| UnreadPart::HeaderCell(name.clone(), fault)));
+                self.tables.push(PlacedTable { place: TablePlace(Some(name)), sheet });
+            }
+        }
+    }
+
+    /// Why there is no table, if a faulty cell or else a hidden worksheet may be the cause.
+    pub fn cause_of_no_table(&self) -> Option<&UnreadPart> {
+        let with_fault = self.unread.iter().find(|part| matches!(part, UnreadPart::NoHeader(_, Some(_))));
+        let is_hidden_table = |part: &&UnreadPart| matches!(part, UnreadPart::Hidden(name) if self.first_with_header.as_ref() == Some(name));
+        with_fault.or_else(|| self.unread.iter().find(is_hidden_table))
     }
 }

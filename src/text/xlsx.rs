@@ -5,13 +5,15 @@ use std::io::{Cursor, Read, Write};
 
 use anyhow::{Context, Result, ensure};
 use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
+use chrono::{NaiveDateTime, NaiveTime};
 use regex::Captures;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::number_format::number_as_shown;
+use super::cell_fault::{CellAddress, CellDefect, CellFault};
+use super::number_format::{NumberStyle, formatted};
 use super::regex;
-use super::sheet::{RowFault, SheetRow};
+use super::sheet::SheetRow;
 
 const MOST_UNPACKED_MIB: u64 = 128;
 /// A cell further right than this is taken for a stray one, so that it cannot make every row long.
@@ -41,51 +43,67 @@ impl Room {
         Ok(())
     }
 
-    fn take_cell(&mut self, text: &Result<String, RowFault>) -> Result<()> {
+    fn take_cell(&mut self, text: &CellText) -> Result<()> {
         self.take(BYTES_OF_A_CELL + text.as_ref().map_or(0, String::len))
     }
 }
 
+type CellText = Result<String, CellFault>;
+
 /// The cells that are not blank, by their row and then their column, both from 0.
-type Cells = BTreeMap<u32, BTreeMap<u32, Result<String, RowFault>>>;
+type Cells = BTreeMap<u32, BTreeMap<u32, CellText>>;
 
 /// Reads every worksheet, hidden ones too. A formula gives the value that was saved with it.
-pub fn worksheets(bytes: &[u8]) -> Result<Vec<Worksheet>> {
-    let mut workbook = Xlsx::new(Cursor::new(with_raised_text_marked(bytes)?))?;
+pub fn worksheets(bytes: &[u8], style: NumberStyle) -> Result<Vec<Worksheet>> {
+    let UnpackedWorkbook { archive, asks_to_be_calculated } = UnpackedWorkbook::of(bytes)?;
+    let workbook = Xlsx::new(Cursor::new(archive))?;
     let tabs = workbook.sheets_metadata().iter().filter(|tab| tab.typ == SheetType::WorkSheet);
     let tabs: Vec<(String, bool)> = tabs.map(|tab| (tab.name.clone(), tab.visible != SheetVisible::Visible)).collect();
-    let mut room = Room(MOST_CELLS_MIB << 20);
+    let mut reader = CellReader { workbook, style, asks_to_be_calculated, room: Room(MOST_CELLS_MIB << 20) };
     let mut worksheets = Vec::new();
     for (name, is_hidden) in tabs {
-        let cells = cells_of(&mut workbook, &name, &mut room).with_context(|| format!("the worksheet `{name}`"))?;
+        let cells = reader.cells_of(&name).with_context(|| format!("the worksheet `{name}`"))?;
         worksheets.push(Worksheet { name, rows: cells.into_iter().map(row_of).collect(), is_hidden });
     }
     Ok(worksheets)
 }
 
-/// The archive with `^` before each raised run of text. calamine would give `75¹` as `751`, which is another article.
-fn with_raised_text_marked(bytes: &[u8]) -> Result<Vec<u8>> {
-    let raised_run = regex!(r#"vertAlign\s+val="superscript"(?s:.*?)<(?:\w+:)?t(?:\s[^>]*)?>\s*(?<first>\w)?"#);
-    let mut archive = ZipArchive::new(Cursor::new(bytes))?;
-    let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut room = MOST_UNPACKED_MIB << 20;
-    for position in 0..archive.len() {
-        let part = archive.by_index(position)?;
-        let name = String::from_utf8_lossy(part.name_raw()).into_owned();
-        if !name.ends_with(".xml") && !name.ends_with(".rels") {
-            continue;
+struct UnpackedWorkbook {
+    /// It has `^` before each raised run of text. calamine would give `75¹` as `751`, which is another article.
+    archive: Vec<u8>,
+    /// A library that cannot calculate formulas leaves that to Excel, by this mark.
+    asks_to_be_calculated: bool,
+}
+
+impl UnpackedWorkbook {
+    fn of(bytes: &[u8]) -> Result<Self> {
+        let calculation_mark = regex!(r#"<(?:\w+:)?calcPr\s[^>]*fullCalcOnLoad\s*=\s*["'](?:1|true)"#);
+        let mut asks_to_be_calculated = false;
+        let raised_run = regex!(r#"vertAlign\s+val="superscript"(?s:.*?)<(?:\w+:)?t(?:\s[^>]*)?>\s*(?<first>\w)?"#);
+        let mut archive = ZipArchive::new(Cursor::new(bytes))?;
+        let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
+        let mut room = MOST_UNPACKED_MIB << 20;
+        for position in 0..archive.len() {
+            let part = archive.by_index(position)?;
+            let name = String::from_utf8_lossy(part.name_raw()).into_owned();
+            if !name.ends_with(".xml") && !name.ends_with(".rels") {
+                continue;
+            }
+            let mut content = Vec::new();
+            let length = part.take(room + 1).read_to_end(&mut content)? as u64;
+            ensure!(length <= room, "it unpacks to more than the limit of {MOST_UNPACKED_MIB} MiB");
+            room -= length;
+            copy.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
+            match str::from_utf8(&content) {
+                Ok(xml) => {
+                    asks_to_be_calculated |= calculation_mark.is_match(xml);
+                    copy.write_all(raised_run.replace_all(xml, with_mark).as_bytes())?;
+                }
+                Err(_) => copy.write_all(&content)?,
+            }
         }
-        let mut content = Vec::new();
-        let length = part.take(room + 1).read_to_end(&mut content)? as u64;
-        ensure!(length <= room, "it unpacks to more than the limit of {MOST_UNPACKED_MIB} MiB");
-        room -= length;
-        copy.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
-        match str::from_utf8(&content) {
-            Ok(xml) => copy.write_all(raised_run.replace_all(xml, with_mark).as_bytes())?,
-            Err(_) => copy.write_all(&content)?,
-        }
+        Ok(Self { archive: copy.finish()?.into_inner(), asks_to_be_calculated })
     }
-    Ok(copy.finish()?.into_inner())
 }
 
 fn with_mark(run: &Captures) -> String {
@@ -93,32 +111,69 @@ fn with_mark(run: &Captures) -> String {
     format!("{}^{first}", &run[0][..run[0].len() - first.len()])
 }
 
-fn cells_of(workbook: &mut Xlsx<Cursor<Vec<u8>>>, name: &str, room: &mut Room) -> Result<Cells> {
-    let merged = workbook.merge_cells_by_sheet_name(name)?;
-    let mut reader = workbook.worksheet_cells_reader(name)?;
-    let mut cells = Cells::new();
-    while let Some((cell, style)) = reader.next_cell_with_style_id()? {
-        let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let text = as_shown(cell.get_value(), format.map_or("", |format| &format.format_code));
-        let (row, column) = cell.get_position();
-        if !text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
-            let text = if column < MOST_COLUMNS { text.and_then(refused_if_cut) } else { Err(RowFault::StrayCell) };
-            room.take_cell(&text)?;
-            cells.entry(row).or_default().insert(column.min(MOST_COLUMNS), text);
-        }
-    }
-    for region in merged {
-        fill_down(&mut cells, region, room)?;
-    }
-    // A row will hold its blank cells too.
-    let last_columns = cells.values().filter_map(|row| row.keys().next_back());
-    room.take(last_columns.map(|&column| column as usize * size_of::<String>()).sum())?;
-    Ok(cells)
+struct CellReader {
+    workbook: Xlsx<Cursor<Vec<u8>>>,
+    style: NumberStyle,
+    asks_to_be_calculated: bool,
+    room: Room,
 }
 
-fn refused_if_cut(text: String) -> Result<String, RowFault> {
+impl CellReader {
+    fn cells_of(&mut self, name: &str) -> Result<Cells> {
+        let mut cells = self.saved_values(name)?;
+        self.mark_uncalculated(name, &mut cells)?;
+        for region in self.workbook.merge_cells_by_sheet_name(name)? {
+            fill_down(&mut cells, region, &mut self.room)?;
+        }
+        // A row will hold its blank cells too.
+        let last_columns = cells.values().filter_map(|row| row.keys().next_back());
+        self.room.take(last_columns.map(|&column| column as usize * size_of::<String>()).sum())?;
+        Ok(cells)
+    }
+
+    fn saved_values(&mut self, name: &str) -> Result<Cells> {
+        let mut reader = self.workbook.worksheet_cells_reader(name)?;
+        let mut cells = Cells::new();
+        while let Some((cell, style_id)) = reader.next_cell_with_style_id()? {
+            let format = reader.styles().get(style_id).and_then(|style| style.number_format.as_ref());
+            let text = text_of(cell.get_value(), format.map_or("", |format| &format.format_code), self.style);
+            if !text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
+                put(&mut cells, cell.get_position(), text.and_then(refused_if_cut), &mut self.room)?;
+            }
+        }
+        Ok(cells)
+    }
+
+    /// openpyxl saves no value with a formula, and XlsxWriter saves 0. calamine gives a cell's style or its formula,
+    /// and never both, so this reads the worksheet again.
+    fn mark_uncalculated(&mut self, name: &str, cells: &mut Cells) -> Result<()> {
+        let mut reader = self.workbook.worksheet_cells_reader(name)?;
+        while let Some(cell) = reader.next_cell_with_formula_metadata()? {
+            let is_placeholder = match cell.value {
+                DataRef::Empty => true,
+                DataRef::Float(number) => self.asks_to_be_calculated && number == 0.0,
+                DataRef::DateTime(moment) => self.asks_to_be_calculated && moment.as_f64() == 0.0,
+                _ => false,
+            };
+            if cell.formula.is_some() && is_placeholder {
+                put(cells, cell.pos, Err(CellDefect::NeverCalculated), &mut self.room)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn put(cells: &mut Cells, (row, column): (u32, u32), text: Result<String, CellDefect>, room: &mut Room) -> Result<()> {
+    let text = if column < MOST_COLUMNS { text } else { Err(CellDefect::Stray) };
+    let text = text.map_err(|defect| CellFault { address: CellAddress { row, column }, defect });
+    room.take_cell(&text)?;
+    cells.entry(row).or_default().insert(column.min(MOST_COLUMNS), text);
+    Ok(())
+}
+
+fn refused_if_cut(text: String) -> Result<String, CellDefect> {
     let is_full = text.len() >= LONGEST_CELL && text.encode_utf16().count() == LONGEST_CELL;
-    if is_full { Err(RowFault::CutByExcel) } else { Ok(text) }
+    if is_full { Err(CellDefect::CutByExcel) } else { Ok(text) }
 }
 
 /// A cell that is merged over several rows speaks for each of them.
@@ -132,28 +187,44 @@ fn fill_down(cells: &mut Cells, region: Dimensions, room: &mut Room) -> Result<(
     Ok(())
 }
 
-fn row_of((row, cells): (u32, BTreeMap<u32, Result<String, RowFault>>)) -> SheetRow {
-    let width = cells.keys().next_back().map_or(0, |last| last + 1);
-    let cell_at = |column| cells.get(&column).cloned().unwrap_or(Ok(String::new()));
-    SheetRow { line: row as usize + 1, cells: (0..width).map(cell_at).collect() }
+fn row_of((row, cells): (u32, BTreeMap<u32, CellText>)) -> SheetRow {
+    let width = cells.range(..MOST_COLUMNS).next_back().map_or(0, |(&last, _)| last as usize + 1);
+    let mut texts = vec![String::new(); width];
+    let mut faulty_cells = Vec::new();
+    for (column, text) in cells {
+        match text {
+            Ok(text) => texts[column as usize] = text,
+            Err(fault) => faulty_cells.push(fault),
+        }
+    }
+    SheetRow { line: row as usize + 1, cells: Ok(texts), faulty_cells }
 }
 
 /// `format` is the cell's number format, such as `0%` or `dd.mm.yyyy`.
-fn as_shown(value: &DataRef, format: &str) -> Result<String, RowFault> {
+fn text_of(value: &DataRef, format: &str, style: NumberStyle) -> Result<String, CellDefect> {
     Ok(match value {
         DataRef::Empty => String::new(),
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
         DataRef::SharedString(text) => (*text).to_owned(),
         DataRef::Bool(true) => "prawda".to_owned(),
         DataRef::Bool(false) => "fałsz".to_owned(),
-        DataRef::Int(number) => number_as_shown(*number as f64, format),
-        DataRef::Float(number) => number_as_shown(*number, format),
+        DataRef::Int(number) => formatted(*number as f64, format, style),
+        DataRef::Float(number) => formatted(*number, format, style),
         DataRef::DateTime(moment) => {
             let is_whole_date =
                 format.is_empty() || ['y', 'd'].iter().all(|&part| format.to_lowercase().contains(part));
-            let day = moment.as_datetime().filter(|_| is_whole_date).ok_or(RowFault::TurnedIntoDate)?;
-            day.format("%d.%m.%Y").to_string()
+            date_text(moment.as_datetime().filter(|_| is_whole_date).ok_or(CellDefect::TurnedIntoDate)?, style)
         }
-        DataRef::Error(_) => return Err(RowFault::FormulaError),
+        DataRef::Error(_) => return Err(CellDefect::FormulaError),
     })
+}
+
+fn date_text(moment: NaiveDateTime, style: NumberStyle) -> String {
+    let pattern = match style {
+        NumberStyle::AsShown => "%d.%m.%Y",
+        NumberStyle::Plain if moment.time() == NaiveTime::MIN => "%Y-%m-%d",
+        // The time may be all that tells two runs apart.
+        NumberStyle::Plain => "%Y-%m-%d %H:%M:%S",
+    };
+    moment.format(pattern).to_string()
 }

@@ -77,7 +77,8 @@ fn a_workbook_is_read_as_it_looks() {
     let bytes = workbook(&[("Pierwszy", &first), ("Jaja", &second)]);
     workspace.add("unflagged.xlsx", &bytes);
     workspace.ok(&["build"]).says("add --format own");
-    add(&workspace, "smoki.xlsx", &bytes).says("`Pierwszy`, row 4 is left out: it has a cell that Excel turned into");
+    add(&workspace, "smoki.xlsx", &bytes)
+        .says("`Pierwszy`, row 4 is left out: it has a cell, C4, that Excel turned into");
     let rows = workspace.table("own_questions");
     assert_eq!(column(&rows, "id"), json!(["own/smoki/1", "own/smoki/2", "own/smoki/jaja-1"]));
     assert_eq!(column(&rows, "law_date"), json!(["2090-01-01", "2090-01-01", "2095-05-01"]));
@@ -85,6 +86,19 @@ fn a_workbook_is_read_as_it_looks() {
     assert_eq!(rows[0]["provisions"][0]["unit"], "art. 1^1");
 
     add(&workspace, "cut.xlsx", &bytes[..bytes.len() / 2]).says("not a readable XLSX file");
+}
+
+#[test]
+fn a_hidden_draft_is_not_read_and_keeps_its_ids() {
+    let workspace = workspace();
+    let header = "Nr|Pytanie|Odpowiedź|Podstawa prawna|Uwagi";
+    let draft = sheet_data(&[header, "1|Czy smok lata?|nie|art. 2 k.c."]);
+    let questions = sheet_data(&[header, "1|Czy smok lata?|tak|art. 2 k.c.|#N/A", "2|Czy smok pływa?|=|art. 2 k.c."]);
+    add(&workspace, "a.xlsx", workbook(&[(".Szkic", &draft), ("Pytania", &questions)]))
+        .says("`.Szkic` is not read, as it is hidden")
+        .says("row 3 is left out: it has a cell, C3, whose formula was never calculated");
+    let rows = workspace.table("own_questions");
+    assert_eq!((column(&rows, "id"), column(&rows, "answer")), (json!(["own/a/pytania-1"]), json!(["A"])));
 }
 
 #[test]

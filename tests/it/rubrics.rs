@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::chat::{COMPLETIONS, Chat, prompt, says};
 use crate::support::server::{Reply, Request};
-use crate::support::xlsx::{merged, sheet_data, workbook};
+use crate::support::xlsx::{merged, sheet_data, uncalculated_workbook, workbook};
 use crate::support::{Workspace, column};
 
 const ITEM: &str = "rubric/smok";
@@ -197,7 +197,31 @@ fn grades_come_from_a_workbook_with_a_worksheet_for_each_grader() {
     workspace
         .ok(&["import", "--grades", &workspace.write("oceny.xlsx", workbook(&[("A", &first), ("B", &second)]))])
         .says("imported 3 grades; 1 refused")
-        .says("`B`, row 2: it has a cell that Excel turned into part of a date");
+        .says("`B`, row 2: it has a cell, E2, that Excel turned into part of a date");
     let same = format!("item_id,model,grader,correctness,check_1,clarity\n{ITEM},m,A,7.5,tak,\n{ITEM},m,B,,,6");
     workspace.ok(&["import", "--grades", &workspace.write("oceny.csv", same)]).says("0 grades; 3 already stored");
+}
+
+#[test]
+fn a_grade_that_could_be_misread_is_refused() {
+    let workspace = chat().workspace;
+    workspace.score(&[("4.1", ITEM, "Na piśmie.")]);
+    let import = |name: &str, bytes: &[u8]| workspace.run(&["import", "--grades", &workspace.write(name, bytes)]);
+    let rows = sheet_data(&[
+        "item_id|model|grader|correctness|clarity|notatka|Clarity",
+        &format!("{ITEM}|4.1@0|A|8@0|0@0|#N/A"),
+        &format!("{ITEM}|4.1@0|B|8@0|=0"),
+        &format!("{ITEM}|4.1@0|C|=|7@0"),
+        &format!("{ITEM}|4.1@0|D|8@0|7@0||6@0"),
+    ]);
+    import("a.xlsx", &uncalculated_workbook(&[("A", &rows)]))
+        .says("imported 2 grades; 3 refused")
+        .says("row 3: it has a cell, E3, whose formula was never calculated")
+        .says("row 4: it has a cell, D4, whose formula was never calculated")
+        .says("row 5: two of its columns give `clarity` different grades");
+
+    let two_graders = format!("item_id;model;grader;kryterium;ocena;ocena\n{ITEM};4.1;E;clarity;7;6");
+    import("b.csv", two_graders.as_bytes()).exits(1).says("it has two columns called `ocena`, E and F, which differ");
+    let polish = format!("item_id;model;oceniający;clarity\n{ITEM};4.1;Żaneta;7,5");
+    import("c.csv", &encoding_rs::WINDOWS_1250.encode(&polish).0).exits(0).says("imported 1 grade");
 }

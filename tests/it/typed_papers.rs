@@ -52,3 +52,12 @@ fn a_fault_in_a_typed_paper_names_its_line() {
         Workspace::built(&[format!("{header}{rows}").into()]).run(&["check"]).exits(1).prints(complaint);
     }
 }
+
+#[test]
+fn a_key_in_a_polish_excels_code_page_is_read_and_its_differences_are_given_as_ranges() {
+    let workspace = Workspace::with_exam();
+    let key = "Aplikacja notarialna 26 września 2099 r.\r\nNr;Odpowiedź;Podstawa\r\n1;C;art. 2 § 1 k.c.\r\n";
+    workspace.add("klucz.csv", &encoding_rs::WINDOWS_1250.encode(key).0);
+    workspace.ok(&["build"]).says("they differ at 1–3");
+    assert_eq!(workspace.row("questions", "id", papers::FIRST)["legal_basis"], "art. 2 § 1 k.c.");
+}

@@ -10,6 +10,7 @@ use crate::read::exam::sheet::QuestionSheet;
 use crate::store::documents::StoredDocument;
 use crate::tables::dataset::DocumentStatus;
 use crate::tables::problems::{Code, Problem};
+use crate::text::display::as_ranges;
 
 /// A parsed sheet or key, with the document that holds it.
 pub struct StoredPaper<'a, T> {
@@ -184,7 +185,8 @@ fn supersede<T: SheetOrKey>(
     ledger: &mut Ledger,
 ) {
     ledger.forget_faults(loser.entry, T::FAULT, loser.paper.cover().id());
-    let numbers: Vec<String> = loser.paper.differences(&winner.paper).iter().map(u32::to_string).collect();
+    let numbers: Vec<usize> =
+        loser.paper.differences(&winner.paper).into_iter().map(|number| number as usize).collect();
     if numbers.is_empty() {
         ledger.set_status(loser.entry, DocumentStatus::Superseded);
         return;
@@ -195,7 +197,7 @@ fn supersede<T: SheetOrKey>(
         T::NAME,
         winner.entry.label(),
         loser.entry.label(),
-        numbers.join(", ")
+        as_ranges(&numbers)
     );
     let mut problem = Problem::warning(Code::Superseded, message).about(winner.paper.cover().id());
     problem.acknowledged = deciding_choice.map(|choice| choice.reason.0.clone());

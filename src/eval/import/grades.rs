@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use chrono::Utc;
 
 use super::counts::ImportCounts;
@@ -19,8 +19,8 @@ use crate::store::replies::{self, StoredReply, checked_name};
 use crate::store::segments::SegmentWriter;
 use crate::task::Task;
 use crate::task::review::Review;
-use crate::text::decode;
-use crate::text::sheet::{Sheet, SheetHeader, SheetRow, plain_name};
+use crate::text::cell_fault::CellFault;
+use crate::text::sheet::{self, Sheet, SheetHeader, SheetRow, plain_name};
 use crate::text::workbook::{PlacedTable, TablePlace};
 use crate::workspace::Workspace;
 
@@ -138,7 +138,7 @@ impl GradeImporter<'_> {
         values_in_file: &mut HashMap<GradeKey, f64>,
     ) -> Result<Vec<StoredGrade>> {
         let cells = row.cells.map_err(|fault| anyhow!("it {fault}"))?;
-        let grades = self.grades_in(&GradeRow { header, cells: &cells })?;
+        let grades = self.grades_in(&GradeRow { header, cells: &cells, faulty_cells: &row.faulty_cells })?;
         for grade in &grades {
             let first_value = *values_in_file.entry(GradeKey::of(grade)).or_insert(grade.value);
             ensure!(
@@ -157,10 +157,10 @@ impl GradeImporter<'_> {
         let item = task.item(&reply.key.item_id).with_context(|| format!("no item has the id `{item_id}`"))?;
         let reviews = task.reviews(item, reply.text.as_deref().unwrap_or_default())?;
         let grader = checked_name(row.cell(GRADER).context("it has no `grader`")?).context("`grader`")?;
-        let typed_grades = row.typed_grades(&reviews);
+        let typed_grades = row.typed_grades(&reviews)?;
         ensure!(!typed_grades.is_empty(), "it has no grade");
 
-        let mut grades = Vec::new();
+        let mut grades = Vec::<StoredGrade>::new();
         for TypedGrade { criterion_name, value } in typed_grades {
             let (review, criterion) = find_criterion(&reviews, criterion_name).with_context(|| {
                 format!("`{criterion_name}` is not one of this task's criteria: {}", criterion_ids(&reviews))
@@ -168,6 +168,8 @@ impl GradeImporter<'_> {
             let value = review.value_of(value).with_context(|| {
                 format!("`{value}` is not a grade for {}, which goes from 0 to {}", criterion.id, review.top)
             })?;
+            let is_contradicted = grades.iter().any(|other| other.criterion == criterion.id && other.value != value);
+            ensure!(!is_contradicted, "two of its columns give `{}` different grades", criterion.id);
             grades.push(StoredGrade {
                 item_id: item.id.clone(),
                 judges: review.judged_reply_hash.clone(),
@@ -201,21 +203,41 @@ impl GradeImporter<'_> {
 fn read_tables(path: &Path) -> Result<Vec<PlacedTable>> {
     let bytes = read_limited(path)?;
     let is_header = |header: &SheetHeader| header.column(ITEM_ID).is_some() && header.column(GRADER).is_some();
-    let tables = match table_file::in_workbook(path, &bytes, &is_header)? {
+    let mut tables = match table_file::in_workbook(path, &bytes, &is_header)? {
         Some(tables) => tables,
         None => {
-            let sheet = table_file::in_text(&decode(&bytes)?, &is_header)?;
+            let sheet = table_file::in_text(&sheet::decode(&bytes)?, &is_header)?;
             Vec::from_iter(sheet.map(|sheet| PlacedTable { place: TablePlace::default(), sheet }))
         }
     };
     ensure!(!tables.is_empty(), "not a table with the columns item_id, model and grader");
+    for table in &mut tables {
+        check_columns(path, table)?;
+    }
     Ok(tables)
+}
+
+/// Checks the columns that are read, except those of criteria, which depend on each row's task.
+fn check_columns(path: &Path, PlacedTable { place, sheet }: &mut PlacedTable) -> Result<()> {
+    let mut columns = sheet.header.columns(&[ITEM_ID, GRADER, &["model"], &["run"], &["repeat"]]);
+    if sheet.header.column(CRITERION).is_some() {
+        columns.extend(sheet.header.columns(&[CRITERION, VALUE]));
+    }
+    sheet.check_rivals(&columns).map_err(|rivals| anyhow!("{} {rivals}", place.subject()))?;
+    // A sheet may have a comment beside each criterion, and no grade depends on which is kept.
+    if let Some(reason) = sheet.header.column(REASON) {
+        table_file::warn_of_rival(path, place, sheet, reason);
+        columns.push(reason);
+    }
+    sheet.refuse_faulty_cells(&columns);
+    Ok(())
 }
 
 /// One row of a sheet of grades, with the header that names its cells.
 struct GradeRow<'a> {
     header: &'a SheetHeader,
     cells: &'a [String],
+    faulty_cells: &'a [CellFault],
 }
 
 /// A grade as the sheet spells it.
@@ -238,12 +260,18 @@ impl<'a> GradeRow<'a> {
     }
 
     /// A sheet with a column `criterion` has one grade in a row. Any other has a column for each criterion.
-    fn typed_grades(&self, reviews: &[Review]) -> Vec<TypedGrade<'a>> {
+    fn typed_grades(&self, reviews: &[Review]) -> Result<Vec<TypedGrade<'a>>> {
         if self.header.column(CRITERION).is_some() {
-            return match (self.cell(CRITERION), self.cell(VALUE)) {
+            return Ok(match (self.cell(CRITERION), self.cell(VALUE)) {
                 (Some(criterion_name), Some(value)) => vec![TypedGrade { criterion_name, value }],
                 _ => Vec::new(),
-            };
+            });
+        }
+        let is_of_criterion = |fault: &&CellFault| {
+            self.header.names.get(fault.column()).is_some_and(|name| find_criterion(reviews, name).is_some())
+        };
+        if let Some(fault) = self.faulty_cells.iter().find(is_of_criterion) {
+            bail!("it has {fault}");
         }
         let mut grades = Vec::new();
         for (column, name) in self.header.names.iter().enumerate() {
@@ -257,7 +285,7 @@ impl<'a> GradeRow<'a> {
                 grades.push(TypedGrade { criterion_name: name, value });
             }
         }
-        grades
+        Ok(grades)
     }
 }
 

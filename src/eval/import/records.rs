@@ -2,30 +2,30 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use regex::Captures;
 use serde_json::Value;
 
-use super::fields::{
-    COST, ITEM_ID, ImportRecord, ImportRecords, LATENCY_MS, LATENCY_SECONDS, REPLY, RecordFields, is_known_field,
-};
+use super::fields::{ITEM_ID, ImportRecord, ImportRecords, REPLY, RecordFields, is_known_field};
 use super::json_objects::JsonObjects;
 use super::table_file;
 use super::wrappers::unwrap_records;
 use crate::text::regex;
 use crate::text::sheet::{Sheet, SheetHeader};
+use crate::text::workbook::TablePlace;
 
 pub(super) fn is_header(header: &SheetHeader) -> bool {
     header.column(ITEM_ID).is_some() && header.column(REPLY).is_some()
 }
 
-/// The records of a table or of JSON.
-pub fn read(text: &str) -> Result<ImportRecords<'_>> {
+/// The records of a table or of JSON. `path` names the file in a warning.
+pub fn read<'a>(path: &Path, text: &'a str) -> Result<ImportRecords<'a>> {
     if !starts_as_json(text)
         && let Some(sheet) = table_file::in_text(text, &is_header)?
     {
-        return Ok(in_sheet(sheet));
+        return Ok(in_sheet(path, &TablePlace::default(), sheet));
     }
     if !text.lines().any(starts_as_json) {
         bail!("neither JSON nor a table with the columns item_id, model and reply; people's grades need --grades");
@@ -53,26 +53,18 @@ fn starts_as_json(text: &str) -> bool {
     text.trim_start().starts_with(['{', '['])
 }
 
-/// A worksheet's numbers come with a decimal comma. Unlike in text, `1,250` cannot be in thousands there.
-pub(super) fn in_worksheet(mut sheet: Sheet) -> ImportRecords<'static> {
-    let amounts = [COST, LATENCY_SECONDS, LATENCY_MS].concat();
-    for cells in sheet.rows.iter_mut().filter_map(|row| row.cells.as_mut().ok()) {
-        for (cell, name) in cells.iter_mut().zip(&sheet.header.names) {
-            if amounts.contains(&name.as_str()) {
-                *cell = cell.replace(',', ".");
-            }
-        }
-    }
-    in_sheet(sheet)
-}
-
-fn in_sheet(sheet: Sheet) -> ImportRecords<'static> {
+pub(super) fn in_sheet(path: &Path, place: &TablePlace, mut sheet: Sheet) -> ImportRecords<'static> {
     // Of two columns with one name, the later counts.
     let mut columns = BTreeMap::new();
-    for (column, name) in sheet.header.names.into_iter().enumerate() {
-        if is_known_field(&name) {
-            columns.insert(name, column);
+    for (column, name) in sheet.header.names.iter().enumerate() {
+        if is_known_field(name) {
+            columns.insert(name.clone(), column);
         }
+    }
+    let read_columns: Vec<usize> = columns.values().copied().collect();
+    sheet.refuse_faulty_cells(&read_columns);
+    for column in read_columns {
+        table_file::warn_of_rival(path, place, &sheet, column);
     }
     Box::new(sheet.rows.into_iter().map(move |row| {
         let fields = match row.cells {
@@ -104,7 +96,7 @@ mod tests {
 
     /// Each record's line and fields, with null for the fields of a broken one.
     fn records_of(text: &str) -> Value {
-        read(text).unwrap().map(|record| json!([record.line, record.fields.ok()])).collect()
+        read(Path::new(""), text).unwrap().map(|record| json!([record.line, record.fields.ok()])).collect()
     }
 
     #[test]

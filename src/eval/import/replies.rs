@@ -124,7 +124,7 @@ impl ReplyImporter<'_> {
         }
         let text = decode(files::without_cut_letter(&bytes))?;
         let text = records::without_nan(&text);
-        self.import_records(path, log.unwrap_all(records::read(&text)?), 0)
+        self.import_records(path, log.unwrap_all(records::read(path, &text)?), 0)
     }
 
     fn import_worksheets(&mut self, path: &Path, tables: Vec<PlacedTable>) -> Result<()> {
@@ -133,8 +133,9 @@ impl ReplyImporter<'_> {
             "no visible worksheet has the columns item_id, model and reply; people's grades need --grades"
         );
         for PlacedTable { place, sheet } in tables {
+            let records = records::in_sheet(path, &place, sheet);
             self.in_file.place = place;
-            self.import_records(path, records::in_worksheet(sheet), 0)?;
+            self.import_records(path, records, 0)?;
             self.report_refused(path);
         }
         Ok(())

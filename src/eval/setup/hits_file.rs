@@ -184,8 +184,12 @@ fn sheet_entries(text: &str) -> Result<Vec<Entry>> {
         header.column(&ITEM_ID_COLUMNS).is_some()
             && header.column(&CITATION_COLUMNS).or(header.column(&["unit", "text"])).is_some()
     };
-    let Sheet { header, rows } = Sheet::find(text, is_header)
+    let sheet = Sheet::find(text, is_header)
         .context("it is neither JSON Lines nor a table with the columns `item_id` and `citation`")?;
+    let read: [&[&str]; 7] =
+        [&ITEM_ID_COLUMNS, &CITATION_COLUMNS, &["act"], &["unit"], &["text"], &["rank"], &["score"]];
+    sheet.check_rivals(&sheet.header.columns(&read)).map_err(|rivals| anyhow!("it {rivals}"))?;
+    let Sheet { header, rows } = sheet;
     let mut ordered = Vec::new();
     for row in rows {
         let line = row.line;

@@ -85,11 +85,17 @@ impl Columns {
             "it has options, and so needs a column `prawidłowa odpowiedź` or `answer`"
         );
         let has_numbered_options = options.first().is_some_and(|&first| names[first].ends_with('1'));
-        let read: Vec<usize> = [id, Some(question), answer, Some(basis), day].into_iter().flatten().collect();
-        let is_unread = |column: &usize| !read.contains(column) && !options.contains(column);
-        let unread = (0..names.len()).filter(is_unread).map(|column| header.names[column].clone());
-        let unread = unread.filter(|name| !name.is_empty()).collect();
-        Ok(Self { id, question, options, has_numbered_options, answer, basis, day, is_day_vague, unread })
+        let mut columns =
+            Self { id, question, options, has_numbered_options, answer, basis, day, is_day_vague, unread: Vec::new() };
+        let read = columns.read();
+        let unread = (0..names.len()).filter(|column| !read.contains(column));
+        columns.unread = unread.map(|column| header.names[column].clone()).filter(|name| !name.is_empty()).collect();
+        Ok(columns)
+    }
+
+    pub fn read(&self) -> Vec<usize> {
+        let named = [self.id, Some(self.question), self.answer, Some(self.basis), self.day];
+        named.into_iter().flatten().chain(self.options.iter().copied()).collect()
     }
 }
 

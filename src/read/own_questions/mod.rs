@@ -17,9 +17,11 @@ use crate::law::date::first_date;
 use crate::tables::own_questions::TASK_KIND;
 use crate::tables::problems::{Code, Problem};
 use crate::text::file_format::FileFormat;
+use crate::text::number_format::NumberStyle;
 use crate::text::office::OfficeFile;
 use crate::text::sheet::{self, Sheet, SheetRow};
-use crate::text::{regex, sha256, xlsx};
+use crate::text::workbook::{PlacedTable, TablePlace, WorkbookTables};
+use crate::text::{regex, sha256};
 
 const NO_HEADER: &str =
     "no row near the top names the columns `pytanie` and `podstawa prawna`, or `question` and `legal_basis`";
@@ -45,7 +47,8 @@ pub fn read(file_name: &str, bytes: &[u8], problems: &mut Vec<Problem>) -> Resul
     match FileFormat::of(bytes) {
         FileFormat::Zip => reader.read_workbook(bytes)?,
         FileFormat::Other | FileFormat::Markup => {
-            reader.read_table(Sheet::find(&sheet::decode(bytes)?, is_header).context(NO_HEADER)?, "line", "")?;
+            let sheet = Sheet::find(&sheet::decode(bytes)?, is_header).context(NO_HEADER)?;
+            reader.read_table(sheet, &TablePlace::default(), "")?;
         }
         FileFormat::LegacyOffice => bail!("an old Office file; own questions come as CSV or XLSX"),
         FileFormat::Pdf => bail!("a PDF; own questions come as CSV or XLSX"),
@@ -67,27 +70,24 @@ struct QuestionReader<'a> {
 
 impl QuestionReader<'_> {
     /// Worksheets often number their questions from 1 again, so ids after the first one's start with their name.
+    /// A hidden worksheet still counts as the first, so that hiding it gives its ids to no other questions.
     fn read_workbook(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut has_table = false;
-        for xlsx::Worksheet { name, rows, .. } in xlsx::worksheets(bytes).context("not a readable XLSX file")? {
-            let is_blank = rows.is_empty();
-            if let Some(table) = Sheet::in_rows(rows.into_iter(), is_header) {
-                let id_prefix = if has_table { format!("{}-", as_id(&name)) } else { String::new() };
-                self.read_table(table, &format!("`{name}`, row"), &id_prefix)
-                    .with_context(|| format!("the worksheet `{name}`"))?;
-                has_table = true;
-            } else if !is_blank {
-                let message = format!("the worksheet `{name}` is not read, as {NO_HEADER}");
-                self.problems.push(Problem::warning(Code::BadItem, message));
-            }
+        let found = WorkbookTables::find(bytes, NumberStyle::AsShown, &is_header)?;
+        if found.tables.is_empty() {
+            bail!(found.cause_of_no_table().map_or(NO_HEADER.to_owned(), ToString::to_string));
         }
-        ensure!(has_table, NO_HEADER);
+        self.problems.extend(found.unread.iter().map(|part| Problem::warning(Code::BadItem, part.to_string())));
+        for PlacedTable { place, sheet } in found.tables {
+            let later_name = place.0.as_ref().filter(|_| place.0 != found.first_with_header);
+            let id_prefix = later_name.map(|name| format!("{}-", as_id(name))).unwrap_or_default();
+            self.read_table(sheet, &place, &id_prefix).with_context(|| place.subject())?;
+        }
         Ok(())
     }
 
-    /// `row_name` stands before a row's number in a message.
-    fn read_table(&mut self, Sheet { header, rows }: Sheet, row_name: &str, id_prefix: &str) -> Result<()> {
-        let mut columns = Columns::of(&header)?;
+    fn read_table(&mut self, mut sheet: Sheet, table_place: &TablePlace, id_prefix: &str) -> Result<()> {
+        let header = &sheet.header;
+        let mut columns = Columns::of(header)?;
         let day_of_table = day_in_title(&header.title);
         if let Some(day) = day_of_table
             && let Some(column) = columns.day.take_if(|_| columns.is_day_vague)
@@ -100,8 +100,9 @@ impl QuestionReader<'_> {
             let message = format!("these columns are not read: {}", columns.unread.join(", "));
             self.problems.push(Problem::warning(Code::BadItem, message));
         }
-        for SheetRow { line, cells } in rows {
-            let place = format!("{row_name} {line}");
+        sheet.refuse_faulty_cells(&columns.read());
+        for SheetRow { line, cells, .. } in sheet.rows {
+            let place = table_place.row(line);
             let read = cells.map_err(|fault| anyhow::anyhow!("it {fault}"));
             let kept = read.and_then(|cells| question_in(&cells, &columns, &place)).and_then(|question| {
                 let Some(question) = question else { return Ok(()) };

@@ -74,8 +74,8 @@ pub struct StoredDocument {
     /// Each way in which it arrived, oldest first.
     pub provenances: Vec<Provenance>,
     pub is_withdrawn: bool,
-    /// Whether a corrected copy has taken its place. Its file stays in `raw/`.
-    pub is_replaced: bool,
+    /// The hash of the corrected copy that now has its place. Its own file stays in `raw/`.
+    pub replaced_by: Option<String>,
     /// The day on which it first arrived, by the clock of the machine that stored it.
     pub added_on: NaiveDate,
 }
@@ -83,7 +83,11 @@ pub struct StoredDocument {
 impl StoredDocument {
     /// Whether a build reads it.
     pub fn is_in_use(&self) -> bool {
-        !self.is_withdrawn && !self.is_replaced
+        !self.is_withdrawn && !self.is_replaced()
+    }
+
+    pub fn is_replaced(&self) -> bool {
+        self.replaced_by.is_some()
     }
 
     pub fn replaces_any(&self) -> bool {
@@ -97,7 +101,11 @@ impl StoredDocument {
 
     /// The name, with enough of the hash to tell it from a namesake.
     pub fn label(&self) -> String {
-        format!("{} ({})", self.name, &self.sha256[..SHORT_HASH_DIGITS])
+        format!("{} ({})", self.name, self.short_hash())
+    }
+
+    pub fn short_hash(&self) -> &str {
+        &self.sha256[..SHORT_HASH_DIGITS]
     }
 
     /// The rulings' ids in the names and addresses that it arrived under.
@@ -197,7 +205,7 @@ pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<StoredDocument
                 bytes,
                 provenances: Vec::new(),
                 is_withdrawn,
-                is_replaced: false,
+                replaced_by: None,
                 added_on: added_at.date_naive(),
             });
             entries.len() - 1
@@ -213,7 +221,7 @@ pub fn manifest_with_damage(workspace: &Workspace) -> Result<(Vec<StoredDocument
     }
     if !taken_places.is_empty() {
         for entry in &mut entries {
-            entry.is_replaced = replacements.copy_of(&entry.sha256).is_some();
+            entry.replaced_by = replacements.latest_copy_of(&entry.sha256).map(str::to_owned);
         }
         entries.sort_by_cached_key(|entry| *taken_places.get(&entry.sha256).unwrap_or(&positions[&entry.sha256]));
     }

@@ -13,6 +13,7 @@ pub struct Replacements {
 
 impl Replacements {
     /// Takes in the next arrival. A document that replaces another is in use, even if it was once replaced itself.
+    /// So one that replaces itself comes back beside its copy.
     pub fn apply(&mut self, sha256: &str, from: &Provenance) {
         for replaced in &from.replaces {
             self.copy_by_hash.insert(replaced.clone(), sha256.to_owned());
@@ -22,10 +23,16 @@ impl Replacements {
 
     /// Whether `apply` would change nothing.
     pub fn has(&self, sha256: &str, from: &Provenance) -> bool {
-        from.replaces.iter().all(|replaced| self.copy_of(replaced) == Some(sha256) && self.copy_of(sha256).is_none())
+        let is_applied = |replaced: &String| replaced == sha256 || self.copy_of(replaced) == Some(sha256);
+        from.replaces.iter().all(|replaced| is_applied(replaced) && self.copy_of(sha256).is_none())
     }
 
-    pub fn copy_of(&self, sha256: &str) -> Option<&str> {
+    /// The document that stands in this one's place now, after any number of corrections.
+    pub fn latest_copy_of(&self, sha256: &str) -> Option<&str> {
+        std::iter::successors(self.copy_of(sha256), |copy| self.copy_of(copy)).last()
+    }
+
+    fn copy_of(&self, sha256: &str) -> Option<&str> {
         self.copy_by_hash.get(sha256).map(String::as_str)
     }
 }

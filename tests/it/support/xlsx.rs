@@ -9,6 +9,15 @@ const OWN_FORMATS: [&str; 4] =
 /// and those from 4 are `OWN_FORMATS`.
 /// A tab whose name starts with a dot is hidden.
 pub fn workbook(tabs: &[(&str, &str)]) -> Vec<u8> {
+    workbook_with(tabs, "")
+}
+
+/// As `workbook`, with the mark by which a library leaves the formulas for Excel to calculate.
+pub fn uncalculated_workbook(tabs: &[(&str, &str)]) -> Vec<u8> {
+    workbook_with(tabs, r#"<calcPr calcId="124519" fullCalcOnLoad="1"/>"#)
+}
+
+fn workbook_with(tabs: &[(&str, &str)], settings: &str) -> Vec<u8> {
     let mut listed = String::new();
     let mut related = String::new();
     let mut parts = Vec::new();
@@ -26,7 +35,7 @@ pub fn workbook(tabs: &[(&str, &str)]) -> Vec<u8> {
     let styles = format!("<styleSheet><numFmts>{formats}</numFmts><cellXfs>{styles}</cellXfs></styleSheet>");
     parts.extend([
         ("_rels/.rels".into(), format!("<Relationships>{main}</Relationships>")),
-        ("xl/workbook.xml".into(), format!(r#"<workbook xmlns:r="r"><sheets>{listed}</sheets></workbook>"#)),
+        ("xl/workbook.xml".into(), format!(r#"<workbook xmlns:r="r"><sheets>{listed}</sheets>{settings}</workbook>"#)),
         ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{related}</Relationships>")),
         ("xl/styles.xml".into(), styles),
     ]);
@@ -40,12 +49,16 @@ pub fn merged(regions: &[&str]) -> String {
 }
 
 /// Cells are parted by `|`. One such as `0.5@2` is a number in a style, `0@b` is FALSE, and `{…}` is raised.
+/// `=0` is a formula with its saved value, `=` one with none and `=""` one with an empty text. `#N/A` is an error.
 pub fn sheet_data(rows: &[&str]) -> String {
     let run = |(index, text): (usize, &str)| {
         let properties = ["", r#"<rPr><vertAlign val="superscript"/><sz val="11"/></rPr>"#][index % 2];
         format!(r#"<r>{properties}<t xml:space="preserve">{text}</t></r>"#)
     };
     let cell = |typed: &str| match typed.split_once('@') {
+        None if typed == "#N/A" => r#"<c t="e"><v>#N/A</v></c>"#.to_owned(),
+        None if typed == r#"="""# => r#"<c t="str"><f>Z1</f><v></v></c>"#.to_owned(),
+        None if typed.starts_with('=') => format!("<c><f>Z1</f><v>{}</v></c>", &typed[1..]),
         Some((truth, "b")) => format!(r#"<c t="b"><v>{truth}</v></c>"#),
         Some((number, style)) => format!(r#"<c s="{style}"><v>{number}</v></c>"#),
         None => format!(

@@ -1,15 +1,18 @@
 //! Which exam each typed table is of.
 
-use anyhow::{Context, Result, bail};
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use anyhow::{Context, Result, bail, ensure};
 use chrono::{Datelike, NaiveDate};
 
 use super::table::{ColumnNames, EXAM_DATE, EXAM_TYPE, TypedTable, documented_name};
-use crate::law::date::{first_date, parse_cell_date};
+use crate::law::date::{dates_in, parse_cell_date};
 use crate::law::exam::ExamType;
 use crate::read::exam::cover::ExamCover;
 use crate::text::regex;
 
-/// What one table says of its exam: in a column, else in its title, else in its worksheet's name.
+/// What one table says of its exam: in a column, or else in its title and its worksheet's name.
 struct StatedCover {
     exam_type: Option<ExamType>,
     date: Option<NaiveDate>,
@@ -25,7 +28,11 @@ pub fn of(tables: &[TypedTable]) -> Result<Vec<ExamCover>> {
     let mut covers = Vec::new();
     for (table, own) in tables.iter().zip(&stated) {
         let lacking = |names| {
-            format!("{} needs a column `{}`, or a title row that gives it", table.subject(), documented_name(names))
+            format!(
+                "{} needs a column `{}`, or a title row that gives it",
+                table.place.subject(),
+                documented_name(names)
+            )
         };
         let exam_type = own.exam_type.or(shared_type).with_context(|| lacking(EXAM_TYPE))?;
         let borrowed_date = shared_date.filter(|date| !own.names_other_year_than(date.year()));
@@ -37,15 +44,18 @@ pub fn of(tables: &[TypedTable]) -> Result<Vec<ExamCover>> {
 
 impl StatedCover {
     fn of(table: &TypedTable) -> Result<Self> {
-        let title = &table.header.title;
-        let name = table.worksheet.as_deref().unwrap_or_default();
-        let type_in_rows = constant(table, EXAM_TYPE, exam_type_in)?;
-        let date_in_rows = constant(table, EXAM_DATE, |cell| Ok(parse_cell_date(cell)?))?;
-        Ok(Self {
-            exam_type: type_in_rows.or(exam_type_in(title).ok()).or(exam_type_in(name).ok()),
-            date: date_in_rows.or(first_date(title)).or(first_date(name)),
-            words: format!("{title} {name}"),
-        })
+        let title = table.header.title.as_str();
+        let name = table.place.0.as_deref().unwrap_or_default();
+        let exam_type = match constant(table, EXAM_TYPE, exam_type_in)? {
+            None => named_above(table, EXAM_TYPE, [title, name].map(|text| ExamType::named_in(text).collect()))?,
+            in_rows => in_rows,
+        };
+        let dates_of = |text| dates_in(text).map(|(date, _)| date).collect();
+        let date = match constant(table, EXAM_DATE, |cell| Ok(parse_cell_date(cell)?))? {
+            None => named_above(table, EXAM_DATE, [title, name].map(dates_of))?,
+            in_rows => in_rows,
+        };
+        Ok(Self { exam_type, date, words: format!("{title} {name}") })
     }
 
     fn names_other_year_than(&self, year: i32) -> bool {
@@ -53,8 +63,31 @@ impl StatedCover {
     }
 }
 
+/// The one value that a table's title and its worksheet's name leave. Either may choose among the other's.
+fn named_above<T: Ord + Copy + Display>(
+    table: &TypedTable,
+    column: ColumnNames,
+    [in_title, in_name]: [BTreeSet<T>; 2],
+) -> Result<Option<T>> {
+    let in_both = &in_title & &in_name;
+    let candidates = if in_both.is_empty() { &in_title | &in_name } else { in_both };
+    if candidates.len() > 1 {
+        let listed: Vec<String> = candidates.iter().map(ToString::to_string).collect();
+        bail!(
+            "{} names {}; give the right one in a column `{}`",
+            table.place.subject(),
+            listed.join(" and "),
+            documented_name(column)
+        );
+    }
+    Ok(candidates.first().copied())
+}
+
 fn exam_type_in(text: &str) -> Result<ExamType> {
-    ExamType::named_in(text).next().with_context(|| format!("`{text}` is none of: {}", ExamType::WORDS.join(", ")))
+    let mut named = ExamType::named_in(text);
+    let exam_type = named.next().with_context(|| format!("`{text}` is none of: {}", ExamType::WORDS.join(", ")))?;
+    ensure!(named.next().is_none(), "`{text}` names more than one exam");
+    Ok(exam_type)
 }
 
 /// The one value that a column holds, in some rows or in all.
@@ -64,7 +97,7 @@ fn constant<T: PartialEq>(table: &TypedTable, names: ColumnNames, parse: fn(&str
         let Some(cell) = table.cell(row, names) else { continue };
         let value = parse(&cell).with_context(|| row.place.clone())?;
         if in_rows.as_ref().is_some_and(|above| *above != value) {
-            let holder = if table.worksheet.is_some() { "worksheet" } else { "file" };
+            let holder = if table.place.0.is_some() { "worksheet" } else { "file" };
             bail!("{}: `{cell}` differs from the rows above; a {holder} holds one exam", row.place);
         }
         in_rows = Some(value);

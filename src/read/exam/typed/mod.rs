@@ -15,10 +15,12 @@ use super::sheet::{QuestionSheet, SheetQuestion, USUAL_COUNT};
 use crate::law::exam::Letter;
 use crate::read::rejection::{OWN_QUESTIONS_HINT, Rejection};
 use crate::tables::problems::{Code, Problem};
+use crate::text::number_format::NumberStyle;
 use crate::text::sheet::Sheet;
 use crate::text::shortened;
-use crate::text::workbook::{PlacedTable, TablePlace, WorkbookTables};
+use crate::text::workbook::{PlacedTable, TablePlace, UnreadPart, WorkbookTables};
 
+const NO_HEADER: &str = "no visible worksheet has a column `number` beside `question` or `answer`";
 const QUESTION_NUMBERS: Range<u32> = 1..1000;
 /// A message quotes at most this many characters of a row that is no question.
 const QUOTED_CHARACTERS: usize = 80;
@@ -36,16 +38,24 @@ pub fn from_text(text: &str, problems: &mut Vec<Problem>) -> Result<Option<Typed
 }
 
 pub fn from_workbook(bytes: &[u8], problems: &mut Vec<Problem>) -> Result<TypedPapers, Rejection> {
-    let WorkbookTables { tables, unread } =
-        WorkbookTables::find(bytes, &is_header).map_err(|error| Rejection::unreadable(format!("{error:#}")))?;
-    if tables.is_empty() {
+    let found = WorkbookTables::find(bytes, NumberStyle::AsShown, &is_header)
+        .map_err(|error| Rejection::unreadable(format!("{error:#}")))?;
+    if found.tables.is_empty() {
+        let cause = found.cause_of_no_table().map_or(NO_HEADER.to_owned(), ToString::to_string);
         return Err(Rejection::unknown(format!(
-            "a workbook with no typed sheet or key: no visible worksheet has a column `number` beside `question` or \
-             `answer`; replies and grades go to `import`, and {OWN_QUESTIONS_HINT}"
+            "a workbook with no typed sheet or key: {cause}; replies and grades go to `import`, and {OWN_QUESTIONS_HINT}"
         )));
     }
-    problems.extend(unread.iter().map(|worksheet| Problem::warning(Code::StrayText, worksheet.to_string())));
-    papers_in(tables, problems)
+    problems.extend(found.unread.iter().map(warning_of));
+    papers_in(found.tables, problems)
+}
+
+fn warning_of(part: &UnreadPart) -> Problem {
+    let message = match part {
+        UnreadPart::Hidden(_) => format!("{part}, but `export --with-sources` publishes it with the file"),
+        _ => part.to_string(),
+    };
+    Problem::warning(Code::StrayText, message)
 }
 
 fn papers_in(tables: Vec<PlacedTable>, problems: &mut Vec<Problem>) -> Result<TypedPapers, Rejection> {
@@ -89,7 +99,7 @@ impl PaperReader<'_> {
                 has_rows = true;
             }
         }
-        ensure!(has_rows, "{} has no rows", table.subject());
+        ensure!(has_rows, "{} has no rows", table.place.subject());
         Ok(())
     }
 

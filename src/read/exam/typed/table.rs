@@ -1,10 +1,10 @@
 //! One typed table: the names that its columns go by, and its cells.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use crate::read::document::as_printed;
 use crate::text::sheet::{SheetHeader, SheetRow};
-use crate::text::workbook::PlacedTable;
+use crate::text::workbook::{PlacedTable, TablePlace};
 
 /// The names that one column may have: ours, then the Ministry's and other likely ones.
 pub type ColumnNames = &'static [&'static str];
@@ -23,8 +23,20 @@ pub fn is_header(header: &SheetHeader) -> bool {
     has(NUMBER) && (has(ANSWER) || has(QUESTION))
 }
 
+/// The columns that are read. A key's options and a sheet's bases are not.
+fn read_columns(header: &SheetHeader) -> Vec<usize> {
+    let mut names = vec![NUMBER, EXAM_TYPE, EXAM_DATE, QUESTION, ANSWER];
+    if header.column(QUESTION).is_some() {
+        names.extend(CHOICES);
+    }
+    if header.column(ANSWER).is_some() {
+        names.push(BASIS);
+    }
+    header.columns(&names)
+}
+
 pub struct TypedTable {
-    pub worksheet: Option<String>,
+    pub place: TablePlace,
     pub header: SheetHeader,
     pub rows: Vec<TypedRow>,
 }
@@ -36,24 +48,19 @@ pub struct TypedRow {
 }
 
 impl TypedTable {
-    pub fn of(PlacedTable { place, sheet }: PlacedTable) -> Result<Self> {
+    pub fn of(PlacedTable { place, mut sheet }: PlacedTable) -> Result<Self> {
+        let columns = read_columns(&sheet.header);
+        sheet.refuse_faulty_cells(&columns);
+        sheet.check_rivals(&columns).map_err(|rivals| anyhow!("{} {rivals}", place.subject()))?;
         let mut rows = Vec::new();
-        for SheetRow { line, cells } in sheet.rows {
+        for SheetRow { line, cells, .. } in sheet.rows {
             let place = place.row(line);
             match cells {
                 Ok(cells) => rows.push(TypedRow { place, cells: cells.iter().map(|cell| as_printed(cell)).collect() }),
                 Err(fault) => bail!("{place} {fault}"),
             }
         }
-        Ok(Self { worksheet: place.0, header: sheet.header, rows })
-    }
-
-    /// What a message calls the table.
-    pub fn subject(&self) -> String {
-        match &self.worksheet {
-            Some(name) => format!("the worksheet `{name}`"),
-            None => "it".to_owned(),
-        }
+        Ok(Self { place, header: sheet.header, rows })
     }
 
     pub fn has_column(&self, names: ColumnNames) -> bool {
@@ -62,7 +69,7 @@ impl TypedTable {
 
     pub fn require_columns(&self, columns: &[ColumnNames]) -> Result<()> {
         match columns.iter().find(|names| !self.has_column(names)) {
-            Some(missing) => bail!("{} has no column `{}`", self.subject(), documented_name(missing)),
+            Some(missing) => bail!("{} has no column `{}`", self.place.subject(), documented_name(missing)),
             None => Ok(()),
         }
     }
