@@ -95,8 +95,8 @@ fn a_hidden_draft_is_not_read_and_keeps_its_ids() {
     let draft = sheet_data(&[header, "1|Czy smok lata?|nie|art. 2 k.c."]);
     let questions = sheet_data(&[header, "1|Czy smok lata?|tak|art. 2 k.c.|#N/A", "2|Czy smok pływa?|=|art. 2 k.c."]);
     add(&workspace, "a.xlsx", workbook(&[(".Szkic", &draft), ("Pytania", &questions)]))
-        .says("`.Szkic` is not read, as it is hidden")
         .says("row 3 is left out: it has a cell, C3, whose formula was never calculated");
+    workspace.run(&["check"]).prints("`.Szkic` is not read, as it is hidden");
     let rows = workspace.table("own_questions");
     assert_eq!((column(&rows, "id"), column(&rows, "answer")), (json!(["own/a/pytania-1"]), json!(["A"])));
 }
