@@ -41,7 +41,7 @@ pub fn replies(text: &str) {
     let said = crate::task::reply::understand(text, &["tak", "nie", "może"]);
     assert!((0.0..=1.0).contains(&QuotationMetrics::of(&said.quotation, text, None, Profile::Default).rouge_w));
     let lines = text.matches('\n').count() + 1;
-    for record in crate::eval::import::records::read(text).into_iter().flatten() {
+    for record in crate::eval::import::records::read(std::path::Path::new(""), text).into_iter().flatten() {
         assert!(record.line <= lines.max(text.len()));
     }
 }
