@@ -63,7 +63,7 @@ target/python-%: tests/requirements/%.txt
 # Needs cargo-fuzz. An input that it finds belongs in .fuzz/seeds/, where `make test` runs it.
 fuzz:
 	cp Cargo.lock .fuzz/
-	for target in amendments citations docx replies rulings statutes; do \
+	for target in amendments citations office pdf replies rulings statutes; do \
 	  mkdir -p .fuzz/corpus/$$target && cargo fuzz run --fuzz-dir .fuzz --sanitizer none --dev $$target \
 	    .fuzz/corpus/$$target .fuzz/seeds/$$target -- -max_total_time=$(or $(FUZZ_SECONDS),60) -timeout=20 || exit; \
 	done

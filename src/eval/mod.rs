@@ -26,7 +26,7 @@ mod router;
 mod selection;
 mod served;
 pub mod settings;
-mod setup;
+pub mod setup;
 mod shard;
 mod tally;
 mod written_hit;

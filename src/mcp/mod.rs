@@ -4,7 +4,7 @@
 //! arguments, and `answers` asks the [`Law`] and lays its results out for a model, within a `room`.
 
 mod answers;
-mod calls;
+pub mod calls;
 mod input;
 mod room;
 mod tools;

@@ -42,11 +42,11 @@ enum Hit {
 
 /// The hits of one item on one line of the file.
 #[derive(Deserialize)]
-struct Entry {
+pub struct Entry {
     #[serde(alias = "id", alias = "query_id")]
     item_id: String,
     #[serde(alias = "retrieved", deserialize_with = "written_hits")]
-    hits: Vec<WrittenHit>,
+    pub hits: Vec<WrittenHit>,
 }
 
 fn written_hits<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<WrittenHit>, D::Error> {
@@ -64,9 +64,7 @@ impl HitsFile {
     fn read_unnamed(path: &Path, task: &dyn Task, book: &StatuteBook, limit: usize) -> Result<Self> {
         ensure!(path.metadata()?.len() <= MOST_FILE_MIB << 20, "it is larger than the limit of {MOST_FILE_MIB} MiB");
         let bytes = std::fs::read(path)?;
-        let text = decode(&bytes)?;
-        let entries =
-            if text.trim_start().starts_with(['{', '[']) { json_entries(&text)? } else { sheet_entries(&text)? };
+        let entries = entries_in(&decode(&bytes)?)?;
 
         let mut by_item = BTreeMap::<String, Vec<Hit>>::new();
         let mut unknown_ids = Vec::new();
@@ -158,6 +156,11 @@ impl Hit {
             ),
         }
     }
+}
+
+/// Reads a file in any of its forms.
+pub fn entries_in(text: &str) -> Result<Vec<Entry>> {
+    if text.trim_start().starts_with(['{', '[']) { json_entries(text) } else { sheet_entries(text) }
 }
 
 /// Reads JSON Lines, or the same objects in one list or over several lines each.

@@ -7,7 +7,7 @@
 pub mod arguments;
 mod conversation;
 mod examples;
-mod hits_file;
+pub mod hits_file;
 mod query;
 mod statute_book;
 mod toolbox;
