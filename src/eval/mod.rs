@@ -27,7 +27,7 @@ mod router;
 mod selection;
 mod served;
 pub mod settings;
-mod setup;
+pub mod setup;
 mod shard;
 mod spending;
 mod tally;
