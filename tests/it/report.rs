@@ -1,6 +1,7 @@
 //! The report's files. `opt_in/browser.rs` drives its pages.
 
 use regex::Regex;
+use serde_json::json;
 
 use crate::support::Workspace;
 use crate::support::chat::{COMPLETIONS, Chat, says};
@@ -92,6 +93,97 @@ fn models_are_compared_on_the_items_that_they_share() {
     assert_says(&workspace, "index", &shared);
 }
 
+/// The first page's opening headline.
+fn headline(workspace: &Workspace) -> String {
+    let html = std::fs::read_to_string(workspace.path("processed/report/index.html")).unwrap();
+    Regex::new(r#"class="headline">([^<]*)"#).unwrap().captures(&html).unwrap()[1].replace("&#x2f;", "/")
+}
+
+#[test]
+fn short_runs_do_not_make_the_worse_model_the_leader() {
+    // Gryf is right in the first 40 questions and in few others. Smok misses only the first 8.
+    let workspace = with_many_questions();
+    report_on(&workspace, &[("smok", 0..80, 8), ("gryf", 0..40, 0), ("gryf", 40..80, 32)]);
+    let clear = "smok leads with 90.0 out of 100, and the lead is clear.";
+    assert_eq!(headline(&workspace), clear);
+    report_on(&workspace, &[("a", 0..30, 9), ("b", 0..30, 9), ("c", 0..30, 9)]);
+    assert_eq!(headline(&workspace), clear);
+
+    // A run of half the items joins the contest.
+    report_on(&workspace, &[("half", 0..40, 4)]);
+    let overturned = "gryf scores 100.0 out of 100 on 40 items, but smok is clearly better on all that both answered.";
+    assert_eq!(headline(&workspace), overturned);
+}
+
+#[test]
+fn a_long_run_meets_shorter_ones_without_costing_them_items() {
+    let workspace = with_many_questions();
+    report_on(&workspace, &[("long", 2..80, 20), ("smok", 0..35, 0), ("gryf", 0..35, 7)]);
+    assert_says(&workspace, "index", &["The 2 models answered the same 35 items.", "on the 33 items that they share"]);
+
+    let workspace = with_many_questions();
+    report_on(&workspace, &[("long", 0..80, 20), ("smok", 0..35, 0), ("gryf", 0..35, 7)]);
+    assert_says(&workspace, "index", &["The 3 models answered different items, so they are compared on the 35 items"]);
+}
+
+#[test]
+fn a_trial_does_not_meet_its_own_model_and_a_contest_counts_only_its_own_failures() {
+    let chat = Chat::on(with_many_questions());
+    let workspace = &chat.workspace;
+    workspace.ok(&["build"]);
+    chat.server.serve(COMPLETIONS, says("A"));
+    chat.eval("openai/m", "--task own --limit 3 --max-tokens 7").exits(0);
+    chat.eval("openai/m", "--task own").exits(0);
+    workspace.ok(&["score"]);
+    workspace.ok(&["report"]);
+    assert_eq!(headline(workspace), "openai/m scores 100.0 out of 100, and has no model to be compared with.");
+    assert_says(workspace, "index", &["scores 100.0 out of 100 on only 3 items"]);
+
+    // Gryf was asked the first of these two questions, and not the second.
+    let ids = workspace.table("own_questions");
+    let failed =
+        [0, 79].map(|number| format!("{}\n", json!({"item_id": ids[number]["id"], "model": "smok", "reply": null})));
+    workspace.ok(&["import", &workspace.write("failed.jsonl", failed.concat())]);
+    report_on(workspace, &[("smok", 1..70, 0), ("gryf", 0..60, 9)]);
+    assert!(headline(workspace).starts_with("smok leads"));
+    assert_says(workspace, "index", &["1 request failed, and did not count."]);
+}
+
+#[test]
+fn a_narrowed_report_says_nothing_false_of_what_it_leaves_out() {
+    let workspace = Workspace::with_exam();
+    workspace.ok(&["eval", "--task", "adversarial", "--model", "baseline/random"]);
+    workspace.score(&[("a", FIRST, r#"{"answer": "B", "legal_basis": "art. 2 k.c."}"#)]);
+    workspace.ok(&["report"]);
+    assert_says(&workspace, "verifier", &["None has been answered."]);
+    assert_says(
+        &workspace,
+        "adversarial",
+        &["Odpowiedz wyłącznie obiektem JSON", "Adversarial test: honest twin, art."],
+    );
+    assert_says(&workspace, "index", &["The mark is “both of a pair”, on"]);
+
+    workspace.ok(&["report", "--task", "exams", "--mark", "basis"]);
+    assert_says(&workspace, "index", &["a ✓ B ✗ art. 2 k.c."]);
+    for page in ["adversarial", "verifier", "errors", "setups", "routing"] {
+        assert_says(&workspace, page, &["is among what this report shows."]);
+    }
+    workspace.ok(&["report", "--model", "a"]);
+    assert_says(&workspace, "adversarial", &["Nothing of the adversarial test is among what this report shows."]);
+}
+
+#[test]
+fn replies_that_join_a_run_that_is_set_aside_bring_a_warning() {
+    let workspace = Workspace::with_exam();
+    workspace.score(&[("trial", FIRST, "B")]);
+    workspace.ok(&["set-aside", "trial"]);
+    let lines = [FIRST, SECOND].map(|id| format!("{}\n", json!({"item_id": id, "model": "trial", "reply": "B"})));
+    let file = workspace.write("full.jsonl", lines.concat());
+    workspace.ok(&["import", &file]).says("1 reply joined trial, which is set aside").says("--run NAME");
+    assert!(!workspace.ok(&["import", &file, "--run", "full"]).stderr.contains("joined"));
+    workspace.ok(&["score"]).prints("trial@full");
+}
+
 #[test]
 fn neither_a_baseline_nor_a_model_of_another_set_up_is_said_to_lead() {
     let chat = Chat::new();
@@ -104,13 +196,17 @@ fn neither_a_baseline_nor_a_model_of_another_set_up_is_said_to_lead() {
     workspace.ok(&["eval", "--model", "baseline/frequent"]);
     workspace.ok(&["score"]);
     workspace.ok(&["report"]);
-    assert_says(workspace, "index", &["No model has a score yet. The best of a baseline is 33.3 out of 100"]);
+    assert_says(workspace, "index", &["No model has a score here. The best of a baseline is 33.3 out of 100"]);
 
     chat.server.serve(COMPLETIONS, says("B"));
     chat.eval("openai/m", "").exits(0);
     workspace.score(&[("typed", FIRST, "B"), ("typed", SECOND, "A")]);
     workspace.ok(&["report"]);
-    assert_says(workspace, "index", &["openai/m scores 33.3 out of 100, and has no", "typed scores 100.0 out of 100"]);
+    assert_says(
+        workspace,
+        "index",
+        &["openai/m scores 33.3 out of 100 on only 3 items, and has no", "typed scores 100.0 out of 100"],
+    );
     assert!(!words_of(workspace, "index").contains(" leads "));
     assert_says(workspace, "method", &["Runs of models whose prompt is known: 1 of 2."]);
 }
@@ -143,9 +239,14 @@ fn the_data_page_names_the_cause_of_each_gap_and_its_command() {
         "1 of 3 items have no gold text",
         "The question sheet has no key. aplikant add KEY.pdf",
         "No question sheet or key. aplikant fetch exams",
+        "1 with replies",
         "No text of the act is at hand. Download it: aplikant fetch acts",
     ];
     assert_says(&workspace, "data", &sentences);
+    // The years with no paper share one line, and each of the two others lacks two exams.
+    let words = words_of(&workspace, "data");
+    assert_eq!(words.matches("No question sheet or key.").count(), 5, "{words}");
+    assert!(!words.split("Problems An error").next().unwrap().contains("EU/"), "{words}");
 }
 
 #[test]
@@ -165,6 +266,7 @@ fn each_chart_is_also_a_file_that_stands_alone() {
     // Each of the two runs has a ranking and a chart by year, and one has a cost.
     assert_eq!([charts.len(), std::fs::read_dir(folder.join("charts")).unwrap().count()], [5, 5]);
     assert!(charts.iter().all(|chart| chart.starts_with("<svg xmlns=") && !chart.contains("<a&b>")));
+    assert!(charts.iter().any(|chart| chart.contains("Out of 100, on 3 items,")));
     assert!(charts.iter().any(|chart| chart.contains(">1. openai&#x2f;m<")));
 }
 

@@ -84,15 +84,22 @@ pub struct BoardColumn {
     pub label: String,
     /// What the report says of the column, beneath the board.
     pub meaning: Option<String>,
+    /// Whether it says where a row stands among the others, as its set-up, set and rank do.
+    #[serde(skip)]
+    pub is_standing: bool,
 }
 
 impl BoardColumn {
     pub fn plain(label: impl ToString) -> Self {
-        Self { label: label.to_string(), meaning: None }
+        Self { label: label.to_string(), meaning: None, is_standing: false }
     }
 
     pub fn explained(label: impl ToString, meaning: &str) -> Self {
-        Self { label: label.to_string(), meaning: Some(meaning.to_owned()) }
+        Self { meaning: Some(meaning.to_owned()), ..Self::plain(label) }
+    }
+
+    pub fn of_standing(label: &str, meaning: &str) -> Self {
+        Self { is_standing: true, ..Self::explained(label, meaning) }
     }
 
     /// The column that repeats the figure called `label`, with each failed request as a miss.

@@ -4,18 +4,43 @@ use anyhow::Result;
 
 use super::board::{Board, BoardColumn, BoardRow, Cell};
 use super::item_filter::ItemFilter;
-use super::runs::{counts_of_endings, note_on_thinking, scored_reply_count};
+use super::runs::{counts_of_endings, item_count_cell, note_on_thinking, scored_reply_count};
 use super::sets::{with_sets, with_sets_and_ranks};
 use crate::present::score_tables::{AnsweredTask, RunFigures};
 use crate::tables::publish::Scoring;
 use crate::tables::results::RunRow;
 use crate::task::metric::{Metric, MetricGroup};
 
-/// The label and the meaning of a column of counts.
-type CountColumn = (&'static str, &'static str);
+/// What a board's column of counts holds.
+#[derive(Clone, Copy)]
+enum Counted {
+    Items,
+    Replies,
+}
 
-const ITEMS: CountColumn = ("items", "The number of items to which the run has a scored reply.");
-const REPLIES: CountColumn = ("replies", "The largest number of replies behind a figure of the row.");
+impl Counted {
+    fn column(self) -> BoardColumn {
+        match self {
+            Self::Items => BoardColumn::explained("items", "The number of items to which the run has a scored reply."),
+            Self::Replies => {
+                BoardColumn::explained("replies", "The largest number of replies behind a figure of the row.")
+            }
+        }
+    }
+
+    /// The count, and its cell, which rests on just the items that are counted.
+    fn in_line(self, line: &RunFigures) -> (u32, Cell) {
+        if let Self::Items = self {
+            return (line.run.items, item_count_cell(line.run));
+        }
+        let count = line.reply_count();
+        let cell = match line.figures.iter().flatten().find(|figure| figure.n == count && count > 0) {
+            Some(widest) => Cell::text(count).resting_on(ItemFilter::default().with("mark", &widest.metric)),
+            None => Cell::text(count),
+        };
+        (count, cell)
+    }
+}
 
 /// A board of some of a task's metrics.
 pub struct Leaderboard {
@@ -58,7 +83,7 @@ fn leading_board(answered: &AnsweredTask, metrics: &[Metric]) -> Result<Option<B
     }
     let about = answered.task.about();
     let table = answered.runs_by_metric_in(&slice.to_string(), &names_of(metrics))?;
-    let (columns, rows) = with_counts(&table, metrics, REPLIES, |line| line.reply_count());
+    let (columns, rows) = with_counts(&table, metrics, Counted::Replies);
     let of_slice = ItemFilter::default().with(slice.dimension.name, &slice.value);
     let rows = rows.into_iter().map(|row| row.resting_on(&of_slice)).collect();
     let id = format!("{}/{}", answered.task.name(), slice.value);
@@ -75,7 +100,7 @@ fn ranking_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring)
     let name = answered.task.name();
     let about = answered.task.about();
     let table = answered.runs_by_metric(&names_of(metrics))?;
-    let (columns, rows) = with_counts(&table, metrics, ITEMS, |line| line.run.items);
+    let (columns, rows) = with_counts(&table, metrics, Counted::Items);
     let title = format!("{} (task {name})", about.title);
     let board = Board::new(name, title, columns, rows).out_of(metrics[0].scale.shown_top());
 
@@ -114,7 +139,7 @@ fn further_board(answered: &AnsweredTask, metrics: &[Metric], scoring: &Scoring)
     let id = format!("{}/{id_ending}", task.name());
     let title = format!("{}: {subtitle}", task.about().title);
     let table = answered.runs_by_metric(&names_of(metrics))?;
-    let (columns, rows) = with_counts(&table, metrics, REPLIES, |line| line.reply_count());
+    let (columns, rows) = with_counts(&table, metrics, Counted::Replies);
 
     let mut board = Board::new(id, title, columns, rows);
     board.is_detail = first_metric.group == MetricGroup::Diagnostic;
@@ -126,24 +151,19 @@ fn names_of(metrics: &[Metric]) -> Vec<&'static str> {
 }
 
 /// A column for each metric and one for a count. If requests failed, the first metric is also given with them as misses.
-fn with_counts(
-    table: &[RunFigures],
-    metrics: &[Metric],
-    (count_label, count_meaning): CountColumn,
-    count_of: fn(&RunFigures) -> u32,
-) -> (Vec<BoardColumn>, Vec<BoardRow>) {
+fn with_counts(table: &[RunFigures], metrics: &[Metric], counted: Counted) -> (Vec<BoardColumn>, Vec<BoardRow>) {
     let has_failed = table.iter().filter_map(|line| line.figures[0]).any(|figure| figure.value_with_failed.is_some());
     let mut columns: Vec<BoardColumn> = metrics.iter().map(BoardColumn::of_metric).collect();
-    columns.push(BoardColumn::explained(count_label, count_meaning));
+    columns.push(counted.column());
     if has_failed {
         columns.push(BoardColumn::with_failed_as_misses(metrics[0].label));
     }
     let mut rows = Vec::new();
     for line in table {
-        let count = count_of(line);
+        let (count, count_cell) = counted.in_line(line);
         let figures = line.figures.iter().zip(metrics);
         let mut cells: Vec<Cell> = figures.map(|(figure, metric)| Cell::of_metric(*figure, metric)).collect();
-        cells.push(Cell::number(count));
+        cells.push(count_cell);
         if has_failed {
             cells.push(Cell::with_failed_as_misses(line.figures[0], metrics[0].scale));
         }

@@ -70,6 +70,12 @@ pub fn note_on_thinking(runs: &[&RunRow]) -> Option<String> {
     Some(format!("Only these report tokens spent on thinking: {}.", names.join(", ")))
 }
 
+/// The number of items to which the run has a scored reply.
+pub fn item_count_cell(run: &RunRow) -> Cell {
+    let cell = Cell::number(run.items);
+    if run.failed > 0 { cell.resting_on(ItemFilter::default().with("reply", "scored")) } else { cell }
+}
+
 pub fn scored_reply_count(run: &RunRow) -> u32 {
     run.requests - run.failed
 }

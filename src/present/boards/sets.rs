@@ -11,8 +11,8 @@ use crate::config::setups::CLOSED;
 use crate::present::frame::Frame;
 use crate::present::score_tables::RunSet;
 
-/// Figures that differ by no more than this share a rank, as the difference comes from rounding.
-const TIE: f64 = 1e-9;
+/// Figures that differ by no more than this are equal, as the difference comes from rounding.
+pub const TIE: f64 = 1e-9;
 const LETTERS: usize = 26;
 
 /// The column that names each row's set-up.
@@ -20,7 +20,7 @@ pub fn setup_column() -> BoardColumn {
     let meaning = "What the model was given beside the question. closed: nothing. oracle: the key's provision. \
         retrieval: the hits of a search in the statutes. tools: a way to look provisions up. \
         unknown: the replies were imported, or came from a program.";
-    BoardColumn::explained("set-up", meaning)
+    BoardColumn::of_standing("set-up", meaning)
 }
 
 /// Puts columns first that name each row's set-up and its set, where the rows differ in them.
@@ -76,7 +76,7 @@ fn insert_rank_column(board: &mut Board, sets: &[Vec<usize>]) {
     }
     let meaning = "The place of the row's first figure among the runs of the same set-up that answered the same items. \
         A rank does not show that a difference is real.";
-    board.columns.insert(0, BoardColumn::explained("rank", meaning));
+    board.columns.insert(0, BoardColumn::of_standing("rank", meaning));
 }
 
 /// A figure's place in its set, such as `2 of 5`. One that stands alone has none.
@@ -101,7 +101,7 @@ fn insert_set_column(board: &mut Board, sets: &[Vec<usize>], item_sets: &[RunSet
         }
     }
     let meaning = "Runs with the same letter answered the same items, and were asked and judged alike.";
-    board.columns.insert(0, BoardColumn::explained("set", meaning));
+    board.columns.insert(0, BoardColumn::of_standing("set", meaning));
     board.add_note(
         "The models answered different items, or were not asked or judged alike. \
          Only those of one set are comparable, and ranked together.",

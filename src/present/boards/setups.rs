@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::board::{Board, BoardColumn, BoardRow, Cell};
 use super::item_filter::ItemFilter;
 use super::paired::P_VALUE;
-use super::runs::cost_cell;
+use super::runs::{cost_cell, item_count_cell};
 use super::sets::{setup_cell, setup_column};
 use crate::config::suites::ALL;
 use crate::present::frame::frame;
@@ -108,7 +108,7 @@ fn cells(row: &SetupRow, run: &RunRow, figure: Cell) -> Vec<Cell> {
     vec![
         setup_cell(row.setup.as_deref()),
         figure,
-        Cell::number(run.items),
+        item_count_cell(run),
         gain.resting_on(shared_items),
         row.p_value.map_or_else(Cell::blank, Cell::p_value),
         cost_cell(run),

@@ -1,10 +1,10 @@
 //! Who leads on a task: runs that were asked alike, compared on the items that they share.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::fields::{Entrant, Field, field_of_baselines, fields_of_models};
 use crate::config::models::is_baseline;
-use crate::config::setups::CLOSED;
+use crate::present::boards::sets::TIE;
 use crate::present::score_tables::AnsweredTask;
 use crate::score::paired::{self, MetricComparison, RunScores};
 use crate::score::run_name::RunName;
@@ -12,13 +12,6 @@ use crate::score::verdicts::panel;
 use crate::tables::results::{ReplyOutcome, RunRow, ScoreRow};
 use crate::task::metric::{Metric, MetricGroup, Scored};
 use crate::task::{Slice, Task};
-
-/// A run stays out of a contest if it would leave fewer shared items than this, as a trial run would.
-const FEWEST_SHARED_ITEMS: usize = 30;
-/// A task has at most this many contests, which also keeps the work linear in the number of runs.
-const MOST_CONTESTS: usize = 3;
-/// Scores that differ by no more than this are equal, as the difference comes from rounding.
-const TIE: f64 = 1e-9;
 
 /// All the contests of one task, in its first metric.
 pub struct TaskContests<'a> {
@@ -41,8 +34,10 @@ pub struct Contest<'a> {
     pub standings: Vec<Standing<'a>>,
     /// The baselines that answered all the items, best first, beside a contest of models.
     pub baselines: Vec<Standing<'a>>,
-    /// The test of the first run against the second on all that those two answered, if that is more than `items`.
-    pub wider_test: Option<MetricComparison>,
+    /// It is against a rival that it finds better than the first run, or else against the second.
+    pub wider_test: Option<WiderTest<'a>>,
+    /// The requests that failed, among those for items that all its runs were asked.
+    pub failed_count: usize,
 }
 
 pub struct Standing<'a> {
@@ -55,17 +50,10 @@ pub struct Standing<'a> {
     pub test: Option<MetricComparison>,
 }
 
-/// A run with those of its replies that have the metric.
-struct Entrant<'a> {
-    run: &'a RunRow,
-    scores: Vec<&'a ScoreRow>,
-    items: BTreeSet<&'a str>,
-}
-
-/// Entrants with the items that they share, before any score is worked out.
-struct Field<'a, 'b> {
-    entrants: Vec<&'b Entrant<'a>>,
-    items: BTreeSet<&'a str>,
+/// The contest's first run against a rival on all that those two answered, which is more than the contest's items.
+pub struct WiderTest<'a> {
+    pub rival: &'a RunRow,
+    pub test: MetricComparison,
 }
 
 impl<'a> TaskContests<'a> {
@@ -90,7 +78,7 @@ impl<'a> TaskContests<'a> {
         let (baselines, models): (Vec<&Entrant>, Vec<&Entrant>) =
             entrants.iter().partition(|entrant| is_baseline(&entrant.run.model));
         contests.contests = if models.is_empty() {
-            fields_among(baselines).iter().take(1).filter_map(|field| contests.contest(field, &[])).collect()
+            field_of_baselines(baselines).iter().filter_map(|field| contests.contest(field, &[])).collect()
         } else {
             fields_of_models(models).iter().filter_map(|field| contests.contest(field, &baselines)).collect()
         };
@@ -113,15 +101,20 @@ impl<'a> TaskContests<'a> {
         };
         let mut scores_by_run = HashMap::<(&str, &str), Vec<&ScoreRow>>::new();
         for score in scores.iter().filter(|score| score.task == self.task.name()) {
-            if score.outcome != ReplyOutcome::Failed && self.metric.applies_to(score) && is_in_slice(score) {
+            if (score.outcome == ReplyOutcome::Failed || self.metric.applies_to(score)) && is_in_slice(score) {
                 scores_by_run.entry((&score.model, &score.run)).or_default().push(score);
             }
         }
         let mut entrants = Vec::new();
         for &run in &answered.runs {
-            if let Some(scores) = scores_by_run.remove(&(run.model.as_str(), run.run.as_str())) {
+            let mut scores = scores_by_run.remove(&(run.model.as_str(), run.run.as_str())).unwrap_or_default();
+            let mut failures = BTreeMap::new();
+            for failed in scores.extract_if(.., |score| score.outcome == ReplyOutcome::Failed) {
+                *failures.entry(failed.item_id.as_str()).or_default() += 1;
+            }
+            if !scores.is_empty() {
                 let items = scores.iter().map(|score| score.item_id.as_str()).collect();
-                entrants.push(Entrant { run, scores, items });
+                entrants.push(Entrant { run, scores, items, failures });
             }
         }
         entrants
@@ -140,16 +133,30 @@ impl<'a> TaskContests<'a> {
         for other in rivals.iter_mut().chain(&mut baselines) {
             other.test = self.test([(leader.run, &leader.scores), (other.run, &other.scores)]);
         }
+        Some(Contest {
+            items: field.items.clone(),
+            is_narrowed: field.entrants.iter().any(|entrant| entrant.items.len() > field.items.len()),
+            wider_test: self.wider_test(field, &standings),
+            failed_count: field.failed_count(),
+            standings,
+            baselines,
+        })
+    }
+
+    fn wider_test(&self, field: &Field<'a, '_>, standings: &[Standing<'a>]) -> Option<WiderTest<'a>> {
         let entrant_of =
             |standing: &Standing| field.entrants.iter().find(|entrant| std::ptr::eq(entrant.run, standing.run));
-        let wider_test = match (entrant_of(leader), rivals.first().and_then(entrant_of)) {
-            (Some(first), Some(second)) if first.items.intersection(&second.items).count() > field.items.len() => {
-                self.test([(first.run, &first.scores), (second.run, &second.scores)])
+        let first = entrant_of(standings.first()?)?;
+        let test_against = |standing: &Standing<'a>| {
+            let rival = entrant_of(standing)?;
+            if first.items.intersection(&rival.items).count() == field.items.len() {
+                return None;
             }
-            _ => None,
+            let test = self.test([(first.run, &first.scores), (rival.run, &rival.scores)])?;
+            Some(WiderTest { rival: rival.run, test })
         };
-        let is_narrowed = field.entrants.iter().any(|entrant| entrant.items.len() > field.items.len());
-        Some(Contest { items: field.items.clone(), is_narrowed, standings, baselines, wider_test })
+        let overturning = standings[1..].iter().filter_map(test_against).find(WiderTest::favours_rival);
+        overturning.or_else(|| test_against(standings.get(1)?))
     }
 
     /// The entrants' scores on these items, best first.
@@ -209,48 +216,8 @@ impl Standing<'_> {
     }
 }
 
-/// Models meet only those of the same set-up and judges. Fields of several runs come first, and then closed ones.
-fn fields_of_models<'a, 'b>(models: Vec<&'b Entrant<'a>>) -> Vec<Field<'a, 'b>> {
-    let mut asked_alike = BTreeMap::<_, Vec<&Entrant>>::new();
-    for entrant in models {
-        let way = (&entrant.run.setup, &entrant.run.setup_settings, panel(entrant.scores.iter().copied()));
-        asked_alike.entry(way).or_default().push(entrant);
-    }
-    let mut fields: Vec<Field> = asked_alike.into_values().flat_map(fields_among).collect();
-    fields.sort_by_key(|field| {
-        let is_closed = field.entrants[0].run.setup.as_deref() == Some(CLOSED);
-        Reverse((field.entrants.len() > 1, is_closed, field.entrants.len(), field.items.len()))
-    });
-    fields.truncate(MOST_CONTESTS);
-    fields
-}
-
-/// Starts a field with the run that answered most, and then further ones with the runs that are left.
-fn fields_among<'a, 'b>(mut waiting: Vec<&'b Entrant<'a>>) -> Vec<Field<'a, 'b>> {
-    waiting.sort_by_key(|entrant| Reverse(entrant.items.len()));
-    let mut fields = Vec::new();
-    while !waiting.is_empty() && fields.len() < MOST_CONTESTS {
-        let first = waiting.remove(0);
-        let mut field = Field { entrants: vec![first], items: first.items.clone() };
-        waiting.retain(|entrant| !field.admit(entrant, FEWEST_SHARED_ITEMS));
-        if field.entrants.len() == 1 {
-            // A few shared items are better than no comparison at all.
-            waiting.retain(|entrant| !field.admit(entrant, 1));
-        }
-        fields.push(field);
-    }
-    fields
-}
-
-impl<'a, 'b> Field<'a, 'b> {
-    /// Takes the entrant in, if that leaves `fewest` shared items or loses none.
-    fn admit(&mut self, entrant: &'b Entrant<'a>, fewest: usize) -> bool {
-        let shared: BTreeSet<&str> = entrant.items.intersection(&self.items).copied().collect();
-        let is_enough = shared.len() >= fewest.min(self.items.len());
-        if is_enough {
-            self.items = shared;
-            self.entrants.push(entrant);
-        }
-        is_enough
+impl WiderTest<'_> {
+    pub fn favours_rival(&self) -> bool {
+        self.test.better == Some(self.rival.run_name().to_string())
     }
 }

@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 
 use super::ReportInputs;
 use super::gaps::{ExamTables, costly_acts, exam_grid};
+use super::listed::ListedItems;
+use super::names::journal_place;
 use super::problems::problems_by_kind;
 use crate::config::pass_rates::PassRates;
 use crate::law::ruling::CourtLevel;
@@ -25,10 +27,11 @@ pub fn data_page(inputs: &ReportInputs) -> Result<Value> {
     prints.retain(|print| !print.name().is_of_amending_act());
     let exam_tables =
         ExamTables { exams: &exams, questions: &tables.read()?, documents: &documents, problems: &problems };
+    let listed = ListedItems::of(inputs);
     Ok(json!({
-        "exams": exam_grid(inputs, &exam_tables)?,
-        "texts": costly_acts(inputs),
-        "tasks": site.board(&task_board(inputs))?,
+        "exams": exam_grid(inputs, &exam_tables, &listed)?,
+        "texts": costly_acts(inputs, &listed),
+        "tasks": site.board(&task_board(inputs, &listed))?,
         "rulings": site.board(&ruling_board(tables)?)?,
         "prints": prints_by_act(&prints)?,
         "documents": site.board(&document_board(&documents)?)?,
@@ -39,7 +42,7 @@ pub fn data_page(inputs: &ReportInputs) -> Result<Value> {
 }
 
 /// Counts the items of each task that has any to ask.
-fn task_board(inputs: &ReportInputs) -> Board {
+fn task_board(inputs: &ReportInputs, listed: &ListedItems) -> Board {
     let mut rows = Vec::new();
     for task in &inputs.score_tables.tasks {
         let asked_count = task.key_views().count();
@@ -52,16 +55,29 @@ fn task_board(inputs: &ReportInputs) -> Board {
             share_with_text = Cell::share(count_with_text, asked_count);
         }
         let void_count = task.items().len() - asked_count;
-        let cells = vec![Cell::text(task.name()), Cell::number(asked_count), Cell::text(void_count), share_with_text];
+        let listed_count = listed.count_in(task.as_ref());
+        let items = ItemFilter::of_task(task.name());
+        let mut with_replies = Cell::text(listed_count);
+        if listed_count > 0 {
+            with_replies = with_replies.resting_on(items.clone());
+        }
+        let cells = vec![
+            Cell::text(task.name()),
+            Cell::number(asked_count),
+            with_replies,
+            Cell::text(void_count),
+            share_with_text,
+        ];
         let mut row = BoardRow::named(task.about().title, cells);
-        if inputs.answered_tasks.iter().any(|answered| answered.task.name() == task.name()) {
-            row = row.resting_on(&ItemFilter::of_task(task.name()));
+        if listed_count == asked_count {
+            row = row.resting_on(&items);
         }
         rows.push(row);
     }
     let columns = explained_columns(&[
         ("name", "What --task calls it."),
         ("items", "The items that are asked and scored."),
+        ("with replies", "The items to which this report shows a reply."),
         ("annulled or incomplete", "The items that the errata annul, or that lack a part. They are not asked."),
         ("with a gold text", "The share of the items that have the provision's text to mark a quotation against."),
     ]);
@@ -121,12 +137,13 @@ fn kind_name(document: &DocumentRow) -> String {
     }
 }
 
-/// Each act's id and title, with the days of its prints.
+/// Each act's title and place in its journal, with the days of its prints.
 fn prints_by_act(prints: &[ActVersionRow]) -> Result<Vec<Value>> {
     let mut acts = Vec::new();
     for of_act in Frame::new(prints).key("act", act_id_or_nothing).key("title", |print| &print.title).sorted_groups()? {
         let days: Vec<String> = of_act.iter().map(|print| print.as_of.to_string()).collect();
-        acts.push(json!([[act_id_or_nothing(of_act[0]), of_act[0].title], days]));
+        let place = of_act[0].act.as_ref().and_then(journal_place);
+        acts.push(json!({"title": of_act[0].title, "place": place, "days": days}));
     }
     Ok(acts)
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::ReportInputs;
 use super::item_list::{excerpt, is_right};
-use super::item_page::{choices, item_file_name};
+use super::item_page::{choices, item_file_name, request};
 use crate::config::models::{is_baseline, is_router};
 use crate::score::run_name::RunName;
 use crate::tables::results::ScoreRow;
@@ -92,7 +92,7 @@ fn example_values(inputs: &ReportInputs, task: &dyn Task, Candidate { item, key,
         answers.push(json!({
             "name": RunName::new(&score.model, &score.run).to_string(),
             "answer": score.answer,
-            "is_right": is_right,
+            "is_right": score.answer_correct.unwrap_or(*is_right),
             "cited": score.cited.first().map(|stored| inputs.names.stored_provision(stored)),
             "is_basis_right": score.basis_correct,
         }));
@@ -101,7 +101,7 @@ fn example_values(inputs: &ReportInputs, task: &dyn Task, Candidate { item, key,
         "name": inputs.names.item(task, item, key),
         "file": item_file_name(&item.id),
         "law_date": item.input.law_date,
-        "text": excerpt(&item.input.text, MOST_CHARACTERS_SHOWN),
+        "text": request(task, item).unwrap_or_else(|| excerpt(&item.input.text, MOST_CHARACTERS_SHOWN)),
         "choices": choices(item, key),
         "basis": key.citations.first().map(|citation| inputs.names.provision(citation)),
         "provision": key.provision_text.map(|text| shortened(text, MOST_CHARACTERS_SHOWN)),

@@ -73,7 +73,7 @@ fn contest_values<'a>(of_task: &TaskContests<'a>, contest: &Contest<'a>, shared_
         "mark": {"label": of_task.metric.label, "meaning": of_task.metric.meaning},
         "is_less_better": of_task.is_less_better(),
         "out_of": of_task.metric.scale.shown_top(),
-        "item_count": contest.items.len(),
+        "counted_items": sentences::counted_items(of_task, contest),
         "bars": bars,
         "more": contest.standings.len().saturating_sub(MOST_BARS),
         "leader": leader.run.run_name().to_string(),

@@ -1,13 +1,15 @@
 //! What the data set lacks, why, and the command that mends it: exams by year, and gold texts by act.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use chrono::Utc;
 use serde_json::{Value, json};
 
 use super::ReportInputs;
+use super::listed::{ItemCount, ListedItems};
+use super::names::journal_place;
 use super::terms::slice_term;
 use super::text_gap::{GoldText, TextGap};
 use crate::config::sources::SourceSettings;
@@ -22,6 +24,8 @@ use crate::tables::dataset::{DocumentRow, DocumentStatus, ExamRow, QuestionRow};
 use crate::tables::problems::Problem;
 use crate::task::Dimension;
 
+/// The task whose items are the exams' questions.
+const EXAMS_TASK: &str = "exams";
 /// Every certainty that a question's provision can have, from the surest.
 const WORDINGS: [Certainty; 4] = [Certainty::Confirmed, Certainty::Nearest, Certainty::Changed, Certainty::Missing];
 
@@ -33,21 +37,50 @@ pub struct ExamTables<'a> {
     pub problems: &'a [Problem],
 }
 
-/// A line for each year, the latest first, with a cell for each kind of exam.
-pub fn exam_grid(inputs: &ReportInputs, tables: &ExamTables) -> Result<Value> {
+impl ExamTables<'_> {
+    /// The files that could not be read, and whose names suggest the exam.
+    fn unread_files_of(&self, id: ExamId) -> Vec<&str> {
+        let is_unread = |document: &&DocumentRow| {
+            matches!(document.status, DocumentStatus::Unreadable | DocumentStatus::Unknown)
+                && suggests_exam(&document.name, id)
+        };
+        self.documents.iter().filter(is_unread).map(|document| document.name.as_str()).collect()
+    }
+
+    fn has_no_trace_of(&self, id: ExamId) -> bool {
+        self.exams.iter().all(|exam| exam.id != id)
+            && matches!(ExamGap::of(id, self.problems), ExamGap::NoPapers)
+            && self.unread_files_of(id).is_empty()
+    }
+}
+
+struct YearLine {
+    year: i32,
+    cells: Vec<Value>,
+    /// Whether there is no trace of any of its exams.
+    is_empty: bool,
+}
+
+/// A line for each year, the latest first, with a cell for each kind of exam. Years with no paper at all share a line.
+pub fn exam_grid(inputs: &ReportInputs, tables: &ExamTables, listed: &ListedItems) -> Result<Value> {
     let first_year = SourceSettings::load(inputs.workspace)?.ministry.first_year;
     let years = expected_years(first_year, Utc::now().date_naive(), tables.exams, tables.problems);
-    let mut lines = Vec::new();
+    let mut year_lines = Vec::new();
     for &year in years.iter().rev() {
-        let cells = ExamType::ALL.map(|exam_type| {
-            let id = ExamId { year, exam_type };
-            match tables.exams.iter().find(|exam| exam.id == id) {
-                Some(exam) => held_exam(inputs, exam, tables),
-                None => missing_exam(id, tables),
-            }
+        let ids = ExamType::ALL.map(|exam_type| ExamId { year, exam_type });
+        let cells = ids.map(|id| match tables.exams.iter().find(|exam| exam.id == id) {
+            Some(exam) => held_exam(exam, tables, listed),
+            None => missing_exam(id, tables),
         });
-        lines.push(json!({"year": year, "cells": cells}));
+        year_lines.push(YearLine {
+            year,
+            cells: cells.into(),
+            is_empty: ids.iter().all(|&id| tables.has_no_trace_of(id)),
+        });
     }
+    let stretches =
+        year_lines.chunk_by(|later, earlier| later.is_empty && earlier.is_empty && later.year == earlier.year + 1);
+    let lines: Vec<Value> = stretches.map(stretch_values).collect();
     let legend = WORDINGS.map(|wording| slice_term(&Dimension::WORDING.slice(wording), inputs.names));
     Ok(json!({
         "names": ExamType::ALL.map(exam_name),
@@ -58,22 +91,36 @@ pub fn exam_grid(inputs: &ReportInputs, tables: &ExamTables) -> Result<Value> {
     }))
 }
 
-fn held_exam(inputs: &ReportInputs, exam: &ExamRow, tables: &ExamTables) -> Value {
+/// One year, or several that are empty, the latest first.
+fn stretch_values(stretch: &[YearLine]) -> Value {
+    let YearLine { year, cells, is_empty } = &stretch[0];
+    let years = match &stretch[1..] {
+        [.., earliest] => format!("{}–{year}", earliest.year),
+        [] => year.to_string(),
+    };
+    json!({"years": years, "cells": if *is_empty { &cells[..1] } else { &cells[..] }, "is_empty": is_empty})
+}
+
+fn held_exam(exam: &ExamRow, tables: &ExamTables, listed: &ListedItems) -> Value {
     let questions: Vec<&QuestionRow> = tables.questions.iter().filter(|question| question.exam_id == exam.id).collect();
+    let items = ItemFilter::of_task(EXAMS_TASK).and(&items_of_exam(exam.id));
+    let count_of = |is_counted: &dyn Fn(&QuestionRow) -> bool| {
+        let mut count = ItemCount::default();
+        for question in questions.iter().filter(|question| is_counted(question)) {
+            count.add(listed.has(EXAMS_TASK, &question.id));
+        }
+        count
+    };
+    let wordings = WORDINGS.map(|wording| {
+        let count = count_of(&|question| question.wording == wording);
+        json!({"name": wording, "count": count.values(&items.clone().with(Dimension::WORDING.name, wording))})
+    });
     // A question's id starts with its exam's.
     let prefix = exam.id.to_string();
-    let is_answered = inputs.scores.iter().any(|score| score.item_id.starts_with(&prefix));
-    let address_of = |items: ItemFilter| is_answered.then(|| items.address());
-    let wordings = WORDINGS.map(|wording| {
-        let count = questions.iter().filter(|question| question.wording == wording).count();
-        let address = address_of(items_of_exam(exam.id).with(Dimension::WORDING.name, wording));
-        json!({"name": wording, "count": count, "address": address})
-    });
     let is_about_it = |problem: &&Problem| problem.record.as_ref().is_some_and(|record| record.starts_with(&prefix));
     json!({
         "day": exam.exam_date,
-        "questions": questions.len(),
-        "address": address_of(items_of_exam(exam.id)),
+        "questions": count_of(&|_| true).values(&items),
         "wordings": wordings,
         "errors": tables.problems.iter().filter(is_about_it).filter(|problem| problem.is_open_error()).count(),
         "is_typed": exam.supplied,
@@ -89,12 +136,7 @@ fn missing_exam(id: ExamId, tables: &ExamTables) -> Value {
             ("The sheet and the key state different dates. Add the right one.", "aplikant add FILE")
         }
     };
-    let is_unread = |document: &&DocumentRow| {
-        matches!(document.status, DocumentStatus::Unreadable | DocumentStatus::Unknown)
-            && suggests_exam(&document.name, id)
-    };
-    let unread: Vec<&str> = tables.documents.iter().filter(is_unread).map(|document| document.name.as_str()).collect();
-    json!({"cause": cause, "command": command, "unread": unread})
+    json!({"cause": cause, "command": command, "unread": tables.unread_files_of(id)})
 }
 
 /// The items of one act that lack a sure text.
@@ -102,23 +144,25 @@ struct ActLosses {
     act: ActRef,
     /// The number of items with each gap.
     gaps: BTreeMap<TextGap, usize>,
-    /// Whether the item browser has any of the items.
-    is_answered: bool,
+    missing: ItemCount,
+    unconfirmed: ItemCount,
 }
 
 impl ActLosses {
-    fn unconfirmed(&self) -> usize {
-        self.gaps.get(&TextGap::Unconfirmed).copied().unwrap_or_default()
+    fn none(act: ActRef) -> Self {
+        Self { act, gaps: BTreeMap::new(), missing: ItemCount::default(), unconfirmed: ItemCount::default() }
     }
 
-    fn missing(&self) -> usize {
-        self.gaps.values().sum::<usize>() - self.unconfirmed()
+    fn add(&mut self, gap: TextGap, is_listed: bool) {
+        *self.gaps.entry(gap).or_default() += 1;
+        let count = if gap == TextGap::Unconfirmed { &mut self.unconfirmed } else { &mut self.missing };
+        // The item browser has no filter for an act without a name.
+        count.add(is_listed && self.act != ActRef::Unnamed);
     }
 }
 
 /// The acts whose items lack gold texts, the costliest first, and how many items have one.
-pub fn costly_acts(inputs: &ReportInputs) -> Value {
-    let answered_ids: HashSet<&str> = inputs.scores.iter().map(|score| score.item_id.as_str()).collect();
+pub fn costly_acts(inputs: &ReportInputs, listed: &ListedItems) -> Value {
     let mut by_act = BTreeMap::<String, ActLosses>::new();
     let mut item_count = 0;
     for task in &inputs.score_tables.tasks {
@@ -128,37 +172,32 @@ pub fn costly_acts(inputs: &ReportInputs) -> Value {
             let gap = match GoldText::of(item, &key) {
                 GoldText::Confirmed => continue,
                 GoldText::Unconfirmed => TextGap::Unconfirmed,
-                GoldText::Missing => TextGap::of(&inputs.law.statutes, key.citations.first(), item.input.law_date),
+                GoldText::Missing => TextGap::of_item(&inputs.law.statutes, item, &key),
             };
             let act = key.citations.first().map_or(ActRef::Unnamed, |citation| citation.act.clone());
-            let losses =
-                by_act.entry(act.to_string()).or_insert(ActLosses { act, gaps: BTreeMap::new(), is_answered: false });
-            *losses.gaps.entry(gap).or_default() += 1;
-            losses.is_answered |= answered_ids.contains(item.id.as_str());
+            let losses = by_act.entry(act.to_string()).or_insert_with(|| ActLosses::none(act));
+            losses.add(gap, listed.has(task.name(), &item.id));
         }
     }
     let mut acts: Vec<ActLosses> = by_act.into_values().collect();
-    acts.sort_by_key(|losses| Reverse((losses.missing(), losses.unconfirmed())));
+    acts.sort_by_key(|losses| Reverse((losses.missing.all, losses.unconfirmed.all)));
     json!({
         "items": item_count,
-        "missing": acts.iter().map(ActLosses::missing).sum::<usize>(),
-        "unconfirmed": acts.iter().map(ActLosses::unconfirmed).sum::<usize>(),
+        "missing": acts.iter().map(|losses| losses.missing.all).sum::<usize>(),
+        "unconfirmed": acts.iter().map(|losses| losses.unconfirmed.all).sum::<usize>(),
         "acts": acts.iter().map(|losses| act_values(inputs, losses)).collect::<Value>(),
     })
 }
 
 fn act_values(inputs: &ReportInputs, losses: &ActLosses) -> Value {
-    let address_of = |state: GoldText| {
-        let items = ItemFilter::default().with("cites", &losses.act).with("text", state);
-        losses.is_answered.then(|| items.address())
-    };
+    let items_with = |state: GoldText| ItemFilter::default().with("cites", &losses.act).with("text", state);
     let describe =
         |(gap, count): (&TextGap, &usize)| json!({"count": count, "cause": gap.cause(), "remedy": gap.remedy()});
     json!({
         "title": inputs.names.act_title(&losses.act),
-        "id": losses.act.id(),
-        "missing": {"count": losses.missing(), "address": address_of(GoldText::Missing)},
-        "unconfirmed": {"count": losses.unconfirmed(), "address": address_of(GoldText::Unconfirmed)},
+        "place": losses.act.id().and_then(journal_place),
+        "missing": losses.missing.values(&items_with(GoldText::Missing)),
+        "unconfirmed": losses.unconfirmed.values(&items_with(GoldText::Unconfirmed)),
         "gaps": losses.gaps.iter().map(describe).collect::<Value>(),
     })
 }

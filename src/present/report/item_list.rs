@@ -131,8 +131,8 @@ impl<'a> ItemList<'a> {
         tags.extend(score.miss_kind.map(|kind| format!("miss={kind}")));
         tags.extend(score.gold_found.filter(|is_found| *is_found).map(|_| "gold=found".to_owned()));
         tags.extend(score.confidence.map(|confidence| format!("confidence={}", band_label(confidence))));
-        if let (Some(first_seen), Some(cutoff)) = (item.first_seen, self.models.training_cutoff(&score.model)) {
-            tags.push(Dimension::CUTOFF.slice(if first_seen > cutoff { "after" } else { "before" }).to_string());
+        if let Some(is_after) = self.models.training_cutoff(&score.model).and_then(|cutoff| item.is_after(cutoff)) {
+            tags.push(Dimension::CUTOFF.slice(if is_after { "after" } else { "before" }).to_string());
         }
         let marks: Value = metrics.iter().map(|metric| share_of_scale(metric, score)).collect();
         json!([reply.run_name_index, is_right(metrics, score), marks, tags, score.setup])

@@ -14,7 +14,7 @@ use super::terms::{slice_term, what_baseline_does};
 use crate::tables::items::MaskKind;
 use crate::tables::results::{ReplyOutcome, RetrievedProvision, ScoreRow};
 use crate::task::metric::{Formula, Metric, MetricGroup};
-use crate::task::{Item, KeyView, Task};
+use crate::task::{Item, KeyView, Task, TaskRole};
 use crate::text::diff::{Change, word_changes};
 use crate::text::{regex, sha256};
 
@@ -70,7 +70,8 @@ impl ItemPages<'_> {
         let facts = item.slices.iter().map(|slice| json!([slice.dimension.label, slice_term(slice, self.names)]));
         let has_mark = |metric: &&Metric| replies.iter().any(|reply| shown_mark(metric, reply.score).is_some());
         let marks_quotations = metrics.iter().any(|metric| metric.group == MetricGroup::Quotation);
-        let pieces = split_at_masks(&item.input.text);
+        let request = request(task, item);
+        let pieces = split_at_masks(request.as_deref().unwrap_or(&item.input.text));
         Ok(json!({
             "id": item.id,
             "name": self.names.item(task, item, key),
@@ -85,11 +86,17 @@ impl ItemPages<'_> {
             "labels": key.words,
             "text": key.provision_text,
             "is_quotation_unmarked": marks_quotations && key.quotations.is_empty(),
+            "why_no_gold": key.provision_text.is_none().then(|| self.provisions.gap_of(item, key).cause()),
             "note": key.note,
             "marks": metrics.iter().filter(has_mark).map(|metric| json!([metric.label, metric.meaning])).collect::<Value>(),
             "answers": answers,
         }))
     }
+}
+
+/// The prompt of an item of the adversarial test, whose text alone asks nothing. It is `None` for any other item.
+pub fn request(task: &dyn Task, item: &Item) -> Option<String> {
+    if task.about().role == TaskRole::Adversarial { task.prompt(&item.input).ok() } else { None }
 }
 
 /// The item's options, with those that the key accepts.

@@ -51,6 +51,7 @@ impl<'a> Names<'a> {
             }
             Some(title) if title.starts_with(char::is_lowercase) => format!("{} ({title})", self.act_in_brief(act)),
             Some(title) => title.to_owned(),
+            None if act.id().is_some_and(ActId::is_european) => self.act_in_brief(act),
             None => with_journal_places(&act.to_string()),
         }
     }
@@ -108,9 +109,13 @@ impl<'a> Names<'a> {
         let Some(kind) = kind else {
             return format!("{}, item {}", about.title, item.id.rsplit('/').next().unwrap_or_default());
         };
-        let mut parts = vec![kind.replace('_', " ")];
-        parts
-            .extend(item.slice(Dimension::CASE).map(|side| if side == "trap" { "trap" } else { "honest twin" }.into()));
+        let kind = kind.replace('_', " ");
+        let mut parts = vec![match item.slice(Dimension::CASE) {
+            Some("trap") => format!("{kind}, trap"),
+            // The kind is that of its trap, and is not true of the twin.
+            Some(_) => "honest twin".to_owned(),
+            None => kind,
+        }];
         parts.extend(self.provisions_of(task, item, key).first().map(|citation| self.provision(citation)));
         format!("{}: {}", about.title, parts.join(", "))
     }
@@ -133,6 +138,11 @@ impl<'a> Names<'a> {
         let url = self.rulings.get(MaskedItemId::ruling_in(item_id)?)?.url.as_deref()?;
         url.starts_with("https://").then_some(url)
     }
+}
+
+/// Such as `Dz.U. 1964 poz. 93`. An act of the European Union has none, and is known by its name.
+pub fn journal_place(id: &ActId) -> Option<String> {
+    (!id.is_european()).then(|| with_journal_places(&id.to_string()))
 }
 
 /// The name of an entrance exam's question, or `None` for any other id.

@@ -13,7 +13,7 @@ use crate::law::statutes::PrintReading;
 use crate::library::{HistoricalWording, PrintedWording, WordingCertainty};
 use crate::present::wording::{meaning_of, period, period_of_wording, place_in_print, why_no_words};
 use crate::tables::dataset::{ActVersionRow, DocumentRow};
-use crate::task::KeyView;
+use crate::task::{Item, KeyView};
 use crate::text::diff::{Change, word_changes};
 
 /// A page shows this many of a key's provisions.
@@ -53,6 +53,11 @@ impl<'a> ProvisionViews<'a> {
         citations.dedup_by(|first, second| first.is_same_provision(second));
         let gold_texts = std::iter::once(key.provision_text).chain(std::iter::repeat(None));
         citations.iter().zip(gold_texts).map(|(citation, gold_text)| self.provision(citation, day, gold_text)).collect()
+    }
+
+    /// Why an item has no gold text.
+    pub fn gap_of(&self, item: &Item, key: &KeyView) -> TextGap {
+        TextGap::of_item(&self.inputs.law.statutes, item, key)
     }
 
     /// A gold text is shown as it is, and gets a source only if a print has just those words.

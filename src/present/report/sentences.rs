@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::contests::{Contest, Standing, TaskContests};
+use super::contests::{Contest, Standing, TaskContests, WiderTest};
+use super::fields::FEWEST_TELLING_ITEMS;
 use super::terms::what_baseline_does;
 use crate::config::models::is_baseline;
 use crate::config::setups::CLOSED;
@@ -20,12 +21,21 @@ const SMALLEST_GAP_SHOWN: f64 = 0.05;
 pub fn headline(of_task: &TaskContests, contest: &Contest) -> String {
     let leaders = contest.leaders();
     let names = listed(leaders.iter().map(|standing| standing.run));
-    let score = format!("{:.1} out of {}", leaders[0].value, of_task.metric.scale.shown_top());
+    let mut score = format!("{:.1} out of {}", leaders[0].value, of_task.metric.scale.shown_top());
+    let overturning = contest.wider_test.as_ref().filter(|wider| wider.favours_rival());
+    if contest.items.len() < FEWEST_TELLING_ITEMS {
+        score += &format!(" on only {}", counted_items(of_task, contest));
+    } else if overturning.is_some() {
+        score += &format!(" on {}", counted_items(of_task, contest));
+    }
     let rivals = &contest.standings[1..];
     if is_baseline(&leaders[0].run.model) {
-        return format!("No model has a score yet. The best of a baseline is {score}, by {names}.");
+        return format!("No model has a score here. The best of a baseline is {score}, by {names}.");
     }
-    if rivals.is_empty() {
+    if let Some(wider) = overturning {
+        let [first, rival] = [leaders[0].run, wider.rival].map(RunRow::run_name);
+        format!("{first} scores {score}, but {rival} is clearly better on all that both answered.")
+    } else if rivals.is_empty() {
         format!("{names} scores {score}, and has no model to be compared with.")
     } else if leaders.len() > 1 {
         format!("{names} share the lead, with {score}.")
@@ -50,9 +60,8 @@ pub fn details(of_task: &TaskContests, contest: &Contest) -> Vec<String> {
         let deed = what_baseline_does(&name).map(|deed| format!(" {deed}, and")).unwrap_or_default();
         sentences.push(format!("With no language model, {name}{deed} scores {:.1} on the same items.", best.value));
     }
-    let failed: u32 = contest.standings.iter().map(|standing| standing.run.failed).sum();
-    if failed > 0 {
-        sentences.push(format!("{} failed, and did not count.", counted(failed as usize, "request")));
+    if contest.failed_count > 0 {
+        sentences.push(format!("{} failed, and did not count.", counted(contest.failed_count, "request")));
     }
     sentences
 }
@@ -100,9 +109,14 @@ fn unclear_rivals(contest: &Contest) -> Option<String> {
     Some(format!("Chance could explain its lead over {}.", listed(unclear)))
 }
 
-fn scope(of_task: &TaskContests, contest: &Contest) -> String {
+/// Such as `77 items`, or `236 strict items` if the contest keeps to a slice.
+pub fn counted_items(of_task: &TaskContests, contest: &Contest) -> String {
     let noun = of_task.slice.as_ref().map_or_else(|| "item".to_owned(), |slice| format!("{} item", slice.value));
-    let items = counted(contest.items.len(), &noun);
+    counted(contest.items.len(), &noun)
+}
+
+fn scope(of_task: &TaskContests, contest: &Contest) -> String {
+    let items = counted_items(of_task, contest);
     let run_count = contest.standings.len();
     let models: BTreeSet<&str> = contest.standings.iter().map(|standing| standing.run.model.as_str()).collect();
     let runs = match models.first() {
@@ -120,8 +134,8 @@ fn scope(of_task: &TaskContests, contest: &Contest) -> String {
 }
 
 fn wider_margin(contest: &Contest) -> Option<String> {
-    let test = contest.wider_test.as_ref()?;
-    let [first, second] = [0, 1].map(|place| contest.standings[place].run.run_name());
+    let WiderTest { rival, test } = contest.wider_test.as_ref()?;
+    let [first, second] = [contest.standings[0].run, rival].map(RunRow::run_name);
     let verdict = if test.better.is_some() { "a clear difference" } else { "no clear difference" };
     Some(format!(
         "On all that {first} and {second} both answered, they score {:.1} and {:.1}: {verdict} ({}).",

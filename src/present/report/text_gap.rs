@@ -2,6 +2,7 @@
 
 use chrono::NaiveDate;
 
+use super::item_page::MASK;
 use crate::law::citation::CitedProvision;
 use crate::law::statutes::{Certainty, Statutes};
 use crate::task::{Dimension, Item, KeyView};
@@ -38,13 +39,24 @@ pub enum TextGap {
     OnlyFirstText,
     UnitNotInAct,
     NoWordsThatDay,
-    /// The prints have a text, but the item's ruling quotes another.
-    OtherWordsQuoted,
+    /// The prints have a text, but the item's ruling quotes another, dates its wording, or cites a repealed part.
+    RulingDisagrees,
     /// The item has a text, which is not confirmed for its day.
     Unconfirmed,
 }
 
 impl TextGap {
+    /// The gap of an item that has no gold text. That of a masked item would be the whole article.
+    pub fn of_item(statutes: &Statutes, item: &Item, key: &KeyView) -> Self {
+        let mut citation = key.citations.first().cloned();
+        if let Some(citation) = &mut citation
+            && MASK.is_match(&item.input.text)
+        {
+            citation.unit = citation.unit.whole_article();
+        }
+        Self::of(statutes, citation.as_ref(), item.input.law_date)
+    }
+
     /// The gap of an item that has no text of this provision.
     pub fn of(statutes: &Statutes, citation: Option<&CitedProvision>, day: Option<NaiveDate>) -> Self {
         let Some(CitedProvision { act, unit, .. }) = citation else { return Self::BasisUnread };
@@ -52,7 +64,7 @@ impl TextGap {
         if !statutes.holds(act) {
             Self::ActNotHeld
         } else if statutes.wording(act, unit, day).text().is_some() {
-            Self::OtherWordsQuoted
+            Self::RulingDisagrees
         } else if statutes.all_prints().filter(|print| print.act.is_same(act)).all(|print| print.is_original()) {
             Self::OnlyFirstText
         } else if !statutes.knows(act, unit) {
@@ -70,7 +82,7 @@ impl TextGap {
             Self::OnlyFirstText => "The act is at hand only as first published, and may have been amended since.",
             Self::UnitNotInAct => "No text of the act at hand has this provision.",
             Self::NoWordsThatDay => "No text of the act at hand gives the provision's words on that day.",
-            Self::OtherWordsQuoted => "The ruling quotes a wording that no text at hand has.",
+            Self::RulingDisagrees => "The ruling suggests that the article then read otherwise than any text at hand.",
             Self::Unconfirmed => "The text is from another day, and an amendment may lie between.",
         }
     }
@@ -83,7 +95,7 @@ impl TextGap {
             Self::ActNotHeld => ["Download it:", FETCH_ACTS],
             Self::OnlyFirstText | Self::Unconfirmed => ["Download its consolidated texts and amendments:", FETCH_ACTS],
             Self::UnitNotInAct => ["Correct the basis in the errata, or add a text of that time:", ADD_PRINT],
-            Self::NoWordsThatDay | Self::OtherWordsQuoted => ["Add a text of the act from that time:", ADD_PRINT],
+            Self::NoWordsThatDay | Self::RulingDisagrees => ["Add a text of the act from that time:", ADD_PRINT],
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The report in a real browser.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::support::browser::{Browser, ENTER};
@@ -135,7 +136,19 @@ fn the_pages_open_with_a_finding_and_an_example_and_explain_their_columns() {
 #[test]
 #[ignore = "needs Chromium: make test-browser"]
 fn each_figure_leads_to_the_items_behind_it() {
-    let ((_chat, folder), browser) = (report(), Browser::start());
+    let ((chat, folder), browser) = (report(), Browser::start());
+    let recomputed_count = check_links(&browser, &folder);
+    assert!(recomputed_count > 50, "{recomputed_count}");
+
+    // This model answered only two of the exam's three questions.
+    chat.workspace.ok(&["report", "--model", MARKUP]);
+    check_links(&browser, &folder);
+    browser.open(&folder.join("data.html"));
+    assert!(texts(&browser, ".held a").to_string().contains("2 with replies"));
+}
+
+/// Follows each link to the item browser, and returns how many figures were worked out again there.
+fn check_links(browser: &Browser, folder: &Path) -> usize {
     let mut links = Vec::new();
     for page in ["index", "breakdown", "errors", "adversarial", "verifier", "data"] {
         browser.open(&folder.join(format!("{page}.html")));
@@ -143,18 +156,36 @@ fn each_figure_leads_to_the_items_behind_it() {
         links.extend(found.as_array().unwrap().clone());
     }
     browser.open(&folder.join("items.html"));
+    let whole_count =
+        Regex::new(r"^(\d+)(?: questions| with replies| confirmed| nearest| changed| missing)?$").unwrap();
     let mut recomputed_count = 0;
     for link in &links {
         let [filters, figure] = [0, 1].map(|place| link[place].as_str().unwrap());
-        let is_empty = listed_for(&browser, filters) == json!([]);
-        let [count, notice] = ["#count", "#notice"].map(|selector| texts(&browser, selector)[0].clone());
+        let is_empty = listed_for(browser, filters) == json!([]);
+        let [count, notice] = ["#count", "#notice"].map(|selector| texts(browser, selector)[0].clone());
+        let count = count.as_str().unwrap();
         assert!(notice == "" && (!is_empty || figure.starts_with('0')), "{link}: {notice}");
-        if count.to_string().contains("out of") {
-            assert!(count.to_string().contains(&format!(" {figure} out of")), "{link}: {count}");
+        if let Some(number) = whole_count.captures(figure) {
+            assert!(count.starts_with(&format!("{} of ", &number[1])), "{link}: {count}");
+        } else if count.contains("out of") {
+            assert!(count.contains(&format!(" {figure} out of")), "{link}: {count}");
             recomputed_count += 1;
         }
     }
-    assert!(recomputed_count > 50, "{recomputed_count} of {}", links.len());
+    recomputed_count
+}
+
+#[test]
+#[ignore = "needs Chromium: make test-browser"]
+fn a_phone_shows_each_tables_first_figure_without_scrolling() {
+    let ((_chat, folder), browser) = (report(), Browser::start());
+    browser.emulate(390, "light");
+    browser.open(&folder.join("index.html"));
+    let first_figures = "[...document.querySelectorAll('.scroll')].flatMap(it => it.querySelector('td.figure') ?? [])";
+    let is_in_view = "it => it.getBoundingClientRect().right <= innerWidth";
+    assert_eq!(browser.evaluate(&format!("{first_figures}.every({is_in_view})")), true);
+    let under_name = browser.evaluate("getComputedStyle(document.querySelector('[data-standing]'), '::after').content");
+    assert!(under_name.to_string().contains("set-up unknown"), "{under_name}");
 }
 
 #[test]
@@ -171,14 +202,38 @@ fn items_are_found_by_provision_however_it_is_typed() {
         "artykuł 11 paragraf 1",
         "art. 1 1 § 1 ustawy z dnia 23 kwietnia 1964 r. – Kodeks cywilny",
         "art. 1 ze zn. 1 § 1 DU/1964/93",
+        "1 1 § 1 kc",
+        "art. 1¹ § 1 i n. k.c.",
+        "art. 1¹ § 1 i nast. k.c.",
+        "art. 1¹ § 1 ustawy z 23 kwietnia 1964 r. Kodeks cywilny",
+        "art. 1¹ § 1 ustawy z 23.04.1964 r. - Kodeks cywilny (t.j. Dz. U. z 2024 r. poz. 1061, 1237 ze zm.)",
+        "art. 1¹ § 1 k.c. (Dz.U. z 2024 r. poz. 1061)",
     ] {
         assert_eq!(found(query), json!([FIRST]), "{query}");
     }
-    for query in ["art. 1^1 k.c.", "kc", "art. 1–2 k.c."] {
+    for query in [
+        "art. 1^1 k.c.",
+        "kc",
+        "art. 1–2 k.c.",
+        "art. 1¹ § 1 i 2 k.c.",
+        "art. 1¹ § 1-3 k.c.",
+        "art. 1¹ § 1 pkt 4 i § 2 kc",
+    ] {
         assert_eq!(found(query), json!([FIRST, SECOND]), "{query}");
     }
     assert_eq!(found("art. 5 TUE"), json!([THIRD]));
     assert_eq!([found("art. 1 k.c."), found("art. 5 k.c.")], [json!([]), json!([])]);
+    for query in ["art. 1¹ § 1 k.c. i art. 5 TUE", "art. 5 TUE, art. 1¹ § 1 k.c.", "5 TUE, 1¹ § 1 kc"] {
+        assert_eq!(found(query), json!([FIRST, THIRD]), "{query}");
+    }
+    for query in ["art. 3 ust. 1 lit. c, UE 2012/650", "art. 3 ust. 1 lit. a-d rozporządzenia (UE) nr 650/2012"] {
+        let acts = "{'EU/2012/650': {abbreviations: [], titles: ['UE 2012/650']}}";
+        let fits =
+            format!("typedProvisions({}, {acts}).fits(['EU/2012/650', 'art. 3 ust. 1 lit. c', ''])", json!(query));
+        assert_eq!(browser.evaluate(&fits), true, "{query}");
+    }
+    assert_eq!(found("art. 5 kodeksu smoczego"), json!([]));
+    assert!(texts(&browser, "#notice:not([hidden])").to_string().contains("an act known as “kodeksu smoczego”"));
 }
 
 #[test]

@@ -92,6 +92,7 @@ const filters = new Map(Object.entries({
   },
   diagnosis: byTag("diagnosis", "cause", causes),
   ending: byTag("ending", "the reply was", endings),
+  reply: { label: "reply", values: inWords(["scored"]), answer: () => ([, , , tags]) => !tags.includes("ending=failed") },
   cutoff: byTag("cutoff", "the model's training cut-off", ["before", "after"]),
   miss: byTag("miss", "miss", ["not_found", "misread"]),
   gold: byTag("gold", "the key's provision was", ["found"]),
@@ -203,6 +204,10 @@ function show(warnings) {
   if (!found.length && chosen.get("result") === "wrong") {
     const flawed = find(new Map([...chosen, ["result", "flawed"]])).length;
     if (flawed) warnings.push(`No reply is wrong in this mark, but in ${counted(flawed, "item", "items")} another mark was lost. Choose the result “lost any mark”.`);
+  }
+  const provisions = typedProvisions(chosen.get("search") ?? "", acts);
+  if (provisions && (provisions.isSure || !found.length)) {
+    for (const name of provisions.unknownActs) warnings.push(`No item cites an act known as “${name}”. Try its abbreviation or its title.`);
   }
   notice.textContent = warnings.join(" ");
   notice.hidden = !warnings.length;
