@@ -135,7 +135,7 @@ fn scope(of_task: &TaskContests, contest: &Contest) -> String {
 
 fn wider_margin(contest: &Contest) -> Option<String> {
     let WiderTest { rival, test } = contest.wider_test.as_ref()?;
-    let [first, second] = [contest.standings[0].run, rival].map(RunRow::run_name);
+    let [first, second] = [contest.standings[0].run, *rival].map(RunRow::run_name);
     let verdict = if test.better.is_some() { "a clear difference" } else { "no clear difference" };
     Some(format!(
         "On all that {first} and {second} both answered, they score {:.1} and {:.1}: {verdict} ({}).",
