@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::lock::WriteLock;
 use super::segments::{self, SegmentWriter};
 use super::withdrawals::Withdrawals;
-use crate::text::hashes::{sha256, sha256_of_stream};
 use crate::text::keywords::keywords;
+use crate::text::{sha256, sha256_of_stream};
 use crate::workspace::Workspace;
 
 keywords! {
