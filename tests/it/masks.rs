@@ -107,6 +107,12 @@ fn a_ruling_that_quotes_another_wording_gets_no_gold_text() {
     assert_eq!((&same["provision_text"], &same["wording"]), (&json!(TERM), &json!("nearest")));
     assert_eq!((&earlier["provision_text"], &earlier["wording"]), (&Value::Null, &json!("missing")));
     assert_eq!(masked_text(&workspace, &item(2, "2^1")), "<ART_MASK> stanowi, że <TREŚĆ_MASK>.");
+
+    workspace.score(&[("a", &item(3, "2^1"), "art. 2 k.c.")]);
+    workspace.ok(&["report"]);
+    let cause = "The ruling suggests that the article then read otherwise than any text at hand.";
+    assert_says(&workspace, &page_of(&workspace, &item(3, "2^1")), &[cause]);
+    assert_says(&workspace, "data", &[cause]);
 }
 
 #[test]

@@ -120,6 +120,7 @@ fn a_long_run_meets_shorter_ones_without_costing_them_items() {
     let workspace = with_many_questions();
     report_on(&workspace, &[("long", 2..80, 20), ("smok", 0..35, 0), ("gryf", 0..35, 7)]);
     assert_says(&workspace, "index", &["The 2 models answered the same 35 items.", "on the 33 items that they share"]);
+    assert_says(&workspace, "index", &["a further comparison, of these runs alone"]);
 
     let workspace = with_many_questions();
     report_on(&workspace, &[("long", 0..80, 20), ("smok", 0..35, 0), ("gryf", 0..35, 7)]);

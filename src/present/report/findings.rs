@@ -21,6 +21,7 @@ pub fn findings_by_task(inputs: &ReportInputs) -> Result<Value> {
         let mut contests = Vec::new();
         for (index, contest) in of_task.contests.iter().enumerate() {
             let mut values = contest_values(of_task, contest, &shared_items_name(of_task, index));
+            values["is_further"] = json!(index > 0);
             let name = format!("{}-ranking-{}", of_task.task.name(), index + 1);
             values["file"] = json!(inputs.site.write_chart(&name, "ranking.svg", values.clone())?);
             contests.push(values);
