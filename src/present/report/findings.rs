@@ -21,6 +21,7 @@ pub fn findings_by_task(inputs: &ReportInputs) -> Result<Value> {
         let mut contests = Vec::new();
         for (index, contest) in of_task.contests.iter().enumerate() {
             let mut values = contest_values(of_task, contest, &shared_items_name(of_task, index));
+            values["is_further"] = json!(index > 0);
             let name = format!("{}-ranking-{}", of_task.task.name(), index + 1);
             values["file"] = json!(inputs.site.write_chart(&name, "ranking.svg", values.clone())?);
             contests.push(values);
@@ -73,7 +74,7 @@ fn contest_values<'a>(of_task: &TaskContests<'a>, contest: &Contest<'a>, shared_
         "mark": {"label": of_task.metric.label, "meaning": of_task.metric.meaning},
         "is_less_better": of_task.is_less_better(),
         "out_of": of_task.metric.scale.shown_top(),
-        "item_count": contest.items.len(),
+        "counted_items": sentences::counted_items(of_task, contest),
         "bars": bars,
         "more": contest.standings.len().saturating_sub(MOST_BARS),
         "leader": leader.run.run_name().to_string(),
