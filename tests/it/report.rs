@@ -138,7 +138,7 @@ fn a_trial_does_not_meet_its_own_model_and_a_contest_counts_only_its_own_failure
     workspace.ok(&["score"]);
     workspace.ok(&["report"]);
     assert_eq!(headline(workspace), "openai/m scores 100.0 out of 100, and has no model to be compared with.");
-    assert_says(workspace, "index", &["scores 100.0 out of 100 on only 3 items"]);
+    assert_says(workspace, "index", &["Ranked apart", "scores 100.0 out of 100 on only 3 items"]);
 
     // Gryf was asked the first of these two questions, and not the second.
     let ids = workspace.table("own_questions");
