@@ -105,8 +105,10 @@ impl SumColumn {
     fn totals(&self, block: &[TimesDrawn]) -> [f64; BLOCK] {
         let mut totals = [self.start; BLOCK];
         for &(position, term) in &self.terms {
-            for (total, &times) in totals.iter_mut().zip(&block[position]) {
-                *total += f64::from(i32::from(times)) * term;
+            // `zip` is not always inlined, and this loop then takes twice as long.
+            let times_drawn = &block[position];
+            for (resample, total) in totals.iter_mut().enumerate() {
+                *total += f64::from(i32::from(times_drawn[resample])) * term;
             }
         }
         totals
