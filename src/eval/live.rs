@@ -152,7 +152,8 @@ impl LiveRun<'_> {
         conversation: Option<&mut Conversation>,
     ) -> Result<bool> {
         let most_cost = self.most_cost_of(request);
-        let Some(_in_flight) = self.spending.start_request(most_cost) else { return Ok(false) };
+        let reserved = if self.responder.is_free() { Some(0.0) } else { most_cost };
+        let Some(_in_flight) = self.spending.start_request(reserved) else { return Ok(false) };
         let Some(mut turn) = self.responder.respond(request) else {
             if self.writer.is_withdrawn(&job.ticket.key.item_id)? {
                 self.lock_endings().tally.withdrawn += 1;
@@ -242,7 +243,7 @@ impl LiveRun<'_> {
         failures.add(job.has_failed_before);
         // Requests that are tried again end last and together, when a stop would spare nothing.
         let has_jobs_to_start = self.next_job.load(Ordering::Relaxed) < self.jobs.len();
-        if failures.shows_fault() && has_jobs_to_start {
+        if failures.shows_fault() && (has_jobs_to_start || self.spending.holds_any_back()) {
             let last = reply.detail.as_deref().unwrap_or_default();
             self.halt.stop_for(format!("{} requests in a row failed, the last with: {last}", failures.length));
         }

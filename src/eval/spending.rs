@@ -31,14 +31,22 @@ impl<'a> Spending<'a> {
         self.lock_ledger().spent()
     }
 
+    /// Whether a request waits for room in the budget.
+    pub fn holds_any_back(&self) -> bool {
+        self.lock_ledger().waiting > 0
+    }
+
     /// Waits until the budget has room for a request. Returns `None` if the run has halted.
     pub fn start_request(&self, most_cost: Option<f64>) -> Option<RequestInFlight<'_>> {
         let must_wait = |ledger: &mut Ledger| {
             !self.halt.is_cancelled() && self.budget.is_some_and(|budget| !ledger.has_room_within(budget))
         };
+        let mut ledger = self.lock_ledger();
+        ledger.waiting += 1;
         // A thread waits only while a request is in flight, so the end of that one wakes it after a halt too.
-        let ledger = self.request_ended.wait_while(self.lock_ledger(), must_wait);
+        let ledger = self.request_ended.wait_while(ledger, must_wait);
         let mut ledger = ledger.unwrap_or_else(PoisonError::into_inner);
+        ledger.waiting -= 1;
         if self.halt.is_cancelled() {
             return None;
         }
@@ -86,6 +94,7 @@ struct Ledger {
     charged: f64,
     charged_requests: u32,
     in_flight: u32,
+    waiting: u32,
     /// The most that any request so far could cost. It is infinite if that is unknown.
     highest_most_cost: f64,
 }

@@ -19,6 +19,10 @@ pub enum NumberStyle {
 /// Excel keeps a typed `50%`, `1 1/2`, `500 zł` or `3 dni` as a bare number, and the rest in its format.
 pub fn formatted(number: f64, format: &str, style: NumberStyle) -> String {
     let Some(layout) = NumberLayout::of(section_for(number, format)) else { return decimal(number, None, style) };
+    let hides_digits = layout.scaling_commas() > 0 || layout.placeholders.contains('/');
+    if style == NumberStyle::Plain && hides_digits {
+        return decimal(number, None, style);
+    }
     let number = if layout.is_percentage { 100.0 * number } else { number };
     let number = number / 1000_f64.powi(layout.scaling_commas());
     let digits = fraction(number, &layout.placeholders).unwrap_or_else(|| decimal(number, layout.places(), style));
@@ -175,7 +179,8 @@ mod tests {
     #[test]
     fn a_plain_number_keeps_its_digits_and_its_unit() {
         let cases = [(4.1, "General", "4.1"), (0.00125, "\"$\"0.00", "$0.00125"), (1.25, "0\" s\"", "1.25 s")];
-        for (number, format, plain) in cases {
+        let shortened = [(0.35, "# ?/?", "0.35"), (5000.0, "0,\" tys.\"", "5000")];
+        for (number, format, plain) in cases.into_iter().chain(shortened) {
             assert_eq!(formatted(number, format, NumberStyle::Plain), plain);
         }
     }

@@ -4,7 +4,7 @@
 //! that fails, leaves what was there as it was.
 
 use std::collections::BTreeSet;
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -117,7 +117,10 @@ impl Output {
 fn wait_for_others(folder: &Path) -> Option<File> {
     std::fs::create_dir_all(folder).ok()?;
     let handle = File::open(folder).ok()?;
-    handle.lock().ok()?;
+    if let Err(TryLockError::WouldBlock) = handle.try_lock() {
+        tracing::info!("waiting for another command to finish with {}", folder.display());
+        handle.lock().ok()?;
+    }
     Some(handle)
 }
 

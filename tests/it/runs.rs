@@ -159,6 +159,17 @@ fn requests_in_flight_count_against_the_budget() {
 }
 
 #[test]
+fn failures_in_a_row_stop_the_requests_that_the_budget_holds_back() {
+    let chat = Chat::new();
+    chat.server.answer(COMPLETIONS, |_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        error(400, json!({"message": "odd"}))
+    });
+    chat.eval("openai/m", "--repeat 10 --concurrency 32 --budget 0.001").exits(1).says("requests in a row failed");
+    assert!(chat.server.requests().len() < 30);
+}
+
+#[test]
 fn a_budget_that_covers_every_cap_holds_no_request_back() {
     let (chat, all_three) = (Chat::new(), Barrier::new(3));
     chat.server.answer(COMPLETIONS, move |_| {
