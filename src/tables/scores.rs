@@ -179,7 +179,9 @@ impl Tables {
     /// The rows of `scores` of these models, or of all, each with its rows of `marks`. A metric needs both.
     pub fn scores_of(&self, models: Option<&[String]>, quotations: Quotations) -> Result<Vec<ScoreRow>> {
         let mut scores = self.rows_of(models, (quotations == Quotations::Without).then_some(QUOTATION.name))?;
-        attach_marks(&mut scores, self.rows_of(models, None)?)?;
+        if self.has_marks() {
+            attach_marks(&mut scores, self.rows_of(models, None)?)?;
+        }
         Ok(scores)
     }
 

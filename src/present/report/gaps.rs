@@ -8,10 +8,10 @@ use chrono::Utc;
 use serde_json::{Value, json};
 
 use super::ReportInputs;
+use super::gold_gap::{GoldGap, GoldText};
 use super::listed::{ItemCount, ListedItems};
 use super::names::journal_place;
 use super::terms::slice_term;
-use super::text_gap::{GoldText, TextGap};
 use crate::config::sources::SourceSettings;
 use crate::dataset::gaps::{ExamGap, expected_years, suggests_exam};
 use crate::law::act::ActRef;
@@ -143,7 +143,7 @@ fn missing_exam(id: ExamId, tables: &ExamTables) -> Value {
 struct ActLosses {
     act: ActRef,
     /// The number of items with each gap.
-    gaps: BTreeMap<TextGap, usize>,
+    gaps: BTreeMap<GoldGap, usize>,
     missing: ItemCount,
     unconfirmed: ItemCount,
 }
@@ -153,9 +153,9 @@ impl ActLosses {
         Self { act, gaps: BTreeMap::new(), missing: ItemCount::default(), unconfirmed: ItemCount::default() }
     }
 
-    fn add(&mut self, gap: TextGap, is_listed: bool) {
+    fn add(&mut self, gap: GoldGap, is_listed: bool) {
         *self.gaps.entry(gap).or_default() += 1;
-        let count = if gap == TextGap::Unconfirmed { &mut self.unconfirmed } else { &mut self.missing };
+        let count = if gap == GoldGap::Unconfirmed { &mut self.unconfirmed } else { &mut self.missing };
         // The item browser has no filter for an act without a name.
         count.add(is_listed && self.act != ActRef::Unnamed);
     }
@@ -171,8 +171,8 @@ pub fn costly_acts(inputs: &ReportInputs, listed: &ListedItems) -> Value {
             item_count += 1;
             let gap = match GoldText::of(item, &key) {
                 GoldText::Confirmed => continue,
-                GoldText::Unconfirmed => TextGap::Unconfirmed,
-                GoldText::Missing => TextGap::of_item(&inputs.law.statutes, item, &key),
+                GoldText::Unconfirmed => GoldGap::Unconfirmed,
+                GoldText::Missing => GoldGap::of_item(&inputs.law.statutes, item, &key),
             };
             let act = key.citations.first().map_or(ActRef::Unnamed, |citation| citation.act.clone());
             let losses = by_act.entry(act.to_string()).or_insert_with(|| ActLosses::none(act));
@@ -192,7 +192,7 @@ pub fn costly_acts(inputs: &ReportInputs, listed: &ListedItems) -> Value {
 fn act_values(inputs: &ReportInputs, losses: &ActLosses) -> Value {
     let items_with = |state: GoldText| ItemFilter::default().with("cites", &losses.act).with("text", state);
     let describe =
-        |(gap, count): (&TextGap, &usize)| json!({"count": count, "cause": gap.cause(), "remedy": gap.remedy()});
+        |(gap, count): (&GoldGap, &usize)| json!({"count": count, "cause": gap.cause(), "remedy": gap.remedy()});
     json!({
         "title": inputs.names.act_title(&losses.act),
         "place": losses.act.id().and_then(journal_place),

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use super::ReportInputs;
 use super::findings::shared_items_name;
-use super::item_page::{MASK, ShownItem, item_file_name};
+use super::gold_gap::GoldText;
+use super::item_page::{ShownItem, item_file_name};
+use super::mask_pattern::MASK;
 use super::replies::ShownReply;
 use super::terms::slice_term;
-use super::text_gap::GoldText;
 use crate::config::models::Models;
 use crate::config::suites::{Benchmark, OVERALL};
 use crate::law::act::ActRef;

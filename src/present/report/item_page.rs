@@ -1,17 +1,14 @@
 //! The page of one item: its text, its key, and each reply with its marks.
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
-use regex::Regex;
 use serde_json::{Value, json};
 
+use super::mask_pattern::MASK;
 use super::names::Names;
 use super::provisions::ProvisionViews;
 use super::replies::ShownReply;
 use super::steps::Conversations;
 use super::terms::{slice_term, what_baseline_does};
-use crate::tables::items::MaskKind;
 use crate::tables::results::{ReplyOutcome, RetrievedProvision, ScoreRow};
 use crate::task::metric::{Formula, Metric, MetricGroup};
 use crate::task::{Item, KeyView, Task, TaskRole};
@@ -26,12 +23,6 @@ const MOST_CITATIONS_SHOWN: usize = 20;
 const MOST_RETRIEVED_SHOWN: usize = 100;
 /// An id that cannot be a file's name is replaced by this many digits of its hash.
 const HASH_DIGITS_IN_FILE_NAME: usize = 16;
-
-/// Matches the placeholder of any kind of mask.
-pub(super) static MASK: LazyLock<Regex> = LazyLock::new(|| {
-    let placeholders = MaskKind::ALL.map(|kind| regex::escape(&kind.placeholder()));
-    Regex::new(&placeholders.join("|")).expect("escaped texts make a valid pattern")
-});
 
 /// An item that has a page.
 pub struct ShownItem<'a> {

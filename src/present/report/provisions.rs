@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use serde_json::{Value, json};
 
 use super::ReportInputs;
-use super::text_gap::TextGap;
+use super::gold_gap::GoldGap;
 use crate::law::citation::CitedProvision;
 use crate::law::statutes::PrintReading;
 use crate::library::{HistoricalWording, PrintedWording, WordingCertainty};
@@ -56,8 +56,8 @@ impl<'a> ProvisionViews<'a> {
     }
 
     /// Why an item has no gold text.
-    pub fn gap_of(&self, item: &Item, key: &KeyView) -> TextGap {
-        TextGap::of_item(&self.inputs.law.statutes, item, key)
+    pub fn gap_of(&self, item: &Item, key: &KeyView) -> GoldGap {
+        GoldGap::of_item(&self.inputs.law.statutes, item, key)
     }
 
     /// A gold text is shown as it is, and gets a source only if a print has just those words.
@@ -74,7 +74,7 @@ impl<'a> ProvisionViews<'a> {
         }
         let text = gold_text.or_else(|| readings.first()?.text());
         let certainty = wording.filter(|_| !readings.is_empty()).map(|wording| WordingCertainty::of(wording.certainty));
-        let gap = (text.is_none() && readings.is_empty()).then(|| TextGap::of(statutes, Some(citation), day).cause());
+        let gap = (text.is_none() && readings.is_empty()).then(|| GoldGap::of(statutes, Some(citation), day).cause());
         json!({
             "name": self.inputs.names.provision(citation),
             "act": self.inputs.names.act_title(&citation.act),

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::item_page::MASK;
+use super::mask_pattern::MASK;
 use crate::law::citation::CitedProvision;
 use crate::law::statutes::{Certainty, Statutes};
 use crate::task::{Dimension, Item, KeyView};
@@ -32,7 +32,7 @@ impl GoldText {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum TextGap {
+pub enum GoldGap {
     BasisUnread,
     DayUnknown,
     ActNotHeld,
@@ -45,7 +45,7 @@ pub enum TextGap {
     Unconfirmed,
 }
 
-impl TextGap {
+impl GoldGap {
     /// The gap of an item that has no gold text. That of a masked item would be the whole article.
     pub fn of_item(statutes: &Statutes, item: &Item, key: &KeyView) -> Self {
         let mut citation = key.citations.first().cloned();
