@@ -58,7 +58,6 @@ fn add_questions(folder: &Path, facts: &mut ComparedFacts) -> Result<()> {
             "legal_basis": row.corrected_basis.or(row.legal_basis),
             "provision_text": row.provision_text,
             "other_provision_text": row.other_provision_text,
-            "wording": row.wording,
         });
         facts.insert((DiffSubject::Question, row.id.clone()), question);
         facts.insert((DiffSubject::Answer, row.id), answer);

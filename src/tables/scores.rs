@@ -200,9 +200,11 @@ impl Tables {
 
     /// The rows of `marks`. Results that were published without that table have none.
     pub fn marks(&self) -> Result<Vec<MarkRow>> {
-        let is_published =
-            self.listing(TableSet::Results).is_some_and(|listing| listing.tables.contains_key(MarkRow::NAME));
-        if is_published { self.read() } else { Ok(Vec::new()) }
+        if self.has_marks() { self.read() } else { Ok(Vec::new()) }
+    }
+
+    fn has_marks(&self) -> bool {
+        self.listing(TableSet::Results).is_some_and(|listing| listing.tables.contains_key(MarkRow::NAME))
     }
 }
 

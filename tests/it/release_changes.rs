@@ -84,7 +84,7 @@ fn a_corrected_key_a_new_print_and_a_withdrawn_erratum_are_told_from_the_last_re
                 "Not measured",
                 "The key of 2099-notarialna is b.pdf.\n  - Reason: Final.",
                 "another text of the provision, or a first one: 1 question.",
-                "Now confirmed for the exam day: 3 questions.",
+                "Now confirmed for the exam day: 2 questions.",
                 "Added: 1 print.\n  - Kodeks cywilny (DU/1964/93): 1",
             ],
         );

@@ -153,7 +153,7 @@ fn a_mistake_in_a_pipeline_file_names_its_line_and_what_is_allowed() {
     for (name, text, allowed) in cases {
         workspace.write("pipelines/mine.toml", "stages = 'score'");
         let path = workspace.write(&format!("pipelines/{name}"), format!("\u{feff}# Mine\r\n\r\n{text}"));
-        workspace.run(&["run", "mine"]).exits(1).prints(name).says("line 3").says(allowed);
+        workspace.run(&["run", "mine"]).exits(1).says(name).says("line 3").says(allowed);
         std::fs::remove_file(path).unwrap();
     }
 }
