@@ -52,7 +52,9 @@ with scratch() as workspace, scratch() as of_one_model, scratch() as of_small_ru
     print(f"the report of 20 models: {report.seconds:.1f} s, first page {first_page >> 10} KiB")
     many = score_models(workspace, items, range(20, 200))
 
-    of_one_model.import_replies(line for run in range(80) for line in replies(items, "m", f"r{run}"))
+    # One file may hold only 100,000 replies of a model.
+    for half in (range(40), range(40, 80)):
+        of_one_model.import_replies(line for run in half for line in replies(items, "m", f"r{run}"))
     runs = of_one_model.run("score")
     print(f"80 runs of one model on {len(items)} items: {runs.seconds:.1f} s, {runs.mebibytes} MiB")
 
