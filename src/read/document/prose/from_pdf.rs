@@ -55,6 +55,10 @@ fn add_pages(draft: &mut Draft, pages: Vec<DocumentPage>) -> Vec<PageNote> {
         let mut text = body_text(&page);
         start_line(&mut draft.body, &text);
         let page_start = draft.body.len();
+        // A blank page may have started after a hyphen that is now gone.
+        for (start, _) in draft.page_starts.iter_mut().rev().take_while(|(start, _)| *start > page_start) {
+            *start = page_start;
+        }
         // Marks come in the order of their notes, so each is sought after the last.
         let mut last_mark = 0;
         for footnote in foot.notes {
