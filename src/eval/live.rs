@@ -132,8 +132,7 @@ impl LiveRun<'_> {
 
     /// With tools, a job takes several requests. Each turn is stored and charged before the next is asked for.
     fn ask_and_store(&self, job: &PlannedRequest, arrival_sender: &Sender<()>) -> Result<()> {
-        // Each thread keeps the memory that it once used, so the few of the pool render the prompts.
-        let mut request = rayon::scope(|_| job.request())?;
+        let mut request = job.request()?;
         let mut conversation = job.conversation();
         loop {
             request.tools = conversation.as_mut().map(Conversation::next_offer).transpose()?;

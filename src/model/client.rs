@@ -70,8 +70,7 @@ impl ModelClient {
     ) -> Result<Turn, FailedTurn> {
         let adapter = self.settings.adapter();
         let route = adapter.route(&self.settings.parameters.served_as);
-        // Each thread keeps the memory that it once used, and hundreds may call this, so the few of the pool write the body.
-        let body = rayon::scope(|_| settings.request_body(messages, tools).to_string());
+        let body = settings.request_body(messages, tools).to_string();
         let model = self.settings.name.to_string();
 
         let read_turn = if tools.is_some() { Turn::read_with_tools } else { Turn::read };
