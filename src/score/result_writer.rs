@@ -11,7 +11,7 @@ use crate::config::models::Models;
 use crate::tables::parquet::ParquetWriter;
 use crate::tables::publish::Publication;
 use crate::tables::results::{
-    CutoffGapRow, ExamResultRow, MarkRow, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow,
+    CutoffGapRow, ExamResultRow, MarkRow, ResponseRow, RoutingRow, RunRow, ScoreRow, SetupRow, SummaryRow, VerdictRow,
 };
 use crate::task::Task;
 
@@ -27,6 +27,24 @@ pub struct SmallResultTables {
     pub routing: Vec<RoutingRow>,
     pub setups: Vec<SetupRow>,
     pub cutoff_gaps: Vec<CutoffGapRow>,
+}
+
+impl SmallResultTables {
+    /// Adds one model's runs, with the rows that follow from its scores alone.
+    pub(super) fn add_model(
+        &mut self,
+        runs: Vec<RunRow>,
+        scores: &[ScoreRow],
+        responses: &[ResponseRow],
+        tasks: &[Box<dyn Task>],
+        models: &Models,
+    ) -> Result<()> {
+        self.setups.extend(side_by_side::setup_rows(&runs, scores, responses, tasks));
+        self.runs.extend(runs);
+        self.papers.extend(runs::papers(scores, tasks)?);
+        self.cutoff_gaps.extend(cutoff::gaps(scores, tasks, models)?);
+        Ok(())
+    }
 }
 
 /// All the runs of one model.
@@ -113,10 +131,7 @@ impl<'a> ResultWriter<'a> {
             model.setups.describe(run, tasks);
         }
         suite::warn_of_mixed_setups(&runs, grids);
-        self.rows.setups.extend(side_by_side::setup_rows(&runs, scores, responses, tasks));
-        self.rows.runs.extend(runs);
-        self.rows.papers.extend(runs::papers(scores, tasks)?);
-        self.rows.cutoff_gaps.extend(cutoff::gaps(scores, tasks, models)?);
+        self.rows.add_model(runs, scores, responses, tasks, models)?;
         if has_router {
             self.priced_scores.extend(routing::priced_scores(scores, responses));
         }

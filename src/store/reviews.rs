@@ -1,7 +1,6 @@
 //! Verdicts on masked items: whether a person or a model found an item sound.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -11,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::lock::WriteLock;
 use super::segments::{self, SegmentWriter};
 use super::withdrawals::Withdrawals;
+use crate::tables::publish::file_hash;
 use crate::text::keywords::keywords;
-use crate::text::{sha256, sha256_of_stream};
+use crate::text::sha256;
 use crate::workspace::Workspace;
 
 keywords! {
@@ -120,8 +120,7 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 pub fn fingerprint(workspace: &Workspace) -> Result<String> {
     let mut hashes = String::new();
     for segment in segments::list(&folder(workspace))? {
-        let hash = File::open(&segment).and_then(sha256_of_stream);
-        hashes += &hash.with_context(|| format!("cannot read {}", segment.display()))?;
+        hashes += &file_hash(&segment).with_context(|| format!("cannot read {}", segment.display()))?;
     }
     Ok(sha256(hashes))
 }

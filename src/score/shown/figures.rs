@@ -8,7 +8,7 @@ use super::{Shown, ShownNames};
 use crate::config::models::{Models, is_router};
 use crate::score::grading::score_alone;
 use crate::score::suite::SuiteGrid;
-use crate::score::{Scores, SmallResultTables, cutoff, routing, runs, setups, side_by_side, summary, unasked};
+use crate::score::{Scores, SmallResultTables, routing, runs, setups, summary, unasked};
 use crate::tables::results::{ReplyOutcome, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use crate::tables::scores::{MODELS_AT_ONCE, Quotations};
 use crate::task::metric::ANSWER;
@@ -96,10 +96,7 @@ fn measure_again(stored: &Scores, loader: &Loader) -> Result<(Vec<SummaryRow>, S
 
         let mut runs = runs::runs(&responses, &scores, tasks)?;
         copy_prompts(&mut runs, &stored.rows.runs);
-        rows.setups.extend(side_by_side::setup_rows(&runs, &scores, &responses, tasks));
-        rows.runs.extend(runs);
-        rows.cutoff_gaps.extend(cutoff::gaps(&scores, tasks, &models)?);
-        rows.papers.extend(runs::papers(&scores, tasks)?);
+        rows.add_model(runs, &scores, &responses, tasks, &models)?;
         if has_router {
             priced_scores.extend(routing::priced_scores(&scores, &responses));
         }
