@@ -60,12 +60,13 @@ target/python-%: tests/requirements/%.txt
 	python3 -m venv $@ && $@/bin/pip install --quiet $(PIP_FLAGS) --requirement $< || { rm -rf $@; exit 1; }
 	touch $@
 
-# Needs cargo-fuzz. An input that it finds belongs in .fuzz/seeds/, where `make test` runs it.
+# Needs a C++ compiler. An input that it finds belongs in .fuzz/seeds/, where `make test` runs it.
 fuzz:
 	cp Cargo.lock .fuzz/
-	for target in amendments citations office pdf replies rulings statutes; do \
-	  mkdir -p .fuzz/corpus/$$target && cargo fuzz run --fuzz-dir .fuzz --sanitizer none --dev $$target \
-	    .fuzz/corpus/$$target .fuzz/seeds/$$target -- -max_total_time=$(or $(FUZZ_SECONDS),60) -timeout=20 || exit; \
+	RUSTC_WRAPPER=$(abspath .fuzz/instrument) cargo build --manifest-path .fuzz/Cargo.toml --target-dir .fuzz/target
+	for target in $(or $(FUZZ_TARGETS),amendments citations office pdf replies rulings statutes); do \
+	  mkdir -p .fuzz/corpus/$$target .fuzz/artifacts && .fuzz/target/debug/$$target .fuzz/corpus/$$target .fuzz/seeds/$$target \
+	    -artifact_prefix=.fuzz/artifacts/$$target- -max_total_time=$(or $(FUZZ_SECONDS),60) -timeout=20 || exit; \
 	done
 
 # Needs slurm-wlm and munge.
