@@ -7,7 +7,8 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use super::json_lines::answer_each_line;
-use crate::commands::{self, Outcome};
+use crate::commands::Outcome;
+use crate::commands::searching::{law_to_search_often, law_to_search_once};
 use crate::law::date::parse_date;
 use crate::library::{SearchHit, WordingCertainty};
 use crate::present::gaps::early_day_warnings;
@@ -54,14 +55,15 @@ struct Hits {
 pub fn run(workspace: &Workspace, args: &SearchArgs, today: NaiveDate, out: &mut impl Write) -> Result<Outcome> {
     let query = args.query.join(" ");
     ensure!(args.jsonl || !Words::of(&query).is_empty(), "the query has no words");
-    let law = commands::verifying::law_to_search(workspace)?;
     let (day, limit) = (args.on.unwrap_or(today), args.limit as usize);
     if args.jsonl {
+        let law = law_to_search_often(workspace)?;
         return answer_each_line("an object with `query`", "hits", out, |line: InputLine| {
             let own_day = line.on.as_deref().map(parse_date).transpose().context("`on`")?;
             Ok(Hits { hits: law.search(&line.query, own_day.unwrap_or(day), limit)? })
         });
     }
+    let law = law_to_search_once(workspace)?;
     let hits = law.search(&query, day, limit)?;
     if hits.is_empty() {
         tracing::info!("no article in force on {day} has any of those words, in the statutes of this workspace");

@@ -15,6 +15,7 @@ pub mod replacing;
 pub mod replay_figures;
 pub mod results;
 pub mod reviewing;
+pub mod searching;
 pub mod setting_aside;
 pub mod status;
 pub mod verifying;

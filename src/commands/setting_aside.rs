@@ -39,8 +39,8 @@ pub fn set_aside(workspace: &Workspace, settings: &SetAsideSettings) -> Result<(
     let lock = WriteLock::exclusive(workspace)?;
     let mut set_aside = SetAsideParts::read(workspace)?;
     let mut parts_by_run = BTreeMap::new();
-    for replies_of_model in ReplyIndex::read(workspace)?.by_model() {
-        parts_by_run.extend(counted_parts(&replies_of_model?, &set_aside));
+    for part in ReplyIndex::read(workspace)?.in_parts() {
+        parts_by_run.extend(counted_parts(&part?, &set_aside));
     }
     let counted: BTreeSet<RunName> = parts_by_run.keys().cloned().collect();
     let named = settings.names.iter().map(|name| counted_run_named(name, &counted, &set_aside));

@@ -1,4 +1,4 @@
-//! `cite`, `show`, `search` and `verify`: the law's front door, opened on a law bundle or on tables that are up to date.
+//! `cite`, `show` and `verify`: the law's front door, opened on a law bundle or on tables that are up to date.
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
@@ -18,6 +18,7 @@ use crate::library::{Law, LawError, Verification, ensure_text_fits};
 use crate::read::document::prose::Prose;
 use crate::read::document::unread;
 use crate::read::worker;
+use crate::tables::publish::Tables;
 use crate::text::file_format::FileFormat;
 use crate::text::{decode, seed_of};
 use crate::workspace::Workspace;
@@ -34,6 +35,10 @@ pub fn law_to_show(workspace: &Workspace) -> Result<Law> {
     if workspace.is_file() {
         return Ok(Law::open(workspace.root())?);
     }
+    law_in(workspace, &tables_to_show(workspace)?)
+}
+
+pub(super) fn tables_to_show(workspace: &Workspace) -> Result<Tables> {
     // A mistyped name of a bundle must not become a new folder.
     ensure_exists(workspace)?;
     ensure!(
@@ -41,7 +46,10 @@ pub fn law_to_show(workspace: &Workspace) -> Result<Law> {
         "{} holds no documents; run `aplikant add PATH` or `aplikant fetch` first, {BUNDLE_HINT}",
         workspace.raw().display()
     );
-    let tables = tables_for_look_up(workspace)?;
+    tables_for_look_up(workspace)
+}
+
+pub(super) fn law_in(workspace: &Workspace, tables: &Tables) -> Result<Law> {
     let law = Law::new(load_registry(workspace)?, Calibration::default(), Some(tables.statute_files()?));
     Ok(law.with_rulings(tables.ruling_file()))
 }
@@ -65,13 +73,6 @@ pub fn law_to_serve(workspace: &Workspace) -> Result<(Law, Option<String>)> {
         Err(error) => format!("the tables may be out of date, as the workspace cannot be read ({error:#})"),
     };
     Ok((law, Some(format!("{doubt}; run `aplikant build`, and start the server again"))))
-}
-
-/// The index is made at once, so that a fault in a table is not reported as one in a query.
-pub fn law_to_search(workspace: &Workspace) -> Result<Law> {
-    let law = law_to_show(workspace)?;
-    law.search_index()?;
-    Ok(law)
 }
 
 /// A document with what the verifier found in it.

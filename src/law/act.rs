@@ -155,7 +155,7 @@ impl fmt::Display for ActName {
 }
 
 /// The act that a citation points to.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ActRef {
     Known(ActId),
     /// An act that is named by its date or title, but has no known id.

@@ -39,7 +39,7 @@ use crate::config::registry_in;
 use crate::law::act::ActRef;
 use crate::law::citation::{MOST_CITATIONS, in_prose};
 use crate::law::registry::Registry;
-use crate::law::search::SearchIndex;
+use crate::law::search::{IndexedArticles, SearchIndex};
 use crate::law::statutes::Statutes;
 pub(crate) use crate::law::statutes::{GapPlace, TextGap};
 use crate::law::unit::{Number, Unit};
@@ -118,6 +118,14 @@ impl Law {
     pub(crate) fn reading_on_demand(self) -> Result<Self, LawError> {
         if let Some(files) = &self.files {
             self.corpus.get_or_read(|| Ok(Corpus::new(self.registry.clone(), files.statutes_on_demand()?)))?;
+        }
+        Ok(self)
+    }
+
+    /// Makes [`search`](Self::search) use an index that was made from the same tables, and read only its hits' prints.
+    pub(crate) fn with_indexed_articles(self, articles: IndexedArticles) -> Result<Self, LawError> {
+        if let Some(files) = &self.files {
+            self.search_index.get_or_read(|| Ok(SearchIndex::of_parts(files.whole_articles_on_demand()?, articles)))?;
         }
         Ok(self)
     }
@@ -245,7 +253,9 @@ impl Law {
     pub fn search(&self, query: &str, day: NaiveDate, limit: usize) -> Result<Vec<SearchHit>, LawError> {
         ensure_text_fits(query.len())?;
         let query: String = query.nfc().collect();
-        let hits = self.search_index()?.search(&query, day, limit, &self.registry);
+        let index = self.search_index()?;
+        let hits = index.search(&query, day, limit, &self.registry);
+        index.statutes().ensure_read().map_err(LawError::unreadable)?;
         Ok(hits.into_iter().map(SearchHit::of).collect())
     }
 

@@ -1,5 +1,7 @@
 //! The tables that boards are made from, whole and task by task.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
 use super::frame::{Frame, PivotLine, frame};
@@ -68,10 +70,11 @@ impl ScoreTables {
             setups: tables.read()?,
             cutoff_gaps: tables.read()?,
         };
+        let tasks = loader.all()?;
         let all = Scores {
-            tasks: loader.all()?,
+            figures: figures_on_boards(tables, &tasks)?,
+            tasks,
             suites: Suite::load_all(loader.workspace)?,
-            figures: tables.read()?,
             rows,
             scoring,
             shown: Shown::default(),
@@ -114,6 +117,25 @@ impl ScoreTables {
         }
         Ok(answered_tasks)
     }
+}
+
+/// Of a task's slices, boards show the leading one whole, and the others in the task's first metric alone.
+/// The rows that this leaves out are most of `summary`.
+fn figures_on_boards(tables: &Tables, tasks: &[Box<dyn Task>]) -> Result<Vec<SummaryRow>> {
+    let mut shown_by_task = HashMap::new();
+    for task in tasks {
+        let first_metric = task.metrics().first().map(|metric| metric.name);
+        let leading_slice = task.leading_slice().map(|slice| slice.to_string());
+        shown_by_task.insert(task.name(), (first_metric, leading_slice));
+    }
+    let is_shown = |row: &SummaryRow| {
+        // The row is of a suite.
+        let Some((first_metric, leading_slice)) = shown_by_task.get(row.task.as_str()) else { return true };
+        row.slice == ALL || leading_slice.as_ref() == Some(&row.slice) || *first_metric == Some(&row.metric)
+    };
+    let mut figures = Vec::new();
+    tables.for_each_batch(|rows: Vec<SummaryRow>| figures.extend(rows.into_iter().filter(is_shown)))?;
+    Ok(figures)
 }
 
 /// A task with the runs that answered it, and their figures.

@@ -5,11 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::parse::ParsedDocument;
-use crate::text::sha256;
-use crate::workspace::{Workspace, remove_if_there, write_whole};
-
-/// A cached file starts with the SHA-256 of the rest, so that a damaged one is parsed again.
-const HASH_BYTES: usize = 64;
+use crate::workspace::{Workspace, cache_file, remove_if_there};
 
 pub struct ParseCache {
     folder: PathBuf,
@@ -18,7 +14,7 @@ pub struct ParseCache {
 impl ParseCache {
     /// Opens this parser's folder, and removes those of other versions.
     pub fn open(workspace: &Workspace) -> Self {
-        let parsers = workspace.processed().join(".cache").join("documents");
+        let parsers = workspace.cache().join("documents");
         let folder = parsers.join(env!("PARSER_HASH"));
         for entry in std::fs::read_dir(&parsers).into_iter().flatten().flatten() {
             if entry.path() != folder {
@@ -30,16 +26,11 @@ impl ParseCache {
     }
 
     pub fn get(&self, document_hash: &str) -> Option<ParsedDocument> {
-        let file = std::fs::read(self.folder.join(document_hash)).ok()?;
-        let (hash, encoded) = file.split_at_checked(HASH_BYTES)?;
-        if hash != sha256(encoded).as_bytes() {
-            return None;
-        }
-        postcard::from_bytes(encoded).ok()
+        cache_file::read(&self.folder.join(document_hash))
     }
 
     pub fn put(&self, document_hash: &str, encoded: &[u8]) -> Result<()> {
-        write_whole(&self.folder.join(document_hash), &[sha256(encoded).as_bytes(), encoded].concat())
+        cache_file::write(&self.folder.join(document_hash), encoded)
     }
 
     pub fn forget(&self, document_hash: &str) -> Result<()> {

@@ -31,8 +31,8 @@ impl CommonItems {
     ) -> Result<Self> {
         let mut known_runs = BTreeSet::new();
         let mut answered_by_task = BTreeMap::<String, BTreeMap<RunName, ItemIds>>::new();
-        for replies_of_model in index.by_model() {
-            let selected = selection::select(replies_of_model?, tasks, set_aside);
+        for part in index.in_parts() {
+            let selected = selection::select(part?, tasks, set_aside);
             known_runs.extend(selection::run_names(&selected));
             for mut one in selected {
                 let may_count = one.has_latest_setup() || !names.is_empty();

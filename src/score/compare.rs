@@ -81,8 +81,8 @@ fn find_runs(
 ) -> Result<NamedRuns> {
     let mut known_runs = BTreeSet::new();
     let mut replies = Vec::new();
-    for replies_of_model in index.by_model() {
-        let selected = selection::select(replies_of_model?, tasks, set_aside);
+    for part in index.in_parts() {
+        let selected = selection::select(part?, tasks, set_aside);
         let run_names = selection::run_names(&selected);
         // A name can be resolved only once every run is known. Until then the replies of any likely model are kept.
         if run_names.iter().any(|run_name| names.iter().any(|name| run_name.may_be_named(name))) {

@@ -1,6 +1,6 @@
 //! The command `metrics`: the text metrics on their own, from JSON Lines to JSON Lines.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -62,11 +62,9 @@ pub fn stream(
         let pairs: Vec<(usize, Result<Pair>)> =
             lines.into_par_iter().filter_map(|line| Some((line.number, read_pair(&line).transpose()?))).collect();
         if let Some(folder) = corpora {
-            for name in pairs.iter().filter_map(|(_, pair)| pair.as_ref().ok()?.corpus.as_ref()) {
-                if !weights.contains_key(name) {
-                    weights.insert(name.clone(), read_corpus(folder, name, profile));
-                }
-            }
+            let names = pairs.iter().filter_map(|(_, pair)| pair.as_ref().ok()?.corpus.as_ref());
+            let unread: HashSet<&String> = names.filter(|name| !weights.contains_key(*name)).collect();
+            weights.par_extend(unread.into_par_iter().map(|name| (name.clone(), read_corpus(folder, name, profile))));
         }
         let as_json = |pair: Pair| Ok(serde_json::to_string(&score(&pair, &weights, profile)?)?);
         let scores: Vec<(usize, Result<String>)> =

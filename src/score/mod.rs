@@ -36,7 +36,7 @@ use self::common::CommonItems;
 use self::grading::Grader;
 pub use self::grading::score_alone;
 pub use self::result_writer::SmallResultTables;
-use self::result_writer::{GradedModel, ResultWriter, SummarySettings};
+use self::result_writer::{GradedRuns, ResultWriter, SummarySettings};
 use self::setups::RunSetups;
 use self::shown::Shown;
 use self::suite::SuiteGrid;
@@ -79,7 +79,7 @@ pub struct Scores {
     pub shown: Shown,
 }
 
-/// Scores every stored reply and publishes the tables of results. At most two models' replies are in memory at a time.
+/// Scores every stored reply and publishes the tables of results. Only a few runs' replies are in memory at a time.
 ///
 /// The tables come back still locked, so that no other command can replace them before they are shown.
 pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<(Scores, Tables)> {
@@ -119,19 +119,19 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<(Scores,
     let mut result_writer = ResultWriter::new(&publication, summary_settings)?;
     let progress = Progress::new("scoring", index.count());
     let grader = Grader { tasks: &tasks, context: &context, verdicts: &verdicts, long_texts: &index.long_texts };
-    let mut graded_models = index.by_model().map(|replies| -> Result<GradedModel> {
+    let mut graded_parts = index.in_parts().map(|replies| -> Result<GradedRuns> {
         let mut selected = selection::select(replies?, &tasks, &set_aside);
         if let Some(common_items) = &common_items {
             common_items.leave_out_others(&mut selected);
         }
         let setups = RunSetups::of(&selected);
         let replies = grader.grade_all(selected, &progress, |responses| response_writer.append(responses))?;
-        Ok(GradedModel { replies, setups })
+        Ok(GradedRuns { replies, setups })
     });
-    // Reading and writing each take one core, so a model is written while the next is read and graded.
-    let mut waiting = graded_models.next().transpose()?;
-    while let Some(model) = waiting {
-        let (written, next) = rayon::join(|| result_writer.add(model), || graded_models.next());
+    // Reading and writing each take one core, so a part is written while the next is read and graded.
+    let mut waiting = graded_parts.next().transpose()?;
+    while let Some(part) = waiting {
+        let (written, next) = rayon::join(|| result_writer.add(part), || graded_parts.next());
         written?;
         waiting = next.transpose()?;
     }

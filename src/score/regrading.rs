@@ -35,8 +35,8 @@ impl StoredReplies {
         let tasks = [task];
         let grader = Grader { tasks: &tasks, context, verdicts: &self.verdicts, long_texts: &self.index.long_texts };
         let mut scores = Vec::new();
-        for replies_of_model in self.index.by_model() {
-            let mut selected = selection::select(replies_of_model?, &tasks, &self.set_aside);
+        for part in self.index.in_parts() {
+            let mut selected = selection::select(part?, &tasks, &self.set_aside);
             selected.retain(|reply| reply.left_out.is_none());
             let progress = Progress::new("scoring", selected.len());
             scores.extend(grader.grade_all(selected, &progress, |_| Ok(()))?.scores);

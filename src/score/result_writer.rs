@@ -16,7 +16,7 @@ use crate::tables::results::{
 use crate::task::Task;
 
 /// Each row of `marks` repeats the key of its score, so only those of this many scores are held at once.
-const SCORES_PER_BATCH_OF_MARKS: usize = 16_384;
+const SCORES_PER_BATCH_OF_MARKS: usize = 4096;
 
 /// The small tables of results.
 #[derive(Default)]
@@ -30,27 +30,35 @@ pub struct SmallResultTables {
 }
 
 impl SmallResultTables {
-    /// Adds one model's runs, with the rows that follow from its scores alone.
-    pub(super) fn add_model(
+    /// Adds the rows that follow from each run's scores alone.
+    pub(super) fn add_runs(
         &mut self,
-        runs: Vec<RunRow>,
+        runs: &[RunRow],
         scores: &[ScoreRow],
-        responses: &[ResponseRow],
         tasks: &[Box<dyn Task>],
         models: &Models,
     ) -> Result<()> {
-        self.setups.extend(side_by_side::setup_rows(&runs, scores, responses, tasks));
-        self.runs.extend(runs);
+        self.runs.extend_from_slice(runs);
         self.papers.extend(runs::papers(scores, tasks)?);
         self.cutoff_gaps.extend(cutoff::gaps(scores, tasks, models)?);
         Ok(())
     }
 }
 
-/// All the runs of one model.
-pub struct GradedModel {
+/// Some whole runs of one model.
+pub struct GradedRuns {
     pub replies: GradedReplies,
     pub setups: RunSetups,
+}
+
+/// What is held of a model's runs until its last has come, as its set-ups are tested against each other.
+#[derive(Default)]
+struct OpenModel {
+    name: String,
+    runs: Vec<RunRow>,
+    scores: Vec<ScoreRow>,
+    /// Only the responses that were given provisions or tools.
+    aided_responses: Vec<ResponseRow>,
 }
 
 /// What every model's figures are made with.
@@ -64,7 +72,7 @@ pub struct SummarySettings<'a> {
     pub has_router: bool,
 }
 
-/// Takes the models in the order of their names.
+/// Takes the models and their runs in the order of their names.
 pub struct ResultWriter<'a> {
     settings: SummarySettings<'a>,
     scores: ParquetWriter<ScoreRow>,
@@ -73,6 +81,7 @@ pub struct ResultWriter<'a> {
     rows: SmallResultTables,
     main_figures: Vec<SummaryRow>,
     priced_scores: Vec<PricedScore>,
+    open_model: OpenModel,
 }
 
 impl<'a> ResultWriter<'a> {
@@ -85,18 +94,35 @@ impl<'a> ResultWriter<'a> {
             rows: SmallResultTables::default(),
             main_figures: Vec::new(),
             priced_scores: Vec::new(),
+            open_model: OpenModel::default(),
         })
     }
 
-    pub fn add(&mut self, mut model: GradedModel) -> Result<()> {
-        self.add_figures(&model.replies)?;
-        self.add_runs(&model)?;
-        self.rows.verdicts.append(&mut model.replies.verdicts);
-        self.add_scores(model.replies.scores)
+    pub fn add(&mut self, part: GradedRuns) -> Result<()> {
+        let Some(ResponseRow { model, .. }) = part.replies.responses.first() else { return Ok(()) };
+        if *model != self.open_model.name {
+            self.close_model()?;
+            self.open_model.name.clone_from(model);
+        }
+        self.add_figures(&part.replies)?;
+        self.add_runs(&part)?;
+        let GradedReplies { responses, scores, verdicts, .. } = part.replies;
+        let is_aided = |response: &ResponseRow| response.retrieved.is_some() || response.tool_calls.is_some();
+        self.open_model.aided_responses.extend(responses.into_iter().filter(is_aided));
+        self.open_model.scores.extend(scores);
+        self.rows.verdicts.extend(verdicts);
+        Ok(())
+    }
+
+    fn close_model(&mut self) -> Result<()> {
+        let OpenModel { runs, scores, aided_responses, .. } = std::mem::take(&mut self.open_model);
+        self.rows.setups.extend(side_by_side::setup_rows(&runs, &scores, &aided_responses, self.settings.tasks));
+        self.add_scores(scores)
     }
 
     /// Stages the tables. Gives the figures of the whole tasks, their leading slices and the suites, and the small tables.
     pub fn finish(mut self, publication: &mut Publication) -> Result<(Vec<SummaryRow>, SmallResultTables)> {
+        self.close_model()?;
         let tasks = self.settings.tasks;
         self.rows.routing = routing::routing(&self.priced_scores, tasks)?;
         publication.stage_written(self.scores)?;
@@ -123,15 +149,16 @@ impl<'a> ResultWriter<'a> {
         self.summary.append(figures.by_slice)
     }
 
-    fn add_runs(&mut self, model: &GradedModel) -> Result<()> {
+    fn add_runs(&mut self, part: &GradedRuns) -> Result<()> {
         let SummarySettings { tasks, grids, models, has_router, .. } = self.settings;
-        let GradedReplies { responses, scores, .. } = &model.replies;
+        let GradedReplies { responses, scores, .. } = &part.replies;
         let mut runs = runs::runs(responses, scores, tasks)?;
         for run in &mut runs {
-            model.setups.describe(run, tasks);
+            part.setups.describe(run, tasks);
         }
         suite::warn_of_mixed_setups(&runs, grids);
-        self.rows.add_model(runs, scores, responses, tasks, models)?;
+        self.rows.add_runs(&runs, scores, tasks, models)?;
+        self.open_model.runs.extend(runs);
         if has_router {
             self.priced_scores.extend(routing::priced_scores(scores, responses));
         }

@@ -73,7 +73,9 @@ pub fn select(replies: Vec<StoredReply>, tasks: &[Box<dyn Task>], set_aside: &Se
     for reply in replies {
         let run = shown_run(&reply, &latest_setups);
         let (model, task) = (reply.key.model.clone(), reply.key.task.clone());
-        by_score_key.entry((model, run, task, reply.key.item_id.clone(), reply.key.repeat)).or_default().push(reply);
+        let key = (model, run, task, reply.key.item_id.clone(), reply.key.repeat);
+        // Most items have one reply, and a vector would make room for four.
+        by_score_key.entry(key).or_insert_with(|| Vec::with_capacity(1)).push(reply);
     }
 
     let mut selected = Vec::new();

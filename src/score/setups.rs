@@ -41,7 +41,7 @@ fn has_current_template(origin: &Origin, task: &dyn Task) -> bool {
     serde_json::to_string(settings).is_ok_and(|settings| setup_hash(task.template(), &settings) == *stored)
 }
 
-/// What one model's runs were asked with, by run and task.
+/// What some runs of one model were asked with, by run and task.
 #[derive(Default)]
 pub struct RunSetups {
     origins: HashMap<(String, String), Origin>,

@@ -8,7 +8,7 @@ use crate::store::replies::DEFAULT_RUN;
 use crate::tables::results::{MissKind, ResponseRow, RunRow, ScoreRow, SetupRow};
 use crate::task::Task;
 
-/// The rows of `setups` for one model.
+/// The rows of `setups` for one model. Of its `responses`, only those with provisions or tools are needed.
 pub fn setup_rows(
     runs: &[RunRow],
     scores: &[ScoreRow],

@@ -80,6 +80,11 @@ impl StatuteFiles {
         Ok(Statutes::new(self.filled(self.telling_prints()?, Extent::WithoutParts)?))
     }
 
+    /// As `whole_articles`, but each print is read when it is first needed.
+    pub fn whole_articles_on_demand(&self) -> Result<Statutes> {
+        Ok(Statutes::on_demand(self.telling_prints()?, Box::new(WholeArticles(self.clone()))))
+    }
+
     /// The prints that can tell how the law read, with no provisions yet.
     fn telling_prints(&self) -> Result<Vec<Print>> {
         let versions = self.act_versions()?;
@@ -162,6 +167,15 @@ impl StatuteFiles {
 impl PrintSource for StatuteFiles {
     fn fill(&self, title_page: Print) -> Result<Print> {
         Ok(self.filled(vec![title_page], Extent::Whole)?.remove(0))
+    }
+}
+
+/// A source of articles without their parts.
+struct WholeArticles(StatuteFiles);
+
+impl PrintSource for WholeArticles {
+    fn fill(&self, title_page: Print) -> Result<Print> {
+        Ok(self.0.filled(vec![title_page], Extent::WithoutParts)?.remove(0))
     }
 }
 

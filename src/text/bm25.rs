@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::stem::search_key;
 use super::word_map::WordMap;
@@ -15,7 +16,7 @@ const SATURATION: f32 = 1.2;
 const LENGTH_PENALTY: f32 = 0.75;
 
 /// The number that a [`Vocabulary`] gives to all the forms of one word.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Term(u32);
 
 impl Term {
@@ -24,12 +25,14 @@ impl Term {
 }
 
 /// The terms of all the texts that it was shown.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Vocabulary {
     by_key: FxHashMap<String, Term>,
     /// The terms of what stands between two spaces. Most such tokens recur, and are then not cut or stemmed again.
+    #[serde(skip)]
     by_token: WordMap<Range<u32>>,
     /// What the ranges in `by_token` are of.
+    #[serde(skip)]
     terms_of_tokens: Vec<Term>,
 }
 
@@ -87,14 +90,14 @@ impl QueryTerms {
 }
 
 /// One place where a term stands.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Occurrence {
     document: u32,
     next: Term,
 }
 
 /// The places where one term or pair stands, in the order of the documents.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Postings {
     occurrences: Vec<Occurrence>,
     /// How many documents they are in.
@@ -111,7 +114,7 @@ impl Postings {
 }
 
 /// Documents, numbered from 0 as they are added. A query reads each occurrence at most once, however long it is.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Bm25Index {
     by_term: Vec<Postings>,
     lengths: Vec<u32>,

@@ -1,16 +1,20 @@
 //! A map from words to values, which is quicker than one keyed by strings.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::Hasher;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxHashMap, FxHasher};
 
 /// Nearly every word is short enough to stand in the table itself, where comparing it follows no pointer.
 #[derive(Debug)]
 pub struct WordMap<Value> {
-    short: FxHashMap<ShortWord, Value>,
+    /// A `HashMap` would compare the keys in a function that is not inlined.
+    short: HashTable<(ShortWord, Value)>,
     long: FxHashMap<Box<str>, Value>,
 }
 
 /// A word of up to 16 bytes: its length, and bytes from its two ends that together cover it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct ShortWord {
     head: u64,
     tail: u64,
@@ -30,35 +34,45 @@ impl ShortWord {
         };
         Some(Self { head, tail, length: bytes.len() as u8 })
     }
+
+    #[inline]
+    fn hashed(self) -> u64 {
+        let mut hasher = FxHasher::default();
+        hasher.write_u64(self.head);
+        hasher.write_u64(self.tail);
+        hasher.write_u8(self.length);
+        hasher.finish()
+    }
 }
 
 impl<Value> WordMap<Value> {
     pub fn with_capacity(words: usize) -> Self {
-        Self { short: FxHashMap::with_capacity_and_hasher(words, FxBuildHasher), long: FxHashMap::default() }
+        Self { short: HashTable::with_capacity(words), long: FxHashMap::default() }
     }
 
     #[inline]
     pub fn get(&self, word: &str) -> Option<&Value> {
         match ShortWord::of(word) {
-            Some(short) => self.short.get(&short),
+            Some(short) => self.short.find(short.hashed(), |(held, _)| *held == short).map(|(_, value)| value),
             None => self.long.get(word),
         }
     }
 
     #[inline]
     pub fn get_or_insert_with(&mut self, word: &str, value: impl FnOnce() -> Value) -> &mut Value {
-        match ShortWord::of(word) {
-            Some(short) => self.short.entry(short).or_insert_with(value),
-            None => self.long.entry(word.into()).or_insert_with(value),
-        }
+        let Some(short) = ShortWord::of(word) else { return self.long.entry(word.into()).or_insert_with(value) };
+        let entry = self.short.entry(short.hashed(), |(held, _)| *held == short, |(held, _)| held.hashed());
+        let (_, value) = entry.or_insert_with(|| (short, value())).into_mut();
+        value
     }
 
     /// The same words, each with another value.
     pub fn map<Other>(self, change: impl Fn(Value) -> Other) -> WordMap<Other> {
-        WordMap {
-            short: self.short.into_iter().map(|(word, value)| (word, change(value))).collect(),
-            long: self.long.into_iter().map(|(word, value)| (word, change(value))).collect(),
+        let mut short = HashTable::with_capacity(self.short.len());
+        for (word, value) in self.short {
+            short.insert_unique(word.hashed(), (word, change(value)), |(held, _)| held.hashed());
         }
+        WordMap { short, long: self.long.into_iter().map(|(word, value)| (word, change(value))).collect() }
     }
 }
 

@@ -41,6 +41,37 @@ fn a_query_finds_the_words_of_its_day_in_any_grammatical_form() {
 }
 
 #[test]
+fn a_kept_index_gives_the_same_hits_and_is_made_again_when_damaged_or_out_of_date() {
+    let workspace = Workspace::built(&[papers::code_with(EXAM_DAY, CURRENT_TEXT)]);
+    let hits = |query: &str, day: &str| workspace.ok(&["search", query, "--on", day, "--json"]).stdout;
+    let index = workspace.path("processed/.cache/search-index");
+    let written_at = || std::fs::metadata(&index).unwrap().modified().unwrap();
+
+    let first_hits = hits("zbycie smoka", EXAM_DAY);
+    let first_written_at = written_at();
+    assert!(first_hits.contains(CURRENT_TEXT));
+    assert_eq!(hits("zbycie smoka", EXAM_DAY), first_hits);
+    assert!(hits("art. 11 k.c.", EXAM_DAY).contains(r#""unit":"art. 11""#));
+    assert_eq!(written_at(), first_written_at);
+
+    let sound = std::fs::read(&index).unwrap();
+    let mut damaged = sound.clone();
+    damaged[sound.len() / 2] ^= 1;
+    std::fs::write(&index, damaged).unwrap();
+    assert_eq!(hits("zbycie smoka", EXAM_DAY), first_hits);
+    assert_eq!(std::fs::read(&index).unwrap(), sound);
+
+    assert!(!hits("sołtys", "2090-01-01").contains(EARLIER_TEXT));
+    workspace.add("earlier.pdf", &papers::code_with("2090-01-01", EARLIER_TEXT));
+    assert!(hits("sołtys", "2090-01-01").contains(EARLIER_TEXT));
+
+    // A folder in its place cannot be written over.
+    std::fs::remove_file(&index).unwrap();
+    std::fs::create_dir(&index).unwrap();
+    assert!(hits("sołtys", "2090-01-01").contains(EARLIER_TEXT));
+}
+
+#[test]
 fn each_line_is_answered_before_the_next_is_read_and_a_bad_one_keeps_its_place() {
     let workspace = workspace();
     let mut command = workspace.command(&["search", "--jsonl", "--limit", "1", "--on", EXAM_DAY]);

@@ -398,3 +398,26 @@ fn an_import_that_takes_the_name_of_an_asked_run_says_so() {
     assert!(!chat.workspace.ok(&["import", &file, "--run", "inspect"]).stderr.contains("stand apart"));
     chat.workspace.ok(&["import", &file]).says("vllm/m on exams now stands for the imported replies");
 }
+
+/// Runs with this many replies are scored apart from the model's others.
+#[test]
+fn set_ups_are_tested_against_each_other_across_large_runs() {
+    let chat = answering("A");
+    chat.eval("openai/m", "--temperature 0.5").exits(0);
+    chat.eval("openai/m", "").exits(0);
+    chat.server.serve(COMPLETIONS, says("B"));
+    chat.eval("openai/m", "--setup oracle").exits(0);
+    let line =
+        |repeat| json!({"item_id": FIRST, "model": "openai/m", "run": "default-2", "repeat": repeat, "reply": "B"});
+    let mut lines: Vec<String> = (0..9000).map(|repeat| line(repeat).to_string()).collect();
+    lines.push(json!({"item_id": FIRST, "model": "openai/m", "run": "default2", "reply": "C"}).to_string());
+    chat.workspace.ok(&["import", &chat.workspace.write("large.jsonl", lines.join("\n"))]);
+    chat.workspace.ok(&["score"]);
+
+    let runs = chat.workspace.table("runs");
+    assert_eq!(column(&runs, "requests"), json!([3, 9000, 1, 3, 2]));
+    assert!(runs[3]["run"].as_str().unwrap().starts_with("default~"));
+    assert_eq!(chat.workspace.table("scores").len(), 9009);
+    let oracle = chat.workspace.row("setups", "run", "oracle");
+    assert_eq!([&oracle["reference_run"], &oracle["shared_items"]], [&json!("default"), &json!(2)]);
+}

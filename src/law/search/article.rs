@@ -3,6 +3,7 @@
 use std::iter::successors;
 
 use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
 
 use super::taking_effect::TakingEffect;
 use crate::law::act::{ActName, ActRef};
@@ -11,6 +12,7 @@ use crate::law::statutes::{Certainty, Statutes};
 use crate::law::unit::{Number, Unit, UnitLevel};
 
 /// An act that some print is of, under the name on its last print.
+#[derive(Serialize, Deserialize)]
 pub struct HeldAct {
     pub act: ActRef,
     pub name: ActName,

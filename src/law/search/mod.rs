@@ -17,6 +17,7 @@ use std::ops::Range;
 
 use chrono::NaiveDate;
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use self::article::amends_another_act;
 pub use self::article::{Article, HeldAct};
@@ -39,12 +40,19 @@ const FACTOR_OF_MENTIONED_ACT: f32 = 1.25;
 pub struct SearchIndex {
     /// Only the provisions of whole articles are needed.
     statutes: Statutes,
+    articles: IndexedArticles,
+}
+
+/// What takes long to make of the statutes, and so may be kept in a file.
+#[derive(Serialize, Deserialize)]
+pub struct IndexedArticles {
     acts: Vec<HeldAct>,
     wordings: Vec<IndexedWording>,
     texts: IndexedTexts,
 }
 
 /// One of the wordings of an article.
+#[derive(Serialize, Deserialize)]
 struct IndexedWording {
     /// Its act's position in `acts`.
     act: usize,
@@ -78,7 +86,16 @@ impl SearchIndex {
                 }
             }
         }
-        Self { statutes, acts, wordings, texts }
+        Self { statutes, articles: IndexedArticles { acts, wordings, texts } }
+    }
+
+    /// `articles` must be those of an index that was made from the same statutes.
+    pub fn of_parts(statutes: Statutes, articles: IndexedArticles) -> Self {
+        Self { statutes, articles }
+    }
+
+    pub fn articles(&self) -> &IndexedArticles {
+        &self.articles
     }
 
     /// The whole articles that it was made from.
@@ -88,9 +105,10 @@ impl SearchIndex {
 
     /// The best `limit` articles in force on `day`, best first. Of equal scores, that of the earlier print wins.
     pub fn search(&self, query: &str, day: NaiveDate, limit: usize, registry: &Registry) -> Vec<Hit<'_>> {
+        let IndexedArticles { acts, wordings, texts } = &self.articles;
         let (terms, act_factors) = self.read_query(query, registry);
-        let (mut scores, passage_scores) = self.texts.scores(&terms);
-        for (score, wording) in scores.iter_mut().zip(&self.wordings) {
+        let (mut scores, passage_scores) = texts.scores(&terms);
+        for (score, wording) in scores.iter_mut().zip(wordings) {
             let best_passage = passage_scores[wording.passages.clone()].iter().copied().fold(0.0, f32::max);
             *score = (*score + best_passage) * act_factors[wording.act];
         }
@@ -101,10 +119,10 @@ impl SearchIndex {
         let mut queue: BinaryHeap<_> = scored.map(|(position, score)| (score.to_bits(), Reverse(position))).collect();
         let best_first = std::iter::from_fn(|| queue.pop()).map(|(_, Reverse(position))| position);
         let in_force = best_first.filter_map(|position| {
-            let wording = &self.wordings[position];
-            let article = self.acts[wording.act].article_on(&self.statutes, &wording.article, day)?;
+            let wording = &wordings[position];
+            let article = acts[wording.act].article_on(&self.statutes, &wording.article, day)?;
             let is_of_the_day = hash_of(article.text) == wording.text_hash;
-            let paragraph = self.texts.best_paragraph(wording.passages.clone(), &passage_scores);
+            let paragraph = texts.best_paragraph(wording.passages.clone(), &passage_scores);
             let paragraph = paragraph.filter(|_| !cited.contains(&position));
             is_of_the_day.then_some(Hit { article, paragraph, score: scores[position] })
         });
@@ -113,25 +131,27 @@ impl SearchIndex {
 
     /// The query's terms without any act's name, and what that name multiplies the scores of each act by.
     fn read_query(&self, query: &str, registry: &Registry) -> (QueryTerms, Vec<f32>) {
-        let mut factors = vec![1.0; self.acts.len()];
-        let Some(named) = NamedAct::first_in(query, &self.acts, &self.statutes, registry) else {
-            return (self.texts.vocabulary.query(&[query]), factors);
+        let IndexedArticles { acts, texts, .. } = &self.articles;
+        let mut factors = vec![1.0; acts.len()];
+        let Some(named) = NamedAct::first_in(query, acts, &self.statutes, registry) else {
+            return (texts.vocabulary.query(&[query]), factors);
         };
         let around = named.words_around(query);
         let is_blank = around.map(|words| Words::of(words).is_empty());
         factors[named.position] = if is_blank.contains(&true) { FACTOR_OF_ASKED_ACT } else { FACTOR_OF_MENTIONED_ACT };
         // A name alone, such as `prawo autorskie`, is the topic too.
         let pieces = if is_blank == [true; 2] { &[query][..] } else { &around };
-        (self.texts.vocabulary.query(pieces), factors)
+        (texts.vocabulary.query(pieces), factors)
     }
 
     /// Lifts the articles that the query asks for by citation above all others, and gives their positions.
     fn put_cited_first(&self, query: &str, registry: &Registry, scores: &mut [f32]) -> Vec<usize> {
+        let IndexedArticles { acts, wordings, .. } = &self.articles;
         let mut lifted = Vec::new();
-        for cited in asked_citations(query, &self.acts, &self.statutes, registry).iter().rev() {
+        for cited in asked_citations(query, acts, &self.statutes, registry).iter().rev() {
             let above_all = scores.iter().copied().fold(0.0, f32::max) + 1.0;
-            for (position, wording) in self.wordings.iter().enumerate() {
-                if wording.article == *cited.unit.article() && self.acts[wording.act].act.is_same(&cited.act) {
+            for (position, wording) in wordings.iter().enumerate() {
+                if wording.article == *cited.unit.article() && acts[wording.act].act.is_same(&cited.act) {
                     scores[position] = above_all;
                     lifted.push(position);
                 }

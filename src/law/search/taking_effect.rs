@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
 
 use crate::law::date::first_date;
 use crate::law::print::Print;
@@ -10,6 +11,7 @@ use crate::law::unit::{Number, UnitLevel};
 use crate::text::regex;
 
 /// When an act took effect. It errs towards an earlier day, so that it hides no article that was in force.
+#[derive(Serialize, Deserialize)]
 pub struct TakingEffect {
     /// The act's own day, or that of its publication if the former is not known.
     general_day: NaiveDate,

@@ -105,7 +105,7 @@ fn a_query_that_starts_with_a_citation_finds_that_whole_article_first() {
 #[test]
 fn only_an_opening_name_is_taken_out_of_a_question() {
     let index = index();
-    let without = |question| without_opening_act(question, &index.acts, &index.statutes, &registry());
+    let without = |question| without_opening_act(question, &index.articles.acts, &index.statutes, &registry());
     assert_eq!(without("Zgodnie z ustawą o jaskiniach górskich, smok śpi:"), "smok śpi:");
     assert_eq!(without("Zgodnie z ustawą – Kodeks karny, smok śpi:"), "smok śpi:");
     assert_eq!(without("Smok w Kodeksie karnym śpi:"), "Smok w Kodeksie karnym śpi:");

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::article::{paragraphs, without_list_label};
 use crate::text::bm25::{Bm25Index, QueryTerms, Term, Vocabulary};
 
@@ -13,7 +15,7 @@ const WEIGHT_OF_PASSAGE_TERMS: f32 = 0.25;
 const WEIGHT_OF_PASSAGE_PAIRS: f32 = 1.25;
 
 /// The words of the wordings. A passage is a paragraph, or one item of a list together with the words that lead to it.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct IndexedTexts {
     pub vocabulary: Vocabulary,
     /// These two have a document for each wording.

@@ -8,7 +8,7 @@ use super::{Shown, ShownNames};
 use crate::config::models::{Models, is_router};
 use crate::score::grading::score_alone;
 use crate::score::suite::SuiteGrid;
-use crate::score::{Scores, SmallResultTables, routing, runs, setups, summary, unasked};
+use crate::score::{Scores, SmallResultTables, routing, runs, setups, side_by_side, summary, unasked};
 use crate::tables::results::{ReplyOutcome, ResponseRow, RunRow, ScoreRow, SummaryRow};
 use crate::tables::scores::{MODELS_AT_ONCE, Quotations};
 use crate::task::metric::ANSWER;
@@ -96,7 +96,8 @@ fn measure_again(stored: &Scores, loader: &Loader) -> Result<(Vec<SummaryRow>, S
 
         let mut runs = runs::runs(&responses, &scores, tasks)?;
         copy_prompts(&mut runs, &stored.rows.runs);
-        rows.add_model(runs, &scores, &responses, tasks, &models)?;
+        rows.add_runs(&runs, &scores, tasks, &models)?;
+        rows.setups.extend(side_by_side::setup_rows(&runs, &scores, &responses, tasks));
         if has_router {
             priced_scores.extend(routing::priced_scores(&scores, &responses));
         }
