@@ -26,6 +26,6 @@ with scratch() as workspace, scratch() as earlier:
 
 print(f"pdftotext {peer:.1f} s; cold build {cold.seconds:.1f} s, {cold.mebibytes} MiB; unchanged {unchanged.seconds:.2f} s;")
 print(f"one new exam {one_more.seconds:.2f} s; show {show.seconds:.2f} s")
-against("cold build over pdftotext", cold.seconds / peer, 1)
+against("cold build over pdftotext", cold.seconds / peer, 0.45)
 against("unchanged build over cold", unchanged.seconds / cold.seconds, 0.05)
 against("one new exam over cold", one_more.seconds / cold.seconds, 0.1)

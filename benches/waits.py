@@ -16,6 +16,7 @@ with scratch() as workspace:
     workspace.run("build")
     line = workspace.root / "line.txt"
     line.write_text("Zob. art. 415 k.c.", encoding="utf-8")
+    print(f"the first search, which makes the index: {workspace.run(*LOOK_UPS['search']).seconds:.2f} s")
     for name, arguments in LOOK_UPS.items():
         seconds = min(workspace.run(*arguments, stdin=line).seconds for _ in range(3))
         print(f"{name} of one line: {seconds:.2f} s")

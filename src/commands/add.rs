@@ -229,10 +229,12 @@ impl DocumentSource {
             }
             Self::Bundle(source) => {
                 let bundle = source.read(read_file)?;
-                Ok((
-                    format!("{}: {}", bundle.framework, bundle.name),
-                    SourceContent::Bytes(serde_json::to_vec(&bundle)?),
-                ))
+                let bytes = serde_json::to_vec(&bundle)?;
+                ensure!(
+                    bytes.len() as u64 <= MAX_FILE_MIB << 20,
+                    "larger than the limit of {MAX_FILE_MIB} MiB as it is stored, which is 47 MiB of own questions"
+                );
+                Ok((format!("{}: {}", bundle.framework, bundle.name), SourceContent::Bytes(bytes)))
             }
         }
     }

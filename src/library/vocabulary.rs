@@ -74,7 +74,7 @@ public_mirror! {
     pub enum CheckedExtent of Checked {
         /// Only whether the provision exists and is in force.
         Existence,
-        /// Also that the provision has each period, sum or penalty that the sentence gives.
+        /// Also whether the provision has each period, sum or penalty that the sentence gives.
         Figures,
         /// A quotation, word for word.
         Words,

@@ -56,7 +56,9 @@ pub struct GradedRuns {
 struct OpenModel {
     name: String,
     runs: Vec<RunRow>,
+    /// The first `written_scores` are in the tables already, and are held without their quotations.
     scores: Vec<ScoreRow>,
+    written_scores: usize,
     /// Only the responses that were given provisions or tools.
     aided_responses: Vec<ResponseRow>,
 }
@@ -100,7 +102,9 @@ impl<'a> ResultWriter<'a> {
 
     pub fn add(&mut self, part: GradedRuns) -> Result<()> {
         let Some(ResponseRow { model, .. }) = part.replies.responses.first() else { return Ok(()) };
-        if *model != self.open_model.name {
+        if *model == self.open_model.name {
+            self.write_held_scores()?;
+        } else {
             self.close_model()?;
             self.open_model.name.clone_from(model);
         }
@@ -114,9 +118,19 @@ impl<'a> ResultWriter<'a> {
         Ok(())
     }
 
+    fn write_held_scores(&mut self) -> Result<()> {
+        let OpenModel { scores, written_scores, .. } = &mut self.open_model;
+        let unwritten = scores.split_off(*written_scores);
+        scores.extend(unwritten.iter().map(|score| ScoreRow { quotation: None, ..score.clone() }));
+        *written_scores = scores.len();
+        self.add_scores(unwritten)
+    }
+
     fn close_model(&mut self) -> Result<()> {
-        let OpenModel { runs, scores, aided_responses, .. } = std::mem::take(&mut self.open_model);
+        let OpenModel { runs, mut scores, written_scores, aided_responses, .. } = std::mem::take(&mut self.open_model);
         self.rows.setups.extend(side_by_side::setup_rows(&runs, &scores, &aided_responses, self.settings.tasks));
+        scores.drain(..written_scores);
+        scores.shrink_to_fit();
         self.add_scores(scores)
     }
 

@@ -188,3 +188,11 @@ fn a_copy_that_was_added_without_the_flag_is_not_released_and_the_version_stays(
     add(&workspace, "probny.csv", paper).says("only that copy is used");
     assert_eq!(released("after"), before);
 }
+
+#[test]
+fn a_file_that_a_build_would_refuse_for_its_size_is_not_added() {
+    let workspace = Workspace::new();
+    let file = workspace.write("input/large.csv", "a".repeat(48 << 20));
+    workspace.run(&["add", "--format", "own", &file]).exits(1).says("47 MiB of own questions");
+    assert!(!workspace.path("raw/objects").exists());
+}

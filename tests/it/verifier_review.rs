@@ -46,6 +46,8 @@ fn ok_says_how_much_was_checked() {
         "Zob. art. 2 k.k.",
     ];
     assert_eq!(values(&workspace(), &texts, "findings", "checked"), json!(["existence", "figures", "words", null]));
+    let doubted = ["Wyklucie zgłasza się w ciągu 30 dni (art. 1 § 1 k.c.)."];
+    assert_eq!(values(&workspace(), &doubted, "findings", "checked"), json!(["figures"]));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 
 use super::attribution::{Attribution, attributions};
-use super::doubt::Doubt;
+use super::doubt::{Doubt, DoubtKind};
 use super::limits::{ComparisonBudget, PastLimit, VerifierLimits};
 use super::prepared::PreparedText;
 use super::quotation_check::{QuotationCheck, QuotedCandidate, check_quotation};
@@ -52,10 +52,11 @@ struct QuotedWords {
 impl Finding<'_> {
     /// How much was compared with the statute, or `None` if nothing was.
     pub fn checked(&self) -> Option<Checked> {
+        let has_doubted_figure = matches!(self.doubt, Some(Doubt { kind: DoubtKind::Figure { .. }, .. }));
         match self.evidence {
             Evidence { verdict: Verdict::Unchecked, .. } => None,
             Evidence { is_quoted: true, .. } => Some(Checked::Words),
-            _ if self.has_true_figure => Some(Checked::Figures),
+            _ if self.has_true_figure || has_doubted_figure => Some(Checked::Figures),
             _ => Some(Checked::Existence),
         }
     }

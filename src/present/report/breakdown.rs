@@ -15,17 +15,18 @@ use crate::present::boards::slices::SliceTable;
 use crate::present::score_tables::AnsweredTask;
 use crate::task::Dimension;
 
-pub fn breakdown_page(inputs: &ReportInputs, suite_sections: &[Value]) -> Result<Value> {
+pub fn breakdown_page(inputs: &ReportInputs, suite_sections: Vec<Value>) -> Result<Value> {
     let mut task_sections = Vec::new();
     for answered in inputs.tasks_in(&LEADERBOARD_ROLES) {
-        task_sections.push(json!({
-            "about": task_heading(answered.task),
-            "years": by_year(inputs, answered)?,
-            "cost": against_cost(inputs, answered)?,
-            "slices": slice_boards(inputs, answered)?,
-        }));
+        task_sections.push(Value::from_iter([
+            ("about", json!(task_heading(answered.task))),
+            ("years", by_year(inputs, answered)?.into()),
+            ("cost", against_cost(inputs, answered)?.into()),
+            ("slices", slice_boards(inputs, answered)?.into()),
+        ]));
     }
-    Ok(json!({"suites": suite_sections, "tasks": task_sections}))
+    // `json!` would copy the sections, which are the largest part of a report.
+    Ok(Value::from_iter([("suites", suite_sections), ("tasks", task_sections)]))
 }
 
 /// A board for each dimension but the year, which has charts of its own.

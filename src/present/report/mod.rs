@@ -103,7 +103,7 @@ fn write_pages(inputs: &ReportInputs) -> Result<()> {
     let findings = findings::findings_by_task(inputs)?;
     let suites = figures::suite_sections(inputs)?;
     site.write_page("index.html", figures::leaderboard_page(inputs, &suites, &findings)?)?;
-    site.write_page("breakdown.html", breakdown::breakdown_page(inputs, &suites)?)?;
+    site.write_page("breakdown.html", breakdown::breakdown_page(inputs, suites)?)?;
     site.write_page("setups.html", figures::setups_page(inputs)?)?;
     site.write_page("errors.html", figures::errors_page(inputs)?)?;
     site.write_page("adversarial.html", figures::adversarial_page(inputs, &findings)?)?;

@@ -1,8 +1,11 @@
 //! Fills in the templates and writes the report's folder. Whatever is put into a page is escaped.
 
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment};
@@ -60,11 +63,17 @@ impl SiteWriter {
     }
 
     pub fn write_from_template(&self, name: &str, template: &str, values: Value) -> Result<()> {
-        self.output.write(name, self.render(template, values)?)
+        let path = self.output.path(name)?;
+        let write = || -> Result<()> {
+            let mut file = BufWriter::new(File::create(&path)?);
+            self.templates.get_template(template)?.render_captured_to(for_template(values), &mut file)?;
+            Ok(file.flush()?)
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))
     }
 
     pub fn render(&self, template: &str, values: Value) -> Result<String> {
-        Ok(self.templates.get_template(template)?.render(Serde(values))?)
+        Ok(self.templates.get_template(template)?.render(for_template(values))?)
     }
 
     /// Writes a chart as a file that stands alone, and returns its address.
@@ -82,6 +91,18 @@ impl SiteWriter {
     /// Puts the site in place, and returns the path of its first page.
     pub fn finish(self) -> Result<PathBuf> {
         Ok(self.output.finish()?.join(FIRST_PAGE))
+    }
+}
+
+/// Frees each part once it is converted. With thousands of runs, a page is too large to hold twice.
+fn for_template(values: Value) -> minijinja::Value {
+    match values {
+        Value::Array(values) => values.into_iter().map(for_template).collect(),
+        Value::Object(fields) => {
+            let fields = fields.into_iter().map(|(name, value)| (name, for_template(value)));
+            minijinja::Value::from(BTreeMap::from_iter(fields))
+        }
+        single => Serde(single).into(),
     }
 }
 
