@@ -1,22 +1,44 @@
 //! Reads the replies a few runs at a time, so that memory does not grow with the number of models or runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 
 use super::long_texts::{LongTexts, take_long_text};
-use super::{StoredReply, conversations, for_each, in_order, without_bodies};
+use super::{Origin, StoredReply, conversations, for_each, in_order, without_bodies};
 use crate::store::segments::{self, LinePlace};
 use crate::workspace::Workspace;
 
 /// A model's runs are read together until they have this many lines.
-const LINES_OF_FULL_PART: usize = 8192;
+const LINES_OF_FULL_PART: usize = 4096;
 
-type PlacesByRun = BTreeMap<String, Vec<LinePlace>>;
+type RunsByName = BTreeMap<String, StoredRun>;
+
+/// The lines of one run.
+#[derive(Default)]
+struct StoredRun {
+    places: Vec<LinePlace>,
+    /// The hash of the prompt and settings of each task's first line. It is `None` for an import.
+    first_setups: HashMap<String, Option<String>>,
+    /// Whether some task was asked in several ways, so that the tables also have the run as `RUN~HASH`.
+    has_older_setups: bool,
+}
+
+impl StoredRun {
+    fn add(&mut self, reply: &StoredReply, place: LinePlace) {
+        let setup = match &reply.origin {
+            Origin::Asked { setup_hash, .. } => Some(setup_hash),
+            Origin::Imported { .. } => None,
+        };
+        let first_setup = self.first_setups.entry(reply.key.task.clone()).or_insert_with(|| setup.cloned());
+        self.has_older_setups |= first_setup.as_ref() != setup;
+        self.places.push(place);
+    }
+}
 
 /// Where each run's replies lie in `raw/replies`.
 pub struct ReplyIndex {
-    places_by_model: BTreeMap<String, PlacesByRun>,
+    runs_by_model: BTreeMap<String, RunsByName>,
     /// The replies that are a judge's verdicts on others, oldest first.
     pub verdicts: Vec<StoredReply>,
     /// The texts that `verdicts` and `in_parts` leave out.
@@ -25,53 +47,52 @@ pub struct ReplyIndex {
 
 impl ReplyIndex {
     pub fn read(workspace: &Workspace) -> Result<Self> {
-        let mut places_by_model = BTreeMap::<String, PlacesByRun>::new();
+        let mut runs_by_model = BTreeMap::<String, RunsByName>::new();
         let mut verdicts = Vec::new();
         let mut long_texts = LongTexts::default();
         for_each(workspace, "", |mut reply, place| {
             long_texts.set_aside(&mut reply, &place);
-            let places_by_run = places_by_model.entry(reply.key.model.clone()).or_default();
-            places_by_run.entry(reply.key.run.clone()).or_default().push(place);
+            let runs = runs_by_model.entry(reply.key.model.clone()).or_default();
+            runs.entry(reply.key.run.clone()).or_default().add(&reply, place);
             if reply.key.judges.is_some() {
                 verdicts.push(without_bodies(reply));
             }
         })?;
-        Ok(Self { places_by_model, verdicts: in_order(verdicts), long_texts })
+        Ok(Self { runs_by_model, verdicts: in_order(verdicts), long_texts })
     }
 
     pub fn models(&self) -> impl Iterator<Item = &str> {
-        self.places_by_model.keys().map(String::as_str)
+        self.runs_by_model.keys().map(String::as_str)
     }
 
     /// The number of replies of all models.
     pub fn count(&self) -> usize {
-        self.places_by_model.values().flat_map(PlacesByRun::values).map(Vec::len).sum()
+        self.runs_by_model.values().flat_map(RunsByName::values).map(|run| run.places.len()).sum()
     }
 
     /// Whole runs of one model at a time, in the order of their names. Within a part the replies come oldest first,
     /// and without the servers' bodies. A conversation with tools is one reply.
     pub fn in_parts(&self) -> impl Iterator<Item = Result<Vec<StoredReply>>> {
-        self.places_by_model.values().flat_map(parts_of).map(|runs| replies_of(&runs))
+        self.runs_by_model.values().flat_map(parts_of).map(|runs| replies_of(&runs))
     }
 }
 
-/// A run stays with those whose names start with its own. The tables may have it as `RUN~HASH` too, which is sorted
-/// after those.
-fn parts_of(places_by_run: &PlacesByRun) -> Vec<Vec<&[LinePlace]>> {
+/// `RUN~HASH` is sorted after most names that start with `RUN`, so those stay in its part.
+fn parts_of(runs: &RunsByName) -> Vec<Vec<&[LinePlace]>> {
     let mut parts = Vec::new();
     let mut part = Vec::new();
     let mut lines = 0;
-    let mut shortest_name: Option<&str> = None;
-    for (run, places) in places_by_run {
-        if shortest_name.is_none_or(|name| !run.starts_with(name)) {
-            shortest_name = Some(run);
+    let mut unfinished_run: Option<&str> = None;
+    for (name, run) in runs {
+        if unfinished_run.is_none_or(|unfinished| !name.starts_with(unfinished)) {
+            unfinished_run = run.has_older_setups.then_some(name);
             if lines >= LINES_OF_FULL_PART {
                 parts.push(std::mem::take(&mut part));
                 lines = 0;
             }
         }
-        part.push(places.as_slice());
-        lines += places.len();
+        part.push(run.places.as_slice());
+        lines += run.places.len();
     }
     parts.push(part);
     parts
