@@ -18,6 +18,8 @@ use crate::workspace::Workspace;
 
 /// The largest statute print has about 3 MiB, and CUAD's one file 40. JuDDGES' files have no limit.
 const MAX_FILE_MIB: u64 = 64;
+/// They are stored in Base64, which takes a third more, with their name.
+const MAX_OWN_QUESTIONS_MIB: u64 = MAX_FILE_MIB * 3 / 4 - 1;
 /// What file managers leave beside documents.
 const LITTER: [&str; 3] = ["Thumbs.db", "desktop.ini", "__MACOSX"];
 
@@ -230,14 +232,21 @@ impl DocumentSource {
             Self::Bundle(source) => {
                 let bundle = source.read(read_file)?;
                 let bytes = serde_json::to_vec(&bundle)?;
-                ensure!(
-                    bytes.len() as u64 <= MAX_FILE_MIB << 20,
-                    "larger than the limit of {MAX_FILE_MIB} MiB as it is stored, which is 47 MiB of own questions"
-                );
+                ensure_bundle_fits(bundle.framework, &bytes)?;
                 Ok((format!("{}: {}", bundle.framework, bundle.name), SourceContent::Bytes(bytes)))
             }
         }
     }
+}
+
+/// A bundle is larger than its files, and a build would refuse it past the limit.
+fn ensure_bundle_fits(framework: Framework, bundle: &[u8]) -> Result<()> {
+    let limit = match framework {
+        Framework::Own => format!("{MAX_OWN_QUESTIONS_MIB} MiB of own questions"),
+        _ => format!("{MAX_FILE_MIB} MiB, once it is wrapped in JSON"),
+    };
+    ensure!(bundle.len() as u64 <= MAX_FILE_MIB << 20, "larger than the limit of {limit}");
+    Ok(())
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>> {

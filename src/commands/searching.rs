@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::verifying::{law_in, law_to_show, tables_to_show};
 use crate::law::search::{IndexedArticles, SearchIndex};
 use crate::library::Law;
+use crate::store::cache;
 use crate::tables::publish::TableSet;
-use crate::workspace::{Workspace, cache_file};
-
-const INDEX_FILE: &str = "search-index";
+use crate::workspace::Workspace;
 
 #[derive(Serialize, Deserialize)]
 struct KeptIndex<Articles> {
@@ -36,8 +35,8 @@ pub fn law_to_search_once(workspace: &Workspace) -> Result<Law> {
     let law = law_in(workspace, &tables)?;
     let Some(listing) = tables.listing(TableSet::Dataset) else { return Ok(law) };
     let made_from = format!("{} {}", env!("SOURCE_HASH"), listing.id());
-    let path = workspace.cache().join(INDEX_FILE);
-    let kept: Option<KeptIndex<IndexedArticles>> = cache_file::read(&path);
+    let path = cache::search_index(workspace);
+    let kept: Option<KeptIndex<IndexedArticles>> = cache::read(&path);
     if let Some(kept) = kept.filter(|kept| kept.made_from == made_from) {
         return Ok(law.with_indexed_articles(kept.articles)?);
     }
@@ -48,5 +47,5 @@ pub fn law_to_search_once(workspace: &Workspace) -> Result<Law> {
 
 fn keep(index: &SearchIndex, made_from: String, path: &Path) -> Result<()> {
     let kept = KeptIndex { made_from, articles: index.articles() };
-    cache_file::write(path, &postcard::to_stdvec(&kept)?)
+    cache::write(path, &postcard::to_stdvec(&kept)?)
 }

@@ -32,6 +32,7 @@ use crate::law::statutes::{Statutes, can_speak_of_law};
 use crate::read::cache::ParseCache;
 use crate::read::ruling::spool::Spool;
 use crate::read::stored;
+use crate::store::cache;
 use crate::store::documents::{StoredDocument, manifest_with_damage};
 use crate::store::reviews::{self, Reviews};
 use crate::store::withdrawals::Withdrawals;
@@ -117,6 +118,7 @@ pub fn build(workspace: &Workspace, inputs: &BuildInputs, mut publication: Publi
     publication.stage(problems)?;
     publication.stage(exams)?;
     publication.stage(questions)?;
+    cache::forget_search_index(workspace);
     publication.publish_dataset(inputs.fingerprint(), parsed.lost, parsed.is_final)
 }
 
@@ -185,7 +187,8 @@ pub fn find_ruling(
     Ok(Some((ruling.load(&spool)?, ruling.all_ids().cloned().collect())))
 }
 
-/// Removes what was parsed from a withdrawn document.
+/// Removes what was parsed or indexed from a withdrawn document.
 pub fn forget(workspace: &Workspace, entry: &StoredDocument) -> Result<()> {
+    cache::forget_search_index(workspace);
     ParseCache::open(workspace).forget(&entry.sha256)
 }

@@ -26,6 +26,7 @@ pub struct ScoreTables {
     pub scoring: Scoring,
     /// In the order of every board's rows: by model, whatever the letter case, with its default run first.
     pub runs: Vec<RunRow>,
+    /// Only the rows that boards show. Most slices are there in the first metric alone, unless others are asked for.
     pub summary: Vec<SummaryRow>,
     pub papers: Vec<ExamResultRow>,
     pub verdicts: Vec<VerdictRow>,
@@ -129,7 +130,7 @@ fn figures_on_boards(tables: &Tables, tasks: &[Box<dyn Task>]) -> Result<Vec<Sum
         shown_by_task.insert(task.name(), (first_metric, leading_slice));
     }
     let is_shown = |row: &SummaryRow| {
-        // The row is of a suite.
+        // A row that is of no task is of a suite.
         let Some((first_metric, leading_slice)) = shown_by_task.get(row.task.as_str()) else { return true };
         row.slice == ALL || leading_slice.as_ref() == Some(&row.slice) || *first_metric == Some(&row.metric)
     };

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::parse::ParsedDocument;
-use crate::workspace::{Workspace, cache_file, remove_if_there};
+use crate::store::cache;
+use crate::workspace::{Workspace, remove_if_there};
 
 pub struct ParseCache {
     folder: PathBuf,
@@ -14,7 +15,7 @@ pub struct ParseCache {
 impl ParseCache {
     /// Opens this parser's folder, and removes those of other versions.
     pub fn open(workspace: &Workspace) -> Self {
-        let parsers = workspace.cache().join("documents");
+        let parsers = cache::folder(workspace).join("documents");
         let folder = parsers.join(env!("PARSER_HASH"));
         for entry in std::fs::read_dir(&parsers).into_iter().flatten().flatten() {
             if entry.path() != folder {
@@ -26,11 +27,11 @@ impl ParseCache {
     }
 
     pub fn get(&self, document_hash: &str) -> Option<ParsedDocument> {
-        cache_file::read(&self.folder.join(document_hash))
+        cache::read(&self.folder.join(document_hash))
     }
 
     pub fn put(&self, document_hash: &str, encoded: &[u8]) -> Result<()> {
-        cache_file::write(&self.folder.join(document_hash), encoded)
+        cache::write(&self.folder.join(document_hash), encoded)
     }
 
     pub fn forget(&self, document_hash: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 pub mod batches;
 pub mod bundle;
+pub mod cache;
 pub mod documents;
 pub mod grades;
 pub mod inventory;

@@ -1,7 +1,5 @@
 //! The folder that holds `pipelines/`, `raw/` and `processed/`.
 
-#[cfg(feature = "cli")]
-pub mod cache_file;
 pub mod output;
 pub mod read_log;
 
@@ -55,11 +53,6 @@ impl Workspace {
 
     pub fn report(&self) -> PathBuf {
         self.processed().join("report")
-    }
-
-    /// What is kept only to save time, and can be removed.
-    pub fn cache(&self) -> PathBuf {
-        self.processed().join(".cache")
     }
 
     pub fn processed(&self) -> PathBuf {

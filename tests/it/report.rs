@@ -116,6 +116,19 @@ fn short_runs_do_not_make_the_worse_model_the_leader() {
 }
 
 #[test]
+fn a_short_run_that_clearly_beats_the_leader_is_not_passed_over() {
+    let workspace = with_many_questions();
+    report_on(&workspace, &[("smok", 0..80, 20), ("gryf", 0..80, 40), ("troll", 0..35, 0)]);
+    let overturned = "smok scores 75.0 out of 100 on 80 items, but troll is clearly better on all that both answered.";
+    assert_eq!(headline(&workspace), overturned);
+    assert_says(
+        &workspace,
+        "index",
+        &["troll leads with 100.0 out of 100", "compared on the 35 items that they share"],
+    );
+}
+
+#[test]
 fn a_long_run_meets_shorter_ones_without_costing_them_items() {
     let workspace = with_many_questions();
     report_on(&workspace, &[("long", 2..80, 20), ("smok", 0..35, 0), ("gryf", 0..35, 7)]);

@@ -44,7 +44,7 @@ fn a_query_finds_the_words_of_its_day_in_any_grammatical_form() {
 fn a_kept_index_gives_the_same_hits_and_is_made_again_when_damaged_or_out_of_date() {
     let workspace = Workspace::built(&[papers::code_with(EXAM_DAY, CURRENT_TEXT)]);
     let hits = |query: &str, day: &str| workspace.ok(&["search", query, "--on", day, "--json"]).stdout;
-    let index = workspace.path("processed/.cache/search-index");
+    let index = workspace.path("processed/.cache/search/index");
     let written_at = || std::fs::metadata(&index).unwrap().modified().unwrap();
 
     let first_hits = hits("zbycie smoka", EXAM_DAY);
@@ -63,6 +63,10 @@ fn a_kept_index_gives_the_same_hits_and_is_made_again_when_damaged_or_out_of_dat
 
     assert!(!hits("sołtys", "2090-01-01").contains(EARLIER_TEXT));
     workspace.add("earlier.pdf", &papers::code_with("2090-01-01", EARLIER_TEXT));
+    workspace.ok(&["build"]);
+    assert!(!index.exists());
+    std::fs::create_dir(index.parent().unwrap()).unwrap();
+    std::fs::write(&index, sound).unwrap();
     assert!(hits("sołtys", "2090-01-01").contains(EARLIER_TEXT));
 
     // A folder in its place cannot be written over.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::fields::{Entrant, Field, field_of_baselines, fields_of_models};
+use super::fields::{Entrant, FEWEST_TELLING_ITEMS, Field, field_of_baselines, fields_of_models};
 use crate::config::models::is_baseline;
 use crate::present::boards::sets::TIE;
 use crate::present::score_tables::AnsweredTask;
@@ -34,7 +34,7 @@ pub struct Contest<'a> {
     pub standings: Vec<Standing<'a>>,
     /// The baselines that answered all the items, best first, beside a contest of models.
     pub baselines: Vec<Standing<'a>>,
-    /// It is against a rival that it finds better than the first run, or else against the second.
+    /// It is against a rival that it finds better than the first run, even one outside the contest, or else the second.
     pub wider_test: Option<WiderTest<'a>>,
     /// The requests that failed, among those for items that all its runs were asked.
     pub failed_count: usize,
@@ -50,7 +50,7 @@ pub struct Standing<'a> {
     pub test: Option<MetricComparison>,
 }
 
-/// The contest's first run against a rival on all that those two answered, which is more than the contest's items.
+/// The contest's first run against a rival on all that those two answered, where that is not the contest's items.
 pub struct WiderTest<'a> {
     pub rival: &'a RunRow,
     pub test: MetricComparison,
@@ -147,16 +147,16 @@ impl<'a> TaskContests<'a> {
         let entrant_of =
             |standing: &Standing| field.entrants.iter().find(|entrant| std::ptr::eq(entrant.run, standing.run));
         let first = entrant_of(standings.first()?)?;
-        let test_against = |standing: &Standing<'a>| {
-            let rival = entrant_of(standing)?;
-            if first.items.intersection(&rival.items).count() == field.items.len() {
-                return None;
-            }
+        let test_against = |rival: &Entrant<'a>| {
             let test = self.test([(first.run, &first.scores), (rival.run, &rival.scores)])?;
             Some(WiderTest { rival: rival.run, test })
         };
-        let overturning = standings[1..].iter().filter_map(test_against).find(WiderTest::favours_rival);
-        overturning.or_else(|| test_against(standings.get(1)?))
+        let shares_more = |rival: &&&Entrant| first.count_shared(&rival.items) > field.items.len();
+        let shares_enough = |rival: &&&Entrant| first.count_shared(&rival.items) >= FEWEST_TELLING_ITEMS;
+        let insiders = standings[1..].iter().filter_map(entrant_of).filter(shares_more);
+        let rivals = insiders.chain(field.outsiders.iter().filter(shares_enough));
+        let overturning = rivals.copied().filter_map(test_against).find(WiderTest::favours_rival);
+        overturning.or_else(|| test_against(entrant_of(standings.get(1)?).filter(shares_more)?))
     }
 
     /// The entrants' scores on these items, best first.

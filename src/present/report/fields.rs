@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::setups::CLOSED;
+use crate::score::run_name::RunName;
 use crate::score::verdicts::panel;
 use crate::tables::results::{RunRow, ScoreRow};
 
@@ -27,6 +28,8 @@ pub struct Entrant<'a> {
 pub struct Field<'a, 'b> {
     pub entrants: Vec<&'b Entrant<'a>>,
     pub items: BTreeSet<&'a str>,
+    /// The runs of other fields that were asked alike, and are not superseded.
+    pub outsiders: Vec<&'b Entrant<'a>>,
 }
 
 /// Models meet only those of the same set-up and judges. The field with most to tell comes first.
@@ -50,10 +53,12 @@ pub fn field_of_baselines<'a, 'b>(baselines: Vec<&'b Entrant<'a>>) -> Option<Fie
 /// Starts a field with the run that answered most, and then further ones with the runs that are left.
 fn fields_among<'a, 'b>(mut waiting: Vec<&'b Entrant<'a>>) -> Vec<Field<'a, 'b>> {
     waiting.sort_by_key(|entrant| Reverse(entrant.items.len()));
+    let mut current_runs = waiting.clone();
+    current_runs.retain(|entrant| !entrant.is_superseded());
     let mut fields = Vec::new();
     while !waiting.is_empty() && fields.len() < MOST_FIELDS {
         let first = waiting.remove(0);
-        let mut field = Field { entrants: vec![first], items: first.items.clone() };
+        let mut field = Field { entrants: vec![first], items: first.items.clone(), outsiders: Vec::new() };
         for entrant in std::mem::take(&mut waiting) {
             if field.admits(entrant) {
                 field.add(entrant);
@@ -63,10 +68,16 @@ fn fields_among<'a, 'b>(mut waiting: Vec<&'b Entrant<'a>>) -> Vec<Field<'a, 'b>>
         }
         fields.push(field);
     }
-    with_rivals_for_lone_runs(fields)
+    let mut fields = with_rivals_for_lone_runs(fields);
+    for field in &mut fields {
+        let inside: BTreeSet<RunName> = field.entrants.iter().map(|entrant| entrant.run.run_name()).collect();
+        field.outsiders.extend(current_runs.iter().filter(|entrant| !inside.contains(&entrant.run.run_name())));
+    }
+    fields
 }
 
 /// A run that stands alone meets its closest rival in a later field. It joins that field, unless others would lose items.
+/// With no such rival, a run of enough items meets one of an earlier field, which stays as it is.
 fn with_rivals_for_lone_runs<'a, 'b>(mut waiting: Vec<Field<'a, 'b>>) -> Vec<Field<'a, 'b>> {
     let mut fields = Vec::new();
     while !waiting.is_empty() {
@@ -80,6 +91,11 @@ fn with_rivals_for_lone_runs<'a, 'b>(mut waiting: Vec<Field<'a, 'b>>) -> Vec<Fie
                 continue;
             }
             field.add(rival);
+        } else if let [lone] = field.entrants[..]
+            && lone.items.len() >= FEWEST_TELLING_ITEMS
+            && let Some((_, rival)) = lone.closest_rival(&fields)
+        {
+            field.add(rival);
         }
         fields.push(field);
     }
@@ -92,7 +108,7 @@ impl<'a> Entrant<'a> {
         self.run.run.contains('~')
     }
 
-    fn count_shared(&self, items: &BTreeSet<&'a str>) -> usize {
+    pub fn count_shared(&self, items: &BTreeSet<&'a str>) -> usize {
         self.items.intersection(items).count()
     }
 

@@ -1,4 +1,4 @@
-//! Reads the replies a few runs at a time, so that memory does not grow with the number of models or runs.
+//! Reads the replies a few runs at a time, so that only their texts are in memory.
 
 use std::collections::{BTreeMap, HashMap};
 
