@@ -115,7 +115,8 @@ pub fn score(workspace: &Workspace, settings: &ScoreSettings) -> Result<(Scores,
 
     let mut response_writer = publication.writer()?;
     let has_router = index.models().any(is_router);
-    let summary_settings = SummarySettings { tasks: &tasks, grids: &grids, models: &models, release, has_router };
+    let summary_settings =
+        SummarySettings { tasks: &tasks, grids: &grids, models: &models, release, has_router, index: &index };
     let mut result_writer = ResultWriter::new(&publication, summary_settings)?;
     let progress = Progress::new("scoring", index.count());
     let grader = Grader { tasks: &tasks, context: &context, verdicts: &verdicts, long_texts: &index.long_texts };

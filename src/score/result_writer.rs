@@ -8,6 +8,7 @@ use super::setups::RunSetups;
 use super::suite::{self, SuiteGrid};
 use super::{cutoff, gold, runs, side_by_side, summary};
 use crate::config::models::Models;
+use crate::store::replies::ReplyIndex;
 use crate::tables::parquet::ParquetWriter;
 use crate::tables::publish::Publication;
 use crate::tables::results::{
@@ -51,14 +52,13 @@ pub struct GradedRuns {
     pub setups: RunSetups,
 }
 
-/// What is held of a model's runs until its last has come, as its set-ups are tested against each other.
+/// What is held of a model's runs until its last has come, so that its set-ups can be tested against each other.
 #[derive(Default)]
 struct OpenModel {
     name: String,
     runs: Vec<RunRow>,
-    /// The first `written_scores` are in the tables already, and are held without their quotations.
+    /// Without their quotations. There are none if the model has no set-ups to test.
     scores: Vec<ScoreRow>,
-    written_scores: usize,
     /// Only the responses that were given provisions or tools.
     aided_responses: Vec<ResponseRow>,
 }
@@ -72,6 +72,8 @@ pub struct SummarySettings<'a> {
     pub release: String,
     /// A router is compared with every other model, so their scores must then be kept.
     pub has_router: bool,
+    /// It tells which models have set-ups to be tested against each other.
+    pub index: &'a ReplyIndex,
 }
 
 /// Takes the models and their runs in the order of their names.
@@ -102,41 +104,30 @@ impl<'a> ResultWriter<'a> {
 
     pub fn add(&mut self, part: GradedRuns) -> Result<()> {
         let Some(ResponseRow { model, .. }) = part.replies.responses.first() else { return Ok(()) };
-        if *model == self.open_model.name {
-            self.write_held_scores()?;
-        } else {
-            self.close_model()?;
+        if *model != self.open_model.name {
+            self.close_model();
             self.open_model.name.clone_from(model);
         }
         self.add_figures(&part.replies)?;
         self.add_runs(&part)?;
         let GradedReplies { responses, scores, verdicts, .. } = part.replies;
-        let is_aided = |response: &ResponseRow| response.retrieved.is_some() || response.tool_calls.is_some();
-        self.open_model.aided_responses.extend(responses.into_iter().filter(is_aided));
-        self.open_model.scores.extend(scores);
+        if !self.settings.index.has_one_plain_setup(&self.open_model.name) {
+            let is_aided = |response: &ResponseRow| response.retrieved.is_some() || response.tool_calls.is_some();
+            self.open_model.aided_responses.extend(responses.into_iter().filter(is_aided));
+            self.open_model.scores.extend(scores.iter().map(|score| ScoreRow { quotation: None, ..score.clone() }));
+        }
         self.rows.verdicts.extend(verdicts);
-        Ok(())
-    }
-
-    fn write_held_scores(&mut self) -> Result<()> {
-        let OpenModel { scores, written_scores, .. } = &mut self.open_model;
-        let unwritten = scores.split_off(*written_scores);
-        scores.extend(unwritten.iter().map(|score| ScoreRow { quotation: None, ..score.clone() }));
-        *written_scores = scores.len();
-        self.add_scores(unwritten)
-    }
-
-    fn close_model(&mut self) -> Result<()> {
-        let OpenModel { runs, mut scores, written_scores, aided_responses, .. } = std::mem::take(&mut self.open_model);
-        self.rows.setups.extend(side_by_side::setup_rows(&runs, &scores, &aided_responses, self.settings.tasks));
-        scores.drain(..written_scores);
-        scores.shrink_to_fit();
         self.add_scores(scores)
+    }
+
+    fn close_model(&mut self) {
+        let OpenModel { runs, scores, aided_responses, .. } = std::mem::take(&mut self.open_model);
+        self.rows.setups.extend(side_by_side::setup_rows(&runs, &scores, &aided_responses, self.settings.tasks));
     }
 
     /// Stages the tables. Gives the figures of the whole tasks, their leading slices and the suites, and the small tables.
     pub fn finish(mut self, publication: &mut Publication) -> Result<(Vec<SummaryRow>, SmallResultTables)> {
-        self.close_model()?;
+        self.close_model();
         let tasks = self.settings.tasks;
         self.rows.routing = routing::routing(&self.priced_scores, tasks)?;
         publication.stage_written(self.scores)?;

@@ -1,6 +1,6 @@
 //! Reads the replies a few runs at a time, so that only their texts are in memory.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
 
@@ -22,14 +22,27 @@ struct StoredRun {
     first_setups: HashMap<String, Option<String>>,
     /// Whether some task was asked in several ways, so that the tables also have the run as `RUN~HASH`.
     has_older_setups: bool,
+    ways_asked: BTreeSet<WayAsked>,
+    has_retrieved: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum WayAsked {
+    Imported,
+    /// The first release stored no name of a set-up.
+    InSetup(Option<String>),
 }
 
 impl StoredRun {
     fn add(&mut self, reply: &StoredReply, place: LinePlace) {
-        let setup = match &reply.origin {
-            Origin::Asked { setup_hash, .. } => Some(setup_hash),
-            Origin::Imported { .. } => None,
+        let (setup, way) = match &reply.origin {
+            Origin::Asked { setup_hash, setup, .. } => {
+                (Some(setup_hash), WayAsked::InSetup(setup.as_ref().map(|setup| setup.0.name.clone())))
+            }
+            Origin::Imported { .. } => (None, WayAsked::Imported),
         };
+        self.ways_asked.insert(way);
+        self.has_retrieved |= reply.retrieved.is_some();
         let first_setup = self.first_setups.entry(reply.key.task.clone()).or_insert_with(|| setup.cloned());
         self.has_older_setups |= first_setup.as_ref() != setup;
         self.places.push(place);
@@ -63,6 +76,13 @@ impl ReplyIndex {
 
     pub fn models(&self) -> impl Iterator<Item = &str> {
         self.runs_by_model.keys().map(String::as_str)
+    }
+
+    /// Whether the model's replies were all asked in one set-up, or all imported, and none was given provisions.
+    pub fn has_one_plain_setup(&self, model: &str) -> bool {
+        let runs = || self.runs_by_model.get(model).into_iter().flat_map(RunsByName::values);
+        let ways: BTreeSet<&WayAsked> = runs().flat_map(|run| &run.ways_asked).collect();
+        ways.len() == 1 && !runs().any(|run| run.has_retrieved)
     }
 
     /// The number of replies of all models.
