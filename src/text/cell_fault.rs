@@ -22,6 +22,8 @@ pub enum CellDefect {
     TurnedIntoDate,
     #[error("of 32,767 characters, at which Excel cuts a longer text")]
     CutByExcel,
+    #[error("with struck-out text; delete those words, or the line through them")]
+    StruckOut,
     #[error("to the right of the header's last column")]
     Stray,
 }

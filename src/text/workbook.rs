@@ -45,7 +45,7 @@ impl TablePlace {
     }
 }
 
-/// A part of a workbook that is not blank, and is not read. Each has its worksheet's name.
+/// A part of a workbook that is not blank, and is not read. A name is its worksheet's.
 pub enum UnreadPart {
     /// What its author does not see is likely a draft.
     Hidden(String),
@@ -53,6 +53,8 @@ pub enum UnreadPart {
     NoHeader(String, Option<CellFault>),
     /// A faulty cell of a title or a header.
     HeaderCell(String, CellFault),
+    /// That some rows are hidden. A filter is as often left on by chance as on purpose.
+    RowVisibility,
 }
 
 impl fmt::Display for UnreadPart {
@@ -67,6 +69,12 @@ impl fmt::Display for UnreadPart {
             }
             Self::HeaderCell(name, fault) => {
                 write!(formatter, "the title or header of `{name}` is read without {fault}")
+            }
+            Self::RowVisibility => {
+                write!(
+                    formatter,
+                    "some rows are hidden or filtered out; they are read too, so delete any unwanted ones"
+                )
             }
         }
     }
@@ -85,10 +93,14 @@ impl WorkbookTables {
     /// Reads each visible worksheet of an XLSX file in which some row near the top is a header.
     pub fn find(bytes: &[u8], style: NumberStyle, is_header: &dyn Fn(&SheetHeader) -> bool) -> Result<Self> {
         let mut found = Self::default();
-        for worksheet in xlsx::worksheets(bytes, style).context("not a readable XLSX file")? {
+        let workbook = xlsx::read(bytes, style).context("not a readable XLSX file")?;
+        for worksheet in workbook.worksheets {
             if !worksheet.rows.is_empty() {
                 found.add(worksheet, is_header);
             }
+        }
+        if workbook.has_hidden_rows && !found.tables.is_empty() {
+            found.unread.push(UnreadPart::RowVisibility);
         }
         Ok(found)
     }

@@ -24,6 +24,14 @@ const MOST_CELLS_MIB: usize = 256;
 const BYTES_OF_A_CELL: usize = 64;
 /// Excel's limit, in UTF-16 units.
 const LONGEST_CELL: usize = 32_767;
+/// It is put before each struck-out run of text. Unicode keeps this code point for a program's own use.
+const STRUCK_MARK: char = '\u{fdd0}';
+
+pub struct Workbook {
+    pub worksheets: Vec<Worksheet>,
+    /// Whether any worksheet has rows that are hidden or filtered out. They are among its `rows`.
+    pub has_hidden_rows: bool,
+}
 
 /// One tab of a workbook. `Sheet::in_rows` finds the table in it.
 pub struct Worksheet {
@@ -54,8 +62,8 @@ type CellText = Result<String, CellFault>;
 type Cells = BTreeMap<u32, BTreeMap<u32, CellText>>;
 
 /// Reads every worksheet, hidden ones too. A formula gives the value that was saved with it.
-pub fn worksheets(bytes: &[u8], style: NumberStyle) -> Result<Vec<Worksheet>> {
-    let UnpackedWorkbook { archive, asks_to_be_calculated } = UnpackedWorkbook::of(bytes)?;
+pub fn read(bytes: &[u8], style: NumberStyle) -> Result<Workbook> {
+    let UnpackedWorkbook { archive, asks_to_be_calculated, has_hidden_rows } = UnpackedWorkbook::of(bytes)?;
     let workbook = Xlsx::new(Cursor::new(archive))?;
     let tabs = workbook.sheets_metadata().iter().filter(|tab| tab.typ == SheetType::WorkSheet);
     let tabs: Vec<(String, bool)> = tabs.map(|tab| (tab.name.clone(), tab.visible != SheetVisible::Visible)).collect();
@@ -65,14 +73,16 @@ pub fn worksheets(bytes: &[u8], style: NumberStyle) -> Result<Vec<Worksheet>> {
         let cells = reader.cells_of(&name).with_context(|| format!("the worksheet `{name}`"))?;
         worksheets.push(Worksheet { name, rows: cells.into_iter().map(row_of).collect(), is_hidden });
     }
-    Ok(worksheets)
+    Ok(Workbook { worksheets, has_hidden_rows })
 }
 
 struct UnpackedWorkbook {
     /// It has `^` before each raised run of text. calamine would give `75¹` as `751`, which is another article.
+    /// It also has `STRUCK_MARK`.
     archive: Vec<u8>,
     /// A library that cannot calculate formulas leaves that to Excel, by this mark.
     asks_to_be_calculated: bool,
+    has_hidden_rows: bool,
 }
 
 impl UnpackedWorkbook {
@@ -80,6 +90,9 @@ impl UnpackedWorkbook {
         let calculation_mark = regex!(r#"<(?:\w+:)?calcPr\s[^>]*fullCalcOnLoad\s*=\s*["'](?:1|true)"#);
         let mut asks_to_be_calculated = false;
         let raised_run = regex!(r#"vertAlign\s+val="superscript"(?s:.*?)<(?:\w+:)?t(?:\s[^>]*)?>\s*(?<first>\w)?"#);
+        let struck_run = regex!(r#"<(?:\w+:)?strike(?:\s+val="(?:1|true)")?\s*/?>(?s:.*?)<(?:\w+:)?t(?:\s[^>]*)?>"#);
+        let hidden_row = regex!(r#"<(?:\w+:)?row\s[^>]*\bhidden\s*=\s*["'](?:1|true)"#);
+        let mut has_hidden_rows = false;
         let mut archive = ZipArchive::new(Cursor::new(bytes))?;
         let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
         let mut room = MOST_UNPACKED_MIB << 20;
@@ -97,12 +110,15 @@ impl UnpackedWorkbook {
             match str::from_utf8(&content) {
                 Ok(xml) => {
                     asks_to_be_calculated |= calculation_mark.is_match(xml);
-                    copy.write_all(raised_run.replace_all(xml, with_mark).as_bytes())?;
+                    has_hidden_rows |= hidden_row.is_match(xml);
+                    let xml = raised_run.replace_all(xml, with_mark);
+                    let xml = struck_run.replace_all(&xml, format!("${{0}}{STRUCK_MARK}"));
+                    copy.write_all(xml.as_bytes())?;
                 }
                 Err(_) => copy.write_all(&content)?,
             }
         }
-        Ok(Self { archive: copy.finish()?.into_inner(), asks_to_be_calculated })
+        Ok(Self { archive: copy.finish()?.into_inner(), asks_to_be_calculated, has_hidden_rows })
     }
 }
 
@@ -135,10 +151,13 @@ impl CellReader {
         let mut reader = self.workbook.worksheet_cells_reader(name)?;
         let mut cells = Cells::new();
         while let Some((cell, style_id)) = reader.next_cell_with_style_id()? {
-            let format = reader.styles().get(style_id).and_then(|style| style.number_format.as_ref());
+            let cell_style = reader.styles().get(style_id);
+            let format = cell_style.and_then(|style| style.number_format.as_ref());
+            let is_struck = cell_style.and_then(|style| style.font.as_ref()).is_some_and(|font| font.strikethrough);
             let text = text_of(cell.get_value(), format.map_or("", |format| &format.format_code), self.style);
             if !text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
-                put(&mut cells, cell.get_position(), text.and_then(refused_if_cut), &mut self.room)?;
+                let text = text.and_then(refused_if_cut).and_then(|text| refused_if_struck(text, is_struck));
+                put(&mut cells, cell.get_position(), text, &mut self.room)?;
             }
         }
         Ok(cells)
@@ -174,6 +193,11 @@ fn put(cells: &mut Cells, (row, column): (u32, u32), text: Result<String, CellDe
 fn refused_if_cut(text: String) -> Result<String, CellDefect> {
     let is_full = text.len() >= LONGEST_CELL && text.encode_utf16().count() == LONGEST_CELL;
     if is_full { Err(CellDefect::CutByExcel) } else { Ok(text) }
+}
+
+/// Whoever strikes words out may mean them as deleted, or as a reminder, so neither reading is safe.
+fn refused_if_struck(text: String, is_wholly_struck: bool) -> Result<String, CellDefect> {
+    if is_wholly_struck || text.contains(STRUCK_MARK) { Err(CellDefect::StruckOut) } else { Ok(text) }
 }
 
 /// A cell that is merged over several rows speaks for each of them.

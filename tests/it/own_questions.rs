@@ -196,3 +196,25 @@ fn a_file_that_a_build_would_refuse_for_its_size_is_not_added() {
     workspace.run(&["add", "--format", "own", &file]).exits(1).says("47 MiB of own questions");
     assert!(!workspace.path("raw/objects").exists());
 }
+
+#[test]
+fn struck_out_text_is_refused_and_hidden_rows_are_read_with_a_warning() {
+    let workspace = workspace();
+    let rows = sheet_data(&[
+        "Nr|Pytanie|Odpowiedź|Podstawa prawna|Uwagi",
+        "1|Czy smok lata?|tak|art. {1}1 k.c.",
+        "2@8|Czy smok pływa?|tak|art. 2 k.c.",
+        "3|Czy smok śpi?|tak|art. 2 k.c.|{stara} uwaga",
+    ]);
+    let struck = rows.replace(r#"<vertAlign val="superscript"/>"#, "<strike/>");
+    let filtered = struck.replace("<row>", r#"<row hidden="1">"#);
+    add(&workspace, "a.xlsx", workbook(&[("Pytania", &filtered)]))
+        .says("row 2 is left out: it has a cell, D2, with struck-out text")
+        .says("row 3 is left out: it has a cell, A3, with struck-out text");
+    workspace.run(&["check"]).prints("some rows are hidden or filtered out");
+    assert_eq!(column(&workspace.table("own_questions"), "id"), json!(["own/a/3"]));
+
+    // LibreOffice says of each run that it is not struck out.
+    add(&workspace, "a.xlsx", workbook(&[("Pytania", &struck.replace("<strike/>", r#"<strike val="false"/>"#))]));
+    assert_eq!(column(&workspace.table("own_questions"), "id"), json!(["own/a/1", "own/a/3"]));
+}

@@ -103,6 +103,7 @@ fn someone_elses_hits_are_read_in_any_of_their_forms() {
         (json!({"item_id": FIRST, "hits": ["art. 5"]}).to_string(), "`art. 5` is not a citation with its act"),
         (json!({"item_id": "other", "hits": []}).to_string(), "the id of no item of `exams`"),
         (format!("{first}\n{{\"item_id\": \"x\"}}"), "missing field `hits` at line 2"),
+        (format!("item_id,citation,score\n{FIRST},art. 2 k.c.,NaN"), "line 2: `score` is not a number"),
         ("a,b\n1,2".into(), "the columns `item_id` and `citation`"),
     ] {
         chat.workspace.write("hits", file);

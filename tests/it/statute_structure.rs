@@ -209,3 +209,15 @@ fn a_table_in_small_type_is_no_footnote_and_a_bare_stub_is_repealed() {
         .at(100.0, 170.0, 10.0, "do 3 głów 5%");
     assert_eq!(outline(print)[1..], ["art. 2: repealed", "art. 3: Podatek oblicza się według skali: do 3 głów 5%"]);
 }
+
+#[test]
+fn a_mistyped_first_article_of_a_plain_text_is_reported_and_stays_out_of_the_title() {
+    for label in ["Art 1.", "**Art. 1.**"] {
+        let text = format!(
+            "Dz.U. 2099 poz. 2\nUSTAWA\nz dnia 1 lipca 2099 r.\no smokach\n{label} Smok lata.\nArt. 2. Gryf śpi."
+        );
+        let workspace = Workspace::built(&[text.into_bytes()]);
+        assert_eq!(workspace.table("act_versions")[0]["title"], "o smokach");
+        assert!(workspace.problems("stray_text")[0]["message"].as_str().unwrap().contains("Smok lata"), "{label}");
+    }
+}

@@ -202,8 +202,9 @@ fn sheet_entries(text: &str) -> Result<Vec<Entry>> {
             (!text.is_empty()).then(|| text.to_owned())
         };
         let number = |name: &str| {
-            let parse = |text: String| text.replace(',', ".").parse::<f64>();
-            cell(&[name]).map(parse).transpose().with_context(|| format!("line {line}: `{name}` is not a number"))
+            let parse = |text: String| text.replace(',', ".").parse::<f64>().ok().filter(|number| !number.is_nan());
+            let checked = |text| parse(text).with_context(|| format!("line {line}: `{name}` is not a number"));
+            cell(&[name]).map(checked).transpose()
         };
         let item_id = cell(&ITEM_ID_COLUMNS).with_context(|| format!("line {line} has no `item_id`"))?;
         let citation = cell(&CITATION_COLUMNS);

@@ -53,8 +53,9 @@ fn is_kind_of_act(line: &str) -> bool {
     }
 }
 
+/// A mistyped label such as `**Art 1.**` counts, so that its article is reported, not taken for part of the title.
 fn starts_body(line: &str) -> bool {
-    regex!(r"^(?i)art\.\s*[0-9]").is_match(line) || Division::of_heading(line).is_some()
+    regex!(r"^(?i)[*_#\s]*art\.?\s*[0-9]").is_match(line) || Division::of_heading(line).is_some()
 }
 
 /// `title_lines` are the kind of act, its date, and then its title.

@@ -6,7 +6,7 @@ const OWN_FORMATS: [&str; 4] =
     [r#"0"%""#, r#"0" dni""#, r#"[=1]0" rok";0" lata""#, r#"_-* #,##0.00\ [$zł-415]_-;\-#,##0.00"#];
 
 /// A workbook with these tabs, each given as the XML within `<worksheet>`. Styles 1 to 3 are a date, `0%` and `d-mmm`,
-/// and those from 4 are `OWN_FORMATS`.
+/// those from 4 are `OWN_FORMATS`, and 8 is struck out.
 /// A tab whose name starts with a dot is hidden.
 pub fn workbook(tabs: &[(&str, &str)]) -> Vec<u8> {
     workbook_with(tabs, "")
@@ -32,7 +32,9 @@ fn workbook_with(tabs: &[(&str, &str)], settings: &str) -> Vec<u8> {
         |(code, id): (&str, u32)| format!(r#"<numFmt numFmtId="{id}" formatCode="{}"/>"#, code.replace('"', "&quot;"));
     let formats: String = OWN_FORMATS.into_iter().zip(164..).map(declared).collect();
     let main = r#"<Relationship Id="r" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/>"#;
-    let styles = format!("<styleSheet><numFmts>{formats}</numFmts><cellXfs>{styles}</cellXfs></styleSheet>");
+    let fonts = r#"<fonts><font><strike val="false"/></font><font><strike/></font></fonts>"#;
+    let styles = format!(r#"<cellXfs>{styles}<xf numFmtId="0" fontId="1"></xf></cellXfs>"#);
+    let styles = format!("<styleSheet><numFmts>{formats}</numFmts>{fonts}{styles}</styleSheet>");
     parts.extend([
         ("_rels/.rels".into(), format!("<Relationships>{main}</Relationships>")),
         ("xl/workbook.xml".into(), format!(r#"<workbook xmlns:r="r"><sheets>{listed}</sheets>{settings}</workbook>"#)),
