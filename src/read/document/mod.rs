@@ -3,6 +3,7 @@
 mod docx;
 mod glyphs;
 mod pdf;
+mod pdf_operators;
 mod pdf_pages;
 mod pdf_repair;
 mod pdf_runs;

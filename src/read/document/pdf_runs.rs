@@ -2,11 +2,10 @@
 //! agree on their fonts' names are drawn as forms of the last among them, which saves a quarter of the time.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use pdf_extract::{Dictionary, Document, Object, ObjectId, Stream};
-use regex::bytes::Regex;
 
+use super::pdf_operators;
 use super::pdf_repair::has_subtype;
 
 /// Once so much is unpacked, the other pages stay packed until they are drawn.
@@ -69,17 +68,10 @@ fn as_form(document: &Document, number: u32, page: ObjectId) -> Option<PageForm>
     Some(PageForm { number, page, stream, fonts })
 }
 
-/// Word clips every run of text to the page, and colours it black. pdf-extract ignores both, but is slow to parse them.
 /// The stream is left unpacked, and its size is returned.
 fn remove_idle_operators(stream: &mut Stream) -> usize {
-    static CLIPPING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\nq\r\n[0-9. ]+ re\r\nW\* n\r\n").expect("the pattern is a constant"));
-    static BLACK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r" Tm\r\n0 g\r\n0 G\r\n").expect("the pattern is a constant"));
     if let Ok(operators) = stream.get_plain_content() {
-        let operators = CLIPPING.replace_all(&operators, b"\nq\n");
-        let operators = BLACK.replace_all(&operators, b" Tm\n");
-        stream.set_plain_content(operators.into_owned());
+        stream.set_plain_content(pdf_operators::shortened(&operators));
     }
     stream.content.len()
 }
