@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::cell_fault::CellFault;
+use super::cell_fault::{CellDefect, CellFault};
 use super::number_format::NumberStyle;
 use super::sheet::{Sheet, SheetHeader, TITLE_ROWS};
 use super::xlsx::{self, Worksheet};
@@ -53,7 +53,7 @@ pub enum UnreadPart {
     NoHeader(String, Option<CellFault>),
     /// A faulty cell of a title or a header.
     HeaderCell(String, CellFault),
-    /// That some rows are hidden. A filter is as often left on by chance as on purpose.
+    /// The marks that hide some rows. They are not heeded, as a filter is as often left on by chance as on purpose.
     RowVisibility,
 }
 
@@ -73,7 +73,7 @@ impl fmt::Display for UnreadPart {
             Self::RowVisibility => {
                 write!(
                     formatter,
-                    "some rows are hidden or filtered out; they are read too, so delete any unwanted ones"
+                    "some rows are hidden or filtered out; a table is read with such rows, so delete any unwanted ones"
                 )
             }
         }
@@ -96,7 +96,7 @@ impl WorkbookTables {
         let workbook = xlsx::read(bytes, style).context("not a readable XLSX file")?;
         for worksheet in workbook.worksheets {
             if !worksheet.rows.is_empty() {
-                found.add(worksheet, is_header);
+                found.add(worksheet, is_header)?;
             }
         }
         if workbook.has_hidden_rows && !found.tables.is_empty() {
@@ -105,7 +105,11 @@ impl WorkbookTables {
         Ok(found)
     }
 
-    fn add(&mut self, Worksheet { name, rows, is_hidden }: Worksheet, is_header: &dyn Fn(&SheetHeader) -> bool) {
+    fn add(
+        &mut self,
+        Worksheet { name, rows, is_hidden }: Worksheet,
+        is_header: &dyn Fn(&SheetHeader) -> bool,
+    ) -> Result<()> {
         let fault_near_top = rows.iter().take(TITLE_ROWS).find_map(|row| row.faulty_cells.first().copied());
         let sheet = Sheet::in_rows(rows.into_iter(), is_header);
         if sheet.is_some() {
@@ -116,10 +120,15 @@ impl WorkbookTables {
             None => self.unread.push(UnreadPart::NoHeader(name, fault_near_top)),
             Some(sheet) => {
                 let faults = sheet.header.faulty_cells.iter();
+                // Without its name a whole column would be lost, and without the title the day of the law.
+                if let Some(fault) = faults.clone().find(|fault| fault.defect == CellDefect::StruckOut) {
+                    bail!("the title or header of `{name}` has {fault}");
+                }
                 self.unread.extend(faults.map(|&fault| UnreadPart::HeaderCell(name.clone(), fault)));
                 self.tables.push(PlacedTable { place: TablePlace(Some(name)), sheet });
             }
         }
+        Ok(())
     }
 
     /// Why there is no table, if a faulty cell or else a hidden worksheet may be the cause.

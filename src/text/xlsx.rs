@@ -24,7 +24,7 @@ const MOST_CELLS_MIB: usize = 256;
 const BYTES_OF_A_CELL: usize = 64;
 /// Excel's limit, in UTF-16 units.
 const LONGEST_CELL: usize = 32_767;
-/// It is put before each struck-out run of text. Unicode keeps this code point for a program's own use.
+/// It is put after each struck-out run of text. Unicode keeps this code point for a program's own use.
 const STRUCK_MARK: char = '\u{fdd0}';
 
 pub struct Workbook {
@@ -90,7 +90,8 @@ impl UnpackedWorkbook {
         let calculation_mark = regex!(r#"<(?:\w+:)?calcPr\s[^>]*fullCalcOnLoad\s*=\s*["'](?:1|true)"#);
         let mut asks_to_be_calculated = false;
         let raised_run = regex!(r#"vertAlign\s+val="superscript"(?s:.*?)<(?:\w+:)?t(?:\s[^>]*)?>\s*(?<first>\w)?"#);
-        let struck_run = regex!(r#"<(?:\w+:)?strike(?:\s+val="(?:1|true)")?\s*/?>(?s:.*?)<(?:\w+:)?t(?:\s[^>]*)?>"#);
+        let struck_run =
+            regex!(r#"<(?:\w+:)?strike(?:\s+val="(?:1|true)")?\s*/?>(?s:.*?)<(?:\w+:)?t(?:\s[^>]*)?>(?<words>[^<]*)"#);
         let hidden_row = regex!(r#"<(?:\w+:)?row\s[^>]*\bhidden\s*=\s*["'](?:1|true)"#);
         let mut has_hidden_rows = false;
         let mut archive = ZipArchive::new(Cursor::new(bytes))?;
@@ -111,8 +112,8 @@ impl UnpackedWorkbook {
                 Ok(xml) => {
                     asks_to_be_calculated |= calculation_mark.is_match(xml);
                     has_hidden_rows |= hidden_row.is_match(xml);
-                    let xml = raised_run.replace_all(xml, with_mark);
-                    let xml = struck_run.replace_all(&xml, format!("${{0}}{STRUCK_MARK}"));
+                    let xml = raised_run.replace_all(xml, with_raised_mark);
+                    let xml = struck_run.replace_all(&xml, with_struck_mark);
                     copy.write_all(xml.as_bytes())?;
                 }
                 Err(_) => copy.write_all(&content)?,
@@ -122,9 +123,14 @@ impl UnpackedWorkbook {
     }
 }
 
-fn with_mark(run: &Captures) -> String {
+fn with_raised_mark(run: &Captures) -> String {
     let Some(first) = run.name("first").map(|first| first.as_str()) else { return run[0].to_owned() };
     format!("{}^{first}", &run[0][..run[0].len() - first.len()])
+}
+
+/// Nobody can see that a space is struck out.
+fn with_struck_mark(run: &Captures) -> String {
+    if run["words"].trim().is_empty() { run[0].to_owned() } else { format!("{}{STRUCK_MARK}", &run[0]) }
 }
 
 struct CellReader {

@@ -204,7 +204,7 @@ fn struck_out_text_is_refused_and_hidden_rows_are_read_with_a_warning() {
         "Nr|Pytanie|Odpowiedź|Podstawa prawna|Uwagi",
         "1|Czy smok lata?|tak|art. {1}1 k.c.",
         "2@8|Czy smok pływa?|tak|art. 2 k.c.",
-        "3|Czy smok śpi?|tak|art. 2 k.c.|{stara} uwaga",
+        "3|Czy smok{ }śpi?|tak|art. 2 k.c.|{stara} uwaga",
     ]);
     let struck = rows.replace(r#"<vertAlign val="superscript"/>"#, "<strike/>");
     let filtered = struck.replace("<row>", r#"<row hidden="1">"#);
@@ -217,4 +217,9 @@ fn struck_out_text_is_refused_and_hidden_rows_are_read_with_a_warning() {
     // LibreOffice says of each run that it is not struck out.
     add(&workspace, "a.xlsx", workbook(&[("Pytania", &struck.replace("<strike/>", r#"<strike val="false"/>"#))]));
     assert_eq!(column(&workspace.table("own_questions"), "id"), json!(["own/a/1", "own/a/3"]));
+
+    let header = sheet_data(&["Pytanie|Odpowiedź|Podstawa prawna|Stan {prawny}", "Czy smok lata?|tak|art. 2 k.c.|"]);
+    let struck = header.replace(r#"<vertAlign val="superscript"/>"#, "<strike/>");
+    add(&workspace, "b.xlsx", workbook(&[("Pytania", &struck)]))
+        .says("header of `Pytania` has a cell, D1, with struck-out");
 }

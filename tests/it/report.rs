@@ -129,6 +129,24 @@ fn a_short_run_that_clearly_beats_the_leader_is_not_passed_over() {
 }
 
 #[test]
+fn a_short_run_meets_every_run_that_answered_its_items() {
+    let workspace = with_many_questions();
+    report_on(&workspace, &[("gryf", 0..80, 40), ("smok", 0..80, 0), ("troll", 0..35, 4)]);
+    assert_says(&workspace, "index", &["The 3 models answered different items, so they are compared on the 35"]);
+    assert!(!words_of(&workspace, "index").contains("troll leads"));
+}
+
+#[test]
+fn a_superseded_run_gets_no_contest_that_could_head_the_page() {
+    let chat = Chat::on(with_many_questions());
+    report_on(&chat.workspace, &[("smok", 0..80, 20), ("openai/m", 0..70, 0)]);
+    chat.server.serve(COMPLETIONS, says("B"));
+    chat.eval("openai/m", "--task own --limit 3").exits(0);
+    report_on(&chat.workspace, &[("gryf", 0..40, 40)]);
+    assert!(headline(&chat.workspace).starts_with("smok "), "{}", headline(&chat.workspace));
+}
+
+#[test]
 fn a_long_run_meets_shorter_ones_without_costing_them_items() {
     let workspace = with_many_questions();
     report_on(&workspace, &[("long", 2..80, 20), ("smok", 0..35, 0), ("gryf", 0..35, 7)]);

@@ -212,7 +212,7 @@ fn a_table_in_small_type_is_no_footnote_and_a_bare_stub_is_repealed() {
 
 #[test]
 fn a_mistyped_first_article_of_a_plain_text_is_reported_and_stays_out_of_the_title() {
-    for label in ["Art 1.", "**Art. 1.**"] {
+    for label in ["Art 1.", "**Art. 1.**", "Artykuł 1."] {
         let text = format!(
             "Dz.U. 2099 poz. 2\nUSTAWA\nz dnia 1 lipca 2099 r.\no smokach\n{label} Smok lata.\nArt. 2. Gryf śpi."
         );

@@ -70,14 +70,14 @@ fn fields_among<'a, 'b>(mut waiting: Vec<&'b Entrant<'a>>) -> Vec<Field<'a, 'b>>
     }
     let mut fields = with_rivals_for_lone_runs(fields);
     for field in &mut fields {
-        let inside: BTreeSet<RunName> = field.entrants.iter().map(|entrant| entrant.run.run_name()).collect();
+        let inside = field.run_names();
         field.outsiders.extend(current_runs.iter().filter(|entrant| !inside.contains(&entrant.run.run_name())));
     }
     fields
 }
 
 /// A run that stands alone meets its closest rival in a later field. It joins that field, unless others would lose items.
-/// With no such rival, a run of enough items meets one of an earlier field, which stays as it is.
+/// With no such rival, a run of enough items meets the runs of earlier fields, which stay as they are.
 fn with_rivals_for_lone_runs<'a, 'b>(mut waiting: Vec<Field<'a, 'b>>) -> Vec<Field<'a, 'b>> {
     let mut fields = Vec::new();
     while !waiting.is_empty() {
@@ -93,9 +93,11 @@ fn with_rivals_for_lone_runs<'a, 'b>(mut waiting: Vec<Field<'a, 'b>>) -> Vec<Fie
             field.add(rival);
         } else if let [lone] = field.entrants[..]
             && lone.items.len() >= FEWEST_TELLING_ITEMS
+            && !lone.is_superseded()
             && let Some((_, rival)) = lone.closest_rival(&fields)
         {
             field.add(rival);
+            field.add_those_that_cost_nothing(&fields);
         }
         fields.push(field);
     }
@@ -140,6 +142,22 @@ impl<'a, 'b> Field<'a, 'b> {
     fn add(&mut self, entrant: &'b Entrant<'a>) {
         self.items.retain(|item| entrant.items.contains(item));
         self.entrants.push(entrant);
+    }
+
+    fn add_those_that_cost_nothing(&mut self, others: &[Self]) {
+        let mut inside = self.run_names();
+        for &entrant in others.iter().flat_map(|other| &other.entrants) {
+            if !entrant.is_superseded()
+                && entrant.items.is_superset(&self.items)
+                && inside.insert(entrant.run.run_name())
+            {
+                self.entrants.push(entrant);
+            }
+        }
+    }
+
+    fn run_names(&self) -> BTreeSet<RunName> {
+        self.entrants.iter().map(|entrant| entrant.run.run_name()).collect()
     }
 
     /// The greater has more to tell: enough items, several models, answers from memory, and many of them.

@@ -30,7 +30,7 @@ pub fn join(document: &mut Document) {
     for (number, page) in document.get_pages() {
         let Some(mut form) = as_form(document, number, page) else { continue };
         if unpacked_bytes < MOST_UNPACKED_BYTES {
-            unpacked_bytes += remove_idle_operators(&mut form.stream);
+            unpacked_bytes += shorten(&mut form.stream);
         }
         let has_clash = form.fonts.iter().any(|(name, font)| fonts_of_run.get(name).is_some_and(|known| known != font));
         if has_clash {
@@ -68,8 +68,8 @@ fn as_form(document: &Document, number: u32, page: ObjectId) -> Option<PageForm>
     Some(PageForm { number, page, stream, fonts })
 }
 
-/// The stream is left unpacked, and its size is returned.
-fn remove_idle_operators(stream: &mut Stream) -> usize {
+/// Shortens the operators of a page. Its stream is left unpacked, and its size is returned.
+fn shorten(stream: &mut Stream) -> usize {
     if let Ok(operators) = stream.get_plain_content() {
         stream.set_plain_content(pdf_operators::shortened(&operators));
     }

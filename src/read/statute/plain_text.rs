@@ -27,13 +27,13 @@ pub fn read(text: &str, problems: &mut Vec<Problem>) -> Result<Option<Statute>, 
     let is_title = |pair: &[&str]| is_kind_of_act(pair[0]) && regex!(r"^(?i)z\s+(?:dnia|[0-9])").is_match(pair[1]);
     let Some(kind_line) = lines.windows(2).take(LINES_TO_KIND).position(is_title) else { return Ok(None) };
     let (front_matter, rest) = lines.split_at(kind_line);
-    let title_length = rest.iter().skip(2).take_while(|line| !starts_body(line)).count();
+    let title_length = rest.iter().skip(2).take_while(|line| !ends_title(line)).count();
     let (title_lines, body) = rest.split_at(2 + title_length);
 
     let title_page = title_page(&front_matter.join(" "), title_lines)?;
     let provisions = provisions(body, problems);
     if provisions.is_empty() {
-        return Err(rejection("has no article"));
+        return Err(rejection("has no article; the first must start with `Art. 1.`"));
     }
     let repealed = provisions.iter().filter(|provision| provision.status == ProvisionStatus::Repealed);
     if repealed.count() > MOST_REPEALED_UNITS {
@@ -53,9 +53,13 @@ fn is_kind_of_act(line: &str) -> bool {
     }
 }
 
-/// A mistyped label such as `**Art 1.**` counts, so that its article is reported, not taken for part of the title.
 fn starts_body(line: &str) -> bool {
-    regex!(r"^(?i)[*_#\s]*art\.?\s*[0-9]").is_match(line) || Division::of_heading(line).is_some()
+    regex!(r"^(?i)art\.\s*[0-9]").is_match(line) || Division::of_heading(line).is_some()
+}
+
+/// A mistyped label such as `**Art 1.**` counts, so that its article is reported, not taken for part of the title.
+fn ends_title(line: &str) -> bool {
+    starts_body(line) || regex!(r"^(?i)[*_#\s]*art(?:\.|ykuł)?\s*[0-9]").is_match(line)
 }
 
 /// `title_lines` are the kind of act, its date, and then its title.
@@ -91,7 +95,7 @@ fn title_page(front_matter: &str, title_lines: &[&str]) -> Result<TitlePage, Rej
 
 fn provisions(body: &[&str], problems: &mut Vec<Problem>) -> Vec<Provision> {
     // A line that is a whole article is read alone, so that a lost quotation mark in it cannot hide the next.
-    let is_line_per_article = body.iter().all(|line| starts_body(line));
+    let is_line_per_article = body.iter().skip(1).all(|line| starts_body(line));
     let stretches: Vec<String> =
         if is_line_per_article { body.iter().map(|line| (*line).to_owned()).collect() } else { vec![body.join(" ")] };
     let mut provisions = Vec::new();
