@@ -37,6 +37,7 @@ test-python: target/python-readers
 	APLIKANT_PYTHON=$(abspath $<)/bin/python cargo test --locked --test it opt_in::python::readers -- --ignored
 
 # The Python package, installed from its wheel. It shares the readers' environment, which has most of what it needs.
+# Its source package is not compiled, but Cargo must be able to read it.
 test-package: target/python-readers
 	$</bin/pip install --quiet --requirement tests/requirements/package.txt
 	$(call install_wheel,$<,dev)
@@ -44,6 +45,9 @@ test-package: target/python-readers
 	$</bin/ruff format --quiet --check python examples src/export/harness
 	$</bin/mypy
 	$</bin/pytest --quiet
+	$</bin/maturin sdist --out target/wheels
+	unpacked=$$(mktemp -d) && tar -xf target/wheels/*.tar.gz -C $$unpacked --strip-components 1 && \
+	  cargo tree --locked --workspace --depth 0 --manifest-path $$unpacked/Cargo.toml && rm -r $$unpacked
 
 # The tasks are run without the Python package and with it, so it goes into a folder of its own.
 test-harnesses: target/python-harnesses
