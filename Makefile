@@ -47,7 +47,7 @@ test-package: target/python-readers
 	$</bin/pytest --quiet
 	$</bin/maturin sdist --out target/wheels
 	unpacked=$$(mktemp -d) && tar -xf target/wheels/*.tar.gz -C $$unpacked --strip-components 1 && \
-	  cargo tree --locked --workspace --depth 0 --manifest-path $$unpacked/Cargo.toml && rm -r $$unpacked
+	  cargo fetch --locked --target host-tuple --manifest-path $$unpacked/Cargo.toml && rm -r $$unpacked
 
 # The tasks are run without the Python package and with it, so it goes into a folder of its own.
 test-harnesses: target/python-harnesses
