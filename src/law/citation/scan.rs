@@ -80,8 +80,9 @@ pub(super) fn scan_plain(text: &str, registry: &Registry, limit: usize) -> Scan 
                 chain.narrow_first(&steps);
             }
             let start = chain.mentions.first().map_or(opening.start(), |first| first.span.start.min(opening.start()));
+            // Its leading steps may reach back into an opening that was rejected, as in `poz. 12 § 2 art. 5`.
             if chain.is_unnamed()
-                && let Some(act) = act_names::act_at_end(&text[read_to..start], registry)
+                && let Some(act) = act_names::act_at_end(&text[read_to.min(start)..start], registry)
             {
                 for mention in &mut chain.mentions {
                     mention.citation.act = act.clone();
