@@ -101,6 +101,7 @@ const CASES: &[(&str, &[&str])] = &[
     ("art. 9 k.c. (Francja)", &["? art. 9"]),
     ("Zgodnie z art. 9 k.c. niemiecki przewoźnik", &["DU/1964/93 art. 9"]),
     // Other orders, asides and slips.
+    ("poz. 12 § 2 art. 5 i dalej", &["? art. 5 § 2"]),
     ("pkt 2 § 1 art. 9 k.c.", &["DU/1964/93 art. 9 § 1 pkt 2"]),
     ("§ 1 i 2 art. 9 k.c.", &["DU/1964/93 art. 9 § 1", "DU/1964/93 art. 9 § 2"]),
     ("art. 9 § 1 i 438 pkt 2 k.c.", &["DU/1964/93 art. 9 § 1", "DU/1964/93 art. 438 pkt 2"]),
