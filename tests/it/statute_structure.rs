@@ -221,3 +221,18 @@ fn a_mistyped_first_article_of_a_plain_text_is_reported_and_stays_out_of_the_tit
         assert!(workspace.problems("stray_text")[0]["message"].as_str().unwrap().contains("Smok lata"), "{label}");
     }
 }
+
+#[test]
+fn a_later_article_of_a_plain_text_that_is_not_read_as_one_is_reported() {
+    let stray_texts = |body: &str| {
+        let text = format!("Dz.U. 2099 poz. 2\nUSTAWA\nz dnia 1 lipca 2099 r.\no smokach\nArt. 1. Smok\n{body}");
+        Workspace::built(&[text.into_bytes()]).problems("stray_text")
+    };
+    for start in ["lata.\nArt 2.", "lata.\n**Art. 2.**", "lata.\nArtykuł 2", "lata.\nART. 2.", "lata\nArt. 2."] {
+        let problems = stray_texts(&format!("{start} Gryf śpi."));
+        assert!(problems[0]["message"].as_str().unwrap().contains("Gryf śpi.` is not read as an article"), "{start}");
+    }
+    for body in ["lata.\nArt. 2. Gryf śpi.", "lata.\nArt. 2 ustawy o gryfach stosuje się.", "lata według\nart. 2."] {
+        assert!(stray_texts(body).is_empty(), "{body}");
+    }
+}

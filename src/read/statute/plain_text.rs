@@ -1,6 +1,8 @@
 //! Reads an act as first published from plain text: its place in the Journal of Laws, its title, and its articles,
 //! either one to a line or wrapped as printed.
 
+use std::collections::BTreeSet;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::title::TitlePage;
@@ -10,6 +12,7 @@ use crate::law::date::first_date;
 use crate::law::division::Division;
 use crate::law::print::{PrintLayout, Provision, ProvisionStatus};
 use crate::law::running_text;
+use crate::law::unit::Number;
 use crate::read::document::as_printed;
 use crate::read::rejection::Rejection;
 use crate::tables::problems::{Code, Problem};
@@ -35,6 +38,7 @@ pub fn read(text: &str, problems: &mut Vec<Problem>) -> Result<Option<Statute>, 
     if provisions.is_empty() {
         return Err(rejection("has no article; the first must start with `Art. 1.`"));
     }
+    problems.extend(missed_articles(body, &provisions));
     let repealed = provisions.iter().filter(|provision| provision.status == ProvisionStatus::Repealed);
     if repealed.count() > MOST_REPEALED_UNITS {
         return Err(rejection("has repealed units, so it is not the act as first published; add the PDF of this text"));
@@ -111,6 +115,25 @@ fn provisions(body: &[&str], problems: &mut Vec<Problem>) -> Vec<Provision> {
         }
     }
     provisions
+}
+
+/// Reports each line that looks like the start of the next article, but was read as more words of the one before.
+fn missed_articles(body: &[&str], provisions: &[Provision]) -> Vec<Problem> {
+    let label = regex!(r"^[*_#\s]*A(?i:rt(?:\.|ykuł)?)\s*([0-9]{1,4}[a-z]{0,3}(?:\^[0-9]{1,3})?)(?:[.:*_]|$| \p{Lu})");
+    let read: BTreeSet<&Number> = provisions.iter().map(|provision| provision.unit.article()).collect();
+    let mut problems = Vec::new();
+    for line in body.iter().filter(|line| ends_title(line)) {
+        let Some(number) = label.captures(&as_printed(line)).map(|found| Number::new(&found[1])) else { continue };
+        let Some(previous) = read.range::<&Number, _>(..=&number).next_back() else { continue };
+        if number.follows(previous) {
+            let message = format!(
+                "`{}` is not read as an article; if it is one, start it with `Art. {number}.` and end art. {previous} with a full stop",
+                crate::text::shortened(line, 60)
+            );
+            problems.push(Problem::warning(Code::StrayText, message));
+        }
+    }
+    problems
 }
 
 /// Spells indexes, quotation marks and labels as the tables do, and drops footnote marks such as `[1]`.
