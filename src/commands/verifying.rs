@@ -181,7 +181,9 @@ fn read_document(input: impl Read) -> Result<Prose> {
 fn decode_text(bytes: &[u8]) -> Result<String> {
     ensure!(!bytes.starts_with(b"{\\rtf"), "an RTF file; save it as DOCX or as text");
     ensure_text_fits(bytes.len())?;
-    Ok(decode(bytes)?.into_owned())
+    let text = decode(bytes)?;
+    // Word can end lines with a carriage return alone. A line feed in its place keeps every offset.
+    Ok(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
 }
 
 /// A PDF or DOCX is read in a child process, which takes it as a file.

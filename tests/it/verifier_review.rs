@@ -187,6 +187,15 @@ fn a_finding_has_its_line_or_page_and_its_context() {
 }
 
 #[test]
+fn lines_may_end_with_a_carriage_return_alone() {
+    let workspace = workspace();
+    let text = "Żółty smok.\n\nZob. art. 2\nk.c.\n\nI art. 9 k.c.";
+    let findings = |text: &str| verified_on(&workspace, text, DAY)["findings"].clone();
+    assert_eq!(findings(&text.replace('\n', "\r")), findings(text));
+    assert_eq!(findings(&text.replace('\n', "\r\n"))[1]["line"], 6);
+}
+
+#[test]
 fn strict_fails_on_a_doubt_a_false_ruling_and_a_text_with_nothing_checked() {
     let workspace = workspace();
     for (text, code, last_line) in [
