@@ -400,6 +400,19 @@ fn an_import_that_takes_the_name_of_an_asked_run_says_so() {
     chat.workspace.ok(&["import", &file]).says("vllm/m on exams now stands for the imported replies");
 }
 
+#[test]
+fn an_import_that_spells_a_model_in_another_case_says_so() {
+    let workspace = answering("B").workspace;
+    let import = |model: &str, repeat: u32| {
+        let record = json!({"id": FIRST, "model": model, "repeat": repeat, "reply": "A"});
+        workspace.ok(&["import", &workspace.write("log.jsonl", record.to_string())])
+    };
+    import("smok-5", 0);
+    assert!(!import("smok-5", 1).stderr.contains("letter case"));
+    import("Smok-5", 0).says("`Smok-5` and `smok-5` differ only in letter case");
+    assert!(!import("Smok-5", 1).stderr.contains("letter case"));
+}
+
 /// Runs with this many replies are scored apart from the model's others.
 #[test]
 fn set_ups_are_tested_against_each_other_across_large_runs() {

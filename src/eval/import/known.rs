@@ -1,6 +1,6 @@
 //! Tells an imported reply that is new from one that is stored already, or that clashes with a stored one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, bail};
 use chrono::{DateTime, Utc};
@@ -32,11 +32,14 @@ pub struct KnownReplies {
     by_key_hash: HashMap<String, Vec<ReplyFingerprint>>,
     /// The model, run and task of the replies that `eval` asked for.
     asked_runs: HashSet<[String; 3]>,
+    /// The models' names, under their spelling in lower case.
+    spellings_of_models: HashMap<String, BTreeSet<String>>,
 }
 
 impl KnownReplies {
     pub fn add(&mut self, reply: &StoredReply) {
         self.by_key_hash.entry(reply.key.hash()).or_default().push(ReplyFingerprint::of(reply));
+        self.spellings_of_models.entry(reply.key.model.to_lowercase()).or_default().insert(reply.key.model.clone());
         if reply.finish != Finish::Failed && matches!(reply.origin, Origin::Asked { .. }) {
             self.asked_runs.insert(run_on_task(&reply.key));
         }
@@ -52,6 +55,14 @@ impl KnownReplies {
                  `~HASH`; `import --run NAME` gives an import a name of its own",
                 RunName::new(model, run)
             );
+        }
+    }
+
+    /// Warns if a new model's name differs from a known one only in letter case.
+    pub fn warn_if_spelled_otherwise(&self, model: &str) {
+        let Some(spellings) = self.spellings_of_models.get(&model.to_lowercase()) else { return };
+        if let Some(known) = spellings.first().filter(|_| !spellings.contains(model)) {
+            tracing::warn!("`{model}` and `{known}` differ only in letter case, and are scored as two models");
         }
     }
 

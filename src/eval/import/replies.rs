@@ -223,6 +223,7 @@ impl ReplyImporter<'_> {
         );
         self.writer.write(self.lock, std::slice::from_ref(reply))?;
         self.known.warn_if_name_is_taken(reply);
+        self.known.warn_if_spelled_otherwise(model);
         self.known.add(reply);
         self.counts.new += 1;
         if reply.finish == Finish::Failed {
