@@ -1,14 +1,18 @@
 //! The files that people add or have verified.
 
 use std::collections::HashSet;
+use std::panic::catch_unwind;
 
 use super::files;
+use crate::law::ruling::RulingId;
 use crate::law::unit::Unit;
 use crate::read::document::{DocumentLine, DocumentPage, prose};
 use crate::read::own_questions;
 use crate::read::parse::{self, DocumentContent, ParsedDocument};
 use crate::read::parse_text::{self, TextContents};
 use crate::read::ruling::formats::RulingVersion;
+use crate::read::ruling::juddges;
+use crate::store::juddges::JuddgesRow;
 use crate::tables::law_bundle::LawBundle;
 use crate::text::option_letter::OptionLetter;
 
@@ -29,14 +33,26 @@ pub fn office(text: &str) {
 }
 
 /// The content streams of a PDF that is to be verified, parted by form feeds: a form's, and then each page's.
+/// One with no form is also read as an added document is.
 pub fn pdf(text: &str) {
     let streams: Vec<&str> = text.split(FORM_FEED).collect();
     let (form, pages) = (streams[0], &streams[1..]);
-    read_prose(&files::pdf(form, pages), pages.len());
+    let file = files::pdf(form, pages);
+    read_prose(&file, pages.len());
+    // The PDF libraries panic on much that they do not know. In a build, the worker catches that.
+    if form.is_empty()
+        && let Ok(parsed) = catch_unwind(|| parse::parse(&file))
+    {
+        check_document(parsed);
+    }
 }
 
 /// A ruling in any of its formats, or any other file that is text: a statute, a table, or a law bundle less its hash.
+/// A text with form feeds is also the cells of a JuDDGES row.
 pub fn rulings(text: &str) {
+    if text.contains(FORM_FEED) {
+        read_juddges_row(text.split(FORM_FEED).collect());
+    }
     match parse_text::parse(text.as_bytes(), false) {
         Ok((TextContents::Rulings(versions), _)) => versions.iter().for_each(check_ruling),
         Ok((TextContents::Other(contents), _)) => contents.iter().for_each(check_content),
@@ -99,6 +115,25 @@ fn check_ruling(version: &RulingVersion) {
     {
         assert!(body.text.get(reasoning.clone()).is_some(), "{body:?}");
     }
+}
+
+fn read_juddges_row(cells: Vec<&str>) {
+    let cell = |column: usize| cells.get(column).copied().filter(|cell| !cell.is_empty());
+    let row = JuddgesRow {
+        id: cell(0).and_then(RulingId::find_in),
+        signature: cell(1),
+        kind: cell(2),
+        court: cell(3),
+        date: None,
+        published: None,
+        full_text: cell(4),
+        thesis: cell(5),
+        sentence: cell(6),
+        reasons: cell(7),
+        dissent: cell(8),
+        xml: cell(9),
+    };
+    juddges::version_in(&row).iter().for_each(check_ruling);
 }
 
 fn read_prose(bytes: &[u8], pages: usize) {

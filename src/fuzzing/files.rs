@@ -60,7 +60,7 @@ fn archive<'a>(parts: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// A PDF of these content streams. They may use the font `/F`, the picture `/P` and the form `/X`.
+/// A PDF of these content streams. They may use the font `/F`, the picture `/P` and, unless it is empty, the form `/X`.
 pub fn pdf(form: &str, pages: &[&str]) -> Vec<u8> {
     let mut document = Document::with_version("1.5");
     let stream = |subtype: &str, content: &str| {
@@ -73,18 +73,25 @@ pub fn pdf(form: &str, pages: &[&str]) -> Vec<u8> {
         ("Encoding", "WinAnsiEncoding".into()),
     ]));
     let picture = document.add_object(stream("Image", ""));
-    let form = document.add_object(stream("Form", form));
-    let resources = Dictionary::from_iter([
-        ("Font", Dictionary::from_iter([("F", font.into())]).into()),
-        ("XObject", Dictionary::from_iter([("P", picture.into()), ("X", form.into())]).into()),
-    ]);
+    let mut drawn = Dictionary::from_iter([("P", picture.into())]);
+    if !form.is_empty() {
+        drawn.set("X", document.add_object(stream("Form", form)));
+    }
+    let fonts = Dictionary::from_iter([("F", font.into())]);
+    let resources = Dictionary::from_iter([("Font", fonts.into()), ("XObject", drawn.into())]);
 
     let tree = document.new_object_id();
     let mut kids = Vec::<Object>::new();
     for content in pages {
         let content = document.add_object(Stream::new(Dictionary::new(), content.as_bytes().to_vec()));
         let page = [("Type", "Page".into()), ("Parent", tree.into()), ("Contents", content.into())];
-        kids.push(document.add_object(Dictionary::from_iter(page)).into());
+        let mut page = Dictionary::from_iter(page);
+        // Only pages with no form and resources of their own are shortened and drawn together.
+        if form.is_empty() {
+            page.set("Resources", resources.clone());
+            page.set("MediaBox", [0, 0, 595, 842].map(Object::from).to_vec());
+        }
+        kids.push(document.add_object(page).into());
     }
     let root = [("Type", "Pages".into()), ("Kids", kids.into()), ("Resources", resources.into())];
     document.objects.insert(tree, Dictionary::from_iter(root).into());

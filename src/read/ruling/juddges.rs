@@ -25,22 +25,24 @@ pub fn read(path: &Path, rows: Range<usize>, problems: &mut Vec<Problem>) -> any
             problems.push(Problem::error(Code::BadRuling, message).about(format_args!("row {number}")));
             return;
         };
-        let body = if id.portal().is_some() { common_courts_body(&row) } else { Ok(administrative_body(&row)) };
-        let facts = StatedFacts {
-            signature: single_spaced(row.signature),
-            date: row.date.filter(is_plausible),
-            published: row.published.filter(is_plausible),
-            court: single_spaced(row.court),
-        };
-        match body {
-            Ok(body) => {
-                let version = RulingVersion::without_record(RulingFormat::Juddges, body);
-                versions.push(RulingVersion { id: Some(id), facts, ..version });
-            }
+        match version_in(&row) {
+            Ok(version) => versions.push(version),
             Err(error) => problems.push(Problem::error(Code::BadRuling, error.to_string()).about(id)),
         }
     })?;
     Ok(versions)
+}
+
+pub fn version_in(row: &JuddgesRow) -> Result<RulingVersion, MarkupError> {
+    let is_of_portal = row.id.as_ref().is_some_and(|id| id.portal().is_some());
+    let body = if is_of_portal { common_courts_body(row)? } else { administrative_body(row) };
+    let facts = StatedFacts {
+        signature: single_spaced(row.signature),
+        date: row.date.filter(is_plausible),
+        published: row.published.filter(is_plausible),
+        court: single_spaced(row.court),
+    };
+    Ok(RulingVersion { id: row.id.clone(), facts, ..RulingVersion::without_record(RulingFormat::Juddges, body) })
 }
 
 /// The XML has the titles and the raised indexes, which `full_text` has lost.
