@@ -228,11 +228,22 @@ fn a_later_article_of_a_plain_text_that_is_not_read_as_one_is_reported() {
         let text = format!("Dz.U. 2099 poz. 2\nUSTAWA\nz dnia 1 lipca 2099 r.\no smokach\nArt. 1. Smok\n{body}");
         Workspace::built(&[text.into_bytes()]).problems("stray_text")
     };
-    for start in ["lata.\nArt 2.", "lata.\n**Art. 2.**", "lata.\nArtykuł 2", "lata.\nART. 2.", "lata\nArt. 2."] {
+    let mistyped =
+        ["Art 2.", "**Art. 2.**", "Artykuł 2", "ART. 2.", "art. 2.", "Art 2 § 1.", "Art 1{1}.", "Art 5.", "Art. 1."];
+    let after_sentence = mistyped.map(|label| format!("lata.\n{label}"));
+    for start in after_sentence.iter().map(String::as_str).chain(["lata\nArt. 2.", "„lata.\nArt. 2.", "lata. Art 2."])
+    {
         let problems = stray_texts(&format!("{start} Gryf śpi."));
-        assert!(problems[0]["message"].as_str().unwrap().contains("Gryf śpi.` is not read as an article"), "{start}");
+        assert!(problems[0]["message"].as_str().unwrap().contains("Gryf śpi.` is read as part of art. 1"), "{start}");
     }
-    for body in ["lata.\nArt. 2. Gryf śpi.", "lata.\nArt. 2 ustawy o gryfach stosuje się.", "lata według\nart. 2."] {
+    assert_eq!(stray_texts("lata.\nArt 2. Gryf śpi.\nArt 3. Troll je.").len(), 2);
+    for body in [
+        "lata.\nArt. 2. Gryf śpi.",
+        "lata.\nArt. 2 ustawy o gryfach stosuje się.",
+        "lata według\nart. 2. Gryf też.",
+        "lata.\nArt. 2 Konstytucji stosuje się.\nArt. 2. Gryf śpi.",
+        "dostaje przepisy:\n„Art. 1a. Gryf śpi.\nArt. 1b. Gryf je.”.\nArt. 2. Troll je.",
+    ] {
         assert!(stray_texts(body).is_empty(), "{body}");
     }
 }

@@ -27,6 +27,7 @@ mod margin_notes;
 mod marked_text;
 mod marks;
 mod markup;
+mod missed_articles;
 mod outline;
 mod outline_reader;
 mod paragraphs;

@@ -1,18 +1,15 @@
 //! Reads an act as first published from plain text: its place in the Journal of Laws, its title, and its articles,
 //! either one to a line or wrapped as printed.
 
-use std::collections::BTreeSet;
-
 use unicode_normalization::UnicodeNormalization;
 
 use super::title::TitlePage;
-use super::{Statute, StatuteForm};
+use super::{Statute, StatuteForm, missed_articles};
 use crate::law::act::{ActId, ActName};
 use crate::law::date::first_date;
 use crate::law::division::Division;
 use crate::law::print::{PrintLayout, Provision, ProvisionStatus};
 use crate::law::running_text;
-use crate::law::unit::Number;
 use crate::read::document::as_printed;
 use crate::read::rejection::Rejection;
 use crate::tables::problems::{Code, Problem};
@@ -38,7 +35,6 @@ pub fn read(text: &str, problems: &mut Vec<Problem>) -> Result<Option<Statute>, 
     if provisions.is_empty() {
         return Err(rejection("has no article; the first must start with `Art. 1.`"));
     }
-    problems.extend(missed_articles(body, &provisions));
     let repealed = provisions.iter().filter(|provision| provision.status == ProvisionStatus::Repealed);
     if repealed.count() > MOST_REPEALED_UNITS {
         return Err(rejection("has repealed units, so it is not the act as first published; add the PDF of this text"));
@@ -102,7 +98,7 @@ fn provisions(body: &[&str], problems: &mut Vec<Problem>) -> Vec<Provision> {
     let is_line_per_article = body.iter().skip(1).all(|line| starts_body(line));
     let stretches: Vec<String> =
         if is_line_per_article { body.iter().map(|line| (*line).to_owned()).collect() } else { vec![body.join(" ")] };
-    let mut provisions = Vec::new();
+    let mut articles = Vec::new();
     let mut place = None;
     for stretch in stretches {
         let running = running_text::read(&normalised(&stretch));
@@ -110,30 +106,10 @@ fn provisions(body: &[&str], problems: &mut Vec<Problem>) -> Vec<Provision> {
             let message = format!("`{}` is in no article", crate::text::shortened(&running.lead, 60));
             problems.push(Problem::warning(Code::StrayText, message));
         }
-        for article in running.into_articles(&mut place) {
-            provisions.extend(article.provisions().into_iter().map(|(provision, _)| provision));
-        }
+        articles.extend(running.into_articles(&mut place));
     }
-    provisions
-}
-
-/// Reports each line that looks like the start of the next article, but was read as more words of the one before.
-fn missed_articles(body: &[&str], provisions: &[Provision]) -> Vec<Problem> {
-    let label = regex!(r"^[*_#\s]*A(?i:rt(?:\.|ykuł)?)\s*([0-9]{1,4}[a-z]{0,3}(?:\^[0-9]{1,3})?)(?:[.:*_]|$| \p{Lu})");
-    let read: BTreeSet<&Number> = provisions.iter().map(|provision| provision.unit.article()).collect();
-    let mut problems = Vec::new();
-    for line in body.iter().filter(|line| ends_title(line)) {
-        let Some(number) = label.captures(&as_printed(line)).map(|found| Number::new(&found[1])) else { continue };
-        let Some(previous) = read.range::<&Number, _>(..=&number).next_back() else { continue };
-        if number.follows(previous) {
-            let message = format!(
-                "`{}` is not read as an article; if it is one, start it with `Art. {number}.` and end art. {previous} with a full stop",
-                crate::text::shortened(line, 60)
-            );
-            problems.push(Problem::warning(Code::StrayText, message));
-        }
-    }
-    problems
+    problems.extend(missed_articles::among(&articles));
+    articles.iter().flat_map(|article| article.provisions()).map(|(provision, _)| provision).collect()
 }
 
 /// Spells indexes, quotation marks and labels as the tables do, and drops footnote marks such as `[1]`.
