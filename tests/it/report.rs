@@ -134,6 +134,20 @@ fn a_short_run_meets_every_run_that_answered_its_items() {
     report_on(&workspace, &[("gryf", 0..80, 40), ("smok", 0..80, 0), ("troll", 0..35, 4)]);
     assert_says(&workspace, "index", &["The 3 models answered different items, so they are compared on the 35"]);
     assert!(!words_of(&workspace, "index").contains("troll leads"));
+
+    report_on(&workspace, &[("wilk", 0..35, 20)]);
+    assert_says(&workspace, "index", &["The 4 models answered different items, so they are compared on the 35"]);
+    assert!(!words_of(&workspace, "index").contains("troll leads"));
+}
+
+#[test]
+fn the_long_runs_that_a_trial_meets_do_not_give_it_the_headline() {
+    let workspace = with_many_questions();
+    report_on(&workspace, &[("smok", 0..80, 8), ("gryf", 0..35, 0), ("gryf", 35..80, 45), ("half", 0..45, 20)]);
+    let before = headline(&workspace);
+    assert!(before.starts_with("smok leads with 82.2"), "{before}");
+    report_on(&workspace, &[("trial", 0..35, 20)]);
+    assert_eq!(headline(&workspace), before);
 }
 
 #[test]

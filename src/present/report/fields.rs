@@ -42,12 +42,16 @@ pub fn fields_of_models<'a, 'b>(models: Vec<&'b Entrant<'a>>) -> Vec<Field<'a, '
     let mut fields: Vec<Field> = asked_alike.into_values().flat_map(fields_among).collect();
     fields.sort_by_cached_key(|field| Reverse(field.merit()));
     fields.truncate(MOST_CONTESTS);
+    // This comes after the sorting, as a field of short runs must not gain merit from the long runs that join it.
+    fields.iter_mut().for_each(Field::add_outsiders_that_cost_nothing);
     fields
 }
 
 /// The one field of a task that only baselines have answered, whatever their set-ups.
 pub fn field_of_baselines<'a, 'b>(baselines: Vec<&'b Entrant<'a>>) -> Option<Field<'a, 'b>> {
-    fields_among(baselines).into_iter().min_by_key(|field| Reverse(field.merit()))
+    let mut field = fields_among(baselines).into_iter().min_by_key(|field| Reverse(field.merit()))?;
+    field.add_outsiders_that_cost_nothing();
+    Some(field)
 }
 
 /// Starts a field with the run that answered most, and then further ones with the runs that are left.
@@ -77,7 +81,7 @@ fn fields_among<'a, 'b>(mut waiting: Vec<&'b Entrant<'a>>) -> Vec<Field<'a, 'b>>
 }
 
 /// A run that stands alone meets its closest rival in a later field. It joins that field, unless others would lose items.
-/// With no such rival, a run of enough items meets the runs of earlier fields, which stay as they are.
+/// With no such rival, a run of enough items meets its closest one in an earlier field, which stays as it is.
 fn with_rivals_for_lone_runs<'a, 'b>(mut waiting: Vec<Field<'a, 'b>>) -> Vec<Field<'a, 'b>> {
     let mut fields = Vec::new();
     while !waiting.is_empty() {
@@ -97,7 +101,6 @@ fn with_rivals_for_lone_runs<'a, 'b>(mut waiting: Vec<Field<'a, 'b>>) -> Vec<Fie
             && let Some((_, rival)) = lone.closest_rival(&fields)
         {
             field.add(rival);
-            field.add_those_that_cost_nothing(&fields);
         }
         fields.push(field);
     }
@@ -144,15 +147,10 @@ impl<'a, 'b> Field<'a, 'b> {
         self.entrants.push(entrant);
     }
 
-    fn add_those_that_cost_nothing(&mut self, others: &[Self]) {
-        let mut inside = self.run_names();
-        for &entrant in others.iter().flat_map(|other| &other.entrants) {
-            if !entrant.is_superseded()
-                && entrant.items.is_superset(&self.items)
-                && inside.insert(entrant.run.run_name())
-            {
-                self.entrants.push(entrant);
-            }
+    /// Without them, a run could be called the leader on items that another has answered better.
+    fn add_outsiders_that_cost_nothing(&mut self) {
+        if self.items.len() >= FEWEST_TELLING_ITEMS && !self.entrants[0].is_superseded() {
+            self.entrants.extend(self.outsiders.extract_if(.., |outsider| outsider.items.is_superset(&self.items)));
         }
     }
 
