@@ -104,6 +104,7 @@ fn someone_elses_hits_are_read_in_any_of_their_forms() {
         (json!({"item_id": "other", "hits": []}).to_string(), "the id of no item of `exams`"),
         (format!("{first}\n{{\"item_id\": \"x\"}}"), "missing field `hits` at line 2"),
         (format!("item_id,citation,score\n{FIRST},art. 2 k.c.,NaN"), "line 2: `score` is not a number"),
+        (format!("item_id,citation,score\n{FIRST},,0.5"), "line 2 is a hit with no `citation`"),
         ("a,b\n1,2".into(), "the columns `item_id` and `citation`"),
     ] {
         chat.workspace.write("hits", file);

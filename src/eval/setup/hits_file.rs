@@ -211,6 +211,8 @@ fn sheet_entries(text: &str) -> Result<Vec<Entry>> {
         let [act, unit, text] = ["act", "unit", "text"].map(|name| cell(&[name]));
         // A row with an id alone says that nothing was found.
         let has_hit = citation.is_some() || unit.is_some() || text.is_some();
+        let is_placed = cell(&["rank"]).is_some() || cell(&["score"]).is_some();
+        ensure!(has_hit || !(is_placed || act.is_some()), "line {line} is a hit with no `citation`, `unit` or `text`");
         let fields = json!({"citation": citation, "act": act, "unit": unit, "text": text});
         let hits = Vec::from_iter(has_hit.then(|| WrittenHit::of(&fields)));
         let place = number("rank")?.or(number("score")?.map(|score| -score)).unwrap_or(f64::INFINITY);
