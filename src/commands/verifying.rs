@@ -20,7 +20,7 @@ use crate::read::document::unread;
 use crate::read::worker;
 use crate::tables::publish::Tables;
 use crate::text::file_format::FileFormat;
-use crate::text::{decode, seed_of};
+use crate::text::{decode, regex, seed_of};
 use crate::workspace::Workspace;
 
 /// A PDF or DOCX is mostly pictures and fonts, so the file has a higher limit than its text.
@@ -132,7 +132,8 @@ pub fn verify(workspace: &Workspace, file: Option<&Path>, day: NaiveDate) -> Res
         tracing::warn!("{absence}");
     } else if !law.corpus()?.statutes.has_prints() {
         tracing::warn!(
-            "the workspace has no statutes, so nothing can be checked; `add` or `fetch` them first, {BUNDLE_HINT}"
+            "the workspace has no statutes, or only acts as first published, so nothing can be checked; \
+             `add` or `fetch` current texts first, {BUNDLE_HINT}"
         );
     }
     let mut verification = law.verify(&text, day).map_err(|error| blaming_input(error, &input_name()))?;
@@ -183,7 +184,11 @@ fn decode_text(bytes: &[u8]) -> Result<String> {
     ensure_text_fits(bytes.len())?;
     let text = decode(bytes)?;
     // Word can end lines with a carriage return alone. A line feed in its place keeps every offset.
-    Ok(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
+    let with_feeds = |line_ends: &regex::Captures| match &line_ends[0] {
+        fed if fed.ends_with('\n') => fed.to_owned(),
+        returns => "\n".repeat(returns.len()),
+    };
+    Ok(regex!(r"\r+\n?").replace_all(&text, with_feeds).into_owned())
 }
 
 /// A PDF or DOCX is read in a child process, which takes it as a file.

@@ -191,7 +191,7 @@ fn lines_may_end_with_a_carriage_return_alone() {
     let workspace = workspace();
     let text = "Żółty smok.\n\nZob. art. 2\nk.c.\n\nI art. 9 k.c.";
     let findings = |text: &str| verified_on(&workspace, text, DAY)["findings"].clone();
-    assert_eq!(findings(&text.replace('\n', "\r")), findings(text));
+    assert_eq!(findings(&(text.replace('\n', "\r") + "\n")), findings(text));
     assert_eq!(findings(&text.replace('\n', "\r\n"))[1]["line"], 6);
 }
 
