@@ -1,7 +1,7 @@
 //! The files that people add or have verified.
 
 use std::collections::HashSet;
-use std::panic::catch_unwind;
+use std::panic::{catch_unwind, resume_unwind};
 
 use super::files;
 use crate::law::ruling::RulingId;
@@ -39,11 +39,13 @@ pub fn pdf(text: &str) {
     let (form, pages) = (streams[0], &streams[1..]);
     let file = files::pdf(form, pages);
     read_prose(&file, pages.len());
-    // The PDF libraries panic on much that they do not know. In a build, the worker catches that.
-    if form.is_empty()
-        && let Ok(parsed) = catch_unwind(|| parse::parse(&file))
-    {
-        check_document(parsed);
+    if form.is_empty() {
+        match catch_unwind(|| parse::parse(&file)) {
+            Ok(parsed) => check_document(parsed),
+            // The PDF libraries panic on much that they do not know, and only the fuzzer's hook tells that from ours.
+            Err(_) if cfg!(fuzzing) => {}
+            Err(panic) => resume_unwind(panic),
+        }
     }
 }
 
