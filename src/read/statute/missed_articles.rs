@@ -19,7 +19,7 @@ pub fn among(articles: &[PlacedArticle]) -> Vec<Problem> {
     for (place, article) in articles.iter().enumerate().filter(|(_, article)| !article.node.is_cut()) {
         let own_number = &article.node.number;
         let next_number = articles.get(place + 1).map(|next| &next.node.number);
-        let text = without_quotations(&article.node.full_text());
+        let text = without_quotations(&article.node.full_text()).replace('\n', " ");
         for found in label.captures_iter(&text) {
             let number = Number::new(&found["number"]);
             if number >= *own_number && next_number.is_none_or(|next| number < *next) {
