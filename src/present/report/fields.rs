@@ -74,7 +74,7 @@ fn fields_among<'a, 'b>(mut waiting: Vec<&'b Entrant<'a>>) -> Vec<Field<'a, 'b>>
     }
     let mut fields = with_rivals_for_lone_runs(fields);
     for field in &mut fields {
-        let inside = field.run_names();
+        let inside: BTreeSet<RunName> = field.entrants.iter().map(|entrant| entrant.run.run_name()).collect();
         field.outsiders.extend(current_runs.iter().filter(|entrant| !inside.contains(&entrant.run.run_name())));
     }
     fields
@@ -152,10 +152,6 @@ impl<'a, 'b> Field<'a, 'b> {
         if self.items.len() >= FEWEST_TELLING_ITEMS && !self.entrants[0].is_superseded() {
             self.entrants.extend(self.outsiders.extract_if(.., |outsider| outsider.items.is_superset(&self.items)));
         }
-    }
-
-    fn run_names(&self) -> BTreeSet<RunName> {
-        self.entrants.iter().map(|entrant| entrant.run.run_name()).collect()
     }
 
     /// The greater has more to tell: enough items, several models, answers from memory, and many of them.
